@@ -1,0 +1,70 @@
+//! The Board: the actor on which pieces leave their strengths.
+
+use actix::{Actor, Context, Handler, Message, MessageResult};
+
+use super::round::RoundId;
+use crate::chess::{Bitboard, ByColor, Color, Coverage, Role};
+use crate::marks::{Mark, Strengths};
+
+/// What one round has left on the squares.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Field {
+    pub(super) coverage: ByColor<Coverage>,
+    pub(super) strengths: Strengths,
+}
+
+#[derive(Default)]
+pub(super) struct Board {
+    round: RoundId,
+    field: Field,
+}
+
+impl Actor for Board {
+    type Context = Context<Self>;
+
+    fn started(&mut self, context: &mut Context<Self>) {
+        context.set_mailbox_capacity(256);
+    }
+}
+
+/// A piece adds to its colour's strength on some squares.
+pub(super) struct Strength {
+    pub(super) round: RoundId,
+    pub(super) color: Color,
+    pub(super) squares: Bitboard,
+    pub(super) amount: Mark,
+    /// The sender's role if it attacks these squares, and `None` if it is calling for help on them.
+    pub(super) attacker: Option<Role>,
+}
+
+impl Message for Strength {
+    type Result = ();
+}
+
+impl Handler<Strength> for Board {
+    type Result = ();
+
+    fn handle(&mut self, Strength { round, color, squares, amount, attacker }: Strength, _: &mut Context<Self>) {
+        if self.round.admit(round, &mut self.field) {
+            self.field.strengths.add(color, squares, amount);
+            if let Some(role) = attacker {
+                self.field.coverage[color].add(role, squares);
+            }
+        }
+    }
+}
+
+/// Asks what the current round has left.
+pub(super) struct Look;
+
+impl Message for Look {
+    type Result = Field;
+}
+
+impl Handler<Look> for Board {
+    type Result = MessageResult<Look>;
+
+    fn handle(&mut self, _: Look, _: &mut Context<Self>) -> Self::Result {
+        MessageResult(self.field.clone())
+    }
+}

@@ -1,0 +1,112 @@
+//! God's answer.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Explanation;
+use super::round::Answers;
+use super::worker::Findings;
+use crate::chess::{Game, Position, Score};
+use crate::formats::notation;
+use crate::marks::Rulebook;
+use crate::search::select::Action;
+use crate::search::{Progress, Stats};
+
+/// The move that a colony chose, and what lay behind it.
+#[derive(Debug)]
+pub struct Decision {
+    position: Position,
+    chess960: bool,
+    rulebook: Arc<Rulebook>,
+    answers: Answers,
+    findings: Findings,
+}
+
+impl Decision {
+    pub(super) fn new(game: &Game, rulebook: Arc<Rulebook>, answers: Answers, findings: Findings) -> Self {
+        Self { position: game.position().clone(), chess960: game.is_chess960(), rulebook, answers, findings }
+    }
+
+    /// The move in UCI notation, or `None` if there is no legal move.
+    pub fn best_move(&self) -> Option<String> {
+        self.found().best().map(|mv| mv.uci(self.chess960))
+    }
+
+    /// What the position is worth to the side to move.
+    pub fn score(&self) -> Score {
+        self.found().score()
+    }
+
+    /// The last depth that was searched to the end, in plies.
+    pub fn depth(&self) -> u32 {
+        self.found().depth
+    }
+
+    /// How many moves the search made on the board.
+    pub fn nodes(&self) -> u64 {
+        self.found().nodes
+    }
+
+    /// The expected line of play in UCI notation, beginning with the move chosen.
+    pub fn pv(&self) -> Vec<String> {
+        self.found().lines[0].moves.iter().map(|mv| mv.uci(self.chess960)).collect()
+    }
+
+    /// The pieces' marks at the root, and what the search did with each move.
+    pub fn explanation(&self) -> Explanation {
+        Explanation::new(&self.position, self.chess960, &self.rulebook, &self.answers, &self.findings.report.root)
+    }
+
+    pub(crate) fn found(&self) -> &Progress {
+        &self.findings.report.found
+    }
+
+    pub(crate) fn stats(&self) -> Stats {
+        self.findings.report.stats
+    }
+
+    /// Messages between actors, replies included, in all the rounds of marking.
+    pub(crate) fn messages(&self) -> u64 {
+        self.answers.messages + self.findings.traffic.messages
+    }
+
+    /// How many nodes below the root had their marks by message.
+    pub(crate) fn consultations(&self) -> u64 {
+        self.findings.traffic.rounds
+    }
+
+    /// The time in the search proper, without any spent on the actors.
+    pub(crate) fn searching(&self) -> Duration {
+        self.findings.searching
+    }
+
+    /// How many root moves were not pruned, and how many there were.
+    pub(crate) fn kept(&self) -> (usize, usize) {
+        let root = &self.findings.report.root;
+        (root.iter().filter(|(verdict, _)| verdict.action != Action::Prune).count(), root.len())
+    }
+
+    pub(super) fn log_selection(&self) {
+        if !tracing::enabled!(tracing::Level::DEBUG) {
+            return;
+        }
+        for word in ["reduced", "pruned"] {
+            let fates = self.answers.proposals.iter().zip(&self.findings.report.root);
+            let mut moves: Vec<_> =
+                fates.filter(|(_, (verdict, _))| verdict.word() == word).map(|(proposal, _)| proposal).collect();
+            moves.sort_by_key(|proposal| std::cmp::Reverse(proposal.mark));
+            let listed: Vec<String> = moves
+                .iter()
+                .map(|proposal| format!("{} {}", notation::san(&self.position, proposal.mv), proposal.mark))
+                .collect();
+            if !listed.is_empty() {
+                tracing::debug!(
+                    "God {word} {} of {}: {}",
+                    listed.len(),
+                    self.answers.proposals.len(),
+                    listed.join(", ")
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The handle on a colony.
+
+use std::sync::{Arc, mpsc};
+use std::thread::{self, JoinHandle};
+
+use actix::{Actor, Addr, System};
+use tracing::Span;
+
+use super::god::{Explain, God, Prepare, Signal, Think};
+use super::{Decision, Explanation, worker};
+use crate::chess::Game;
+use crate::config::Player;
+use crate::error::{Error, Result};
+use crate::search::{Control, Limits, Progress};
+
+/// Room for the longest line of the search, even unoptimised. Pages that are never touched cost nothing.
+const SEARCH_STACK: usize = 16 << 20;
+
+/// A running colony: God, a Board, a roster and an actor for every piece. Dropping it stops them all.
+///
+/// ```
+/// use marchant::{Engine, Game, Limits, Player};
+///
+/// let mut engine = Engine::new(Player::load("default")?)?;
+/// let game = Game::from_fen("6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1")?;
+/// let decision = engine.think(&game, &Limits::depth(4))?;
+/// assert_eq!(decision.best_move().as_deref(), Some("a1a8"));
+/// # Ok::<(), marchant::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Engine {
+    player: Player,
+    god: Addr<God>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl Engine {
+    /// Starts a colony for `player`, on two threads of its own.
+    pub fn new(player: Player) -> Result<Self> {
+        let cannot_start = |cause: std::io::Error| Error::Failed(format!("cannot start a colony: {cause}"));
+        let (jobs, inbox) = mpsc::channel();
+        let (born, birth) = mpsc::sync_channel(1);
+        let first_player = player.clone();
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(cannot_start)?;
+        let actors = thread::Builder::new().name("colony".to_owned()).spawn(move || {
+            let system = System::with_tokio_rt(|| runtime);
+            let _ = born.send(system.block_on(async { God::new(first_player, jobs).start() }));
+            let _ = system.run();
+        });
+        let threads = vec![actors.map_err(cannot_start)?];
+        let mut engine = Self { player, god: birth.recv().map_err(stopped)?, threads };
+        let searcher =
+            thread::Builder::new().name("search".to_owned()).stack_size(SEARCH_STACK).spawn(|| worker::serve(inbox));
+        engine.threads.push(searcher.map_err(cannot_start)?);
+        engine.prepare(engine.player.clone(), None)?;
+        Ok(engine)
+    }
+
+    /// The player whose colony this is.
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    /// Goes on as another player. What earlier searches found is kept until [`Engine::new_game`].
+    pub fn set_player(&mut self, player: Player) -> Result<()> {
+        match self.prepare(player.clone(), None) {
+            Ok(()) => self.player = player,
+            Err(error) => return self.prepare(self.player.clone(), None).and(Err(error)),
+        }
+        Ok(())
+    }
+
+    /// Forgets every earlier search. `seed` decides whatever is random in the next game.
+    pub fn new_game(&mut self, seed: u64) -> Result<()> {
+        self.prepare(self.player.clone(), Some(seed))
+    }
+
+    fn prepare(&self, player: Player, new_game: Option<u64>) -> Result<()> {
+        let (reply, done) = mpsc::sync_channel(1);
+        self.god.do_send(Prepare { player, new_game, reply });
+        done.recv().map_err(stopped)?
+    }
+
+    /// Has the pieces mark the game's position, without searching it.
+    pub fn explain(&mut self, game: &Game) -> Result<Explanation> {
+        let (reply, explanation) = mpsc::sync_channel(1);
+        self.god.do_send(Explain { game: game.clone(), span: Span::current(), reply });
+        explanation.recv().map_err(stopped)?
+    }
+
+    /// Chooses a move for the side to move, and returns when a limit is reached.
+    pub fn think(&mut self, game: &Game, limits: &Limits) -> Result<Decision> {
+        let (reply, decision) = mpsc::sync_channel(1);
+        self.start(game, limits, |_| {}, move |decided| drop(reply.send(decided)));
+        decision.recv().map_err(stopped)?
+    }
+
+    /// Starts the clock and the search, and returns at once. The calls come from the colony's threads,
+    /// and `on_decision` must have come before the next start.
+    pub(crate) fn start(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        on_progress: impl FnMut(&Progress) + Send + 'static,
+        on_decision: impl FnOnce(Result<Decision>) + Send + 'static,
+    ) {
+        self.god.do_send(Think {
+            control: Arc::new(Control::new(limits.ponder)),
+            game: Arc::new(game.clone()),
+            limits: limits.clone(),
+            span: Span::current(),
+            on_progress: Box::new(on_progress),
+            on_decision: Box::new(on_decision),
+        });
+    }
+
+    /// Asks for the move now.
+    pub(crate) fn stop(&self) {
+        self.god.do_send(Signal::Stop);
+    }
+
+    /// The move that the search assumed has been played, so its clock now counts.
+    pub(crate) fn ponder_hit(&self) {
+        self.god.do_send(Signal::PonderHit);
+    }
+}
+
+fn stopped(_: mpsc::RecvError) -> Error {
+    Error::failed("the colony has stopped")
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.god.do_send(Signal::Shutdown);
+        for thread in self.threads.drain(..) {
+            let _ = thread.join();
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! God: gathers the marks, has the best of them searched, and tells the chosen piece to move.
+
+use std::sync::{Arc, mpsc};
+
+use actix::{Actor, ActorFutureExt, AsyncContext, Context, Handler, Message, System, WrapFuture};
+use rand::RngExt;
+use rand::seq::IteratorRandom;
+use tracing::Span;
+
+use super::board::Board;
+use super::roster::{Align, Roster};
+use super::round::{Answers, Assembly, Fault, Question};
+use super::worker::{Findings, Job, Search};
+use super::{Decision, Explanation};
+use crate::chess::{Game, Move, Position, Square};
+use crate::config::Player;
+use crate::error::{Error, Result};
+use crate::random::{self, Generator};
+use crate::search::{Control, Limits, Progress};
+
+pub(super) struct God {
+    player: Player,
+    seed: u64,
+    assembly: Assembly,
+    searcher: mpsc::Sender<Job>,
+    thought: Option<Thought>,
+    drill: Generator,
+}
+
+/// The move being chosen.
+struct Thought {
+    game: Arc<Game>,
+    control: Arc<Control>,
+    infinite: bool,
+    span: Span,
+    on_decision: Box<dyn FnOnce(Result<Decision>) + Send>,
+    /// The root's marks, once the pieces have given them.
+    answers: Option<Answers>,
+    /// The search's result, while it has to be kept back.
+    findings: Option<Result<Findings>>,
+}
+
+impl God {
+    /// Starts the Board and the roster too.
+    pub(super) fn new(player: Player, searcher: mpsc::Sender<Job>) -> Self {
+        let board = Board::default().start();
+        let assembly = Assembly::new(Roster::new(player.rulebook().clone(), board.clone()).start(), board);
+        Self { player, seed: 0, assembly, searcher, thought: None, drill: random::generator(0, 0) }
+    }
+
+    fn align(&self, game: &Game, played: Option<Move>, span: &Span) {
+        let position = played.map_or_else(|| game.position().clone(), |mv| game.position().after(mv));
+        self.assembly.roster.do_send(Align {
+            lineup: game.lineup().after(played),
+            position,
+            rulebook: self.player.rulebook().clone(),
+            span: span.clone(),
+        });
+    }
+
+    /// Brings the pieces to the game's position, and asks them about every legal move.
+    fn ask_at_root(&mut self, game: &Game, span: &Span) -> impl Future<Output = Result<Answers>> + use<> {
+        self.align(game, None, span);
+        let position = game.position().clone();
+        let (moves, fault) = (position.legal_moves().to_vec(), self.plan_fault(&position));
+        self.assembly.clone().ask(Question {
+            position,
+            last_move: game.moves().last().copied(),
+            line: None,
+            moves,
+            fault,
+            span: span.clone(),
+        })
+    }
+
+    /// Picks the victim of `agents.fault_rate`, if this round is to have one. A hang is slow, so it is rarer.
+    fn plan_fault(&mut self, position: &Position) -> Option<(Square, Fault)> {
+        if !self.drill.random_bool(self.player.params().agents.fault_rate) {
+            return None;
+        }
+        let fault = if self.drill.random_ratio(1, 8) { Fault::Hang } else { Fault::Panic };
+        Some((position.occupied().into_iter().choose(&mut self.drill)?, fault))
+    }
+
+    /// Announces the move, if the search is over and nobody has asked for it to be kept back.
+    fn conclude(&mut self) {
+        let may_speak = |thought: &mut Thought| {
+            thought.control.is_stopped() || !(thought.infinite || thought.control.is_pondering())
+        };
+        let Some(thought) = self.thought.take_if(|thought| thought.findings.is_some() && may_speak(thought)) else {
+            return;
+        };
+        let decision = match (thought.findings, thought.answers) {
+            (Some(Ok(findings)), Some(answers)) => {
+                Ok(Decision::new(&thought.game, self.player.rulebook().clone(), answers, findings))
+            }
+            (Some(Err(error)), _) => Err(error),
+            _ => Err(Error::failed("the search ended before it began")),
+        };
+        if let Ok(decision) = &decision {
+            thought.span.in_scope(|| decision.log_selection());
+            self.align(&thought.game, decision.found().best(), &thought.span);
+        }
+        (thought.on_decision)(decision);
+    }
+
+    fn finish(&mut self, findings: Result<Findings>) {
+        if let Some(thought) = &mut self.thought {
+            thought.findings = Some(findings);
+        }
+        self.conclude();
+    }
+}
+
+impl Actor for God {
+    type Context = Context<Self>;
+}
+
+/// Choose a move. There must be no other choice under way.
+pub(super) struct Think {
+    pub(super) game: Arc<Game>,
+    pub(super) limits: Limits,
+    pub(super) control: Arc<Control>,
+    pub(super) span: Span,
+    pub(super) on_progress: Box<dyn FnMut(&Progress) + Send>,
+    pub(super) on_decision: Box<dyn FnOnce(Result<Decision>) + Send>,
+}
+
+impl Message for Think {
+    type Result = ();
+}
+
+impl Handler<Think> for God {
+    type Result = ();
+
+    fn handle(
+        &mut self,
+        Think { game, limits, control, span, on_progress, on_decision }: Think,
+        context: &mut Context<Self>,
+    ) {
+        if self.thought.is_some() {
+            return on_decision(Err(Error::failed("the colony is already thinking")));
+        }
+        let asking = self.ask_at_root(&game, &span);
+        self.thought = Some(Thought {
+            game: game.clone(),
+            control: control.clone(),
+            infinite: limits.infinite,
+            span,
+            on_decision,
+            answers: None,
+            findings: None,
+        });
+        context.spawn(asking.into_actor(self).map(|answers, god: &mut Self, context: &mut Context<Self>| {
+            let started = answers.and_then(|answers| {
+                let root = answers.proposals.iter().map(|proposal| (proposal.mv, proposal.mark)).collect();
+                let search = Search {
+                    player: god.player.clone(),
+                    game,
+                    limits,
+                    root,
+                    seed: god.seed,
+                    control,
+                    on_progress,
+                    god: context.address(),
+                };
+                if let Some(thought) = &mut god.thought {
+                    thought.answers = Some(answers);
+                }
+                god.searcher
+                    .send(Job::Search(Box::new(search)))
+                    .map_err(|_| Error::failed("the search thread has stopped"))
+            });
+            if let Err(error) = started {
+                god.finish(Err(error));
+            }
+        }));
+    }
+}
+
+/// The searcher wants the pieces' marks at a node below the root.
+pub(super) struct Consult {
+    pub(super) question: Question,
+    pub(super) reply: mpsc::SyncSender<Result<Answers>>,
+}
+
+impl Message for Consult {
+    type Result = ();
+}
+
+impl Handler<Consult> for God {
+    type Result = ();
+
+    fn handle(&mut self, Consult { mut question, reply }: Consult, _: &mut Context<Self>) {
+        question.fault = self.plan_fault(&question.position);
+        question.span = self.thought.as_ref().map_or_else(Span::none, |thought| thought.span.clone());
+        let asking = self.assembly.clone().ask(question);
+        actix::spawn(async move { reply.send(asking.await) });
+    }
+}
+
+/// The searcher is done.
+pub(super) struct Searched(pub(super) Result<Findings>);
+
+impl Message for Searched {
+    type Result = ();
+}
+
+impl Handler<Searched> for God {
+    type Result = ();
+
+    fn handle(&mut self, Searched(findings): Searched, _: &mut Context<Self>) {
+        self.finish(findings);
+    }
+}
+
+/// A word from outside about the move being chosen. With none under way it does nothing.
+pub(super) enum Signal {
+    Stop,
+    PonderHit,
+    /// Stop, and end every actor.
+    Shutdown,
+}
+
+impl Message for Signal {
+    type Result = ();
+}
+
+impl Handler<Signal> for God {
+    type Result = ();
+
+    fn handle(&mut self, signal: Signal, _: &mut Context<Self>) {
+        match (&signal, &self.thought) {
+            (Signal::Stop | Signal::Shutdown, Some(thought)) => thought.control.stop(),
+            (Signal::PonderHit, Some(thought)) => thought.control.ponder_hit(),
+            (_, None) => {}
+        }
+        self.conclude();
+        if matches!(signal, Signal::Shutdown) {
+            System::current().stop();
+        }
+    }
+}
+
+/// Mark a position and say how God would select, without searching.
+pub(super) struct Explain {
+    pub(super) game: Game,
+    pub(super) span: Span,
+    pub(super) reply: mpsc::SyncSender<Result<Explanation>>,
+}
+
+impl Message for Explain {
+    type Result = ();
+}
+
+impl Handler<Explain> for God {
+    type Result = ();
+
+    fn handle(&mut self, Explain { game, span, reply }: Explain, _: &mut Context<Self>) {
+        let (asking, player) = (self.ask_at_root(&game, &span), self.player.clone());
+        actix::spawn(async move {
+            reply.send(asking.await.map(|answers| Explanation::before_search(&game, &player, &answers)))
+        });
+    }
+}
+
+/// Become this player. With a seed, also begin a new game and forget every search.
+pub(super) struct Prepare {
+    pub(super) player: Player,
+    pub(super) new_game: Option<u64>,
+    pub(super) reply: mpsc::SyncSender<Result<()>>,
+}
+
+impl Message for Prepare {
+    type Result = ();
+}
+
+impl Handler<Prepare> for God {
+    type Result = ();
+
+    fn handle(&mut self, Prepare { player, new_game, reply }: Prepare, _: &mut Context<Self>) {
+        self.player = player.clone();
+        self.seed = new_game.unwrap_or(self.seed);
+        // If the searcher has gone, the reply is dropped with the job, and the caller sees that.
+        let _ = self.searcher.send(Job::Prepare { player, forget: new_game.is_some(), reply });
+    }
+}

@@ -1,0 +1,24 @@
+//! The colony: God, the Board, the roster and one actor for every piece, behind the [`Engine`] handle.
+//!
+//! A colony has two threads. Its actors share one, and never block it. The search runs on the other,
+//! and waits while it consults them, so together they keep one core busy.
+
+mod board;
+mod decision;
+mod dispatch;
+mod engine;
+mod explanation;
+mod god;
+mod piece;
+mod roster;
+mod round;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+pub use decision::Decision;
+pub use engine::Engine;
+pub use explanation::{Explanation, MarkedMove};
+
+/// The `tracing` target of messages below the root, which are too many to show unasked.
+pub(crate) const TREE_TARGET: &str = "marchant::tree";

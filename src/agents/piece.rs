@@ -1,0 +1,312 @@
+//! A piece: the actor that strengthens squares, warns and reassures its neighbours, and marks its own moves.
+
+use std::sync::Arc;
+
+use actix::{Actor, ActorContext, Addr, AsyncContext, Context, Handler, Message, WrapFuture};
+use tracing::{Span, debug, debug_span};
+
+use super::board::{Board, Field, Strength};
+use super::round::{Fault, PATIENCE, Round, RoundId, say};
+use crate::chess::{Bitboard, Move, PieceId, Role, Square, attacks_of, role_name};
+use crate::formats::notation;
+use crate::marks::{Breakdown, Inbox, Mark, MarkList, Me, Rulebook, Sum, Surroundings, threat};
+
+pub(super) struct Piece {
+    id: PieceId,
+    /// Where it stands in the game. A line of the search may have carried it elsewhere.
+    square: Square,
+    role: Role,
+    rulebook: Arc<Rulebook>,
+    board: Addr<Board>,
+    round: RoundId,
+    inbox: Inbox,
+    record: Record,
+}
+
+/// What a piece has done in its life.
+#[derive(Debug, Default)]
+struct Record {
+    rounds: u64,
+    proposed: u64,
+    played: u64,
+}
+
+impl Piece {
+    pub(super) fn new(id: PieceId, square: Square, role: Role, rulebook: Arc<Rulebook>, board: Addr<Board>) -> Self {
+        Self {
+            id,
+            square,
+            role,
+            rulebook,
+            board,
+            round: RoundId::default(),
+            inbox: Inbox::default(),
+            record: Record::default(),
+        }
+    }
+
+    /// Joins a round, unless a later one has begun, and says what the piece is in its position.
+    fn join(&mut self, round: &Round) -> Option<(Me, Span)> {
+        let square = round.cast.carried(self.square).filter(|_| self.round.admit(round.id, &mut self.inbox))?;
+        let piece = round.position.piece_at(square)?;
+        let me = Me {
+            square,
+            role: piece.role,
+            attacks: attacks_of(piece, square, round.position.occupied()),
+            inbox: self.inbox,
+        };
+        Some((me, self.span(&round.span)))
+    }
+
+    fn span(&self, parent: &Span) -> Span {
+        debug_span!(parent: parent, "piece", piece = %self.id)
+    }
+
+    fn strengthen(&self, round: &Round, squares: Bitboard, amount: Mark, attacker: Option<Role>) {
+        say!(
+            round,
+            "Strength",
+            "Board",
+            "+{amount} on {}",
+            squares.into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join(" ")
+        );
+        self.board.do_send(Strength { round: round.id, color: self.id.born_as.color, squares, amount, attacker });
+    }
+}
+
+impl Actor for Piece {
+    type Context = Context<Self>;
+
+    fn started(&mut self, context: &mut Context<Self>) {
+        context.set_mailbox_capacity(64);
+    }
+}
+
+/// Step 1: strengthen what you attack, and tell the pieces there. The reply is the enemies that were warned.
+pub(super) struct Survey(pub(super) Arc<Round>);
+
+impl Message for Survey {
+    type Result = Option<Bitboard>;
+}
+
+impl Handler<Survey> for Piece {
+    type Result = Option<Bitboard>;
+
+    fn handle(&mut self, Survey(round): Survey, context: &mut Context<Self>) -> Option<Bitboard> {
+        let (me, span) = self.join(&round)?;
+        let _entered = span.enter();
+        self.record.rounds += 1;
+        self.strengthen(&round, me.attacks, self.rulebook.threat, Some(me.role));
+        let enemies = me.attacks & round.position.side(!self.id.born_as.color);
+        for (square, neighbour) in (me.attacks & round.position.occupied())
+            .into_iter()
+            .filter_map(|square| Some((square, round.cast.at(square)?)))
+        {
+            #[cfg(test)]
+            if round.fault == Some((me.square, Fault::Silence(square))) {
+                continue;
+            }
+            if enemies.contains(square) {
+                say!(round, "Threatened", neighbour.id, "from {}", me.square);
+                neighbour.address.do_send(Threatened { round: round.id, by: me.square });
+            } else {
+                say!(round, "Protected", neighbour.id, "from {}", me.square);
+                neighbour.address.do_send(Protected { round: round.id, by: me.square });
+            }
+        }
+        match round.fault.filter(|(victim, _)| *victim == me.square) {
+            // Unlike `panic!`, this leaves the panic hook out of it.
+            Some((_, Fault::Panic)) => std::panic::resume_unwind(Box::new("a drill")),
+            Some((_, Fault::Hang)) => context.wait(tokio::time::sleep(3 * PATIENCE).into_actor(self)),
+            _ => {}
+        }
+        say!(round, "Surveyed", "God", "warned {}", enemies.count());
+        Some(enemies)
+    }
+}
+
+/// An enemy attacks this piece.
+struct Threatened {
+    round: RoundId,
+    by: Square,
+}
+
+impl Message for Threatened {
+    type Result = ();
+}
+
+impl Handler<Threatened> for Piece {
+    type Result = ();
+
+    fn handle(&mut self, Threatened { round, by }: Threatened, _: &mut Context<Self>) {
+        if self.round.admit(round, &mut self.inbox) {
+            self.inbox.threatened_by.add(by);
+        }
+    }
+}
+
+/// A friend defends this piece.
+struct Protected {
+    round: RoundId,
+    by: Square,
+}
+
+impl Message for Protected {
+    type Result = ();
+}
+
+impl Handler<Protected> for Piece {
+    type Result = ();
+
+    fn handle(&mut self, Protected { round, by }: Protected, _: &mut Context<Self>) {
+        if self.round.admit(round, &mut self.inbox) {
+            self.inbox.protected_by.add(by);
+        }
+    }
+}
+
+/// Step 2: call for friends to come between you and your attackers.
+pub(super) struct Respond(pub(super) Arc<Round>);
+
+impl Message for Respond {
+    type Result = Option<()>;
+}
+
+impl Handler<Respond> for Piece {
+    type Result = Option<()>;
+
+    fn handle(&mut self, Respond(round): Respond, _: &mut Context<Self>) -> Option<()> {
+        let (me, span) = self.join(&round)?;
+        let _entered = span.enter();
+        let wanted = threat::interpositions(me.square, &me.inbox);
+        if wanted.any() {
+            self.strengthen(&round, wanted, self.rulebook.value(me.role), None);
+        }
+        say!(round, "Responded", "God", "to {}", me.inbox.threatened_by.count());
+        Some(())
+    }
+}
+
+/// Step 3: mark these moves of yours.
+pub(super) struct Propose {
+    pub(super) round: Arc<Round>,
+    pub(super) field: Arc<Field>,
+    pub(super) moves: Vec<Move>,
+}
+
+/// A piece's mark for one move.
+#[derive(Debug, Clone)]
+pub(super) struct Proposal {
+    pub(super) mv: Move,
+    pub(super) piece: PieceId,
+    pub(super) mark: Mark,
+    /// The parts of the mark, given at the root only.
+    pub(super) terms: Vec<Mark>,
+}
+
+pub(super) struct Marks(pub(super) Vec<Proposal>);
+
+impl Message for Propose {
+    type Result = Option<Marks>;
+}
+
+impl Handler<Propose> for Piece {
+    type Result = Option<Marks>;
+
+    fn handle(&mut self, Propose { round, field, moves }: Propose, _: &mut Context<Self>) -> Option<Marks> {
+        let (me, span) = self.join(&round)?;
+        let _entered = span.enter();
+        let all = Surroundings {
+            position: &round.position,
+            last_move: round.last_move,
+            coverage: &field.coverage,
+            strengths: &field.strengths,
+        };
+        let proposal = |mv: Move, mark: Mark, terms: Vec<Mark>| Proposal { mv, piece: self.id, mark, terms };
+        let proposals: Vec<Proposal> = if round.is_root {
+            let mut breakdown = Breakdown::new(self.rulebook.terms().len());
+            self.rulebook.mark(all, |_| me, &moves, &mut breakdown);
+            moves
+                .iter()
+                .zip(breakdown.moves)
+                .map(|(&mv, terms)| proposal(mv, Mark(terms.iter().map(|term| term.0).sum()), terms))
+                .collect()
+        } else {
+            let mut marks = MarkList::new();
+            self.rulebook.mark(all, |_| me, &moves, &mut Sum::into(&mut marks));
+            moves.iter().zip(marks).map(|(&mv, mark)| proposal(mv, mark, Vec::new())).collect()
+        };
+        if round.is_root {
+            self.record.proposed += proposals.len() as u64;
+            debug!("best marks: {}", describe(&round, &proposals, 3));
+        }
+        say!(round, "Marks", "God", "{}", describe(&round, &proposals, usize::MAX));
+        Some(Marks(proposals))
+    }
+}
+
+fn describe(round: &Round, proposals: &[Proposal], most: usize) -> String {
+    let mut best: Vec<&Proposal> = proposals.iter().collect();
+    best.sort_by_key(|proposal| std::cmp::Reverse(proposal.mark));
+    best.iter()
+        .take(most)
+        .map(|proposal| format!("{} {}", notation::san(&round.position, proposal.mv), proposal.mark))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// The game has put the piece on this square, in this role: by a move, a promotion or a take-back.
+pub(super) struct MoveTo {
+    pub(super) square: Square,
+    pub(super) role: Role,
+    pub(super) span: Span,
+}
+
+impl Message for MoveTo {
+    type Result = ();
+}
+
+impl Handler<MoveTo> for Piece {
+    type Result = ();
+
+    fn handle(&mut self, MoveTo { square, role, span }: MoveTo, _: &mut Context<Self>) {
+        tracing::trace!(parent: &self.span(&span), kind = "Move", "{} to {square}, as a {}", self.square, role_name(role));
+        (self.square, self.role) = (square, role);
+        self.record.played += 1;
+    }
+}
+
+/// The piece has been captured or replaced, or its game is over.
+pub(super) struct Dismiss(pub(super) Span);
+
+impl Message for Dismiss {
+    type Result = ();
+}
+
+impl Handler<Dismiss> for Piece {
+    type Result = ();
+
+    fn handle(&mut self, Dismiss(span): Dismiss, context: &mut Context<Self>) {
+        let Record { rounds, proposed, played } = self.record;
+        tracing::trace!(parent: &self.span(&span), kind = "Dismiss", rounds, proposed, played, "the {} on {} stops", role_name(self.role), self.square);
+        context.stop();
+    }
+}
+
+/// Asks the actor itself who and where it is.
+#[cfg(test)]
+pub(super) struct Whereabouts;
+
+#[cfg(test)]
+impl Message for Whereabouts {
+    type Result = (PieceId, Square, Role);
+}
+
+#[cfg(test)]
+impl Handler<Whereabouts> for Piece {
+    type Result = actix::MessageResult<Whereabouts>;
+
+    fn handle(&mut self, _: Whereabouts, _: &mut Context<Self>) -> Self::Result {
+        actix::MessageResult((self.id, self.square, self.role))
+    }
+}

@@ -1,0 +1,192 @@
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use actix::{Actor, System};
+use proptest::prelude::*;
+use tracing::Span;
+
+use super::board::Board;
+use super::piece::Whereabouts;
+use super::roster::{Align, Muster, Roster};
+use super::round::{Answers, Assembly, Fault, Question};
+use super::*;
+use crate::chess::testing::*;
+use crate::chess::{AttackMap, Game, Square};
+use crate::config::Player;
+use crate::marks::{Direct, MarkList, Query};
+use crate::search::Limits;
+
+fn engine(spec: &str) -> Engine {
+    Engine::new(Player::load(&format!("{spec},search.hash=1")).unwrap()).unwrap()
+}
+
+fn assemble(player: &Player) -> Assembly {
+    let board = Board::default().start();
+    Assembly::new(Roster::new(player.rulebook().clone(), board.clone()).start(), board)
+}
+
+fn align(assembly: &Assembly, player: &Player, game: &Game) {
+    assembly.roster.do_send(Align {
+        lineup: game.lineup(),
+        position: game.position().clone(),
+        rulebook: player.rulebook().clone(),
+        span: Span::none(),
+    });
+}
+
+/// One round about the end of `game`, held while the actors stand `back` plies earlier.
+fn ask(player: &Player, game: &Game, back: usize, fault: Option<(Square, Fault)>) -> Answers {
+    let mut root = game.clone();
+    root.truncate(game.moves().len().saturating_sub(back));
+    let line = (back > 0).then(|| game.moves()[root.moves().len()..].to_vec());
+    let position = game.position().clone();
+    let question = Question {
+        moves: position.legal_moves().to_vec(),
+        position,
+        last_move: game.moves().last().copied(),
+        line,
+        fault,
+        span: Span::none(),
+    };
+    System::new().block_on(async {
+        let assembly = assemble(player);
+        align(&assembly, player, &root);
+        assembly.ask(question).await.unwrap()
+    })
+}
+
+fn mark(answers: &Answers, uci: &str) -> f64 {
+    answers.proposals.iter().find(|proposal| proposal.mv.uci(false) == uci).unwrap().mark.natural()
+}
+
+#[test]
+fn dropping_one_threatened_changes_the_marks() {
+    // The bishop on b4 attacks the queen on e1, which calls for a friend on c3 or d2.
+    let (player, game) = (Player::load("march").unwrap(), game("6k1/8/8/8/1b6/8/8/1N2Q1K1 w - - 0 1", ""));
+    let (told, untold) =
+        (ask(&player, &game, 0, None), ask(&player, &game, 0, Some((Square::B4, Fault::Silence(Square::E1)))));
+    assert_eq!(mark(&told, "b1c3") - mark(&untold, "b1c3"), 10.0);
+    assert_eq!(mark(&told, "b1a3"), mark(&untold, "b1a3"));
+}
+
+#[test]
+fn a_round_with_a_dead_or_hung_piece_is_repeated_and_counts_nothing_twice() {
+    let (player, game) = (Player::load("march").unwrap(), game(KIWIPETE, ""));
+    let sound = ask(&player, &game, 0, None);
+    for fault in [Fault::Panic, Fault::Hang] {
+        let repeated = ask(&player, &game, 0, Some((Square::E5, fault)));
+        assert_eq!(repeated.field.strengths, sound.field.strengths);
+        assert!(
+            repeated
+                .proposals
+                .iter()
+                .map(|proposal| proposal.mark)
+                .eq(sound.proposals.iter().map(|proposal| proposal.mark))
+        );
+    }
+}
+
+#[test]
+fn a_piece_answers_for_itself_wherever_the_line_has_put_it() {
+    let answers = ask(&Player::load("march").unwrap(), &game(&Game::new().fen(), "Nf3 e5 Nxe5 d6"), 4, None);
+    let proposal = answers.proposals.iter().find(|proposal| proposal.mv.uci(false) == "e5f7").unwrap();
+    assert_eq!(proposal.piece.to_string(), "white-knight-g1");
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn messages_and_direct_calls_give_the_same_marks(game in random_game(160), back in 0..12usize, spec in prop::sample::select(&["default", "march", "bold-knights"])) {
+        let (player, position) = (Player::load(spec).unwrap(), game.position());
+        let mut direct = MarkList::new();
+        let query = Query { position, attacks: &AttackMap::of(position), last_move: game.moves().last().copied(), moves: &position.legal_moves() };
+        Direct::default().mark(player.rulebook(), query, &mut direct);
+        prop_assert_eq!(ask(&player, &game, back, None).proposals.iter().map(|proposal| proposal.mark).collect::<MarkList>(), direct);
+    }
+
+    #[test]
+    fn the_roster_matches_the_board_through_moves_take_backs_and_new_games(games in [random_game(200), random_game(200)], back in 1..9usize) {
+        let player = Player::load("march").unwrap();
+        System::new().block_on(async {
+            let assembly = assemble(&player);
+            let mut captured = Vec::new();
+            for whole in &games {
+                for plies in (0..=whole.moves().len()).flat_map(|plies| [plies, plies.saturating_sub(back)]) {
+                    let mut game = whole.clone();
+                    game.truncate(plies);
+                    align(&assembly, &player, &game);
+                    let (cast, lineup) = (assembly.roster.send(Muster(Vec::new())).await.unwrap(), game.lineup());
+                    let mut present = Vec::new();
+                    for square in Square::ALL {
+                        let claim = match cast.at(square) {
+                            Some(member) => Some(member.address.send(Whereabouts).await.unwrap()),
+                            None => None,
+                        };
+                        assert_eq!(claim, game.position().role_at(square).map(|role| (lineup.at(square).unwrap(), square, role)));
+                        present.extend(cast.at(square).map(|member| member.address.clone()));
+                    }
+                    for gone in std::mem::replace(&mut captured, present.clone()).into_iter().filter(|address| !present.contains(address)) {
+                        assert!(gone.send(Whereabouts).await.is_err(), "a captured piece still answers");
+                    }
+                }
+            }
+        });
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(10))]
+
+    #[test]
+    fn the_three_dispatch_modes_search_alike(position in random_position(), spec in prop::sample::select(&["default", "mab-cmgs-every-ply"])) {
+        let think = |mode| engine(&format!("{spec},agents.nodes_per_round=300,agents.dispatch={mode}")).think(&Game::starting_at(position.clone()), &Limits::depth(6)).unwrap();
+        let [root, upper, all] = ["root", "upper", "all"].map(think);
+        for other in [&upper, &all] {
+            prop_assert_eq!((other.pv(), other.score(), other.nodes()), (root.pv(), root.score(), root.nodes()));
+        }
+        prop_assert_eq!((root.consultations(), all.consultations()), (0, all.stats().marked_nodes));
+        prop_assert!(root.nodes() < 2000 || (upper.consultations() > 0 && upper.consultations() < all.consultations()));
+    }
+}
+
+#[test]
+fn faults_in_mid_search_change_nothing() {
+    let think = |rate| {
+        engine(&format!("default,agents.dispatch=all,agents.fault_rate={rate}"))
+            .think(&game(KIWIPETE, ""), &Limits::depth(4))
+            .unwrap()
+    };
+    let (calm, troubled) = (think(0.0), think(0.3));
+    assert_eq!((calm.pv(), calm.score(), calm.nodes()), (troubled.pv(), troubled.score(), troubled.nodes()));
+}
+
+#[test]
+fn god_keeps_an_infinite_search_going_until_it_hears_stop() {
+    let mut engine = engine("default");
+    let ((reply, decision), (tell, progress)) = (mpsc::channel(), mpsc::channel());
+    let limits = Limits { infinite: true, ..Limits::none() };
+    engine.start(
+        &Game::new(),
+        &limits,
+        move |found| tell.send(found.depth).unwrap(),
+        move |decided| reply.send(decided).unwrap(),
+    );
+    assert!(progress.iter().any(|depth| depth == 5));
+    assert!(decision.try_recv().is_err());
+    engine.stop();
+    assert!(decision.recv_timeout(Duration::from_secs(60)).unwrap().unwrap().depth() >= 5);
+}
+
+#[test]
+fn nothing_outlives_a_colony_dropped_in_mid_search() {
+    let player = Player::load("default,agents.dispatch=all").unwrap();
+    let mut engine = Engine::new(player.clone()).unwrap();
+    let (tell, progress) = mpsc::channel();
+    engine.start(&Game::new(), &Limits::none(), move |found| tell.send(found.depth).unwrap(), |_| {});
+    assert!(progress.iter().any(|depth| depth == 3));
+    // Every piece, the roster, God and the searcher hold the rulebook.
+    assert!(Arc::strong_count(player.rulebook()) > 32);
+    drop(engine);
+    assert_eq!(Arc::strong_count(player.rulebook()), 1);
+}

@@ -1,0 +1,93 @@
+//! Who attacks what. Worked out once for a position, and shared by the marks and the evaluation.
+
+use super::{Bitboard, ByColor, ByRole, Color, Piece, Position, Role, Square, attacks_of, east, forward, kernel, west};
+
+/// The squares that one colour attacks.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Coverage {
+    pub(crate) by_role: ByRole<Bitboard>,
+    pub(crate) any: Bitboard,
+    pub(crate) twice: Bitboard,
+}
+
+impl Coverage {
+    /// Adds one piece's attacks.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, role: Role, squares: Bitboard) {
+        *self.by_role.get_mut(role) |= squares;
+        self.twice |= self.any & squares;
+        self.any |= squares;
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct AttackMap {
+    /// Valid on the squares of pieces other than pawns, whose attacks are cheaper to shift than to store.
+    from: [Bitboard; 64],
+    pub(crate) coverage: ByColor<Coverage>,
+}
+
+impl Default for AttackMap {
+    fn default() -> Self {
+        Self { from: [Bitboard::EMPTY; 64], coverage: ByColor::default() }
+    }
+}
+
+impl AttackMap {
+    pub(crate) fn of(position: &Position) -> Self {
+        let mut map = Self::default();
+        map.survey(position);
+        map
+    }
+
+    /// Refills the map for `position`.
+    #[inline(always)]
+    pub(crate) fn survey(&mut self, position: &Position) {
+        survey_both(self, position);
+    }
+
+    #[inline(always)]
+    fn survey_side(&mut self, position: &Position, color: Color) -> Coverage {
+        let mut coverage = Coverage::default();
+        let ahead = forward(color, position.pieces(color, Role::Pawn));
+        coverage.add(Role::Pawn, west(ahead));
+        coverage.add(Role::Pawn, east(ahead));
+        self.survey_role(position, color.knight(), &mut coverage);
+        self.survey_role(position, color.bishop(), &mut coverage);
+        self.survey_role(position, color.rook(), &mut coverage);
+        self.survey_role(position, color.queen(), &mut coverage);
+        self.survey_role(position, color.king(), &mut coverage);
+        coverage
+    }
+
+    #[inline(always)]
+    fn survey_role(&mut self, position: &Position, piece: Piece, coverage: &mut Coverage) {
+        for square in position.pieces(piece.color, piece.role) {
+            let squares = attacks_of(piece, square, position.occupied());
+            self.from[square.to_usize()] = squares;
+            coverage.add(piece.role, squares);
+        }
+    }
+
+    /// What the piece on `square` attacks. It must not be a pawn.
+    #[inline(always)]
+    pub(crate) fn of_officer(&self, square: Square) -> Bitboard {
+        self.from[square.to_usize()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_piece(&self, piece: Piece, square: Square) -> Bitboard {
+        if piece.role == Role::Pawn {
+            shakmaty::attacks::pawn_attacks(piece.color, square)
+        } else {
+            self.of_officer(square)
+        }
+    }
+}
+
+kernel! {
+    fn survey_both(map: &mut AttackMap, position: &Position) {
+        map.coverage.white = map.survey_side(position, Color::White);
+        map.coverage.black = map.survey_side(position, Color::Black);
+    }
+}

@@ -1,0 +1,56 @@
+//! Static exchange evaluation: what a move wins once both sides have traded on its target square,
+//! cheapest piece first, each stopping when that suits it.
+
+use shakmaty::attacks;
+
+use super::{Move, Position, Role, role_index};
+
+/// The classical values, in centipawns. The king is never captured, so its value is never read.
+#[inline(always)]
+pub(crate) fn exchange_value(role: Role) -> i32 {
+    [100, 300, 300, 500, 900, 0][role_index(role)]
+}
+
+impl Position {
+    /// The material that a legal move wins outright, by capture and promotion.
+    #[inline(always)]
+    pub(crate) fn gain(&self, mv: Move) -> i32 {
+        let promotion = mv.promotion().map_or(0, |role| exchange_value(role) - exchange_value(Role::Pawn));
+        self.victim(mv).map_or(0, exchange_value) + promotion
+    }
+
+    /// Whether the exchange that a legal move starts wins at least `threshold` centipawns. Pins are ignored.
+    #[inline]
+    pub(crate) fn exchange_wins(&self, mv: Move, threshold: i32) -> bool {
+        // `lead` is how far the side that captured last is ahead of what it needs.
+        let mut lead = self.gain(mv) - threshold;
+        let mut exposed = mv.promotion().unwrap_or(self.mover(mv));
+        if lead < 0 || mv.is_castle() || lead >= exchange_value(exposed) {
+            return lead >= 0;
+        }
+        let square = mv.to();
+        let mut occupied = self.occupied().without(mv.from()).without(mv.victim_square());
+        let mut attackers = self.attackers(square, occupied) & occupied;
+        let mut last = self.turn();
+        while lead < exchange_value(exposed) {
+            let theirs = attackers & self.side(!last);
+            let Some(role) = Role::ALL.into_iter().find(|&role| (theirs & self.role(role)).any()) else { break };
+            occupied ^= (theirs & self.role(role)).isolate_first();
+            if matches!(role, Role::Pawn | Role::Bishop | Role::Queen) {
+                attackers |= attacks::bishop_attacks(square, occupied) & self.diagonal_sliders();
+            }
+            if matches!(role, Role::Rook | Role::Queen) {
+                attackers |= attacks::rook_attacks(square, occupied) & self.straight_sliders();
+            }
+            attackers &= occupied;
+            if role == Role::King && (attackers & self.side(last)).any() {
+                break;
+            }
+            // The other side needs to push the first below its threshold, so by at least one.
+            lead = exchange_value(exposed) - lead - 1;
+            exposed = role;
+            last = !last;
+        }
+        last == self.turn()
+    }
+}

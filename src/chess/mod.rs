@@ -1,0 +1,42 @@
+//! The rules, as a layer on shakmaty's bitboards and attack tables.
+//!
+//! shakmaty validates positions and speaks notation. The search needs more than its `Chess` gives
+//! (moves in stages, a complete incremental hash, exchanges, history), and that is here.
+
+mod attacks;
+mod exchange;
+mod game;
+mod generate;
+mod geometry;
+mod lineup;
+mod moves;
+mod perft;
+mod position;
+mod score;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use attacks::{AttackMap, Coverage};
+pub use game::Game;
+pub(crate) use game::{Ending, Outcome};
+pub(crate) use generate::Stage;
+pub(crate) use geometry::*;
+pub(crate) use lineup::{Lineup, PieceId};
+pub(crate) use moves::{MOST_MOVES, Move, MoveList};
+pub(crate) use perft::perft;
+pub(crate) use position::Position;
+pub use score::Score;
+pub(crate) use score::{Cp, MAX_PLY};
+pub(crate) use shakmaty::{Bitboard, ByColor, ByRole, Color, Piece, Role, Square};
+
+/// Compiles a function once for any CPU and again for x86-64 with POPCNT, BMI and AVX2, and picks at
+/// run time. Only what is inlined into it gains, so its callees are `#[inline(always)]`.
+macro_rules! kernel {
+    ($function:item) => {
+        #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt", "x86_64+popcnt"))]
+        $function
+    };
+}
+pub(crate) use kernel;

@@ -1,0 +1,76 @@
+//! Options that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::value_parser;
+
+use crate::chess::Game;
+use crate::config::Entrant;
+use crate::error::Result;
+use crate::lab::output::{self, Output};
+use crate::lab::{Limit, TimeControl};
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+#[command(next_help_heading = "Limit (one of)")]
+pub(super) struct LimitArgs {
+    /// A clock in seconds: 10+0.1, or 40/60 for moves in a period
+    #[arg(long)]
+    tc: Option<TimeControl>,
+    /// Milliseconds a move
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..=Limit::MOST_MOVETIME))]
+    movetime: Option<u64>,
+    /// Nodes a move; the same on every machine
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=i64::MAX as u64))]
+    nodes: Option<u64>,
+    /// Plies deep; the same on every machine
+    #[arg(long, value_name = "D", value_parser = value_parser!(u32).range(1..=i64::from(Limit::MOST_DEPTH)))]
+    depth: Option<u32>,
+}
+
+impl LimitArgs {
+    pub(super) fn given(&self) -> Option<Limit> {
+        self.tc
+            .map(Limit::Clock)
+            .or(self.movetime.map(Limit::MoveTime))
+            .or(self.nodes.map(Limit::Nodes))
+            .or(self.depth.map(Limit::Depth))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct PositionArgs {
+    /// The position, in quotes [default: the starting position]
+    #[arg(long)]
+    pub(super) fen: Option<String>,
+}
+
+impl PositionArgs {
+    pub(super) fn game(&self) -> Result<Game> {
+        self.fen.as_deref().filter(|fen| *fen != "startpos").map_or_else(|| Ok(Game::new()), Game::from_fen)
+    }
+}
+
+pub(super) fn entrant(spec: &str) -> Result<Entrant> {
+    Entrant::parse(spec, Path::new(""))
+}
+
+/// Opens the files that are named, having first made sure that none of them holds anything.
+pub(super) fn create_outputs<const N: usize>(
+    paths: [&Option<PathBuf>; N],
+    overwrite: bool,
+) -> Result<[Option<Output>; N]> {
+    let named: Vec<PathBuf> =
+        paths.into_iter().flatten().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())).collect();
+    if let Some(twice) =
+        named.iter().enumerate().find(|(index, path)| named[..*index].contains(path) && !path.starts_with("/dev"))
+    {
+        crate::error::refuse!("{} is named for two different outputs", twice.1.display());
+    }
+    paths.into_iter().flatten().try_for_each(|path| output::check_unused(path, overwrite))?;
+    let mut outputs = [const { None }; N];
+    for (output, path) in outputs.iter_mut().zip(paths) {
+        *output = path.as_deref().map(Output::create).transpose()?;
+    }
+    Ok(outputs)
+}

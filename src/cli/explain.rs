@@ -1,0 +1,125 @@
+//! `marchant explain`
+
+use anstyle::{Ansi256Color, Style};
+use serde_json::json;
+
+use super::args::PositionArgs;
+use super::console::{self, BOLD, DIM, styled};
+use super::table::Table;
+use crate::agents::{Engine, Explanation, MarkedMove};
+use crate::chess::{Game, Square};
+use crate::config::Player;
+use crate::error::Result;
+
+/// More terms than this do not fit across a terminal as columns.
+const MOST_COLUMNS: usize = 8;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Whose marks to show
+    #[arg(long, default_value = "default")]
+    player: String,
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let (player, game) = (Player::load(&args.player)?, args.position.game()?);
+    let name = player.name().to_owned();
+    let explanation = Engine::new(player)?.explain(&game)?;
+    if args.json {
+        let Explanation { white_strength, black_strength, moves } = explanation;
+        return console::print_json(
+            &json!({ "player": name, "fen": game.fen(), "white_strength": white_strength, "black_strength": black_strength, "moves": moves }),
+        );
+    }
+    console::print_line(format_args!("{name}, with {} to move in {}\n", game.position().turn(), game.fen()))?;
+    console::print_line(boards(&game, &explanation))?;
+    match game.ending().filter(|_| explanation.moves.is_empty()) {
+        Some(ending) => console::print_line(format_args!("There is no move to mark: it is {ending}.")),
+        None => console::print(&moves(&explanation.moves)),
+    }
+}
+
+/// Shades of blue for White and of orange for Black, which colour-blind readers can tell apart.
+const SHADES: [[u8; 4]; 2] = [[195, 153, 117, 75], [230, 223, 215, 208]];
+
+fn shade(side: usize, strength: f64) -> Style {
+    let step = [1.0, 2.0, 4.0].iter().filter(|&&bound| strength > bound).count();
+    if strength > 0.0 { Ansi256Color(16).on(Ansi256Color(SHADES[side][step])) } else { Style::new() }
+}
+
+/// The board, shaded by who is stronger on each square, and then each side's strengths.
+fn boards(game: &Game, explanation: &Explanation) -> String {
+    let maps = [&explanation.white_strength, &explanation.black_strength];
+    let number =
+        |strength: f64| if strength == 0.0 { ".".to_owned() } else { short(strength, usize::from(strength < 10.0)) };
+    let width = 1 + maps.iter().flat_map(|map| map.iter()).map(|&strength| number(strength).len()).fold(2, usize::max);
+    let mut text =
+        styled(BOLD, format!("  {:<27}{:<wide$}Black's strength", " Board", " White's strength", wide = 8 * width + 4))
+            + "\n";
+    for (rank, squares) in Square::ALL.chunks(8).enumerate().rev() {
+        text += &format!("{} ", rank + 1);
+        for &square in squares {
+            let lead = maps[0][square.to_usize()] - maps[1][square.to_usize()];
+            let letter = game.position().piece_at(square).map_or('.', |piece| piece.char());
+            text += &styled(shade(usize::from(lead < 0.0), lead.abs()), format!(" {letter} "));
+        }
+        for (side, map) in maps.iter().enumerate() {
+            text += "   ";
+            text.extend(
+                squares
+                    .iter()
+                    .map(|square| map[square.to_usize()])
+                    .map(|strength| styled(shade(side, strength), format!("{:>1$} ", number(strength), width - 1))),
+            );
+        }
+        text += "\n";
+    }
+    let files = |width: usize| ('a'..='h').map(|file| format!("{file:>0$} ", width - 1)).collect::<String>();
+    text + &format!("  {}   {1}   {1}\n", files(3), files(width))
+}
+
+/// A number with at most this many decimals, and no trailing zeros.
+pub(super) fn short(number: f64, decimals: usize) -> String {
+    let scale = 10f64.powi(decimals as i32);
+    // Adding zero turns a negative zero into a plain one.
+    ((number * scale).round() / scale + 0.0).to_string()
+}
+
+fn moves(moves: &[MarkedMove]) -> String {
+    let names: Vec<&str> = moves.iter().take(1).flat_map(|first| first.terms().map(|(name, _)| name)).collect();
+    let as_columns = names.len() <= MOST_COLUMNS;
+    let headings = if as_columns {
+        [&names[..], &["<verdict"]].concat()
+    } else {
+        vec!["<verdict", "<largest terms (--json has them all)"]
+    };
+    let mut table = Table::new(["rank", "<move", "mark"].into_iter().chain(headings));
+    for (index, marked) in moves.iter().enumerate() {
+        if index > 0 && moves[index - 1].verdict != marked.verdict {
+            table.rule(&format!(
+                "the cut: {index} of {} moves are above it, and these are {} ({})",
+                moves.len(),
+                marked.verdict,
+                marked.reason
+            ));
+        }
+        let mut cells = vec![marked.rank.to_string(), marked.san.clone(), short(marked.mark, 2)];
+        if as_columns {
+            cells.extend(marked.terms().map(|(_, value)| short(value, 2)).chain([marked.verdict.clone()]));
+        } else {
+            let mut terms: Vec<(&str, f64)> = marked.terms().filter(|(_, value)| *value != 0.0).collect();
+            terms.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+            cells.extend([
+                marked.verdict.clone(),
+                terms.iter().take(5).map(|(name, value)| format!("{name} {value:+.2}")).collect::<Vec<_>>().join(", "),
+            ]);
+        }
+        table.styled_row(if marked.verdict == "pruned" { DIM } else { Style::new() }, cells);
+    }
+    table.render()
+}

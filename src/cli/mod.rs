@@ -1,0 +1,157 @@
+//! The command line: parse, call, print. No chess knowledge lives here.
+
+mod analyse;
+mod args;
+mod bench;
+mod config;
+mod console;
+mod explain;
+mod logging;
+mod perft;
+mod selfplay;
+mod table;
+
+use std::io::{self, IsTerminal};
+use std::panic;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::config::Player;
+use crate::error::{Error, Result};
+use crate::lab::Cancel;
+use crate::lab::log::Log;
+
+const EXAMPLES: &str = "\
+A PLAYER is a preset, a TOML file or another engine, with any overrides after commas:
+  mab-cmgs    my/player.toml    mab-cmgs,select.keep=8    uci:stockfish,Hash=16
+
+Try:
+  marchant selfplay                  watch two colonies play
+  marchant explain --player march    see how the pieces mark their moves
+  marchant config list               see the presets";
+
+/// A chess engine in which every piece is an actor, and a lab for measuring what that buys.
+///
+/// With no command it speaks UCI, as a chess GUI expects.
+#[derive(Parser)]
+#[command(name = "marchant", version, after_help = EXAMPLES, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    uci: UciArgs,
+    /// Log more: -v each piece's best marks and what God pruned, -vv every message at the root, -vvv in the tree too
+    #[arg(short, long, global = true, action = clap::ArgAction::Count, display_order = 900)]
+    verbose: u8,
+    /// Log only warnings, and show no progress
+    #[arg(short, long, global = true, display_order = 901)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play games, with tracing logs
+    Selfplay(selfplay::Args),
+    /// Show the strength maps, and each move's mark term by term
+    Explain(explain::Args),
+    /// Search one position
+    Analyse(analyse::Args),
+    /// List, show and check players
+    #[command(subcommand)]
+    Config(config::Command),
+    /// Speak UCI
+    Uci(UciArgs),
+    /// Measure speed, and print the node count that is this build's signature
+    Bench(bench::Args),
+    /// Count the legal move sequences of a given length
+    Perft(perft::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+struct UciArgs {
+    /// The player behind UCI [default: default]
+    #[arg(long)]
+    player: Option<String>,
+}
+
+/// What every command may need.
+struct Context {
+    log: Log,
+    quiet: bool,
+}
+
+impl Context {
+    /// From here on Ctrl-C raises the flag, so that the command can stop cleanly. A second one exits at once.
+    fn catch_interrupt(&self) -> Result<Cancel> {
+        let cancel = Cancel::default();
+        let raised = cancel.clone();
+        ctrlc::set_handler(move || if raised.is_raised() { std::process::exit(130) } else { raised.raise() })
+            .map_err(Error::failed)?;
+        Ok(cancel)
+    }
+}
+
+/// Runs the `marchant` program. This is for its `main`, and is not part of the library's API.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let context = Context { log: Log::default(), quiet: cli.quiet };
+    logging::start(cli.verbose, cli.quiet, context.log.clone());
+    // A piece actor that panics is replaced and play goes on, so a panic is reported like any other fault.
+    panic::set_hook(Box::new(|panic| {
+        tracing::error!("internal fault, please report it: {}", panic.to_string().replace('\n', " "))
+    }));
+    let Ok(result) = panic::catch_unwind(panic::AssertUnwindSafe(|| run(cli, &context))) else {
+        return ExitCode::FAILURE;
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Error::Write { path, source })
+            if source.kind() == io::ErrorKind::BrokenPipe && path.as_os_str() == console::STANDARD_OUTPUT =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            console::complain(&error);
+            ExitCode::from(match error {
+                Error::Input(_) => 2,
+                Error::Interrupted => 130,
+                Error::Write { .. } | Error::Failed(_) => 1,
+            })
+        }
+    }
+}
+
+fn run(cli: Cli, context: &Context) -> Result<()> {
+    let Some(command) = cli.command else { return speak_uci(&cli.uci) };
+    if cli.uci != UciArgs::default() {
+        return Err(Error::input("put the command first, and its options after it"));
+    }
+    match command {
+        Command::Selfplay(args) => selfplay::run(&args, context),
+        Command::Explain(args) => explain::run(&args),
+        Command::Analyse(args) => analyse::run(&args, context),
+        Command::Config(command) => config::run(&command),
+        Command::Uci(args) => speak_uci(&args),
+        Command::Bench(args) => bench::run(&args, context),
+        Command::Perft(args) => perft::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "marchant", &mut script);
+            console::print(&String::from_utf8_lossy(&script))
+        }
+    }
+}
+
+fn speak_uci(args: &UciArgs) -> Result<()> {
+    let spec = args.player.as_deref().unwrap_or("default");
+    let player = Player::load(spec)?;
+    if io::stdin().is_terminal() {
+        console::note(
+            "Marchant is waiting for UCI commands. Type `quit` to leave, and see `marchant --help` for the rest.",
+        );
+    }
+    crate::uci::run(player, spec)
+}

@@ -1,0 +1,89 @@
+//! `marchant selfplay`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::args::{self, LimitArgs, PositionArgs};
+use super::{Context, console};
+use crate::chess::{ByColor, Outcome};
+use crate::error::Result;
+use crate::lab::selfplay::{Plan, Selfplay};
+use crate::lab::{Limit, openings};
+
+#[derive(clap::Args)]
+#[command(after_help = "With no limit, each move gets 100 ms.")]
+pub(super) struct Args {
+    /// The player of the white pieces
+    #[arg(long, value_name = "PLAYER", default_value = "default")]
+    white: String,
+    /// The player of the black pieces
+    #[arg(long, value_name = "PLAYER", default_value = "default")]
+    black: String,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    games: u64,
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Start each game from a position or game in this EPD, FEN or PGN file
+    #[arg(long, value_name = "FILE", conflicts_with = "fen")]
+    openings: Option<PathBuf>,
+    /// Decides the openings and the choice among nearly equal moves
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Write the games here, and not to standard output
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    /// Write a log of every move and its marks, as JSON lines
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Replace output files that already exist
+    #[arg(long)]
+    overwrite: bool,
+    /// Print one JSON document, with each game's result and PGN
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limit: LimitArgs,
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
+    let players = ByColor { white: args::entrant(&args.white)?, black: args::entrant(&args.black)? };
+    let openings = match &args.openings {
+        Some(path) => openings::read(path, args.games as usize, args.seed)?,
+        None => vec![args.position.game()?],
+    };
+    let limit = args.limit.given().unwrap_or(Limit::MoveTime(100));
+    let mut selfplay = Selfplay::new(
+        Plan { players, openings, games: args.games, seed: args.seed, limit },
+        &context.catch_interrupt()?,
+    )?;
+    let [mut pgn_file, log_file] = args::create_outputs([&args.pgn, &args.log], args.overwrite)?;
+    log_file.into_iter().for_each(|file| context.log.attach(file));
+
+    let (mut documents, mut tally) = (Vec::new(), [0u64; 3]);
+    selfplay.run(&context.log, |pgn, finish| {
+        tally
+            [[Outcome::WhiteWins, Outcome::Draw].iter().position(|&outcome| outcome == finish.outcome).unwrap_or(2)] +=
+            1;
+        if args.json {
+            documents
+                .push(json!({ "result": finish.outcome, "termination": finish.termination.to_string(), "pgn": pgn }));
+        }
+        match &mut pgn_file {
+            Some(file) => file.write(pgn),
+            None if args.json => Ok(()),
+            None => console::print(pgn),
+        }
+    })?;
+    let [white, draws, black] = tally;
+    let summary = format!("White won {white}, Black won {black}, {draws} drawn.");
+    if args.json {
+        console::print_json(&json!({ "games": documents }))?;
+    } else if let Some(path) = &args.pgn {
+        console::print_line(format_args!("{summary} The games are in {}.", path.display()))?;
+    } else if args.games > 1 && !context.quiet {
+        console::note(summary);
+    }
+    Ok(())
+}

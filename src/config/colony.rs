@@ -1,0 +1,24 @@
+//! The `[agents]` table. It is declared here because the actors, one floor up, take a whole player.
+
+use crate::params::{choice, params};
+
+choice! {
+    pub(crate) enum Dispatch {
+        Root = "root",
+        Upper = "upper",
+        All = "all",
+    }
+}
+
+params! {
+    pub(crate) struct AgentsParams {
+        /// Where marks come by message and not by direct call: at the `root`, at `upper` nodes too, or at `all`. The moves are the same.
+        dispatch: Dispatch = Dispatch::Upper;
+        /// `upper`: the least depth left at a node that is asked by message.
+        min_depth: i32 = 3, 1..=100;
+        /// `upper`: the nodes that the search must make to pay for one round of messages.
+        nodes_per_round: i32 = 9000, 1..=100000000;
+        /// A drill: the share of rounds in which a piece actor is made to panic or hang. The moves are the same.
+        fault_rate: f64 = 0.0, 0.0..=1.0;
+    }
+}

@@ -1,0 +1,100 @@
+//! Which parameters do nothing, given the others.
+
+use std::path::Path;
+
+use super::{Dispatch, Params, Player, file};
+use crate::error::Result;
+use crate::marks::RuleName;
+use crate::params::{self, Field};
+use crate::search::Algorithm;
+use crate::search::select::{Method, Scope};
+
+impl Params {
+    /// Why changing `key` would not change how this player plays, if it would not.
+    pub(crate) fn why_idle(&self, key: &str) -> Option<String> {
+        let Self { marks, select, search, agents, .. } = self;
+        let is = |keys: &[&str]| {
+            keys.iter().any(|listed| if listed.ends_with('.') { key.starts_with(listed) } else { key == *listed })
+        };
+        let because = |cause: &str, value: &dyn std::fmt::Display| Some(format!("`{cause}` is {value}"));
+        let method_is_not = |methods: &[Method]| !methods.contains(&select.method);
+
+        if search.algorithm == Algorithm::TopMark {
+            if is(&[
+                "select.",
+                "eval.",
+                "time.",
+                "search.",
+                "agents.dispatch",
+                "agents.min_depth",
+                "agents.nodes_per_round",
+            ]) && key != "search.algorithm"
+            {
+                return because("search.algorithm", &search.algorithm);
+            }
+        } else if select.scope == Scope::None && is(&["marks.", "select."]) && key != "select.scope" {
+            return because("select.scope", &select.scope);
+        }
+        if is(&["agents.dispatch", "agents.min_depth", "agents.nodes_per_round"]) && select.scope != Scope::EveryPly {
+            because("select.scope", &select.scope)
+        } else if is(&["agents.min_depth", "agents.nodes_per_round"]) && agents.dispatch != Dispatch::Upper {
+            because("agents.dispatch", &agents.dispatch)
+        } else if is(&["select.keep"]) && method_is_not(&[Method::Top, Method::Adaptive])
+            || is(&["select.margin"]) && method_is_not(&[Method::Margin, Method::Adaptive])
+            || is(&["select.growth", "select.decisive"]) && method_is_not(&[Method::Adaptive])
+            || is(&["select.probability."]) && method_is_not(&[Method::Probability])
+            || is(&["select.reduction"]) && select.method == Method::Probability
+            || is(&["marks.temperature"]) && method_is_not(&[Method::Probability]) && !select.order
+        {
+            because("select.method", &select.method)
+        } else if is(&["select.order_weight"]) && !select.order {
+            because("select.order", &false)
+        } else if is(&[
+            "select.reduction",
+            "select.probability.reduce_from",
+            "select.probability.reduce_rate",
+            "select.probability.pv_relief",
+        ]) && !select.reduce
+        {
+            because("select.reduce", &false)
+        } else if is(&["select.reduction"]) && select.prune
+            || key.starts_with("select.probability.prune_") && !select.prune
+        {
+            because("select.prune", &select.prune)
+        } else if is(&["search.delta_margin"]) && !search.quiescence {
+            because("search.quiescence", &false)
+        } else if is(&["marks.threat", "marks.capture_factor", "marks.check", "marks.temperature", "marks.values."])
+            && marks.rule != RuleName::March
+        {
+            because("marks.rule", &marks.rule)
+        } else {
+            None
+        }
+    }
+}
+
+/// Loads a player file, and lists the keys in it that have no effect.
+pub(crate) fn check_file(path: &str) -> Result<(Player, Vec<String>)> {
+    let layers = file::chain(path, Path::new(""))?;
+    let (own, params, defaults) = (&layers[0], file::resolve(&layers), Params::default().parameters());
+    // What `config show` prints lists every key, and is not wrong to.
+    let is_listing = own.extends.is_none() && 2 * own.settings.len() > defaults.len();
+    let is_default = |setting: &file::Setting| {
+        params::find(&defaults, &setting.key).is_ok_and(|default| default.value == setting.value)
+    };
+    let warnings = own
+        .settings
+        .iter()
+        .filter(|setting| !(is_listing && is_default(setting)))
+        .filter_map(|setting| {
+            Some(format!(
+                "{}:{}: `{}` has no effect, because {}",
+                own.origin,
+                setting.line,
+                setting.key,
+                params.why_idle(&setting.key)?
+            ))
+        })
+        .collect();
+    Ok((Player::new(own.name.clone(), params)?, warnings))
+}

@@ -1,0 +1,18 @@
+//! Players: presets, files and overrides, checked and composed into one value.
+
+mod colony;
+mod effect;
+mod file;
+mod player;
+pub(crate) mod presets;
+mod spec;
+mod stored;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use colony::{AgentsParams, Dispatch};
+pub(crate) use effect::check_file;
+pub(crate) use player::Params;
+pub use player::Player;
+pub(crate) use spec::{Entrant, Program};
+pub(crate) use stored::StoredEntrant;

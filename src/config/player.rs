@@ -1,0 +1,131 @@
+//! A player: every parameter, and the tables that are worked out from them.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{AgentsParams, Entrant};
+use crate::error::{Result, excerpt, refuse};
+use crate::eval::{EvalParams, EvalWeights};
+use crate::marks::{MarksParams, Rulebook};
+use crate::params::{self, Field, Kind, Value, params};
+use crate::search::{SearchParams, SelectParams, Setup, TimeParams};
+
+/// The version of the player file format.
+pub(super) const FORMAT: u32 = 1;
+
+params! {
+    pub(crate) struct Params {
+        marks: MarksParams;
+        select: SelectParams;
+        search: SearchParams;
+        eval: EvalParams;
+        time: TimeParams;
+        agents: AgentsParams;
+    }
+}
+
+/// How a colony plays: its marks, its selection and its search.
+///
+/// ```
+/// let mut player = marchant::Player::load("mab-cmgs,select.keep=8")?;
+/// player.set("marks.knight.attack", 1.5)?;
+/// assert_eq!(player.get("select.keep")?, "8");
+/// # Ok::<(), marchant::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Player {
+    pub(crate) name: String,
+    params: Arc<Params>,
+    rulebook: Arc<Rulebook>,
+    eval: Arc<EvalWeights>,
+}
+
+impl Player {
+    /// Loads a preset (`mab-cmgs`) or a TOML file (`my/player.toml`), with any overrides after commas
+    /// (`mab-cmgs,select.keep=8`).
+    pub fn load(spec: &str) -> Result<Self> {
+        match Entrant::parse(spec, Path::new(""))? {
+            Entrant::Own(player) => Ok(player),
+            Entrant::External(_) => {
+                refuse!("{} is another engine, and this needs one of Marchant's own players", excerpt(spec))
+            }
+        }
+    }
+
+    /// The name that it has in games and reports.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// A parameter's value, as an override would give it.
+    pub fn get(&self, key: &str) -> Result<String> {
+        Ok(params::find(&self.params.parameters(), key)?.value.to_string())
+    }
+
+    /// Changes a parameter. After an error the player is as it was.
+    pub fn set(&mut self, key: &str, value: impl ToString) -> Result<()> {
+        let value = params::find(&self.params.parameters(), key)?.parse(&value.to_string())?;
+        *self = self.with(&[(key.to_owned(), value)])?;
+        Ok(())
+    }
+
+    pub(crate) fn new(name: String, params: Params) -> Result<Self> {
+        Ok(Self {
+            name,
+            rulebook: Arc::new(Rulebook::new(&params.marks)?),
+            eval: Arc::new(EvalWeights::new(&params.eval)?),
+            params: Arc::new(params),
+        })
+    }
+
+    /// A copy with some values changed. They must have been checked.
+    pub(crate) fn with(&self, values: &[(String, Value)]) -> Result<Self> {
+        let mut params = Params::clone(&self.params);
+        params.assign(values);
+        let mut player = self.clone();
+        if params.marks != self.params.marks {
+            player.rulebook = Arc::new(Rulebook::new(&params.marks)?);
+        }
+        if params.eval != self.params.eval {
+            player.eval = Arc::new(EvalWeights::new(&params.eval)?);
+        }
+        player.params = Arc::new(params);
+        Ok(player)
+    }
+
+    pub(crate) fn params(&self) -> &Params {
+        &self.params
+    }
+
+    pub(crate) fn rulebook(&self) -> &Arc<Rulebook> {
+        &self.rulebook
+    }
+
+    pub(crate) fn setup(&self) -> Setup<'_> {
+        let Params { search, select, time, .. } = &*self.params;
+        Setup { search, select, time, rulebook: &self.rulebook, eval: &self.eval }
+    }
+
+    /// A player file that sets every parameter, each under its description.
+    pub(crate) fn to_toml(&self) -> String {
+        let mut text = format!("format = {FORMAT}\nname = {}\n", Value::Text(self.name.clone()).to_toml());
+        let mut parameters = self.params.parameters();
+        let table_of = |key: &str| key.rsplit_once('.').unwrap_or_default().0.to_owned();
+        let tables: Vec<String> = parameters.iter().map(|parameter| table_of(&parameter.declared.key)).collect();
+        // TOML lets a table be opened only once.
+        parameters.sort_by_key(|parameter| tables.iter().position(|table| *table == table_of(&parameter.declared.key)));
+        let mut open = "";
+        for parameter in &parameters {
+            let (table, name) = parameter.declared.key.rsplit_once('.').unwrap_or_default();
+            if table != open {
+                let _ = write!(text, "\n[{table}]\n");
+                open = table;
+            }
+            let range =
+                if parameter.kind == Kind::Switch { String::new() } else { format!(" ({})", parameter.domain()) };
+            let _ = writeln!(text, "# {}{range}\n{name} = {}", parameter.declared.doc, parameter.value.to_toml());
+        }
+        text
+    }
+}

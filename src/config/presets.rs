@@ -1,0 +1,25 @@
+//! The players that are built into the binary: the files in `config/`.
+
+pub(crate) struct Preset {
+    pub(crate) name: &'static str,
+    pub(super) toml: &'static str,
+}
+
+macro_rules! presets {
+    ($($name:literal)*) => {
+        pub(crate) const ALL: &[Preset] = &[$(Preset { name: $name, toml: include_str!(concat!("../../config/", $name, ".toml")) }),*];
+    };
+}
+
+presets! { "default" "full-width" "march" "mab-cmgs" "mab-cmgs-every-ply" "bold-knights" }
+
+pub(super) fn find(name: &str) -> Option<&'static Preset> {
+    ALL.iter().find(|preset| preset.name == name)
+}
+
+impl Preset {
+    /// The first line of its opening comment.
+    pub(crate) fn summary(&self) -> &'static str {
+        self.toml.lines().next().unwrap_or_default().trim_start_matches("# ")
+    }
+}

@@ -1,0 +1,95 @@
+//! A player as it is written on a command line: `mab-cmgs,select.keep=8`, `my/player.toml` or `uci:stockfish,Hash=16`.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Player, file};
+use crate::error::{Result, excerpt, refuse};
+use crate::params::{self, Field};
+
+const LONGEST_SPEC: usize = 16 << 10;
+
+/// Anyone who can play a game.
+#[derive(Debug, Clone)]
+pub(crate) enum Entrant {
+    Own(Player),
+    External(Program),
+}
+
+/// Another engine, which speaks UCI.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Program {
+    pub(crate) name: String,
+    /// A path, or a name to look for on `PATH`. It never goes through a shell.
+    pub(crate) command: String,
+    pub(crate) options: Vec<(String, String)>,
+}
+
+impl Entrant {
+    /// Paths in `spec` are relative to `folder`.
+    pub(crate) fn parse(spec: &str, folder: &Path) -> Result<Self> {
+        if spec.len() > LONGEST_SPEC || spec.contains(char::is_control) {
+            refuse!("a player must be one line of at most {LONGEST_SPEC} bytes");
+        }
+        let (base, mut overrides) = split(spec.trim(), folder)?;
+        let chosen_name = overrides
+            .extract_if(.., |(key, _)| key == "name")
+            .last()
+            .map(|(_, name)| file::checked_name(&name))
+            .transpose()?;
+        let name = |stem: &str| {
+            chosen_name.unwrap_or_else(|| {
+                overrides.iter().fold(stem.to_owned(), |name, (key, value)| format!("{name},{key}={value}"))
+            })
+        };
+
+        if let Some(command) = base.strip_prefix("uci:") {
+            let Some(stem) = Path::new(command).file_name() else {
+                refuse!("`uci:` needs the name or path of an engine after it")
+            };
+            let name = name(stem.to_string_lossy().trim_end_matches(".exe"));
+            let command = if command.contains(['/', '\\']) {
+                folder.join(command).display().to_string()
+            } else {
+                command.to_owned()
+            };
+            return Ok(Self::External(Program { name, command, options: overrides }));
+        }
+        let layers = file::chain(base, folder)?;
+        let mut params = file::resolve(&layers);
+        let known = params.parameters();
+        for (key, text) in &overrides {
+            let parameter = params::find(&known, key)?;
+            params.assign(&[(key.clone(), file::anchor(parameter, parameter.parse(text)?, folder))]);
+        }
+        Ok(Self::Own(Player::new(name(&layers[0].name), params)?))
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Own(player) => &player.name,
+            Self::External(program) => &program.name,
+        }
+    }
+}
+
+/// The base and its `key=value` overrides. The base is the longest start of `spec` that is a file, since
+/// a path may hold commas, and otherwise runs to the first comma.
+fn split<'a>(spec: &'a str, folder: &Path) -> Result<(&'a str, Vec<(String, String)>)> {
+    let ends: Vec<usize> = spec.match_indices(',').map(|(end, _)| end).chain([spec.len()]).collect();
+    let end = ends[1..]
+        .iter()
+        .rev()
+        .find(|&&end| folder.join(spec[..end].trim_start_matches("uci:")).is_file())
+        .unwrap_or(&ends[0]);
+    let (base, rest) = spec.split_at(*end);
+    if base.trim().is_empty() {
+        refuse!("a player needs a preset, a file or `uci:ENGINE`");
+    }
+    let overrides = rest.split(',').filter(|part| !part.trim().is_empty()).map(|part| match part.split_once('=') {
+        Some((key, value)) => Ok((key.trim().to_owned(), value.trim().to_owned())),
+        None => refuse!("the override \"{}\" must be written key=value", excerpt(part)),
+    });
+    Ok((base.trim(), overrides.collect::<Result<_>>()?))
+}

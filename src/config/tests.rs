@@ -1,0 +1,78 @@
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::params::Field;
+
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+fn path(folder: &TempDir, name: &str) -> String {
+    folder.path().join(name).display().to_string()
+}
+
+#[test]
+fn every_preset_loads_and_survives_being_shown_and_read_again() {
+    for preset in presets::ALL {
+        let player = Player::load(preset.name).unwrap();
+        let shown = folder(&[("shown.toml", &player.to_toml())]);
+        assert_eq!(Player::load(&path(&shown, "shown.toml")).unwrap().params(), player.params());
+        assert_eq!(check_file(preset.name).unwrap().1, [""; 0]);
+    }
+}
+
+#[test]
+fn every_default_is_within_its_own_range_and_described() {
+    for parameter in Params::default().parameters() {
+        assert_eq!(parameter.accept(&parameter.value).unwrap(), parameter.value);
+        assert!(parameter.declared.doc.ends_with('.'), "{}", parameter.declared.key);
+    }
+}
+
+#[test]
+fn overrides_beat_the_file_which_beats_what_it_extends() {
+    let files = folder(&[
+        ("a,b/child.toml", "extends = '../base.toml'\n[select]\nkeep = 9.0\nmargin = 4"),
+        ("base.toml", "\u{feff}extends = 'mab-cmgs'\r\nselect.keep = 7\r\nmarks.threat = 2"),
+    ]);
+    let player = Player::load(&(path(&files, "a,b/child.toml") + ",select.margin=6")).unwrap();
+    let values = ["select.keep", "select.margin", "marks.threat", "select.scope"].map(|key| player.get(key).unwrap());
+    assert_eq!(values, ["9", "6.0", "2.0", "root"]);
+    assert_eq!(player.name(), "child,select.margin=6");
+}
+
+#[test]
+fn a_mistake_in_a_file_is_named_with_its_line() {
+    for (toml, expected) in [
+        ("\n[select]\nkep = 3", "p.toml:3: unknown key `select.kep`; the nearest is `select.keep`"),
+        ("keep = 3", "the nearest is `select.keep`"),
+        ("[select]\nextends = 'march'", "the nearest is `extends`"),
+        ("[select]\n\nkeep = 0", "p.toml:3: `select.keep` must be a whole number from 1 to 256, not 0"),
+        ("marks.threat = nan", "must be a number from 0 to 100"),
+        ("select.scope = 'leaves'", "one of none, root, every-ply"),
+        ("select.keep = [1]", "must be a whole number"),
+        ("[select\nkeep = 3", "p.toml:1: "),
+        ("odd = 1\nformat = 2", "p.toml:2: format 2 is newer"),
+        ("extends = './p.toml'", "goes in a circle"),
+        ("extends = 'mab-cgms'", "the nearest preset is `mab-cmgs`"),
+        ("eval.weights = 'missing.json'", "cannot read"),
+    ] {
+        let error = Player::load(&path(&folder(&[("p.toml", toml)]), "p.toml")).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_key_that_does_nothing_gets_a_warning() {
+    let files = folder(&[("p.toml", "extends = 'full-width'\n[select]\nkeep = 5\n[search]\nhash = 8")]);
+    let (_, warnings) = check_file(&path(&files, "p.toml")).unwrap();
+    assert_eq!(warnings, [path(&files, "p.toml") + ":3: `select.keep` has no effect, because `select.scope` is none"]);
+}

@@ -1,0 +1,115 @@
+//! FEN, as people really write it.
+
+use shakmaty::fen::Fen;
+use shakmaty::{CastlingMode, Chess, FromSetup, PositionError, PositionErrorKinds as Kinds};
+
+use crate::chess::{Game, Position};
+use crate::error::{Error, Result, excerpt, refuse};
+
+/// A position, and what had to be dropped from its FEN to make it one.
+#[derive(Debug)]
+pub(crate) struct Parsed {
+    pub(crate) position: Position,
+    pub(crate) repairs: Vec<&'static str>,
+}
+
+const FATAL: [(Kinds, &str); 5] = [
+    (Kinds::EMPTY_BOARD, "the board is empty"),
+    (Kinds::MISSING_KING, "a king is missing"),
+    (Kinds::TOO_MANY_KINGS, "a side has more than one king"),
+    (Kinds::PAWNS_ON_BACKRANK, "a pawn stands on a back rank"),
+    (Kinds::OPPOSITE_CHECK, "the side that is not to move is in check"),
+];
+
+const REPAIRED: [(Kinds, &str); 2] = [
+    (Kinds::INVALID_CASTLING_RIGHTS, "dropped castling rights that the king and rooks do not have"),
+    (Kinds::INVALID_EP_SQUARE, "dropped an impossible en passant square"),
+];
+
+/// Reads a FEN of four to six fields. Composed positions that no game could reach are accepted.
+pub(crate) fn parse(text: &str) -> Result<Parsed> {
+    parse_fields(text).map_err(|cause| cause.at(format_args!("bad FEN \"{}\"", excerpt(text.trim()))))
+}
+
+fn parse_fields(text: &str) -> Result<Parsed> {
+    let fields: Vec<&str> = text.split_whitespace().take(7).collect();
+    match fields.len() {
+        0..4 => refuse!("it is cut short: it needs the board, the side to move, castling and en passant"),
+        7.. => refuse!("it has more than six fields"),
+        _ => {}
+    }
+    let setup = Fen::from_ascii(fields.join(" ").as_bytes()).map_err(Error::input)?.into_setup();
+    if setup.pockets.is_some() || setup.remaining_checks.is_some() {
+        refuse!("it belongs to a chess variant");
+    }
+    let attempt = Chess::from_setup(setup, CastlingMode::Chess960);
+    let faults = attempt.as_ref().err().map_or(Kinds::empty(), PositionError::kinds);
+    let chess = attempt
+        .or_else(PositionError::ignore_invalid_castling_rights)
+        .or_else(PositionError::ignore_invalid_ep_square)
+        .or_else(PositionError::ignore_too_much_material)
+        .or_else(PositionError::ignore_impossible_check)
+        .map_err(|error| {
+            FATAL
+                .iter()
+                .find(|(kind, _)| faults.contains(*kind))
+                .map_or_else(|| Error::input(error), |(_, cause)| Error::input(cause))
+        })?;
+    let repairs = REPAIRED.iter().filter(|(kind, _)| faults.contains(*kind)).map(|(_, repair)| *repair).collect();
+    Ok(Parsed { position: Position::from_shakmaty(&chess), repairs })
+}
+
+pub(crate) fn write(position: &Position) -> String {
+    Fen::try_from_setup(position.setup()).unwrap_or_else(|lossy| lossy.ignore()).to_string()
+}
+
+impl Game {
+    /// A game that starts from a FEN of four to six fields, standard or Chess960.
+    ///
+    /// Impossible castling rights or en passant squares are dropped, with a `tracing` warning.
+    pub fn from_fen(fen: &str) -> Result<Self> {
+        let parsed = parse(fen)?;
+        for repair in parsed.repairs {
+            tracing::warn!("FEN: {repair}");
+        }
+        Ok(Self::starting_at(parsed.position))
+    }
+
+    /// The FEN of the current position.
+    pub fn fen(&self) -> String {
+        write(self.position())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bad_fen_is_refused_with_its_cause() {
+        for (fen, cause) in [
+            ("8/8/8/8/8/8/8/4K3 w - -", "king is missing"),
+            ("4k3/8/8/8/8/8/8/4RK2 w - - 0 1", "not to move is in check"),
+            ("rnbqkbnr/pppppppp/8/8", "cut short"),
+            ("rnbqkbnr/pppppppp/8/8 w - - 0 1", "board"),
+            ("P3k3/8/8/8/8/8/8/4K3 w - -", "back rank"),
+        ] {
+            let error = parse(fen).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+
+    #[test]
+    fn impossible_rights_are_dropped_and_reported() {
+        let parsed = parse("4k3/8/8/8/8/8/8/4K2R w KQkq e6").unwrap();
+        assert_eq!(write(&parsed.position), "4k3/8/8/8/8/8/8/4K2R w K - 0 1");
+        assert_eq!(parsed.repairs.len(), 2);
+    }
+
+    #[test]
+    fn chess960_rights_read_alike_as_sides_and_as_files() {
+        let read =
+            |rights| parse(&format!("bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w {rights} - 0 1")).unwrap().position;
+        assert_eq!(read("KQkq"), read("HFhf"));
+    }
+}

@@ -1,0 +1,14 @@
+//! PGN.
+//!
+//! The reader is our own because pgn-reader drops a token that it does not know without a word, and
+//! cannot say on which line a fault lies.
+
+mod read;
+mod record;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub(crate) use read::Reader;
+pub(crate) use record::Record;
+pub(crate) use write::write;

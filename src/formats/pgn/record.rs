@@ -1,0 +1,77 @@
+//! One game as the file has it. Its moves are checked only when they are wanted.
+
+use crate::chess::{Game, Outcome};
+use crate::error::Result;
+use crate::formats::{fen, notation};
+
+#[derive(Debug, Default)]
+pub(crate) struct Record {
+    /// `file:line` of its start, and its number in the file.
+    pub(crate) place: String,
+    pub(super) tags: Vec<(String, String)>,
+    /// The main line.
+    pub(crate) moves: Vec<Ply>,
+    /// The result that ends its movetext.
+    pub(super) ending: Option<Outcome>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Ply {
+    pub(crate) text: String,
+    pub(crate) comment: String,
+}
+
+pub(super) fn parse_outcome(text: &str) -> Option<Outcome> {
+    match text.replace(['–', '—'], "-").as_str() {
+        "1-0" => Some(Outcome::WhiteWins),
+        "0-1" => Some(Outcome::BlackWins),
+        "1/2-1/2" | "½-½" | "1/2" => Some(Outcome::Draw),
+        _ => None,
+    }
+}
+
+impl Record {
+    pub(crate) fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
+    }
+
+    /// `None` if it is unfinished.
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
+        self.tag("Result").and_then(parse_outcome).or(self.ending)
+    }
+
+    fn variant(&self) -> String {
+        self.tag("Variant").unwrap_or_default().to_lowercase().replace([' ', '-'], "")
+    }
+
+    fn is_chess960(&self) -> bool {
+        ["chess960", "fischerandom", "fischerrandom", "frc", "960", "dfrc"].contains(&self.variant().as_str())
+    }
+
+    /// The name of its variant, if that is not chess.
+    pub(crate) fn other_variant(&self) -> Option<&str> {
+        let is_chess = self.is_chess960()
+            || ["", "standard", "normal", "chess", "classical", "fromposition"].contains(&self.variant().as_str());
+        self.tag("Variant").filter(|_| !is_chess)
+    }
+
+    /// The game before its first move.
+    pub(crate) fn start(&self) -> Result<Game> {
+        let game = match self.tag("FEN").filter(|text| !text.is_empty()) {
+            Some(text) => Game::starting_at(fen::parse(text).map_err(|cause| cause.at(&self.place))?.position),
+            None => Game::new(),
+        };
+        Ok(game.in_chess960(self.is_chess960()))
+    }
+
+    /// The main line, as far as the first null move, which no game of chess can hold.
+    pub(crate) fn game(&self) -> Result<Game> {
+        let mut game = self.start()?;
+        for ply in self.moves.iter().take_while(|ply| !["--", "Z0", "0000", "@@@@"].contains(&ply.text.as_str())) {
+            let number =
+                |cause: crate::Error| cause.at(format_args!("{}, move {}", self.place, game.position().fullmoves()));
+            game.push(notation::parse(game.position(), &ply.text).map_err(number)?);
+        }
+        Ok(game)
+    }
+}

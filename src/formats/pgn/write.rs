@@ -1,0 +1,69 @@
+//! Writing a game in PGN's export format.
+
+use crate::chess::{Game, Position};
+use crate::formats::{fen, notation};
+
+const LINE_WIDTH: usize = 79;
+
+/// The game as PGN, ending in a blank line. `comments` go with the moves, in order; an empty one is left out.
+///
+/// The tags that describe the first position are added to `tags`.
+pub(crate) fn write(game: &Game, tags: &[(&str, String)], comments: &[String], result: &str) -> String {
+    let mut setup = Vec::new();
+    if game.is_chess960() {
+        setup.push(("Variant", "Chess960".to_owned()));
+    }
+    if game.is_chess960() || *game.start() != Position::default() {
+        setup.extend([("SetUp", "1".to_owned()), ("FEN", fen::write(game.start()))]);
+    }
+    let mut text: String =
+        tags.iter().chain(&setup).map(|(name, value)| format!("[{name} \"{}\"]\n", escape(value))).collect();
+
+    let mut words = Vec::new();
+    let mut needs_number = true;
+    for (index, (&mv, position)) in game.moves().iter().zip(game.positions()).enumerate() {
+        let number = if needs_number || position.turn().is_white() {
+            notation::move_number(position) + " "
+        } else {
+            String::new()
+        };
+        words.push(number + &notation::san(position, mv));
+        let comment = comments.get(index).filter(|comment| !comment.is_empty());
+        words.extend(
+            comment.map(|comment| format!("{{{}}}", comment.replace(|c: char| c == '}' || c.is_control(), " "))),
+        );
+        needs_number = comment.is_some();
+    }
+    words.push(result.to_owned());
+
+    let mut column = LINE_WIDTH;
+    for word in words {
+        column += 1 + word.len();
+        if column > LINE_WIDTH {
+            text.push('\n');
+            column = word.len();
+        } else {
+            text.push(' ');
+        }
+        text.push_str(&word);
+    }
+    text + "\n\n"
+}
+
+fn escape(value: &str) -> String {
+    value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::game;
+
+    #[test]
+    fn text_in_tags_and_comments_cannot_break_out() {
+        let game = game("4k3/8/8/8/8/8/8/4K2R b K - 0 7", "Kd7 O-O Ke7");
+        let pgn = write(&game, &[("White", "a\"]\n[b\\".to_owned())], &[String::new(), "x} 1-0".to_owned()], "*");
+        let expected = "[White \"a\\\"] [b\\\\\"]\n[SetUp \"1\"]\n[FEN \"4k3/8/8/8/8/8/8/4K2R b K - 0 7\"]\n\n7... Kd7 8. O-O {x  1-0} 8... Ke7 *\n\n";
+        assert_eq!(pgn, expected);
+    }
+}

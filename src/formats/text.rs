@@ -1,0 +1,199 @@
+//! The one door through which text files are read, so that a file as people really save it reads like
+//! a clean one: compressed or not, with any byte-order mark or line ending, in UTF-8, UTF-16 or Latin-1.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::error::{Error, Result, refuse};
+
+/// The longest line, in bytes. A game of 20,000 plies with a comment on every move fits on one.
+pub(crate) const LONGEST_LINE: usize = 1 << 20;
+
+/// A text file's lines, streamed, without their endings.
+pub(crate) struct Lines {
+    reader: Box<dyn BufRead + Send>,
+    path: PathBuf,
+    number: usize,
+    after_carriage_return: bool,
+    failed: bool,
+    /// A line that has been looked at, and is still to be yielded.
+    peeked: Option<String>,
+}
+
+impl Lines {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        Self::new(File::open(path).map_err(Error::reading(path))?, path)
+    }
+
+    /// Reads from any source. `name` stands for it in messages.
+    pub(crate) fn new(source: impl Read + Send + 'static, name: &Path) -> Result<Self> {
+        let reader = decompress(Box::new(source)).and_then(decode).map_err(Error::reading(name))?;
+        Ok(Self {
+            reader: Box::new(BufReader::new(reader)),
+            path: name.to_owned(),
+            number: 0,
+            after_carriage_return: false,
+            failed: false,
+            peeked: None,
+        })
+    }
+
+    /// `file:line` of the line last read, for messages.
+    pub(crate) fn place(&self) -> String {
+        format!("{}:{}", self.path.display(), self.number)
+    }
+
+    /// Skips lines while they are `blank`, and shows the next without taking it. It is empty at the end of the file.
+    pub(crate) fn peek_content(&mut self, blank: impl Fn(&str) -> bool) -> Result<&str> {
+        self.peeked = self.find(|line| !line.as_ref().is_ok_and(|line| blank(line))).transpose()?;
+        Ok(self.peeked.as_deref().unwrap_or_default())
+    }
+
+    fn read_line(&mut self) -> Result<Option<String>> {
+        let mut line = Vec::new();
+        self.number += 1;
+        loop {
+            let buffer = self.reader.fill_buf().map_err(Error::reading(&self.path))?;
+            if buffer.is_empty() {
+                self.number -= usize::from(line.is_empty());
+                return Ok((!line.is_empty()).then(|| clean(line)));
+            }
+            if std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n' {
+                self.reader.consume(1);
+                continue;
+            }
+            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let taken = end.unwrap_or(buffer.len());
+            line.extend_from_slice(&buffer[..taken]);
+            self.after_carriage_return = end.is_some_and(|end| buffer[end] == b'\r');
+            self.reader.consume(taken + usize::from(end.is_some()));
+            if line.len() > LONGEST_LINE {
+                refuse!("{}: the line is longer than the limit of {LONGEST_LINE} bytes", self.place());
+            }
+            if end.is_some() {
+                return Ok(Some(clean(line)));
+            }
+        }
+    }
+}
+
+impl Iterator for Lines {
+    type Item = Result<String>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.failed || self.peeked.is_some() {
+            return self.peeked.take().map(Ok);
+        }
+        let line = self.read_line();
+        self.failed = line.is_err();
+        line.transpose()
+    }
+}
+
+/// A whole file of at most `limit` bytes, with `\n` line endings.
+pub(crate) fn read_small(path: &Path, limit: usize) -> Result<String> {
+    let mut text = String::new();
+    for line in Lines::open(path)? {
+        text.push_str(&line?);
+        text.push('\n');
+        if text.len() > limit {
+            refuse!("{} is larger than the limit of {limit} bytes", path.display());
+        }
+    }
+    Ok(text)
+}
+
+type Source = Box<dyn Read + Send>;
+
+/// The first four bytes, and the source with nothing taken from it.
+fn peek(mut source: Source) -> io::Result<(Vec<u8>, Source)> {
+    let mut head = Vec::new();
+    source.by_ref().take(4).read_to_end(&mut head)?;
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
+}
+
+fn decompress(source: Source) -> io::Result<Source> {
+    let (head, source) = peek(source)?;
+    Ok(match head[..] {
+        [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(source)),
+        // The second pattern is a skippable frame, with which parallel compressors begin.
+        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => Box::new(zstd::Decoder::new(source)?),
+        [b'P', b'K', 3, 4] | [b'B', b'Z', b'h', b'1'..=b'9'] | [0xfd, b'7', b'z', b'X'] | [b'7', b'z', 0xbc, 0xaf] => {
+            return Err(io::Error::other("it is an archive; unpack it, or compress it with gzip or zstd"));
+        }
+        _ => source,
+    })
+}
+
+fn decode(source: Source) -> io::Result<Source> {
+    let (head, source) = peek(source)?;
+    let encoding = match head[..] {
+        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0] => UTF_16LE,
+        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255] => UTF_16BE,
+        _ => return Ok(source),
+    };
+    Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source)))
+}
+
+/// Decodes one line. Files joined with `cat` can change encoding, and carry a byte-order mark, at any line.
+fn clean(bytes: Vec<u8>) -> String {
+    let mut line =
+        String::from_utf8(bytes).unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned());
+    // C strings leave a NUL behind, and DOS an end-of-file character.
+    line.truncate(line.trim_end_matches(['\0', '\u{1a}']).len());
+    line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
+    line
+}
+
+#[cfg(test)]
+pub(crate) fn lines_of(bytes: impl Into<Vec<u8>>) -> Lines {
+    Lines::new(Cursor::new(bytes.into()), Path::new("sample")).unwrap()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    fn gzip(text: &str) -> Vec<u8> {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(text.as_bytes()).unwrap();
+        encoder.finish().unwrap()
+    }
+
+    #[test]
+    fn files_as_people_save_them_read_like_a_clean_one() {
+        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+        let zstd = |text: &str| zstd::encode_all(text.as_bytes(), 1).unwrap();
+        for bytes in [
+            "Réti\n\ne4\n".into(),
+            "\u{feff}Réti\r\n\r\ne4".into(),
+            "Réti\r\re4\0\r".into(),
+            b"R\xe9ti\n\ne4\n".to_vec(),
+            utf16("\u{feff}Réti\r\n\r\ne4\r\n", u16::to_le_bytes),
+            utf16("Réti\n\ne4\n", u16::to_be_bytes),
+            [gzip("Réti\n"), gzip("\ne4\n")].concat(),
+            [zstd("Réti\n"), zstd("\ne4\n")].concat(),
+        ] {
+            assert_eq!(lines_of(bytes).collect::<Result<Vec<_>>>().unwrap(), ["Réti", "", "e4"]);
+        }
+    }
+
+    #[test]
+    fn an_endless_line_is_refused() {
+        let mut lines = Lines::new(io::repeat(b'a'), Path::new("endless")).unwrap();
+        assert!(lines.next().unwrap().unwrap_err().to_string().starts_with("endless:1: the line is longer"));
+        assert!(lines.next().is_none());
+    }
+
+    #[test]
+    fn a_cut_archive_is_an_error_and_not_a_short_file() {
+        let whole = gzip(&"1. e4 e5\n".repeat(1000));
+        assert!(lines_of(&whole[..whole.len() - 12]).any(|line| line.is_err()));
+    }
+}

@@ -1,0 +1,86 @@
+//! Files of fitted weights: named arrays of integers, in versioned JSON.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::text;
+use crate::error::{Error, Result, excerpt, refuse};
+
+const FORMAT: u32 = 1;
+const LARGEST_FILE: usize = 8 << 20;
+/// Keeps every sum of weights far from overflow.
+pub(crate) const LARGEST_WEIGHT: i32 = 30_000;
+
+/// The arrays that one kind of file holds.
+#[derive(Debug, Clone)]
+pub(crate) struct Layout {
+    /// `marks` or `eval`.
+    pub(crate) kind: &'static str,
+    /// Each array's name and length.
+    pub(crate) arrays: Vec<(&'static str, usize)>,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    kind: String,
+    arrays: BTreeMap<String, Vec<i32>>,
+}
+
+impl Layout {
+    pub(crate) fn load(&self, path: &Path) -> Result<Vec<i32>> {
+        self.parse(&text::read_small(path, LARGEST_FILE)?).map_err(|cause| cause.at(path.display()))
+    }
+
+    /// The arrays end to end. One that the file lacks is all zeros, so weights older than a term still load.
+    pub(crate) fn parse(&self, json: &str) -> Result<Vec<i32>> {
+        let mut stored: Stored = super::parse_versioned(json, "a weights file", FORMAT)?;
+        if stored.kind != self.kind {
+            refuse!("these are weights for `{}`, not for `{}`", excerpt(&stored.kind), self.kind);
+        }
+        let mut weights = Vec::new();
+        for &(name, length) in &self.arrays {
+            let array = stored.arrays.remove(name).unwrap_or_else(|| vec![0; length]);
+            if array.len() != length {
+                refuse!("the array `{name}` has {} numbers and needs {length}", array.len());
+            }
+            if let Some(weight) = array.iter().find(|weight| !(-LARGEST_WEIGHT..=LARGEST_WEIGHT).contains(weight)) {
+                refuse!("the array `{name}` holds {weight}, and a weight must be within ±{LARGEST_WEIGHT}");
+            }
+            weights.extend(array);
+        }
+        match stored.arrays.keys().next() {
+            Some(name) => Err(Error::Input(format!("this version has no term `{}`", excerpt(name)))),
+            None => Ok(weights),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(json: &str) -> Result<Vec<i32>> {
+        Layout { kind: "eval", arrays: vec![("old", 2), ("new", 1)] }.parse(json)
+    }
+
+    #[test]
+    fn a_term_that_the_file_lacks_loads_as_zero() {
+        assert_eq!(parse(r#"{"format":1,"kind":"eval","arrays":{"old":[3,4]}}"#).unwrap(), [3, 4, 0]);
+    }
+
+    #[test]
+    fn a_wrong_file_is_refused_with_its_cause() {
+        for (json, cause) in [
+            (r#"{"format":2,"whatever":1}"#, "newer"),
+            (r#"{"format":1,"kind":"marks","arrays":{}}"#, "for `marks`"),
+            (r#"{"format":1,"kind":"eval","arrays":{"old":[3]}}"#, "needs 2"),
+            (r#"{"format":1,"kind":"eval","arrays":{"odd":[3]}}"#, "no term `odd`"),
+            (r#"{"format":1,"kind":"eval","arrays":{"new":[99999]}}"#, "within"),
+        ] {
+            let error = parse(json).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

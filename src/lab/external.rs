@@ -1,0 +1,254 @@
+//! Running another engine over UCI.
+
+use std::io::{BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::time::{Duration, Instant};
+
+use super::{Cancel, Forfeit};
+use crate::chess::{Game, Position};
+use crate::config::Program;
+use crate::error::{Error, Result, excerpt, nearest, refuse};
+use crate::formats::fen;
+use crate::formats::uci::{self, Info, Line, Reply};
+
+/// How long an engine may take to start, or to get ready. Some load large files.
+const START_PATIENCE: Duration = Duration::from_secs(20);
+/// Debian installs chess engines here, and leaves it off the `PATH` of root and of scripts.
+const GAMES_FOLDERS: [&str; 2] = ["/usr/games", "/usr/local/games"];
+
+/// A running engine. Dropping it ends the process.
+pub(super) struct External {
+    child: Child,
+    commands: SyncSender<String>,
+    replies: Receiver<Reply>,
+    /// The names of the options that it declares, with the rest of each declaration.
+    options: Vec<(String, String)>,
+    pub(super) id: String,
+    chess960: bool,
+    cancel: Cancel,
+}
+
+/// Why no reply came.
+pub(super) enum Silence {
+    Exited,
+    TimedOut,
+    Cancelled,
+}
+
+impl Silence {
+    pub(super) fn into_forfeit(self) -> Result<Forfeit> {
+        match self {
+            Self::Exited => Ok(Forfeit::Crash),
+            Self::TimedOut => Ok(Forfeit::Hang),
+            Self::Cancelled => Err(Error::Interrupted),
+        }
+    }
+}
+
+fn locate(command: &str) -> Option<PathBuf> {
+    if command.contains(['/', '\\']) {
+        return Some(PathBuf::from(command));
+    }
+    let folders = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .chain(GAMES_FOLDERS.map(PathBuf::from))
+        .collect::<Vec<_>>();
+    let names = [command.to_owned(), format!("{command}{}", std::env::consts::EXE_SUFFIX)];
+    folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).find(|path| path.is_file())
+}
+
+impl External {
+    /// Starts the engine and sets its options. An engine that cannot get this far is bad input.
+    pub(super) fn start(program: &Program, cancel: &Cancel) -> Result<Self> {
+        let engine = Self::spawn(program, cancel).and_then(|mut engine| engine.greet(program).map(|()| engine));
+        engine.map_err(|cause| cause.at(format_args!("engine uci:{}", excerpt(&program.command))))
+    }
+
+    fn spawn(program: &Program, cancel: &Cancel) -> Result<Self> {
+        let Some(path) = locate(&program.command) else {
+            let hint = if Path::new(&program.command).is_file() {
+                "; for the file in this folder, put ./ before its name"
+            } else {
+                ""
+            };
+            refuse!("it is not on PATH{hint}");
+        };
+        let mut command = Command::new(path);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // In a group of its own it does not get the terminal's Ctrl-C, which would look like a crash.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command.spawn().map_err(|cause| Error::Input(format!("cannot start it: {cause}")))?;
+        let (Some(mut input), Some(output)) = (child.stdin.take(), child.stdout.take()) else {
+            refuse!("cannot connect to it")
+        };
+        // A thread for each pipe, so that an engine which neither reads nor writes cannot block the referee.
+        let ((commands, to_write), (read, replies)) = (mpsc::sync_channel::<String>(256), mpsc::sync_channel(1024));
+        let engine = Self {
+            child,
+            commands,
+            replies,
+            options: Vec::new(),
+            id: String::new(),
+            chess960: false,
+            cancel: cancel.clone(),
+        };
+        let writer = move || to_write.iter().try_for_each(|text| input.write_all(text.as_bytes()));
+        let reader = move || {
+            let mut output = BufReader::new(output);
+            while let Ok(Some(line)) = uci::read_line(&mut output) {
+                if let Line::Text(line) = line
+                    && Reply::parse(&line).is_some_and(|reply| read.send(reply).is_err())
+                {
+                    break;
+                }
+            }
+        };
+        std::thread::Builder::new()
+            .spawn(writer)
+            .and_then(|_| std::thread::Builder::new().spawn(reader))
+            .map_err(Error::failed)?;
+        Ok(engine)
+    }
+
+    fn greet(&mut self, program: &Program) -> Result<()> {
+        let explain = |silence: Silence, question: &str| match silence {
+            Silence::Exited => Error::Input(format!("it exited without answering `{question}`")),
+            Silence::TimedOut => {
+                Error::Input(format!("it did not answer `{question}` in {} seconds", START_PATIENCE.as_secs()))
+            }
+            Silence::Cancelled => Error::Interrupted,
+        };
+        self.send("uci");
+        let deadline = Instant::now() + START_PATIENCE;
+        loop {
+            match self.receive(deadline).map_err(|silence| explain(silence, "uci"))? {
+                Reply::Name(name) => self.id = name,
+                Reply::Option { name, declaration } if self.options.len() < 10_000 => {
+                    self.options.push((name, declaration))
+                }
+                Reply::UciOk => break,
+                _ => {}
+            }
+        }
+        for (name, value) in &program.options {
+            self.set_option(name, value)?;
+        }
+        self.wait_until_ready().map_err(|silence| explain(silence, "isready"))
+    }
+
+    /// An engine ignores an option that it does not know or a value out of range, and then two
+    /// identical engines would be compared. So both are refused here.
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        let Some((declared, declaration)) =
+            self.options.iter().find(|(declared, _)| declared.eq_ignore_ascii_case(name))
+        else {
+            let hint = nearest(name, self.options.iter().map(|(declared, _)| declared.as_str()))
+                .map(|near| format!("; the nearest is `{near}`"));
+            refuse!("it has no option `{}`{}", excerpt(name), hint.unwrap_or_default());
+        };
+        let words: Vec<&str> = declaration.split(' ').collect();
+        let bound =
+            |word: &str| words.windows(2).find(|pair| pair[0] == word).and_then(|pair| pair[1].parse::<f64>().ok());
+        let range = bound("min").unwrap_or(f64::MIN)..=bound("max").unwrap_or(f64::MAX);
+        let is_allowed = match words[0] {
+            "spin" => value.parse().is_ok_and(|number: f64| range.contains(&number)),
+            "check" => ["true", "false"].contains(&value),
+            "combo" => declaration.split(" var ").skip(1).any(|choice| choice.eq_ignore_ascii_case(value)),
+            _ => true,
+        };
+        if !is_allowed {
+            refuse!(
+                "its option `{declared}` does not take \"{}\": it is of type {}",
+                excerpt(value),
+                excerpt(declaration)
+            );
+        }
+        self.send(&format!("setoption name {declared} value {value}"));
+        Ok(())
+    }
+
+    pub(super) fn plays_chess960(&self) -> bool {
+        self.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("UCI_Chess960"))
+    }
+
+    /// A write that fails shows up as a reply that never comes.
+    pub(super) fn send(&self, command: &str) {
+        let _ = self.commands.try_send(format!("{command}\n"));
+    }
+
+    fn receive(&self, deadline: Instant) -> Result<Reply, Silence> {
+        loop {
+            let left = deadline.checked_duration_since(Instant::now()).ok_or(Silence::TimedOut)?;
+            match self.replies.recv_timeout(left.min(Cancel::POLL)) {
+                _ if self.cancel.is_raised() => return Err(Silence::Cancelled),
+                Ok(reply) => return Ok(reply),
+                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Exited),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+    }
+
+    fn wait_until_ready(&self) -> Result<(), Silence> {
+        self.send("isready");
+        let deadline = Instant::now() + START_PATIENCE;
+        while self.receive(deadline)? != Reply::ReadyOk {}
+        Ok(())
+    }
+
+    pub(super) fn new_game(&mut self, chess960: bool) -> Result<(), Silence> {
+        if std::mem::replace(&mut self.chess960, chess960) != chess960 {
+            self.send(&format!("setoption name UCI_Chess960 value {chess960}"));
+        }
+        self.send("ucinewgame");
+        self.wait_until_ready()
+    }
+
+    /// Sets the position and starts a search. `go` is the rest of that command.
+    pub(super) fn go(&self, game: &Game, go: &str) {
+        let start = if *game.start() == Position::default() {
+            "startpos".to_owned()
+        } else {
+            format!("fen {}", fen::write(game.start()))
+        };
+        let moves: String = game.moves().iter().map(|&mv| format!(" {}", game.uci(mv))).collect();
+        self.send(&format!("position {start}{}{moves}\ngo {go}", if moves.is_empty() { "" } else { " moves" }));
+    }
+
+    /// Waits for `bestmove`, and keeps in `seen` the latest of each figure about the best line.
+    pub(super) fn best_move(&self, deadline: Instant, seen: &mut Info) -> Result<String, Silence> {
+        loop {
+            match self.receive(deadline)? {
+                Reply::BestMove(mv) => return Ok(mv),
+                Reply::Info(info) if info.multipv.is_none_or(|line| line <= 1) => {
+                    (seen.nodes, seen.time) = (info.nodes.or(seen.nodes), info.time.or(seen.time));
+                    if info.score.is_some() {
+                        (seen.score, seen.depth, seen.pv) = (info.score, info.depth.or(seen.depth), info.pv);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Drop for External {
+    fn drop(&mut self) {
+        self.send("stop\nquit");
+        // Its output closes as it exits.
+        let deadline = Instant::now() + Duration::from_millis(200);
+        while deadline
+            .checked_duration_since(Instant::now())
+            .is_some_and(|left| self.replies.recv_timeout(left).is_ok())
+        {}
+        #[cfg(unix)]
+        // SAFETY: `kill` touches no memory. The child is not yet reaped, so its group is still ours. An
+        // engine started by a wrapper script would outlive a signal to the script alone.
+        unsafe {
+            libc::kill(-(self.child.id() as libc::pid_t), libc::SIGKILL);
+        }
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,148 @@
+//! The log that `--log` writes: one JSON object a line. `docs/logs.md` gives the schema.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::Limit;
+use super::output::Output;
+use super::referee::{Finish, Turn};
+use crate::agents::MarkedMove;
+use crate::chess::{ByColor, Game, Outcome, Score};
+use crate::config::{Entrant, StoredEntrant};
+use crate::error::Result;
+use crate::formats::{fen, notation};
+
+const FORMAT: u32 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub(crate) enum Record {
+    Run {
+        version: String,
+        command: String,
+        seed: u64,
+        limits: Vec<Limit>,
+        players: Vec<StoredEntrant>,
+    },
+    Game {
+        game: u64,
+        white: String,
+        black: String,
+        fen: String,
+        chess960: bool,
+        opening: Vec<String>,
+    },
+    Move(Box<MoveRecord>),
+    Result {
+        game: u64,
+        result: Outcome,
+        termination: String,
+    },
+    /// A `tracing` event, with the fields of its spans.
+    Trace(serde_json::Map<String, serde_json::Value>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct MoveRecord {
+    pub(crate) game: u64,
+    pub(crate) ply: usize,
+    pub(crate) player: String,
+    pub(crate) color: String,
+    pub(crate) fen: String,
+    pub(crate) uci: String,
+    pub(crate) san: String,
+    pub(crate) score: Option<Score>,
+    pub(crate) depth: Option<u32>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) time_ms: f64,
+    pub(crate) pv: Vec<String>,
+    pub(crate) messages: Option<u64>,
+    pub(crate) kept: Option<usize>,
+    pub(crate) legal: usize,
+    pub(crate) moves: Vec<MarkedMove>,
+}
+
+impl Record {
+    pub(crate) fn run(command: &str, seed: u64, limits: Vec<Limit>, players: &[Entrant]) -> Self {
+        Self::Run {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            command: command.to_owned(),
+            seed,
+            limits,
+            players: players.iter().map(Entrant::to_stored).collect(),
+        }
+    }
+
+    pub(crate) fn game(game: u64, names: ByColor<&str>, opening: &Game) -> Self {
+        let (white, black) = (names.white.to_owned(), names.black.to_owned());
+        let moves = opening.moves().iter().map(|&mv| opening.uci(mv)).collect();
+        Self::Game {
+            game,
+            white,
+            black,
+            fen: fen::write(opening.start()),
+            chess960: opening.is_chess960(),
+            opening: moves,
+        }
+    }
+
+    pub(crate) fn turn(number: u64, &Turn { game, player, choice }: &Turn<'_>) -> Self {
+        let decision = choice.decision.as_ref();
+        Self::Move(Box::new(MoveRecord {
+            game: number,
+            ply: game.moves().len() + 1,
+            player: player.to_owned(),
+            color: game.position().turn().to_string(),
+            fen: game.fen(),
+            uci: game.uci(choice.mv),
+            san: notation::san(game.position(), choice.mv),
+            score: choice.score,
+            depth: choice.depth,
+            nodes: choice.nodes,
+            time_ms: choice.time.as_micros() as f64 / 1000.0,
+            pv: choice.pv.clone(),
+            messages: decision.map(|decision| decision.messages()),
+            kept: decision.map(|decision| decision.kept().0),
+            legal: game.position().legal_moves().len(),
+            moves: decision.map(|decision| decision.explanation().moves).unwrap_or_default(),
+        }))
+    }
+
+    pub(crate) fn result(game: u64, finish: Finish) -> Self {
+        Self::Result { game, result: finish.outcome, termination: finish.termination.to_string() }
+    }
+
+    pub(crate) fn to_line(&self) -> String {
+        #[derive(Serialize)]
+        struct Versioned<'a> {
+            format: u32,
+            #[serde(flatten)]
+            record: &'a Record,
+        }
+        serde_json::to_string(&Versioned { format: FORMAT, record: self }).unwrap_or_default() + "\n"
+    }
+}
+
+/// A log file that many threads write whole lines to. Until one is attached, it takes nothing.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Log(Arc<Mutex<Option<Output>>>);
+
+impl Log {
+    pub(crate) fn attach(&self, output: Output) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(output);
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).is_some()
+    }
+
+    /// The record is built only if there is a file to take it.
+    pub(crate) fn write(&self, record: impl FnOnce() -> Record) -> Result<()> {
+        if self.is_open() { self.write_lines(&record().to_line()) } else { Ok(()) }
+    }
+
+    pub(crate) fn write_lines(&self, lines: &str) -> Result<()> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).as_mut().map_or(Ok(()), |output| output.write(lines))
+    }
+}

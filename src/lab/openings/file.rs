@@ -1,0 +1,50 @@
+//! Openings from a file of EPD, FEN or PGN.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use tracing::warn;
+
+use crate::chess::Game;
+use crate::error::{Result, excerpt, refuse};
+use crate::formats::positions::{self, Entry};
+use crate::random;
+
+/// At most `most` of a file's distinct openings, in an order that the seed decides.
+///
+/// Every record is checked, but only the chosen ones are held. Asking for more keeps the order of the first.
+pub(crate) fn read(path: &Path, most: usize, seed: u64) -> Result<Vec<Game>> {
+    let mut chosen: BTreeMap<u64, Game> = BTreeMap::new();
+    let (mut seen, mut skipped) = (HashSet::new(), BTreeMap::<String, usize>::new());
+    for entry in positions::read(path)? {
+        let opening = match entry? {
+            Entry::Position(record) => Game::starting_at(record.position),
+            Entry::Game(record) => match record.other_variant() {
+                Some(variant) => {
+                    *skipped.entry(format!("of the variant {}", excerpt(variant))).or_default() += 1;
+                    continue;
+                }
+                None => record.game()?,
+            },
+        };
+        if opening.ending().is_some() {
+            *skipped.entry("in which the game is already over".to_owned()).or_default() += 1;
+        } else if !seen.insert(opening.position().key()) {
+            *skipped.entry("that repeat an earlier one".to_owned()).or_default() += 1;
+        } else {
+            chosen.insert(random::derive(seed, opening.position().key()), opening);
+            if chosen.len() > most {
+                chosen.pop_last();
+            }
+        }
+    }
+    for (cause, count) in skipped {
+        warn!("{}: skipped {count} opening(s) {cause}", path.display());
+    }
+    if chosen.is_empty() {
+        refuse!("{} holds no opening to play", path.display());
+    }
+    // The standard position is one of the 960, and is played like the others.
+    let chess960 = chosen.values().any(Game::is_chess960);
+    Ok(chosen.into_values().map(|opening| opening.in_chess960(chess960)).collect())
+}

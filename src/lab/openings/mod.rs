@@ -1,0 +1,5 @@
+//! Where games start.
+
+mod file;
+
+pub(crate) use file::read;

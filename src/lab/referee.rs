@@ -1,0 +1,316 @@
+//! The one game loop: clocks, rules, adjudication and the record. Everything that plays a game goes through it.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use shakmaty::Position as _;
+use tracing::info_span;
+
+use super::seat::Request;
+use super::{Choice, Forfeit, Limit, Seat};
+use crate::chess::{ByColor, Color, Ending, Game, Move, Outcome, Score};
+use crate::error::Result;
+use crate::formats::pgn;
+use crate::random;
+use crate::search::{Clock, Limits};
+
+/// Ends a game early when both players agree how it stands. A count of 0 switches its rule off.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Adjudication {
+    /// A win, once both have scored it at least `resign_cp` for this many moves each.
+    pub(crate) resign_moves: u32,
+    pub(crate) resign_cp: i32,
+    /// A draw, once both have scored it within `draw_cp` for this many moves each, from move `draw_from` on.
+    pub(crate) draw_moves: u32,
+    pub(crate) draw_cp: i32,
+    pub(crate) draw_from: u32,
+}
+
+impl Adjudication {
+    pub(crate) const NONE: Self = Self { resign_moves: 0, draw_moves: 0, ..Self::USUAL };
+    pub(crate) const USUAL: Self = Self { resign_moves: 4, resign_cp: 700, draw_moves: 8, draw_cp: 10, draw_from: 40 };
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Rules {
+    pub(crate) limits: ByColor<Limit>,
+    pub(crate) adjudication: Adjudication,
+    /// How long another engine may take over a move under a node or depth limit.
+    pub(crate) timeout: Duration,
+    /// For this many plies our players choose among moves within [`OPENING_VARIETY`] of the best.
+    pub(crate) varied_plies: usize,
+}
+
+/// In centipawns.
+const OPENING_VARIETY: i32 = 30;
+
+impl Rules {
+    pub(crate) const TIMEOUT: Duration = Duration::from_secs(20);
+
+    pub(crate) fn new(limit: Limit) -> Self {
+        Self {
+            limits: ByColor::new_with(|_| limit),
+            adjudication: Adjudication::NONE,
+            timeout: Self::TIMEOUT,
+            varied_plies: 0,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Termination {
+    Rule(Ending),
+    Adjudication,
+    Forfeit(Color, Forfeit),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Finish {
+    pub(crate) outcome: Outcome,
+    pub(crate) termination: Termination,
+}
+
+impl fmt::Display for Termination {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rule(ending) => ending.fmt(f),
+            Self::Adjudication => f.write_str("adjudication"),
+            Self::Forfeit(color, forfeit) => write!(f, "{color} forfeits: {forfeit}"),
+        }
+    }
+}
+
+impl Termination {
+    /// The PGN tag's value, as Cute Chess and fastchess write it.
+    fn tag(self) -> &'static str {
+        match self {
+            Self::Rule(_) => "normal",
+            Self::Adjudication => "adjudication",
+            Self::Forfeit(_, forfeit) => forfeit.tag(),
+        }
+    }
+}
+
+impl Forfeit {
+    pub(crate) fn tag(self) -> &'static str {
+        match self {
+            Self::Time => "time forfeit",
+            Self::IllegalMove => "illegal move",
+            Self::Crash => "abandoned",
+            Self::Hang => "stalled connection",
+        }
+    }
+}
+
+/// One move, for whoever is watching.
+pub(crate) struct Turn<'a> {
+    /// The game before the move.
+    pub(crate) game: &'a Game,
+    pub(crate) player: &'a str,
+    pub(crate) choice: &'a Choice,
+}
+
+/// A game in progress.
+pub(crate) struct Referee {
+    game: Game,
+    rules: Rules,
+    clocks: ByColor<Option<Clock>>,
+    /// One for each move.
+    comments: Vec<String>,
+    /// One for each move since the opening, from White's side.
+    scores: Vec<Option<Score>>,
+    forfeit: Option<(Color, Forfeit)>,
+}
+
+impl Referee {
+    pub(crate) fn new(opening: Game, rules: Rules) -> Self {
+        let comments = vec!["book".to_owned(); opening.moves().len()];
+        Self {
+            game: opening,
+            clocks: rules.limits.map(|limit| limit.limits().clock),
+            rules,
+            comments,
+            scores: Vec::new(),
+            forfeit: None,
+        }
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Plays the game to its end.
+    pub(crate) fn play_out(
+        &mut self,
+        mut seats: ByColor<&mut Seat>,
+        seed: u64,
+        mut watch: impl FnMut(Turn<'_>) -> Result<()>,
+    ) -> Result<Finish> {
+        for color in Color::ALL {
+            seats[color].new_game(&self.game, random::derive(seed, color as u64))?;
+        }
+        loop {
+            if let Some(finish) = self.finish() {
+                return Ok(finish);
+            }
+            self.ask(seats[self.game.position().turn()], &mut watch)?;
+        }
+    }
+
+    /// Has `seat` make the next move, or forfeit.
+    pub(crate) fn ask(&mut self, seat: &mut Seat, watch: impl FnOnce(Turn<'_>) -> Result<()>) -> Result<()> {
+        let us = self.game.position().turn();
+        let _span = info_span!("move", ply = self.game.moves().len() + 1).entered();
+        let variety = if self.scores.len() < self.rules.varied_plies { OPENING_VARIETY } else { 0 };
+        let limits = Limits { clock: self.clocks[us], variety, ..self.rules.limits[us].limits() };
+        let answer = seat.choose(Request {
+            game: &self.game,
+            limits: &limits,
+            opponent_clock: self.clocks[!us],
+            timeout: self.rules.timeout,
+        })?;
+        match answer.and_then(|choice| self.charge(us, choice.time).map(|()| choice)) {
+            Ok(choice) => {
+                watch(Turn { game: &self.game, player: seat.name(), choice: &choice })?;
+                let assessment =
+                    choice.score.map(|score| format!("{score}/{} ", choice.depth.unwrap_or(0))).unwrap_or_default();
+                let comment = format!("{assessment}{:.3}s", choice.time.as_secs_f64());
+                self.record(choice.mv, comment, choice.score.map(|score| us.fold_wb(score, -score)));
+            }
+            Err(forfeit) => self.forfeit = Some((us, forfeit)),
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, mv: Move, comment: String, score: Option<Score>) {
+        self.game.push(mv);
+        self.comments.push(comment);
+        self.scores.push(score);
+    }
+
+    fn charge(&mut self, color: Color, time: Duration) -> Result<(), Forfeit> {
+        let (Some(clock), Limit::Clock(control)) = (&mut self.clocks[color], self.rules.limits[color]) else {
+            return Ok(());
+        };
+        clock.remaining = clock.remaining.checked_sub(time).ok_or(Forfeit::Time)? + clock.increment;
+        clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
+        if clock.moves_to_go == Some(0) {
+            (clock.remaining, clock.moves_to_go) = (clock.remaining + control.base, control.moves);
+        }
+        Ok(())
+    }
+
+    /// How the game has ended, if it has.
+    pub(crate) fn finish(&self) -> Option<Finish> {
+        if let Some((loser, forfeit)) = self.forfeit {
+            let cannot_be_mated =
+                forfeit == Forfeit::Time && self.game.position().to_shakmaty().has_insufficient_material(!loser);
+            let outcome = if cannot_be_mated { Outcome::Draw } else { Outcome::won_by(!loser) };
+            return Some(Finish { outcome, termination: Termination::Forfeit(loser, forfeit) });
+        }
+        match self.game.ending() {
+            Some(ending) => {
+                Some(Finish { outcome: self.game.outcome_of(ending), termination: Termination::Rule(ending) })
+            }
+            None => self.adjudicate().map(|outcome| Finish { outcome, termination: Termination::Adjudication }),
+        }
+    }
+
+    fn adjudicate(&self) -> Option<Outcome> {
+        let rule = self.rules.adjudication;
+        let agreed = |moves: u32, holds: &dyn Fn(i32) -> bool| {
+            let streak = self
+                .scores
+                .iter()
+                .rev()
+                .take(2 * moves as usize)
+                .take_while(|score| score.is_some_and(|score| holds(score.raw())));
+            moves > 0 && streak.count() == 2 * moves as usize
+        };
+        if agreed(rule.resign_moves, &|score| score >= rule.resign_cp) {
+            Some(Outcome::WhiteWins)
+        } else if agreed(rule.resign_moves, &|score| score <= -rule.resign_cp) {
+            Some(Outcome::BlackWins)
+        } else {
+            (self.game.position().fullmoves() >= rule.draw_from
+                && agreed(rule.draw_moves, &|score| score.abs() <= rule.draw_cp))
+            .then_some(Outcome::Draw)
+        }
+    }
+
+    /// The game so far, with each move's score, depth and time.
+    pub(crate) fn pgn(&self, event: &str, round: &str, names: ByColor<&str>) -> String {
+        let finish = self.finish();
+        let result = finish.map_or("*", |finish| finish.outcome.word());
+        let date = jiff::Timestamp::now().strftime("%Y.%m.%d").to_string();
+        let roster = [
+            ("Event", event),
+            ("Site", "?"),
+            ("Date", &date),
+            ("Round", round),
+            ("White", names.white),
+            ("Black", names.black),
+            ("Result", result),
+        ];
+        let mut tags: Vec<(&str, String)> = roster.into_iter().map(|(name, value)| (name, value.to_owned())).collect();
+        match (self.rules.limits.white, self.rules.limits.black) {
+            (Limit::Clock(white), Limit::Clock(black)) if white == black => {
+                tags.push(("TimeControl", white.to_string()))
+            }
+            (white, black) => tags.extend([("WhiteLimit", white.to_string()), ("BlackLimit", black.to_string())]),
+        }
+        tags.push(("PlyCount", self.game.moves().len().to_string()));
+        let mut comments = self.comments.clone();
+        if let Some(Finish { termination, .. }) = finish {
+            tags.push(("Termination", termination.tag().to_owned()));
+            if let Some(last) = comments.last_mut() {
+                *last = format!("{last}, {termination}");
+            }
+        }
+        pgn::write(&self.game, &tags, &comments, result)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::game;
+
+    fn referee(fen: &str, limit: &str) -> Referee {
+        Referee::new(game(fen, ""), Rules { adjudication: Adjudication::USUAL, ..Rules::new(limit.parse().unwrap()) })
+    }
+
+    #[test]
+    fn a_flag_that_falls_against_a_bare_king_is_a_draw() {
+        let mut referee = referee("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1", "tc=1");
+        for (late, outcome) in [(Color::White, Outcome::Draw), (Color::Black, Outcome::WhiteWins)] {
+            referee.forfeit = referee.charge(late, Duration::from_millis(1001)).err().map(|forfeit| (late, forfeit));
+            assert_eq!(referee.finish().unwrap().outcome, outcome);
+        }
+    }
+
+    #[test]
+    fn the_clock_gains_its_increment_and_is_refilled_at_the_control() {
+        let mut referee = referee(&Game::new().fen(), "tc=2/10+1");
+        let mut after_four_seconds = || {
+            referee.charge(Color::White, Duration::from_secs(4)).unwrap();
+            referee.clocks.white.map(|clock| (clock.remaining.as_secs(), clock.moves_to_go.unwrap())).unwrap()
+        };
+        assert_eq!([after_four_seconds(), after_four_seconds()], [(7, 1), (14, 2)]);
+    }
+
+    #[test]
+    fn adjudication_needs_both_players_to_agree_for_long_enough() {
+        let outcome = |scores: &[i32]| {
+            let mut referee = referee("4k3/8/8/8/8/8/4P3/4K3 w - - 0 60", "depth=1");
+            referee.scores = scores.iter().map(|&score| Some(Score::estimate(score))).collect();
+            referee.finish().map(|finish| finish.outcome)
+        };
+        assert_eq!(
+            [outcome(&[-800; 8]), outcome(&[800; 7]), outcome(&[800, 100].repeat(8))],
+            [Some(Outcome::BlackWins), None, None]
+        );
+        assert_eq!([outcome(&[5; 16]), outcome(&[5; 15])], [Some(Outcome::Draw), None]);
+    }
+}

@@ -1,0 +1,244 @@
+//! One side of the board: a colony or another engine, asked for moves in the same way.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::Cancel;
+use super::external::{External, Silence};
+use crate::agents::{Decision, Engine};
+use crate::chess::{Game, Move, Score};
+use crate::config::{Entrant, Program};
+use crate::error::{Error, Result, excerpt, refuse};
+use crate::formats::notation;
+use crate::formats::uci::Info;
+use crate::params::choice;
+use crate::search::{Clock, Limits, Progress};
+
+/// How long an engine that is out of time gets to answer `stop`, before it counts as hung and not as late.
+const GRACE: Duration = Duration::from_secs(1);
+
+choice! {
+    /// The ways in which a player loses by its own fault.
+    #[derive(PartialOrd, Ord)]
+    pub(crate) enum Forfeit {
+        Time = "time",
+        IllegalMove = "illegal move",
+        Crash = "crash",
+        Hang = "hang",
+    }
+}
+
+/// A player's move, with what it said about it.
+#[derive(Debug)]
+pub(crate) struct Choice {
+    pub(crate) mv: Move,
+    pub(crate) score: Option<Score>,
+    pub(crate) depth: Option<u32>,
+    pub(crate) nodes: Option<u64>,
+    /// By the referee's clock.
+    pub(crate) time: Duration,
+    pub(crate) pv: Vec<String>,
+    /// Only a colony gives one.
+    pub(crate) decision: Option<Decision>,
+}
+
+/// What a player is asked.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) limits: &'a Limits,
+    pub(crate) opponent_clock: Option<Clock>,
+    /// How long another engine may take under a node or depth limit.
+    pub(crate) timeout: Duration,
+}
+
+pub(crate) struct Seat {
+    occupant: Occupant,
+    cancel: Cancel,
+}
+
+enum Occupant {
+    Colony(Engine),
+    /// The process is `None` after a fault, until the next game restarts it.
+    Program(Program, Option<External>),
+}
+
+impl Seat {
+    pub(crate) fn new(entrant: &Entrant, cancel: &Cancel) -> Result<Self> {
+        let occupant = match entrant {
+            Entrant::Own(player) => Occupant::Colony(Engine::new(player.clone())?),
+            Entrant::External(program) => Occupant::Program(program.clone(), Some(External::start(program, cancel)?)),
+        };
+        Ok(Self { occupant, cancel: cancel.clone() })
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        match &self.occupant {
+            Occupant::Colony(engine) => engine.player().name(),
+            Occupant::Program(program, _) => &program.name,
+        }
+    }
+
+    /// The name that another engine gives itself.
+    pub(crate) fn id(&self) -> Option<&str> {
+        if let Occupant::Program(_, Some(process)) = &self.occupant { Some(&process.id) } else { None }
+    }
+
+    /// Refuses a game that the player cannot play.
+    pub(crate) fn accept(&self, game: &Game) -> Result<()> {
+        match &self.occupant {
+            Occupant::Program(program, Some(process)) if game.is_chess960() && !process.plays_chess960() => {
+                refuse!("{} does not play Chess960: it has no option UCI_Chess960", program.name)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Gets ready for `game`, restarting an engine that failed.
+    pub(crate) fn new_game(&mut self, game: &Game, seed: u64) -> Result<()> {
+        let (program, slot) = match &mut self.occupant {
+            Occupant::Colony(engine) => return engine.new_game(seed),
+            Occupant::Program(program, slot) => (program, slot),
+        };
+        if slot.as_mut().is_none_or(|process| process.new_game(game.is_chess960()).is_err()) {
+            self.cancel.check()?;
+            *slot = None;
+            let mut process = External::start(program, &self.cancel)?;
+            // If it fails again at once, it forfeits when it is asked for a move.
+            *slot = process.new_game(game.is_chess960()).is_ok().then_some(process);
+        }
+        Ok(())
+    }
+
+    /// Asks for a move in a position that has one.
+    pub(crate) fn choose(&mut self, request: Request<'_>) -> Result<Result<Choice, Forfeit>> {
+        self.cancel.check()?;
+        let started = Instant::now();
+        match &mut self.occupant {
+            Occupant::Colony(engine) => {
+                let decision = think(engine, request.game, request.limits, &self.cancel, |_| {})?;
+                let Some(mv) = decision.found().best() else {
+                    refuse!("there is no legal move in {}", request.game.fen())
+                };
+                let (score, depth, nodes) = (Some(decision.score()), Some(decision.depth()), Some(decision.nodes()));
+                Ok(Ok(Choice {
+                    mv,
+                    score,
+                    depth,
+                    nodes,
+                    time: started.elapsed(),
+                    pv: decision.pv(),
+                    decision: Some(decision),
+                }))
+            }
+            Occupant::Program(program, slot) => {
+                let Some(process) = slot else { return Ok(Err(Forfeit::Crash)) };
+                let answer = ask(process, &program.name, request, started)?;
+                if answer.is_err() {
+                    *slot = None;
+                }
+                Ok(answer)
+            }
+        }
+    }
+
+    /// Searches one position afresh, outside any game. Here a forfeit is a failure.
+    pub(crate) fn analyse(&mut self, game: &Game, limits: &Limits) -> Result<Choice> {
+        self.accept(game)?;
+        self.new_game(game, 0)?;
+        let answer =
+            self.choose(Request { game, limits, opponent_clock: limits.clock, timeout: Duration::from_secs(3600) })?;
+        answer.map_err(|forfeit| Error::Failed(format!("{} failed on {}: {forfeit}", self.name(), game.fen())))
+    }
+}
+
+/// [`Engine::think`] that gives up when `cancel` is raised.
+pub(crate) fn think(
+    engine: &mut Engine,
+    game: &Game,
+    limits: &Limits,
+    cancel: &Cancel,
+    on_progress: impl FnMut(&Progress) + Send + 'static,
+) -> Result<Decision> {
+    let (reply, decision) = mpsc::sync_channel(1);
+    engine.start(game, limits, on_progress, move |decided| drop(reply.send(decided)));
+    loop {
+        match decision.recv_timeout(Cancel::POLL) {
+            Ok(decision) => return cancel.check().and(decision),
+            Err(RecvTimeoutError::Timeout) if cancel.is_raised() => engine.stop(),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return Err(Error::failed("the colony has stopped")),
+        }
+    }
+}
+
+fn ask(process: &External, name: &str, request: Request<'_>, started: Instant) -> Result<Result<Choice, Forfeit>> {
+    let Request { game, limits, timeout, .. } = request;
+    process.go(game, &go_arguments(request));
+    // Engines treat a move time as a target, so only a gross overrun is late.
+    let allowed = limits.clock.map(|clock| clock.remaining).or(limits.movetime.map(|time| 2 * time + GRACE / 2));
+    let mut seen = Info::default();
+    let text = match process.best_move(started + allowed.unwrap_or(timeout), &mut seen) {
+        Ok(text) => text,
+        Err(Silence::TimedOut) if allowed.is_some() => {
+            process.send("stop");
+            return process
+                .best_move(Instant::now() + GRACE, &mut seen)
+                .map_or_else(Silence::into_forfeit, |_| Ok(Forfeit::Time))
+                .map(Err);
+        }
+        Err(silence) => return silence.into_forfeit().map(Err),
+    };
+    let time = started.elapsed();
+    let Some(mv) = notation::parse_uci(game.position(), &text) else {
+        tracing::warn!("{name} played \"{}\", which is not legal in {}", excerpt(&text), game.fen());
+        return Ok(Err(Forfeit::IllegalMove));
+    };
+    let legal_plies = seen
+        .pv
+        .iter()
+        .scan(game.position().clone(), |position, text| {
+            notation::parse_uci(position, text).map(|mv| *position = position.after(mv))
+        })
+        .count();
+    if legal_plies < seen.pv.len() {
+        tracing::debug!(
+            "{name} gave an illegal principal variation in {}: {}",
+            game.fen(),
+            excerpt(&seen.pv.join(" "))
+        );
+        seen.pv.truncate(legal_plies);
+    }
+    Ok(Ok(Choice {
+        mv,
+        score: seen.score,
+        depth: seen.depth.map(|depth| depth.min(999) as u32),
+        nodes: seen.nodes,
+        time,
+        pv: seen.pv,
+        decision: None,
+    }))
+}
+
+fn go_arguments(Request { game, limits, opponent_clock, .. }: Request<'_>) -> String {
+    let mut words = Vec::new();
+    if let Some(own) = limits.clock {
+        let other = opponent_clock.unwrap_or(own);
+        let (white, black) = game.position().turn().fold_wb((own, other), (other, own));
+        let times = [
+            ("wtime", white.remaining),
+            ("btime", black.remaining),
+            ("winc", white.increment),
+            ("binc", black.increment),
+        ];
+        // Some engines read a clock of 0 as no clock at all.
+        words.extend(
+            times.map(|(name, time)| format!("{name} {}", time.as_millis().max(u128::from(name.ends_with("time"))))),
+        );
+        words.extend(own.moves_to_go.map(|moves| format!("movestogo {moves}")));
+    }
+    words.extend(limits.movetime.map(|time| format!("movetime {}", time.as_millis())));
+    words.extend(limits.nodes.map(|nodes| format!("nodes {nodes}")));
+    words.extend(limits.depth.map(|plies| format!("depth {plies}")));
+    words.join(" ")
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    marchant::run_command_line()
+}

@@ -1,0 +1,40 @@
+//! What one piece sees and says, as pure functions: no allocation, no actors.
+//!
+//! The paper's three steps are [`strength`] (each piece strengthens the squares that it attacks),
+//! [`threat`] (a threatened piece calls friends to interpose) and the mark itself, which a [`Rule`] gives.
+//! The piece actors call these functions with what they were told. [`Direct`] calls them with the same
+//! facts read off the position.
+
+mod direct;
+mod march;
+mod mark;
+mod params;
+mod rulebook;
+mod sink;
+pub(crate) mod strength;
+#[cfg(test)]
+mod tests;
+pub(crate) mod threat;
+mod view;
+
+pub(crate) use direct::{Direct, Query};
+pub(crate) use mark::{Mark, MarkList};
+pub(crate) use params::{MarksParams, Objective, RuleName};
+pub(crate) use rulebook::Rulebook;
+pub(crate) use sink::{Breakdown, Sink, Sum, Term};
+pub(crate) use strength::Strengths;
+pub(crate) use threat::Inbox;
+pub(crate) use view::{Me, Surroundings, View};
+
+use crate::chess::Move;
+
+/// A way of marking moves.
+trait Rule {
+    /// What any piece with a given view would work out, whichever piece it is.
+    type Scene;
+
+    fn scene(&self, view: &View<'_>) -> Self::Scene;
+
+    /// Hands the terms of each of one piece's `moves` to the sink.
+    fn judge(&self, view: &View<'_>, scene: &Self::Scene, me: &Me, moves: &[Move], sink: &mut impl Sink);
+}

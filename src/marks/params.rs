@@ -1,0 +1,115 @@
+//! The `[marks]` table.
+
+use crate::chess::Role;
+use crate::params::{choice, params};
+
+choice! {
+    pub(crate) enum RuleName {
+        March = "march",
+    }
+}
+
+choice! {
+    /// What a piece is trying to do. Every term of a mark serves one objective.
+    pub(crate) enum Objective {
+        Survive = "survive",
+        Capture = "capture",
+        Attack = "attack",
+        Protect = "protect",
+        Control = "control",
+    }
+}
+
+params! {
+    pub(crate) struct MarksParams {
+        /// How pieces mark their moves.
+        rule: RuleName = RuleName::March;
+        /// The strength that a piece adds to each square that it attacks.
+        threat: f64 = 1.0, 0.0..=100.0, step 0.25;
+        /// MARCH: how many times its value a captured piece is worth.
+        capture_factor: f64 = 2.0, 0.0..=10.0, step 0.25;
+        /// MARCH: what an attack on the enemy king is worth. A large value makes every check the top move.
+        check: f64 = 0.0, 0.0..=1000.0, step 0.5;
+        /// MARCH: the difference in marks that makes a move e times as likely to be best.
+        temperature: f64 = 8.0, 0.1..=100.0, step 0.5;
+        values: Values;
+        pawn: RoleParams;
+        knight: RoleParams;
+        bishop: RoleParams;
+        rook: RoleParams;
+        queen: RoleParams;
+        king: RoleParams;
+    }
+}
+
+params! {
+    pub(crate) struct Values {
+        /// A pawn's value, in strengths and in MARCH marks.
+        pawn: f64 = 1.0, 0.0..=100.0, step 0.25;
+        /// A knight's value.
+        knight: f64 = 3.0, 0.0..=100.0, step 0.25;
+        /// A bishop's value.
+        bishop: f64 = 3.0, 0.0..=100.0, step 0.25;
+        /// A rook's value.
+        rook: f64 = 4.0, 0.0..=100.0, step 0.25;
+        /// A queen's value.
+        queen: f64 = 10.0, 0.0..=100.0, step 0.5;
+        /// The king's value. 1000 stands for the paper's "infinite", so the king moves only when it must.
+        king: f64 = 1000.0, 0.0..=10000.0, step 1.0;
+    }
+}
+
+params! {
+    pub(crate) struct RoleParams {
+        /// The weight of staying safe.
+        survive: f64 = 1.0, 0.0..=10.0, step 0.1;
+        /// The weight of capturing.
+        capture: f64 = 1.0, 0.0..=10.0, step 0.1;
+        /// The weight of attacking enemies.
+        attack: f64 = 1.0, 0.0..=10.0, step 0.1;
+        /// The weight of protecting friends.
+        protect: f64 = 1.0, 0.0..=10.0, step 0.1;
+        /// The weight of holding good squares.
+        control: f64 = 1.0, 0.0..=10.0, step 0.1;
+        /// How many squares away the piece can see when it marks. 7 is the whole board.
+        radius: i32 = 7, 0..=7;
+    }
+}
+
+impl MarksParams {
+    pub(crate) fn of_role(&self, role: Role) -> &RoleParams {
+        match role {
+            Role::Pawn => &self.pawn,
+            Role::Knight => &self.knight,
+            Role::Bishop => &self.bishop,
+            Role::Rook => &self.rook,
+            Role::Queen => &self.queen,
+            Role::King => &self.king,
+        }
+    }
+}
+
+impl Values {
+    pub(crate) fn of(&self, role: Role) -> f64 {
+        match role {
+            Role::Pawn => self.pawn,
+            Role::Knight => self.knight,
+            Role::Bishop => self.bishop,
+            Role::Rook => self.rook,
+            Role::Queen => self.queen,
+            Role::King => self.king,
+        }
+    }
+}
+
+impl RoleParams {
+    pub(crate) fn weight(&self, objective: Objective) -> f64 {
+        match objective {
+            Objective::Survive => self.survive,
+            Objective::Capture => self.capture,
+            Objective::Attack => self.attack,
+            Objective::Protect => self.protect,
+            Objective::Control => self.control,
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! A player's `[marks]` parameters, worked into the tables that its pieces read.
+
+use super::march::{self, March};
+use super::{Mark, MarksParams, Me, Rule, RuleName, Sink, Surroundings, Term, View};
+use crate::chess::{Bitboard, ByRole, Move, Role, Square, within};
+use crate::error::Result;
+
+#[derive(Debug)]
+pub(crate) struct Rulebook {
+    rule: AnyRule,
+    /// What a piece adds to each square that it attacks.
+    pub(crate) threat: Mark,
+    values: ByRole<Mark>,
+    /// What each role sees from each square, unless all of them see everything.
+    sight: Option<Box<ByRole<[Bitboard; 64]>>>,
+    /// Turns a difference of marks into a difference of log-probabilities.
+    pub(crate) sharpness: Mark,
+}
+
+#[derive(Debug)]
+enum AnyRule {
+    March(March),
+}
+
+impl Rulebook {
+    pub(crate) fn new(params: &MarksParams) -> Result<Self> {
+        let (rule, sharpness) = match params.rule {
+            RuleName::March => (AnyRule::March(March::new(params)), 1.0 / params.temperature),
+        };
+        let radius = |role: Role| params.of_role(role).radius as u32;
+        let is_narrowed = Role::ALL.into_iter().any(|role| radius(role) < 7);
+        Ok(Self {
+            rule,
+            threat: Mark::from_natural(params.threat),
+            values: ByRole::new_with(|role| Mark::from_natural(params.values.of(role))),
+            sight: is_narrowed
+                .then(|| Box::new(ByRole::new_with(|role| Square::ALL.map(|square| within(square, radius(role)))))),
+            sharpness: Mark::from_natural(sharpness),
+        })
+    }
+
+    pub(crate) fn terms(&self) -> &[Term] {
+        match self.rule {
+            AnyRule::March(_) => &march::TERMS,
+        }
+    }
+
+    /// What a threatened piece adds to the squares between it and its attacker.
+    #[inline(always)]
+    pub(crate) fn value(&self, role: Role) -> Mark {
+        *self.values.get(role)
+    }
+
+    /// Step 3: each of `moves` is judged by the piece that would make it, which `piece_on` describes.
+    /// A piece actor passes its own moves, and [`Direct`](super::Direct) passes everyone's.
+    #[inline(always)]
+    pub(crate) fn mark(
+        &self,
+        all: Surroundings<'_>,
+        piece_on: impl Fn(Square) -> Me,
+        moves: &[Move],
+        sink: &mut impl Sink,
+    ) {
+        match &self.rule {
+            AnyRule::March(rule) => self.mark_by(rule, all, piece_on, moves, sink),
+        }
+    }
+
+    #[inline(always)]
+    fn mark_by<R: Rule>(
+        &self,
+        rule: &R,
+        all: Surroundings<'_>,
+        piece_on: impl Fn(Square) -> Me,
+        moves: &[Move],
+        sink: &mut impl Sink,
+    ) {
+        let by_piece = moves.chunk_by(|a, b| a.from() == b.from());
+        if let Some(sight) = &self.sight {
+            for own in by_piece {
+                let me = piece_on(own[0].from());
+                let view = View::new(all, sight.get(me.role)[me.square.to_usize()]);
+                rule.judge(&view, &rule.scene(&view), &me, own, sink);
+            }
+        } else {
+            let view = View::new(all, Bitboard::FULL);
+            let scene = rule.scene(&view);
+            for own in by_piece {
+                rule.judge(&view, &scene, &piece_on(own[0].from()), own, sink);
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Step 1: every piece of both colours adds a constant to its colour's strength on each square that it attacks.
+
+use super::Mark;
+use crate::chess::{AttackMap, Bitboard, ByColor, Color, Position, Role, Square, east, forward, west};
+
+/// The paper's `whiteStrength` and `blackStrength` of every square.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Strengths(ByColor<[Mark; 64]>);
+
+impl Default for Strengths {
+    fn default() -> Self {
+        Self(ByColor::new_with(|_| [Mark(0); 64]))
+    }
+}
+
+impl Strengths {
+    #[inline(always)]
+    pub(crate) fn on(&self, color: Color, square: Square) -> Mark {
+        self.0[color][square.to_usize()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(&mut self, color: Color, squares: Bitboard, amount: Mark) {
+        for square in squares {
+            self.0[color][square.to_usize()] = self.on(color, square) + amount;
+        }
+    }
+
+    /// Starts afresh from what [`Strengths::add`] would give for every piece's attacks, but a whole colour at a time.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, position: &Position, attacks: &AttackMap, threat: Mark) {
+        for color in Color::ALL {
+            let mut counter = Counter::default();
+            let ahead = forward(color, position.pieces(color, Role::Pawn));
+            counter.count(west(ahead));
+            counter.count(east(ahead));
+            for square in position.side(color) & !position.role(Role::Pawn) {
+                counter.count(attacks.of_officer(square));
+            }
+            for (strength, count) in self.0[color].iter_mut().zip(counter.totals()) {
+                *strength = Mark(i32::from(count) * threat.0);
+            }
+        }
+    }
+}
+
+/// Sixty-four counters side by side: plane `n` holds bit `n` of each square's count.
+/// A square has at most sixteen attackers, which takes five bits.
+#[derive(Default)]
+struct Counter([u64; 5]);
+
+/// Each bit of the index moved to the bottom of a byte of its own.
+static SPREAD: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut bits = 1;
+    while bits < 256 {
+        table[bits] = table[bits >> 1] << 8 | (bits & 1) as u64;
+        bits += 1;
+    }
+    table
+};
+
+impl Counter {
+    #[inline(always)]
+    fn count(&mut self, squares: Bitboard) {
+        let mut carry = squares.0;
+        for plane in &mut self.0 {
+            (*plane, carry) = (*plane ^ carry, *plane & carry);
+        }
+    }
+
+    #[inline(always)]
+    fn totals(&self) -> [u8; 64] {
+        let mut ranks = [0u64; 8];
+        // The top two planes are nearly always empty.
+        for (bit, plane) in self.0.iter().enumerate().filter(|(bit, plane)| *bit < 3 || **plane != 0) {
+            for (rank, byte) in ranks.iter_mut().zip(plane.to_le_bytes()) {
+                *rank |= SPREAD[usize::from(byte)] << bit;
+            }
+        }
+        let mut totals = [0; 64];
+        for (eight, rank) in totals.chunks_exact_mut(8).zip(ranks) {
+            eight.copy_from_slice(&rank.to_le_bytes());
+        }
+        totals
+    }
+}

@@ -1,0 +1,97 @@
+use std::collections::HashMap;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::chess::testing::*;
+use crate::chess::{AttackMap, Color, Position, Square};
+
+fn march() -> MarksParams {
+    MarksParams { rule: RuleName::March, ..MarksParams::default() }
+}
+
+fn marks_of(params: &MarksParams, position: &Position, moves: &[Move]) -> MarkList {
+    let mut marks = MarkList::new();
+    let query = Query { position, attacks: &AttackMap::of(position), last_move: None, moves };
+    Direct::default().mark(&Rulebook::new(params).unwrap(), query, &mut marks);
+    marks
+}
+
+fn by_uci(params: &MarksParams, position: &Position) -> HashMap<String, f64> {
+    let moves = position.legal_moves();
+    moves.iter().zip(marks_of(params, position, &moves)).map(|(mv, mark)| (mv.uci(false), mark.natural())).collect()
+}
+
+#[test]
+fn march_gives_the_known_opening_marks() {
+    let marks = by_uci(&march(), &Position::default());
+    for (mv, mark) in [("b1c3", 11.0), ("g1f3", 1.0), ("f2f3", 1.0), ("c2c3", 1.0), ("e2e4", -5.0), ("d2d4", -5.0)] {
+        assert_eq!(marks[mv], mark, "{mv}");
+    }
+}
+
+#[test]
+#[ignore = "needs MARCHANT_TEST_DATA"]
+fn march_matches_a_separate_implementation() {
+    #[derive(serde::Deserialize)]
+    struct Expected {
+        fen: String,
+        white_strength: Vec<f64>,
+        black_strength: Vec<f64>,
+        marks: HashMap<String, f64>,
+    }
+    let text = std::fs::read_to_string(data("expected/march-marks.jsonl")).unwrap();
+    assert_eq!(text.lines().count(), 60);
+    for line in text.lines() {
+        let expected: Expected = serde_json::from_str(line).unwrap();
+        let position = position(&expected.fen);
+        let strengths = Direct::default()
+            .strengthen(&Rulebook::new(&march()).unwrap(), &position, &AttackMap::of(&position))
+            .clone();
+        assert_eq!(
+            Square::ALL.map(|square| strengths.on(Color::White, square).natural()),
+            expected.white_strength[..],
+            "{}",
+            expected.fen
+        );
+        assert_eq!(
+            Square::ALL.map(|square| strengths.on(Color::Black, square).natural()),
+            expected.black_strength[..],
+            "{}",
+            expected.fen
+        );
+        assert_eq!(by_uci(&march(), &position), expected.marks, "{}", expected.fen);
+    }
+}
+
+#[test]
+fn an_objective_weight_changes_only_its_own_role() {
+    let mut params = march();
+    params.knight.protect = 2.0;
+    let marks = by_uci(&params, &Position::default());
+    // Nc3 protects the queen and two pawns, 12 in all, and now counts them twice.
+    assert_eq!((marks["b1c3"], marks["c2c3"]), (11.0 + 12.0, 1.0));
+}
+
+#[test]
+fn a_piece_does_not_see_past_its_radius() {
+    let position = position("3q3k/8/8/8/8/8/8/K2R4 w - - 0 1");
+    let mut params = march();
+    let far_sighted = by_uci(&params, &position)["d1d8"];
+    params.rook.radius = 6;
+    // It loses the capture, twice 10, and its own strength on d8.
+    assert_eq!(by_uci(&params, &position)["d1d8"], far_sighted - 21.0);
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn marks_are_the_same_for_either_colour(position in random_position(), radius in 1..=7) {
+        let mut params = march();
+        (params.bishop.radius, params.check) = (radius, 2.5);
+        let moves = position.legal_moves();
+        let mirrored: Vec<_> = moves.iter().copied().map(flipped_move).collect();
+        prop_assert_eq!(marks_of(&params, &position, &moves), marks_of(&params, &flipped(&position), &mirrored));
+    }
+}

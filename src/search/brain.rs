@@ -1,0 +1,136 @@
+//! The search as its callers see it: what it keeps through a game, and one call that chooses a move.
+
+use std::ops::Deref;
+
+use rand::seq::IndexedRandom;
+
+use super::searcher::{Memory, Searcher};
+use super::select::{Selector, Verdict};
+use super::table::Table;
+use super::time::Budget;
+use super::watch::Watcher;
+use super::{
+    Algorithm, Control, Limits, Line, Marker, Progress, Report, SearchParams, SelectParams, Stats, TimeParams,
+};
+use crate::chess::{Game, Move, Score};
+use crate::error::Result;
+use crate::eval::{self, EvalWeights};
+use crate::marks::{Mark, Rulebook};
+use crate::random;
+
+/// The parts of a player that the search reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Setup<'a> {
+    pub(crate) search: &'a SearchParams,
+    pub(crate) select: &'a SelectParams,
+    pub(crate) time: &'a TimeParams,
+    pub(crate) rulebook: &'a Rulebook,
+    pub(crate) eval: &'a EvalWeights,
+}
+
+/// One move to choose.
+pub(crate) struct Task<'a> {
+    pub(crate) setup: Setup<'a>,
+    pub(crate) game: &'a Game,
+    pub(crate) limits: &'a Limits,
+    /// Every legal move, with the mark that its piece gave it.
+    pub(crate) root: &'a [(Move, Mark)],
+    pub(crate) seed: u64,
+    pub(crate) control: &'a Control,
+}
+
+impl Task<'_> {
+    /// The root moves that may be played.
+    pub(crate) fn candidates(&self) -> impl Iterator<Item = (Move, Mark)> + '_ {
+        self.root.iter().copied().filter(|(mv, _)| self.limits.only.is_empty() || self.limits.only.contains(mv))
+    }
+
+    /// Plays `mv` with no search. `verdict` says what became of each root move.
+    pub(crate) fn unsearched(&self, mv: Move, verdict: impl Fn(Move, Mark) -> Verdict) -> Report {
+        let line = Line { score: eval::evaluate(self.game.position(), self.setup.eval), moves: vec![mv] };
+        let root = self.root.iter().map(|&(mv, mark)| (verdict(mv, mark), None)).collect();
+        Report { found: Progress::unsearched(line, self.control.elapsed()), root, stats: Stats::default() }
+    }
+
+    /// MARCH's own last step: one of the highest marks, at random. `None` if the game is over.
+    fn top_mark(&self) -> Option<Report> {
+        let top = self.candidates().map(|(_, mark)| mark).max()?;
+        let best: Vec<Move> = self.candidates().filter(|&(_, mark)| mark == top).map(|(mv, _)| mv).collect();
+        let occasion = self.game.position().key() ^ self.game.moves().len() as u64;
+        let chosen = *best.choose(&mut random::generator(self.seed, occasion))?;
+        Some(self.unsearched(chosen, |mv, _| Verdict::by_top_mark(best.contains(&mv))))
+    }
+
+    fn game_over(&self) -> Report {
+        let score = if self.game.position().in_check() { Score::mated_at(0) } else { Score::DRAW };
+        Report {
+            found: Progress::unsearched(Line { score, moves: Vec::new() }, self.control.elapsed()),
+            root: Vec::new(),
+            stats: Stats::default(),
+        }
+    }
+}
+
+/// A task, and what all of its searchers share.
+pub(super) struct Shared<'a> {
+    task: &'a Task<'a>,
+    pub(super) table: &'a Table,
+    pub(super) selector: Selector,
+    pub(super) budget: Budget,
+    pub(super) node_limit: u64,
+}
+
+impl<'a> Deref for Shared<'a> {
+    type Target = Task<'a>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Task<'a> {
+        self.task
+    }
+}
+
+impl Shared<'_> {
+    pub(super) fn is_out_of_time(&self) -> bool {
+        self.control.is_stopped()
+            || (!self.control.is_pondering() && self.budget.most.is_some_and(|most| self.control.elapsed() >= most))
+    }
+}
+
+/// The hash table and the history, which last from one move of a game to the next.
+#[derive(Default)]
+pub(crate) struct Brain {
+    table: Table,
+    memory: Memory,
+}
+
+impl Brain {
+    /// Allocates what `params` call for, so that a search on the clock does not have to.
+    pub(crate) fn prepare(&mut self, params: &SearchParams) -> Result<()> {
+        self.table.resize(params.hash as usize)
+    }
+
+    /// Forgets everything, so that the next search is the same as a new brain's.
+    pub(crate) fn clear(&mut self) {
+        self.table.clear();
+        self.memory = Memory::default();
+    }
+
+    pub(crate) fn think(
+        &mut self,
+        task: &Task<'_>,
+        marker: &mut dyn Marker,
+        watcher: &mut impl Watcher,
+        on_progress: &mut dyn FnMut(&Progress),
+    ) -> Result<Report> {
+        let budget = Budget::new(task.limits, task.setup.time);
+        let selector = Selector::new(task.setup.select, task.setup.rulebook.sharpness, budget.expected(task.limits));
+        if task.root.is_empty() || task.setup.search.algorithm == Algorithm::TopMark || selector.is_in_a_hurry() {
+            return Ok(task.top_mark().unwrap_or_else(|| task.game_over()));
+        }
+        self.prepare(task.setup.search)?;
+        self.table.grow_older();
+        let shared =
+            Shared { task, table: &self.table, selector, budget, node_limit: task.limits.nodes.unwrap_or(u64::MAX) };
+        Ok(Searcher::new(&shared, &mut self.memory, marker, watcher).deepen(on_progress))
+    }
+}

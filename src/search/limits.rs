@@ -1,0 +1,78 @@
+//! When a search must end.
+
+use std::time::Duration;
+
+use crate::chess::Move;
+
+/// When a search must end. Every limit that is set applies, and the first one reached ends it.
+///
+/// ```
+/// use std::time::Duration;
+/// let limits = marchant::Limits::depth(12).and_movetime(Duration::from_millis(500));
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Limits {
+    pub(crate) depth: Option<u32>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) movetime: Option<Duration>,
+    pub(crate) clock: Option<Clock>,
+    /// Stop on finding a mate in this many moves or fewer.
+    pub(crate) mate: Option<u32>,
+    /// Search only these root moves. Empty means all.
+    pub(crate) only: Vec<Move>,
+    /// How many of the best moves get an exact score and a line.
+    pub(crate) lines: usize,
+    /// Raises `search.variety` for this move.
+    pub(crate) variety: i32,
+    /// Keep the answer back until told to stop.
+    pub(crate) infinite: bool,
+    /// Ignore time, and keep the answer back, until told that the expected move was played.
+    pub(crate) ponder: bool,
+}
+
+/// The clock of the side to move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Clock {
+    pub(crate) remaining: Duration,
+    pub(crate) increment: Duration,
+    pub(crate) moves_to_go: Option<u32>,
+}
+
+impl Limits {
+    /// No limit at all. Not public, since [`Engine::think`](crate::Engine::think) would never return.
+    pub(crate) fn none() -> Self {
+        Self {
+            depth: None,
+            nodes: None,
+            movetime: None,
+            clock: None,
+            mate: None,
+            only: Vec::new(),
+            lines: 1,
+            variety: 0,
+            infinite: false,
+            ponder: false,
+        }
+    }
+
+    /// Search this many plies deep. The result is the same on every machine.
+    pub fn depth(plies: u32) -> Self {
+        Self { depth: Some(plies), ..Self::none() }
+    }
+
+    /// Make at most this many moves on the board. The result is the same on every machine.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::none() }
+    }
+
+    /// Search for this long.
+    pub fn movetime(time: Duration) -> Self {
+        Self::none().and_movetime(time)
+    }
+
+    /// Also stop after this long.
+    #[must_use]
+    pub fn and_movetime(self, time: Duration) -> Self {
+        Self { movetime: Some(time), ..self }
+    }
+}

@@ -1,0 +1,39 @@
+//! How the search asks for marks.
+
+use super::{Depth, Stopped};
+use crate::chess::Move;
+use crate::marks::{Direct, MarkList, Query, Rulebook};
+
+/// Where in the search a question is asked.
+#[derive(Clone, Copy)]
+pub(crate) struct Place<'a> {
+    /// The moves from the root, with `None` for a pass.
+    pub(crate) line: &'a [Option<Move>],
+    pub(crate) depth: Depth,
+    /// Nodes searched so far.
+    pub(crate) nodes: u64,
+}
+
+/// A source of marks: a direct call here, or messages to the piece actors in `agents`.
+pub(crate) trait Marker {
+    /// Appends the mark of each of the query's moves.
+    fn mark(&mut self, query: Query<'_>, place: Place<'_>, marks: &mut MarkList) -> Result<(), Stopped>;
+}
+
+pub(crate) struct ByCall<'a> {
+    rulebook: &'a Rulebook,
+    direct: Direct,
+}
+
+impl<'a> ByCall<'a> {
+    pub(crate) fn new(rulebook: &'a Rulebook) -> Self {
+        Self { rulebook, direct: Direct::default() }
+    }
+}
+
+impl Marker for ByCall<'_> {
+    fn mark(&mut self, query: Query<'_>, _: Place<'_>, marks: &mut MarkList) -> Result<(), Stopped> {
+        self.direct.mark(self.rulebook, query, marks);
+        Ok(())
+    }
+}

@@ -1,0 +1,37 @@
+//! God's search: iterative deepening over a principal-variation alpha-beta, steered by the marks.
+//!
+//! Start at [`node`] for the steps at one position, and at [`select`] for what the marks decide.
+
+mod brain;
+mod depth;
+mod history;
+mod limits;
+mod marker;
+mod node;
+mod params;
+mod picker;
+mod quiescence;
+mod report;
+mod root;
+mod searcher;
+pub(crate) mod select;
+mod siblings;
+mod table;
+#[cfg(test)]
+mod tests;
+mod time;
+pub(crate) mod watch;
+
+pub(crate) use brain::{Brain, Setup, Task};
+pub(crate) use depth::{Depth, Reduction};
+pub(crate) use limits::Clock;
+pub use limits::Limits;
+pub(crate) use marker::{ByCall, Marker, Place};
+pub(crate) use params::{Algorithm, SearchParams};
+pub(crate) use report::{Line, Progress, Report, Stats};
+pub(crate) use select::SelectParams;
+pub(crate) use time::{Control, TimeParams};
+
+/// The search was told to stop, or ran into a limit. It travels up with `?`, so no half-finished score is ever stored.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Stopped;

@@ -1,0 +1,33 @@
+//! The `[search]` table.
+
+use crate::params::{choice, params};
+
+choice! {
+    pub(crate) enum Algorithm {
+        Pvs = "pvs",
+        TopMark = "top-mark",
+    }
+}
+
+params! {
+    pub(crate) struct SearchParams {
+        /// `pvs` is the fast search. `top-mark` plays one of the highest-marked moves, with no search.
+        algorithm: Algorithm = Algorithm::Pvs;
+        /// The size of the hash table, in megabytes.
+        hash: i32 = 16, 1..=65536;
+        /// Choose at random, by the seed, among root moves within this many centipawns of the best.
+        variety: i32 = 0, 0..=1000;
+        /// Trust a stored result that is deep enough, in place of searching the position again.
+        hash_cutoffs: bool = true;
+        /// Follow captures past the horizon until the position is quiet.
+        quiescence: bool = true;
+        /// In quiescence, skip a capture that would still leave the score this many centipawns short.
+        delta_margin: i32 = 150, 0..=2000, step 20;
+        /// Search a check one ply deeper.
+        check_extension: bool = true;
+        /// Half the width of the first window around the last iteration's score, in centipawns. 0 searches with a full window.
+        aspiration: i32 = 18, 0..=500, step 3;
+        /// What a cutoff adds to a move's history for each ply of depth.
+        history_bonus: i32 = 200, 0..=1000, step 25;
+    }
+}

@@ -1,0 +1,96 @@
+//! Past the horizon: captures are played out, so that no position is judged in the middle of an exchange.
+
+use super::node::{Kind, Window};
+use super::picker::{Queue, capture_priority, list_noisy, list_quiet};
+use super::searcher::Searcher;
+use super::table::Entry;
+use super::watch::Watcher;
+use super::{Depth, Stopped};
+use crate::chess::{Cp, Move, Position, Score};
+
+impl<W: Watcher> Searcher<'_, W> {
+    pub(super) fn quiesce(&mut self, position: &Position, mut window: Window, kind: Kind) -> Result<Score, Stopped> {
+        let ply = self.line.len();
+        if let Some(score) = self.enter(position, &mut window) {
+            return Ok(score);
+        }
+        if !self.task.setup.search.quiescence {
+            return Ok(if position.in_check() && !position.has_legal_move() {
+                Score::mated_at(ply)
+            } else {
+                self.evaluate(position)
+            });
+        }
+        let entry = self.task.table.probe(position.key(), ply);
+        if let Some(score) = self.hash_cutoff(position, entry, Depth(0), window, kind) {
+            return Ok(score);
+        }
+        let eval = self.static_eval(position, entry);
+        // Unless it is in check, the side to move may decline every capture and "stand pat".
+        let floor = if position.in_check() { Score::mated_at(ply) } else { eval };
+        let (score, mv) =
+            if floor >= window.beta { (floor, None) } else { self.search_captures(position, floor, window, kind)? };
+        self.task.table.store(
+            position.key(),
+            ply,
+            Entry { mv, score, eval, depth: Depth(0), bound: window.bound(score), was_pv: false },
+        );
+        Ok(self.settled(score, "the horizon"))
+    }
+
+    /// The evaluation, from the hash table if it is there. A position in check has none.
+    #[inline(always)]
+    pub(super) fn static_eval(&mut self, position: &Position, entry: Option<Entry>) -> Score {
+        match entry {
+            _ if position.in_check() => Score::INFINITE,
+            Some(entry) if entry.eval != Score::INFINITE => entry.eval,
+            _ => self.evaluate(position),
+        }
+    }
+
+    #[inline(always)]
+    fn search_captures(
+        &mut self,
+        position: &Position,
+        floor: Score,
+        mut window: Window,
+        kind: Kind,
+    ) -> Result<(Score, Option<Move>), Stopped> {
+        let mut queue = Queue::default();
+        list_noisy(position, &mut queue.moves);
+        queue.rank(|_, mv| Some(capture_priority(position, mv)));
+        if position.in_check() {
+            list_quiet(position, &mut queue.moves);
+            queue.rank(|_, mv| Some(self.memory.history.of_quiet(position.turn(), mv) - 100_000));
+        }
+        let (mut best, mut best_move) = (floor, None);
+        window.alpha = window.alpha.max(floor);
+        while let Some(index) = queue.pop() {
+            let mv = queue.moves[index];
+            // Once some move escapes mate, only captures that could matter are worth a node.
+            if !best.is_loss() && !self.could_matter(position, mv, floor, window.alpha) {
+                continue;
+            }
+            let score =
+                -self.with_move(position, mv, |searcher, child| searcher.quiesce(child, window.reply(), kind))?;
+            best = best.max(score);
+            if score > window.alpha {
+                (window.alpha, best_move) = (score, Some(mv));
+                if kind == Kind::Pv {
+                    self.extend_pv(self.line.len(), mv);
+                }
+                if score >= window.beta {
+                    break;
+                }
+            }
+        }
+        Ok((best, best_move))
+    }
+
+    #[inline(always)]
+    fn could_matter(&self, position: &Position, mv: Move, floor: Score, alpha: Score) -> bool {
+        let is_in_reach =
+            position.in_check() || floor + Cp(position.gain(mv) + self.task.setup.search.delta_margin) > alpha;
+        position.is_noisy(mv) && is_in_reach && position.exchange_wins(mv, 0)
+    }
+}

@@ -1,0 +1,79 @@
+//! What a search found.
+
+use std::ops::AddAssign;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::select::Verdict;
+use crate::chess::{Move, Score};
+
+/// A root move's score, and the play that justifies it.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Line {
+    pub(crate) score: Score,
+    /// Empty only if there is no legal move.
+    pub(crate) moves: Vec<Move>,
+}
+
+/// The state of a search after an iteration, or at its end.
+#[derive(Debug, Clone)]
+pub(crate) struct Progress {
+    pub(crate) depth: u32,
+    /// The longest line looked at.
+    pub(crate) seldepth: u32,
+    pub(crate) nodes: u64,
+    pub(crate) time: Duration,
+    /// Thousandths of the hash table in use.
+    pub(crate) hashfull: u64,
+    /// Best first. There is always at least one.
+    pub(crate) lines: Vec<Line>,
+}
+
+impl Progress {
+    /// A choice made with no search.
+    pub(crate) fn unsearched(line: Line, time: Duration) -> Self {
+        Self { depth: 0, seldepth: 0, nodes: 0, time, hashfull: 0, lines: vec![line] }
+    }
+
+    pub(crate) fn best(&self) -> Option<Move> {
+        self.lines[0].moves.first().copied()
+    }
+
+    pub(crate) fn score(&self) -> Score {
+        self.lines[0].score
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Report {
+    pub(crate) found: Progress,
+    /// For each root move of the task, in order: what was done with it, and the most that it was found to be worth.
+    pub(crate) root: Vec<(Verdict, Option<Score>)>,
+    pub(crate) stats: Stats,
+}
+
+/// Counts from the main search, above quiescence.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Stats {
+    /// Moves that were searched, reduced or not.
+    pub(crate) searched: u64,
+    pub(crate) reduced: u64,
+    pub(crate) pruned: u64,
+    pub(crate) cutoffs: u64,
+    pub(crate) first_move_cutoffs: u64,
+    /// Nodes below the root whose moves were marked.
+    pub(crate) marked_nodes: u64,
+}
+
+impl AddAssign for Stats {
+    fn add_assign(&mut self, other: Self) {
+        self.searched += other.searched;
+        self.reduced += other.reduced;
+        self.pruned += other.pruned;
+        self.cutoffs += other.cutoffs;
+        self.first_move_cutoffs += other.first_move_cutoffs;
+        self.marked_nodes += other.marked_nodes;
+    }
+}

@@ -1,0 +1,226 @@
+//! The root: iterative deepening, aspiration windows, and the choice of a move.
+
+use super::node::{Kind, Node, Window};
+use super::picker::{Pick, capture_priority};
+use super::searcher::Searcher;
+use super::select::{Action, Cut, Reason, Verdict};
+use super::table::Bound;
+use super::watch::{Event, Watcher};
+use super::{Depth, Line, Progress, Report, Stopped};
+use crate::chess::{Cp, Move, Score};
+use crate::marks::Mark;
+use crate::random;
+
+struct RootMove {
+    mv: Move,
+    mark: Mark,
+    verdict: Verdict,
+    /// A seeded favour, in centipawns, which lets a nearly equal move be chosen.
+    luck: i32,
+    /// Its latest score: exact for the moves that lead, and an upper bound for the rest.
+    score: Option<Score>,
+    pv: Vec<Move>,
+    nodes: u64,
+}
+
+/// The root moves, best first.
+struct Root {
+    moves: Vec<RootMove>,
+    cut: Option<Cut>,
+    /// How many of them get an exact score.
+    lines: usize,
+}
+
+/// A score with some luck added. A proven result stays what it is.
+fn lucky(score: Score, luck: i32) -> Score {
+    if score.is_proven() { score } else { Score::estimate(score.raw() + luck) }
+}
+
+impl<W: Watcher> Searcher<'_, W> {
+    /// Searches one ply deeper each time until a limit is reached. The shallow searches cost little, and
+    /// they fill the hash table and the history with what makes the deep ones fast.
+    pub(super) fn deepen(&mut self, on_progress: &mut dyn FnMut(&Progress)) -> Report {
+        let mut root = self.list_root();
+        let guess = Line { score: self.evaluate(self.task.game.position()), moves: vec![root.moves[0].mv] };
+        let mut found = Progress::unsearched(guess, self.task.control.elapsed());
+        let deepest =
+            self.task.limits.depth.map_or(Depth::MAX, |plies| Depth(plies.clamp(1, Depth::MAX.0 as u32) as i32));
+        for depth in (1..=deepest.0).map(Depth) {
+            if (0..root.lines).try_for_each(|line| self.aspirate(&mut root, line, depth)).is_err() {
+                // A move takes the lead only with a finished search, so even half an iteration can be believed.
+                if root.moves[0].score.is_some() && (root.lines == 1 || found.depth == 0) {
+                    found.lines = vec![self.line_of(&root.moves[0])];
+                    found.depth = found.depth.max(1);
+                }
+                break;
+            }
+            root.moves[..root.lines]
+                .sort_by_key(|leader| std::cmp::Reverse(leader.score.map(|score| lucky(score, leader.luck))));
+            found = self
+                .progress(depth.0 as u32, root.moves[..root.lines].iter().map(|leader| self.line_of(leader)).collect());
+            on_progress(&found);
+            if self.has_seen_enough(&root, depth, found.score()) {
+                break;
+            }
+        }
+        let fate =
+            |mv: Move| root.moves.iter().find(|listed| listed.mv == mv).map(|listed| (listed.verdict, listed.score));
+        let fates = self
+            .task
+            .root
+            .iter()
+            .map(|&(mv, _)| fate(mv).unwrap_or((Verdict::prune(Reason::Excluded), None)))
+            .collect();
+        Report { found: self.progress(found.depth, found.lines), root: fates, stats: self.stats }
+    }
+
+    fn list_root(&mut self) -> Root {
+        let (task, position) = (self.task, self.task.game.position());
+        let variety = task.setup.search.variety.max(task.limits.variety) as u64;
+        let luck = |mv: Move| (random::derive(task.seed ^ position.key(), u64::from(mv.bits())) % (variety + 1)) as i32;
+        let unjudged = Verdict::search(Reason::NotSelecting);
+        let mut moves: Vec<RootMove> = task
+            .candidates()
+            .map(|(mv, mark)| RootMove {
+                mv,
+                mark,
+                verdict: unjudged,
+                luck: luck(mv),
+                score: None,
+                pv: vec![mv],
+                nodes: 0,
+            })
+            .collect();
+        let marks: Vec<Mark> = moves.iter().map(|listed| listed.mark).collect();
+        let cut = task.selector.reads_marks_at(0).then(|| task.selector.cut(&marks));
+        let node = self.root_node(Depth(1), Window::FULL);
+        for listed in &mut moves {
+            listed.verdict = self.judge(&node, Pick { mv: listed.mv, marked: cut.map(|cut| (listed.mark, cut)) });
+        }
+        let hash_move = task.table.probe(position.key(), 0).and_then(|entry| entry.mv);
+        moves.sort_by_key(|listed| {
+            let wins_material = position.is_noisy(listed.mv) && position.exchange_wins(listed.mv, 0);
+            let promise = if cut.is_some() && task.selector.orders {
+                listed.mark.0
+            } else {
+                i32::from(wins_material) * capture_priority(position, listed.mv)
+            };
+            (listed.verdict.action == Action::Prune, Some(listed.mv) != hash_move, -promise)
+        });
+        let kept = moves.iter().filter(|listed| listed.verdict.action != Action::Prune).count();
+        Root { moves, cut, lines: task.limits.lines.clamp(1, kept) }
+    }
+
+    /// Finds the best of the moves from `line` on. The score rarely moves far between iterations, and a
+    /// narrow window around it cuts more off. When the guess is wrong the window widens and it tries again.
+    fn aspirate(&mut self, root: &mut Root, line: usize, depth: Depth) -> Result<(), Stopped> {
+        let mut reach = self.task.setup.search.aspiration;
+        let leader = &root.moves[line];
+        let mut window = match leader.score.map(|score| lucky(score, leader.luck)) {
+            Some(guess) if depth >= 4 && reach > 0 && !guess.is_proven() => {
+                Window { alpha: guess - Cp(reach), beta: guess + Cp(reach) }
+            }
+            _ => Window::FULL,
+        };
+        loop {
+            let score = self.search_root(root, line, depth, window)?;
+            reach += reach / 2 + 1;
+            let is_wild = reach > 500 || score.is_proven();
+            match window.bound(score) {
+                Bound::Exact => return Ok(()),
+                Bound::Upper => window.alpha = if is_wild { Window::FULL.alpha } else { score - Cp(reach) },
+                Bound::Lower => window.beta = if is_wild { Window::FULL.beta } else { score + Cp(reach) },
+            }
+        }
+    }
+
+    /// One pass over the moves from `line` on. Each that takes the lead moves up to that place.
+    fn search_root(
+        &mut self,
+        root: &mut Root,
+        line: usize,
+        depth: Depth,
+        mut window: Window,
+    ) -> Result<Score, Stopped> {
+        let node = self.root_node(depth, window);
+        let mut best = -Score::INFINITE;
+        for index in line..root.moves.len() {
+            let listed = &mut root.moves[index];
+            if listed.verdict.reason != Reason::Rescued {
+                listed.verdict =
+                    self.judge(&node, Pick { mv: listed.mv, marked: root.cut.map(|cut| (listed.mark, cut)) });
+            }
+            if listed.verdict.action == Action::Prune {
+                if !best.is_loss() {
+                    self.stats.pruned += 1;
+                    self.watcher.saw(&[], listed.mv, Event::Pruned(listed.verdict.reason));
+                    continue;
+                }
+                listed.verdict = Verdict::search(Reason::Rescued);
+            }
+            let nodes_before = self.nodes;
+            let unlucky = Window { alpha: lucky(window.alpha, -listed.luck), beta: lucky(window.beta, -listed.luck) };
+            let found = self.search_move(&node, listed.mv, unlucky, listed.verdict.reduction(), index == line)?;
+            listed.nodes += self.nodes - nodes_before;
+            let score = lucky(found, listed.luck);
+            best = best.max(score);
+            // The leader keeps its last exact score through a fail low, in case time runs out before the next.
+            if index > line || score > window.alpha {
+                listed.score = Some(found);
+            }
+            if score > window.alpha {
+                window.alpha = score;
+                listed.pv.truncate(1);
+                listed.pv.extend_from_slice(&self.memory.frames[1].pv);
+                root.moves[line..=index].rotate_right(1);
+                if score >= window.beta {
+                    break;
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    fn has_seen_enough(&self, root: &Root, depth: Depth, score: Score) -> bool {
+        let task = self.task;
+        if task
+            .limits
+            .mate
+            .is_some_and(|wanted| score.mate_in().is_some_and(|moves| moves > 0 && moves as u32 <= wanted))
+        {
+            return true;
+        }
+        if task.control.is_pondering() || task.limits.infinite {
+            return false;
+        }
+        // With this much depth to spare, no reduction is still hiding a quicker mate.
+        let mate_is_certain = root.lines == 1
+            && task.limits.depth.is_none()
+            && score.mate_in().is_some_and(|moves| depth >= 4 * moves.abs() + 4);
+        let is_forced = task.limits.clock.is_some() && root.moves.len() == 1 && depth >= 4;
+        let effort = root.moves[0].nodes as f64 / self.nodes.max(1) as f64;
+        mate_is_certain || is_forced || task.budget.is_spent(task.control.elapsed(), effort, task.setup.time)
+    }
+
+    fn line_of(&self, leader: &RootMove) -> Line {
+        Line { score: leader.score.unwrap_or(Score::DRAW), moves: self.task.game.playable(&leader.pv).to_vec() }
+    }
+
+    fn progress(&self, depth: u32, lines: Vec<Line>) -> Progress {
+        let task = self.task;
+        Progress {
+            depth,
+            seldepth: self.seldepth as u32,
+            nodes: self.nodes,
+            time: task.control.elapsed(),
+            hashfull: task.table.fullness(),
+            lines,
+        }
+    }
+}
+
+impl<'a, W> Searcher<'a, W> {
+    fn root_node(&self, depth: Depth, window: Window) -> Node<'a> {
+        Node { position: self.task.game.position(), ply: 0, depth, window, kind: Kind::Pv, hash_move: None }
+    }
+}

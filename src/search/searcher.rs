@@ -1,0 +1,176 @@
+//! One thread's search state, and the bookkeeping of walking up and down the tree.
+
+use arrayvec::ArrayVec;
+
+use super::brain::Shared;
+use super::history::History;
+use super::watch::{Event, Watcher};
+use super::{Marker, Stats, Stopped};
+use crate::chess::{AttackMap, MAX_PLY, Move, Position, Score};
+use crate::eval::{Evaluator, Reports};
+
+/// The clock and the stop flag are read once in this many nodes, which is well under a millisecond.
+const POLL_INTERVAL: u64 = 512;
+
+/// What is known at one ply of the current line.
+#[derive(Default)]
+pub(super) struct Frame {
+    attacks: AttackMap,
+    /// The key of the position that `attacks` describes.
+    surveyed: u64,
+    /// The quiet move that last caused a cutoff at this ply.
+    pub(super) killer: Option<Move>,
+    /// The best line from here.
+    pub(super) pv: ArrayVec<Move, MAX_PLY>,
+}
+
+impl Frame {
+    /// The attack map, worked out at most once for the evaluation and the marks together.
+    #[inline(always)]
+    pub(super) fn attacks(&mut self, position: &Position) -> &AttackMap {
+        if self.surveyed != position.key() {
+            self.surveyed = position.key();
+            self.attacks.survey(position);
+        }
+        &self.attacks
+    }
+}
+
+/// What a searcher keeps from one move of a game to the next.
+pub(super) struct Memory {
+    pub(super) history: History,
+    pub(super) frames: Vec<Frame>,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self { history: History::default(), frames: (0..MAX_PLY + 2).map(|_| Frame::default()).collect() }
+    }
+}
+
+pub(super) struct Searcher<'a, W> {
+    pub(super) task: &'a Shared<'a>,
+    pub(super) memory: &'a mut Memory,
+    pub(super) marker: &'a mut dyn Marker,
+    pub(super) watcher: &'a mut W,
+    evaluator: Reports<'a>,
+    /// The moves from the root, with `None` for a pass.
+    pub(super) line: ArrayVec<Option<Move>, MAX_PLY>,
+    /// The keys of the game's positions that could still repeat, and then of the line's.
+    keys: Vec<u64>,
+    pub(super) nodes: u64,
+    next_poll: u64,
+    pub(super) seldepth: usize,
+    pub(super) stats: Stats,
+}
+
+impl<'a, W: Watcher> Searcher<'a, W> {
+    pub(super) fn new(
+        task: &'a Shared<'a>,
+        memory: &'a mut Memory,
+        marker: &'a mut dyn Marker,
+        watcher: &'a mut W,
+    ) -> Self {
+        let (positions, root) = (task.game.positions(), task.game.position());
+        let recent = &positions[positions.len().saturating_sub(usize::from(root.halfmoves()) + 1)..];
+        let mut keys = Vec::with_capacity(recent.len() + MAX_PLY);
+        keys.extend(recent.iter().map(Position::key));
+        let mut evaluator = Reports::new(task.setup.eval);
+        evaluator.start(root);
+        memory.frames.iter_mut().for_each(|frame| frame.killer = None);
+        let next_poll = POLL_INTERVAL.min(task.node_limit);
+        Self {
+            task,
+            memory,
+            marker,
+            watcher,
+            evaluator,
+            line: ArrayVec::new(),
+            keys,
+            nodes: 0,
+            next_poll,
+            seldepth: 0,
+            stats: Stats::default(),
+        }
+    }
+
+    /// Makes a move, runs `search` on the position after it, and takes the move back. This is what counts as a node.
+    #[inline(always)]
+    pub(super) fn with_move<T>(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        search: impl FnOnce(&mut Self, &Position) -> Result<T, Stopped>,
+    ) -> Result<T, Stopped> {
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        self.nodes += 1;
+        let child = position.after(mv);
+        self.task.table.prefetch(child.key());
+        self.evaluator.push(position, mv, &child);
+        self.keys.push(child.key());
+        self.line.push(Some(mv));
+        let result = search(self, &child);
+        self.line.pop();
+        self.keys.pop();
+        self.evaluator.pop();
+        result
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Stopped> {
+        self.next_poll = (self.nodes + POLL_INTERVAL).min(self.task.node_limit);
+        if self.nodes >= self.task.node_limit || self.task.is_out_of_time() { Err(Stopped) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, position: &Position) -> Score {
+        let attacks = self.memory.frames[self.line.len()].attacks(position);
+        self.evaluator.evaluate(position, attacks)
+    }
+
+    /// Whether the line's last position is drawn by rule. Mate outranks the fifty-move rule.
+    #[inline(always)]
+    pub(super) fn is_draw(&self, position: &Position) -> bool {
+        position.is_dead()
+            || self.repeats(position)
+            || (position.halfmoves() >= 100 && (!position.in_check() || position.has_legal_move()))
+    }
+
+    /// Inside the tree one repetition is enough, since whoever chose it can choose it again.
+    /// A position from the game itself has to come up a third time.
+    #[inline(always)]
+    fn repeats(&self, position: &Position) -> bool {
+        let reach = usize::from(position.halfmoves()).min(self.keys.len() - 1);
+        let mut seen = false;
+        for distance in (4..=reach).step_by(2) {
+            if self.keys[self.keys.len() - 1 - distance] == position.key() {
+                if seen || distance < self.line.len() {
+                    return true;
+                }
+                seen = true;
+            }
+        }
+        false
+    }
+
+    /// The best line from `ply` is now `mv`, and then the best line after it.
+    #[inline(always)]
+    pub(super) fn extend_pv(&mut self, ply: usize, mv: Move) {
+        if let [here, next, ..] = &mut self.memory.frames[ply..] {
+            here.pv.clear();
+            here.pv.push(mv);
+            here.pv.extend(next.pv.iter().copied());
+        }
+    }
+
+    /// Tells the watcher why the current position's moves were never looked at.
+    #[inline(always)]
+    pub(super) fn settled(&mut self, score: Score, cause: &'static str) -> Score {
+        if let Some((&Some(last), before)) = self.line.split_last() {
+            self.watcher.saw(before, last, Event::Settled(cause));
+        }
+        score
+    }
+}

@@ -1,0 +1,354 @@
+//! Selection: given marks, depth and time, whether to search, reduce or prune each move, and why.
+//!
+//! Every variant in the papers is a setting of this one seam.
+
+use std::time::Duration;
+
+use super::{Depth, Reduction};
+use crate::marks::{Mark, MarkList};
+use crate::params::{choice, params};
+
+choice! {
+    pub(crate) enum Scope {
+        None = "none",
+        Root = "root",
+        EveryPly = "every-ply",
+    }
+}
+
+choice! {
+    pub(crate) enum Method {
+        Top = "top",
+        Margin = "margin",
+        Adaptive = "adaptive",
+        Probability = "probability",
+    }
+}
+
+params! {
+    pub(crate) struct SelectParams {
+        /// Where the marks are read. `none` switches them off.
+        scope: Scope = Scope::EveryPly;
+        /// Which moves are favoured: the `top` few, all within a `margin` of the best, an `adaptive` number, or each by its `probability`.
+        method: Method = Method::Probability;
+        /// Let the marks order the moves.
+        order: bool = true;
+        /// Let the marks search poor moves less deeply.
+        reduce: bool = true;
+        /// Let the marks drop poor moves.
+        prune: bool = false;
+        /// `top`: how many moves are kept, with any that tie with the last. `adaptive`: how many at 100 ms a move.
+        keep: i32 = 5, 1..=256, step 1;
+        /// `margin`: how far below the best mark a move is still kept. `adaptive`: marks this close to the best are kept whatever the width.
+        margin: f64 = 3.0, 0.0..=2000.0, step 0.5;
+        /// `adaptive`: moves added to the width for each doubling of the time.
+        growth: f64 = 1.0, 0.0..=10.0, step 0.25;
+        /// `adaptive`: a mark this far below the best is dropped whatever the width.
+        decisive: f64 = 20.0, 0.0..=2000.0, step 2.0;
+        /// Plies taken from a move outside the cut, when it is reduced and not pruned.
+        reduction: i32 = 1, 1..=8, step 1;
+        /// With less than this many milliseconds for the move, play the top mark with no search.
+        hurry_ms: i32 = 0, 0..=10000;
+        /// How much history a move's log-probability is worth when ordering.
+        order_weight: i32 = 1000, 0..=20000, step 300;
+        probability: ProbabilityParams;
+    }
+}
+
+params! {
+    pub(crate) struct ProbabilityParams {
+        /// How much a full history score lowers a move's surprise, which is -ln p.
+        history: f64 = 2.0, 0.0..=8.0, step 0.2;
+        /// The surprise at which reductions begin.
+        reduce_from: f64 = 1.5, -4.0..=8.0, step 0.2;
+        /// Plies of reduction for each unit of surprise beyond that, times ln depth.
+        reduce_rate: f64 = 0.45, 0.0..=2.0, step 0.04;
+        /// Plies given back on the principal variation.
+        pv_relief: f64 = 1.0, 0.0..=4.0, step 0.2;
+        /// Moves are pruned only with this much depth left or less, and never on the principal variation.
+        prune_depth: i32 = 5, 0..=16, step 1;
+        /// A move is pruned if its surprise is over this, plus `prune_slope` for each ply left.
+        prune_base: f64 = 3.0, -2.0..=12.0, step 0.2;
+        /// See `prune_base`.
+        prune_slope: f64 = 0.7, 0.0..=4.0, step 0.08;
+    }
+}
+
+choice! {
+    pub(crate) enum Reason {
+        NotSelecting = "no selection",
+        WithinWidth = "within the width",
+        OutsideWidth = "outside the width",
+        WithinMargin = "within the margin",
+        OutsideMargin = "outside the margin",
+        Likely = "likely",
+        Unlikely = "unlikely",
+        TopMark = "top mark",
+        BelowTopMark = "below the top mark",
+        Rescued = "the kept moves all lose to mate",
+        Excluded = "not asked for",
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Action {
+    Search,
+    Reduce(Reduction),
+    Prune,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Verdict {
+    pub(crate) action: Action,
+    pub(crate) reason: Reason,
+}
+
+impl Verdict {
+    pub(crate) const fn search(reason: Reason) -> Self {
+        Self { action: Action::Search, reason }
+    }
+
+    pub(crate) const fn prune(reason: Reason) -> Self {
+        Self { action: Action::Prune, reason }
+    }
+
+    /// The verdict when there is no search, and one of the top marks is played.
+    pub(crate) fn by_top_mark(is_top: bool) -> Self {
+        if is_top { Self::search(Reason::TopMark) } else { Self::prune(Reason::BelowTopMark) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn reduction(self) -> Reduction {
+        if let Action::Reduce(reduction) = self.action { reduction } else { Reduction(0) }
+    }
+
+    pub(crate) fn word(self) -> &'static str {
+        match self.action {
+            Action::Prune => "pruned",
+            Action::Reduce(reduction) if reduction.plies() > 0 => "reduced",
+            Action::Reduce(_) | Action::Search => "searched",
+        }
+    }
+}
+
+/// What one node's marks say as a whole.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Cut {
+    /// Moves marked below `bar` are outside.
+    Bar { bar: Mark, inside: Reason, outside: Reason },
+    /// The softmax: the best mark, and the logarithm of the sum of every move's odds against it.
+    Odds { best: Mark, spread: Mark },
+}
+
+/// A move that awaits its verdict.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Candidate {
+    pub(crate) mark: Mark,
+    /// From -1 to 1.
+    pub(crate) history: Mark,
+    pub(crate) depth: Depth,
+    pub(crate) on_pv: bool,
+}
+
+/// [`SelectParams`] in fixed point, with the width settled for one search.
+#[derive(Debug, Clone)]
+pub(crate) struct Selector {
+    scope: Scope,
+    method: Method,
+    pub(super) orders: bool,
+    reduces: bool,
+    prunes: bool,
+    in_a_hurry: bool,
+    width: usize,
+    margin: Mark,
+    decisive: Mark,
+    flat_reduction: Reduction,
+    sharpness: Mark,
+    order_weight: Mark,
+    history_weight: Mark,
+    reduce_from: Mark,
+    reduce_rate: Mark,
+    pv_relief: Reduction,
+    prune_depth: Depth,
+    prune_base: Mark,
+    prune_slope: Mark,
+}
+
+impl Selector {
+    /// `time` is how long the search can expect to run, and `sharpness` turns marks into log-probabilities.
+    pub(crate) fn new(params: &SelectParams, sharpness: Mark, time: Option<Duration>) -> Self {
+        let doublings = time
+            .filter(|_| params.method == Method::Adaptive)
+            .map_or(0.0, |time| libm::log2(time.as_secs_f64().max(1e-4) / 0.1));
+        let odds = &params.probability;
+        Self {
+            scope: if params.order || params.reduce || params.prune { params.scope } else { Scope::None },
+            method: params.method,
+            orders: params.order,
+            reduces: params.reduce,
+            prunes: params.prune,
+            in_a_hurry: params.scope != Scope::None
+                && time.is_some_and(|time| time < Duration::from_millis(params.hurry_ms as u64)),
+            width: libm::round(f64::from(params.keep) + params.growth * doublings).max(1.0) as usize,
+            margin: Mark::from_natural(params.margin),
+            decisive: Mark::from_natural(params.decisive.max(params.margin)),
+            flat_reduction: Reduction(params.reduction * Reduction::PLY),
+            sharpness,
+            order_weight: Mark(params.order_weight),
+            history_weight: Mark::from_natural(odds.history),
+            reduce_from: Mark::from_natural(odds.reduce_from),
+            reduce_rate: Mark::from_natural(odds.reduce_rate),
+            pv_relief: Reduction::from_plies(odds.pv_relief),
+            prune_depth: Depth(odds.prune_depth),
+            prune_base: Mark::from_natural(odds.prune_base),
+            prune_slope: Mark::from_natural(odds.prune_slope),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn reads_marks_at(&self, ply: usize) -> bool {
+        self.scope == Scope::EveryPly || (self.scope == Scope::Root && ply == 0)
+    }
+
+    /// A cut by rank is among all the legal moves. Probabilities can wait until the obvious moves have failed.
+    #[inline(always)]
+    pub(super) fn needs_every_mark(&self) -> bool {
+        self.method != Method::Probability
+    }
+
+    /// There is no time to search, so the top mark moves.
+    pub(crate) fn is_in_a_hurry(&self) -> bool {
+        self.in_a_hurry
+    }
+
+    /// Ties with the last move kept are kept too: the marks do not tell them apart.
+    pub(crate) fn cut(&self, marks: &[Mark]) -> Cut {
+        let best = marks.iter().copied().max().unwrap_or_default();
+        let last_kept = || {
+            let mut sorted: MarkList = marks.iter().copied().collect();
+            let index = sorted.len().saturating_sub(self.width);
+            if sorted.is_empty() { best } else { *sorted.select_nth_unstable(index).1 }
+        };
+        let by_width = |bar: Mark| Cut::Bar { bar, inside: Reason::WithinWidth, outside: Reason::OutsideWidth };
+        match self.method {
+            Method::Top => by_width(last_kept()),
+            Method::Adaptive => by_width(last_kept().clamp(best - self.decisive, best - self.margin)),
+            Method::Margin => {
+                Cut::Bar { bar: best - self.margin, inside: Reason::WithinMargin, outside: Reason::OutsideMargin }
+            }
+            Method::Probability => {
+                Cut::Odds { best, spread: log_sum_exp(marks.iter().map(|&mark| self.shortfall(best, mark))) }
+            }
+        }
+    }
+
+    /// The log-odds of the best move against this one. Past 16 they make no difference.
+    #[inline(always)]
+    fn shortfall(&self, best: Mark, mark: Mark) -> Mark {
+        Mark((i64::from((best - mark).0) * i64::from(self.sharpness.0) / i64::from(Mark::UNIT)).min(16_000) as i32)
+    }
+
+    /// What the marks add to a move's history when the moves are put in order.
+    #[inline(always)]
+    pub(super) fn priority(&self, best: Mark, mark: Mark) -> i32 {
+        -self.shortfall(best, mark).times(self.order_weight).0
+    }
+
+    #[inline(always)]
+    pub(crate) fn verdict(&self, cut: Cut, candidate: Candidate) -> Verdict {
+        match cut {
+            Cut::Bar { bar, inside, .. } if candidate.mark >= bar => Verdict::search(inside),
+            Cut::Bar { outside, .. } if self.prunes => Verdict::prune(outside),
+            Cut::Bar { outside, .. } if self.reduces => {
+                Verdict { action: Action::Reduce(self.flat_reduction), reason: outside }
+            }
+            Cut::Bar { outside, .. } => Verdict::search(outside),
+            Cut::Odds { best, spread } => {
+                let surprise =
+                    self.shortfall(best, candidate.mark) + spread - candidate.history.times(self.history_weight);
+                self.verdict_by_surprise(surprise, candidate)
+            }
+        }
+    }
+
+    /// Near the leaves a mistake is cheap and an unlikely move is dropped. Higher up it only loses depth,
+    /// and gets it back if it turns out well.
+    #[inline(always)]
+    fn verdict_by_surprise(&self, surprise: Mark, Candidate { depth, on_pv, .. }: Candidate) -> Verdict {
+        if self.prunes
+            && !on_pv
+            && depth <= self.prune_depth
+            && surprise.0 > self.prune_base.0 + self.prune_slope.0 * depth.0
+        {
+            return Verdict::prune(Reason::Unlikely);
+        }
+        if !self.reduces {
+            return Verdict::search(Reason::Likely);
+        }
+        let reduction = (surprise - self.reduce_from).times(self.reduce_rate).0 * depth.log() / Mark::UNIT
+            - i32::from(on_pv) * self.pv_relief.0;
+        let reason = if reduction >= Reduction::PLY { Reason::Unlikely } else { Reason::Likely };
+        Verdict { action: Action::Reduce(Reduction(reduction)), reason }
+    }
+}
+
+/// ln Σ exp(−shortfall), to about 0.05, in integers. Both curves are taken as straight between powers of two.
+#[inline(always)]
+fn log_sum_exp(shortfalls: impl Iterator<Item = Mark>) -> Mark {
+    const ONE: u32 = 1 << 16;
+    let odds = |shortfall: Mark| {
+        // Dividing by ln 2 counts halvings, here in 1024ths.
+        let halvings = (shortfall.0 as u32 * 1513) >> 10;
+        (ONE - (halvings & 1023) * 32) >> (halvings >> 10)
+    };
+    let sum = shortfalls.map(odds).sum::<u32>().max(ONE);
+    let doublings = sum.ilog2() - 16;
+    let log2 = doublings * 1024 + ((sum >> doublings) - ONE) / 64;
+    Mark((log2 * 693 / 1024) as i32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kept(params: SelectParams, millis: u64, marks: &[i32]) -> usize {
+        let marks: Vec<_> = marks.iter().map(|mark| Mark(mark * Mark::UNIT)).collect();
+        let selector =
+            Selector::new(&SelectParams { prune: true, ..params }, Mark(1000), Some(Duration::from_millis(millis)));
+        let cut = selector.cut(&marks);
+        let verdict = |mark| selector.verdict(cut, Candidate { mark, history: Mark(0), depth: Depth(4), on_pv: false });
+        marks.iter().filter(|&&mark| verdict(mark).action != Action::Prune).count()
+    }
+
+    fn by(method: Method) -> SelectParams {
+        SelectParams { method, keep: 3, margin: 2.0, growth: 1.0, decisive: 20.0, ..SelectParams::default() }
+    }
+
+    #[test]
+    fn the_top_few_are_kept_with_their_ties() {
+        assert_eq!(kept(by(Method::Top), 100, &[1, 9, 5, 7, 0]), 3);
+        assert_eq!(kept(by(Method::Top), 100, &[5, 9, 5, 7, 0]), 4);
+        assert_eq!(kept(by(Method::Top), 100, &[5, 9]), 2);
+    }
+
+    #[test]
+    fn a_margin_keeps_whatever_is_near_the_best() {
+        assert_eq!(kept(by(Method::Margin), 100, &[6, 9, 7, 8, 8, 0]), 4);
+    }
+
+    #[test]
+    fn an_adaptive_width_follows_the_time_and_the_separation() {
+        let spread = [18, 15, 12, 9, 6, 3, 0];
+        assert_eq!([25, 100, 400].map(|millis| kept(by(Method::Adaptive), millis, &spread)), [1, 3, 5]);
+        assert_eq!(kept(by(Method::Adaptive), 25, &[9, 9, 8, 8, 7, 0]), 5);
+        assert_eq!(kept(by(Method::Adaptive), 400, &[40, 9, 8, 7, 6]), 1);
+    }
+
+    #[test]
+    fn the_integer_softmax_is_close_to_the_real_one() {
+        for shortfalls in [vec![0], vec![0; 30], vec![0, 300, 1200, 2500, 2600, 4000, 9000, 16_000]] {
+            let exact = shortfalls.iter().map(|&shortfall| (-f64::from(shortfall) / 1000.0).exp()).sum::<f64>().ln();
+            assert!((log_sum_exp(shortfalls.into_iter().map(Mark)).natural() - exact).abs() < 0.07);
+        }
+    }
+}

@@ -1,0 +1,187 @@
+use std::time::Duration;
+
+use proptest::prelude::*;
+
+use super::select::{Action, Method, Reason, Scope};
+use super::watch::Unwatched;
+use super::*;
+use crate::chess::testing::*;
+use crate::chess::{AttackMap, Game, Position, Score};
+use crate::eval::{self, EvalParams, EvalWeights};
+use crate::marks::{Direct, MarkList, MarksParams, Query, RuleName, Rulebook};
+
+struct Rig {
+    search: SearchParams,
+    select: SelectParams,
+    marks: MarksParams,
+    seed: u64,
+    brain: Brain,
+}
+
+impl Rig {
+    fn standard() -> Self {
+        let search = SearchParams { hash: 1, ..SearchParams::default() };
+        Self {
+            search,
+            select: SelectParams::default(),
+            marks: MarksParams::default(),
+            seed: 0,
+            brain: Brain::default(),
+        }
+    }
+
+    fn full_width() -> Self {
+        let mut rig = Self::standard();
+        rig.select.scope = Scope::None;
+        rig
+    }
+
+    /// The paper's selection.
+    fn top(keep: i32, scope: Scope) -> Self {
+        let mut rig = Self::full_width();
+        rig.marks.rule = RuleName::March;
+        rig.select = SelectParams { scope, keep, method: Method::Top, prune: true, ..rig.select };
+        rig
+    }
+
+    fn think(&mut self, game: &Game, limits: Limits) -> Report {
+        let (rulebook, eval) = (Rulebook::new(&self.marks).unwrap(), EvalWeights::new(&EvalParams::default()).unwrap());
+        let (position, moves, mut marks) = (game.position(), game.position().legal_moves(), MarkList::new());
+        Direct::default().mark(
+            &rulebook,
+            Query { position, attacks: &AttackMap::of(position), last_move: None, moves: &moves },
+            &mut marks,
+        );
+        let root: Vec<_> = moves.into_iter().zip(marks).collect();
+        let setup = Setup {
+            search: &self.search,
+            select: &self.select,
+            time: &TimeParams::default(),
+            rulebook: &rulebook,
+            eval: &eval,
+        };
+        let task = Task { setup, game, limits: &limits, root: &root, seed: self.seed, control: &Control::new(false) };
+        self.brain.think(&task, &mut ByCall::new(&rulebook), &mut Unwatched, &mut |_| {}).unwrap()
+    }
+}
+
+fn best(report: &Report) -> String {
+    report.found.best().unwrap().uci(false)
+}
+
+/// Too shallow for any position to repeat, if the game has no history.
+fn minimax(position: &Position, depth: u32, ply: usize, weights: &EvalWeights) -> Score {
+    let moves = position.legal_moves();
+    if moves.is_empty() && position.in_check() {
+        Score::mated_at(ply)
+    } else if ply > 0 && (position.is_dead() || position.halfmoves() >= 100) {
+        Score::DRAW
+    } else if depth == 0 {
+        eval::evaluate(position, weights)
+    } else {
+        moves.iter().map(|&mv| -minimax(&position.after(mv), depth - 1, ply + 1, weights)).max().unwrap_or(Score::DRAW)
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn alpha_beta_equals_plain_minimax_on_the_same_leaves(position in random_position(), depth in 1..=4u32) {
+        let mut rig = Rig::full_width();
+        rig.search = SearchParams { hash_cutoffs: false, check_extension: false, quiescence: false, ..rig.search };
+        let expected = minimax(&position, depth, 0, &EvalWeights::new(&EvalParams::default()).unwrap());
+        prop_assert_eq!(rig.think(&Game::starting_at(position), Limits::depth(depth)).found.score(), expected);
+    }
+
+    #[test]
+    fn a_search_keeps_to_its_nodes_and_gives_a_playable_line(mut game in random_game(200), nodes in 1..20_000u64) {
+        prop_assume!(game.position().has_legal_move());
+        let report = Rig::standard().think(&game, Limits::nodes(nodes));
+        prop_assert!(report.found.nodes <= nodes && report.found.best().is_some());
+        for (index, &mv) in report.found.lines[0].moves.iter().enumerate() {
+            prop_assert!(game.position().is_legal(mv) && (index == 0 || game.ending().is_none()));
+            game.push(mv);
+        }
+    }
+}
+
+#[test]
+fn a_mate_keeps_its_distance_and_its_line_when_searched_again() {
+    let mut rig = Rig::standard();
+    for _ in 0..2 {
+        let found = rig.think(&game("7k/8/8/8/8/8/R7/1R4K1 w - - 0 1", ""), Limits::depth(8)).found;
+        assert_eq!((found.score().mate_in(), found.lines[0].moves.len()), (Some(2), 3));
+    }
+}
+
+#[test]
+fn mate_beats_the_fifty_move_rule_and_nothing_else_does() {
+    let report = Rig::standard().think(&game("6k1/5ppp/8/8/8/8/8/R5K1 w - - 99 80", ""), Limits::depth(4));
+    assert_eq!((best(&report).as_str(), report.found.score().mate_in()), ("a1a8", Some(1)));
+    assert_eq!(
+        Rig::standard().think(&game("6k1/8/8/8/8/8/8/R5K1 w - - 99 80", ""), Limits::depth(4)).found.score(),
+        Score::DRAW
+    );
+}
+
+#[test]
+fn a_lost_side_takes_the_third_repetition() {
+    let game = game("1n2k3/8/8/8/8/8/Q7/4K1N1 w - - 0 1", "Nf3 Nc6 Ng1 Nb8 Nf3 Nc6 Ng1");
+    let report = Rig::standard().think(&game, Limits::depth(5));
+    assert_eq!((best(&report).as_str(), report.found.score()), ("c6b8", Score::DRAW));
+}
+
+#[test]
+fn when_every_kept_move_is_mated_the_pruned_ones_are_searched() {
+    // The top mark is Rxa4, which leaves the back rank to Re1 mate.
+    let game = game("4r1k1/5ppp/8/8/n7/8/5PPP/R5K1 w - - 0 1", "");
+    assert_eq!(best(&Rig::top(1, Scope::Root).think(&game, Limits::depth(1))), "a1a4");
+    for scope in [Scope::Root, Scope::EveryPly] {
+        let mut rig = Rig::top(1, scope);
+        rig.marks.check = 100.0;
+        rig.marks.values.knight = 100.0;
+        let report = rig.think(&game, Limits::depth(4));
+        assert!(!report.found.score().is_loss() && best(&report) != "a1a4");
+        assert!(report.root.iter().any(|(verdict, _)| verdict.reason == Reason::Rescued));
+    }
+}
+
+#[test]
+fn selection_at_the_root_searches_only_what_it_keeps() {
+    let report = Rig::top(1, Scope::Root).think(&Game::new(), Limits::depth(4));
+    assert_eq!(best(&report), "b1c3");
+    assert_eq!(
+        report.root.iter().filter(|(verdict, score)| verdict.action == Action::Prune && score.is_none()).count(),
+        19
+    );
+}
+
+#[test]
+fn with_no_time_the_top_mark_moves() {
+    let mut rig = Rig::top(5, Scope::Root);
+    rig.select.hurry_ms = 5;
+    let report = rig.think(&Game::new(), Limits::movetime(Duration::from_millis(4)));
+    assert_eq!((best(&report).as_str(), report.found.nodes), ("b1c3", 0));
+}
+
+#[test]
+fn a_cleared_brain_repeats_its_search() {
+    let mut rig = Rig::standard();
+    let first = rig.think(&game(KIWIPETE, ""), Limits::depth(6)).found;
+    rig.brain.clear();
+    let second = rig.think(&game(KIWIPETE, ""), Limits::depth(6)).found;
+    assert_eq!((first.nodes, first.lines), (second.nodes, second.lines));
+}
+
+#[test]
+fn variety_changes_the_move_with_the_seed_but_keeps_a_free_queen() {
+    let choices = |fen: &str| {
+        let choose = |seed| {
+            best(&Rig { seed, ..Rig::standard() }.think(&game(fen, ""), Limits { variety: 30, ..Limits::depth(4) }))
+        };
+        (0..12).map(choose).collect::<std::collections::HashSet<_>>().len()
+    };
+    assert!(choices(&Game::new().fen()) >= 3);
+    assert_eq!(choices("rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 3"), 1);
+}

@@ -1,0 +1,126 @@
+//! The clock: how long a move may take, and the flags by which a search is ended from outside.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::{Clock, Limits};
+use crate::params::params;
+
+params! {
+    pub(crate) struct TimeParams {
+        /// Milliseconds that each move is expected to lose between the engine and the clock.
+        overhead: i32 = 10, 0..=10000;
+        /// How many moves the remaining time is spread over.
+        horizon: f64 = 20.0, 2.0..=100.0, step 2.0;
+        /// The share of the increment that is spent at once.
+        increment_share: f64 = 0.6, 0.0..=1.0, step 0.08;
+        /// How many times its usual share one move may take.
+        stretch: f64 = 4.0, 1.0..=10.0, step 0.4;
+        /// How much sooner it moves when the best move took nearly all of the search's effort.
+        effort_weight: f64 = 1.3, 0.0..=2.0, step 0.15;
+    }
+}
+
+/// The outside world's hold on one search.
+#[derive(Debug)]
+pub(crate) struct Control {
+    started: Instant,
+    stopped: AtomicBool,
+    pondering: AtomicBool,
+}
+
+impl Control {
+    /// Starts the clock.
+    pub(crate) fn new(pondering: bool) -> Self {
+        Self { started: Instant::now(), stopped: AtomicBool::new(false), pondering: AtomicBool::new(pondering) }
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub(crate) fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    pub(crate) fn ponder_hit(&self) {
+        self.pondering.store(false, Relaxed);
+    }
+
+    pub(crate) fn is_pondering(&self) -> bool {
+        self.pondering.load(Relaxed)
+    }
+}
+
+/// The time allowed for one move.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Budget {
+    /// Under a clock, no iteration starts after about this long.
+    pub(crate) usual: Option<Duration>,
+    /// The search ends here, whatever it is doing.
+    pub(crate) most: Option<Duration>,
+}
+
+impl Budget {
+    pub(crate) fn new(limits: &Limits, params: &TimeParams) -> Self {
+        let shares = limits.clock.map(|clock| Self::shares(clock, params));
+        Self {
+            usual: shares.map(|(usual, _)| usual),
+            most: shares.map(|(_, most)| most).into_iter().chain(limits.movetime).min(),
+        }
+    }
+
+    fn shares(clock: Clock, params: &TimeParams) -> (Duration, Duration) {
+        let available = clock.remaining.saturating_sub(Duration::from_millis(params.overhead as u64)).as_secs_f64();
+        let moves =
+            clock.moves_to_go.map_or(params.horizon, |moves| f64::from(moves.max(1)).min(1.5 * params.horizon) + 1.0);
+        let usual = available / moves + params.increment_share * clock.increment.as_secs_f64();
+        // The increment arrives only after the move, so the ceiling comes from the clock alone.
+        let ceiling = available * if clock.moves_to_go == Some(1) { 0.8 } else { 0.5 };
+        (Duration::from_secs_f64(usual.min(ceiling)), Duration::from_secs_f64((usual * params.stretch).min(ceiling)))
+    }
+
+    /// How long the search can expect to run. A node limit counts as a million nodes a second, so that
+    /// whatever adapts to time stays the same on every machine.
+    pub(crate) fn expected(&self, limits: &Limits) -> Option<Duration> {
+        [self.usual, self.most, limits.nodes.map(Duration::from_micros)].into_iter().flatten().min()
+    }
+
+    /// Whether to move now. `effort` is the share of all nodes that went to the best move: when its
+    /// rivals were refuted cheaply, more thought is unlikely to change it.
+    pub(super) fn is_spent(&self, elapsed: Duration, effort: f64, params: &TimeParams) -> bool {
+        self.usual.is_some_and(|usual| {
+            elapsed.as_secs_f64() >= usual.as_secs_f64() * (1.0 + params.effort_weight * (0.65 - effort))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn most(remaining: u64, increment: u64, moves_to_go: Option<u32>) -> Duration {
+        let clock = Clock {
+            remaining: Duration::from_millis(remaining),
+            increment: Duration::from_millis(increment),
+            moves_to_go,
+        };
+        Budget::new(&Limits { clock: Some(clock), ..Limits::none() }, &TimeParams::default()).most.unwrap()
+    }
+
+    #[test]
+    fn neither_the_increment_nor_the_overhead_is_ever_spent() {
+        assert!(most(50, 3000, None) < Duration::from_millis(40));
+        assert!(most(50, 3000, Some(1)) < Duration::from_millis(40));
+        assert_eq!(most(5, 3000, None), Duration::ZERO);
+    }
+
+    #[test]
+    fn the_last_move_before_a_control_may_take_longer() {
+        assert!(most(10_000, 0, Some(1)) > 3 * most(10_000, 0, Some(30)));
+    }
+}

@@ -1,0 +1,229 @@
+//! The dialogue with a GUI. Commands take effect in order, and exactly one `bestmove` answers each `go`.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
+use std::time::{Duration, Instant};
+
+use super::go;
+use super::options::Options;
+use super::speaker::Speaker;
+use crate::agents::{Decision, Engine};
+use crate::chess::Game;
+use crate::config::Player;
+use crate::error::{Error, Result, excerpt};
+use crate::formats::text::LONGEST_LINE;
+use crate::formats::uci::{Command, Go, Line};
+
+/// A long iteration is silent, and only a write can show that the GUI has gone.
+const HEARTBEAT: Duration = Duration::from_millis(500);
+/// After the input closes, time for a short search from a pipe to finish.
+const LAST_ORDERS: Duration = Duration::from_millis(250);
+
+pub(super) enum Event {
+    Line(Line),
+    InputClosed,
+    Decided(Box<Result<Decision>>),
+}
+
+pub(super) struct Session {
+    options: Options,
+    /// Started when it is first needed, so that `uci` is answered at once.
+    engine: Option<Engine>,
+    /// `None` after a bad `position`, so that no move is ever given for the one before it.
+    game: Option<Game>,
+    search: Option<Search>,
+    /// Commands that wait for the search to end.
+    waiting: VecDeque<Command>,
+    quitting: bool,
+    speaker: Speaker,
+    events: SyncSender<Event>,
+}
+
+struct Search {
+    started: Instant,
+    /// It ends only when it is told to.
+    open_ended: bool,
+    stopping: bool,
+    chess960: bool,
+}
+
+impl Session {
+    pub(super) fn new(player: Player, spec: &str, events: SyncSender<Event>) -> Self {
+        let options = Options::new(player, spec);
+        Self {
+            options,
+            engine: None,
+            game: Some(Game::new()),
+            search: None,
+            waiting: VecDeque::new(),
+            quitting: false,
+            speaker: Speaker::default(),
+            events,
+        }
+    }
+
+    pub(super) fn run(mut self, inbox: Receiver<Event>) {
+        let mut closing_time: Option<Instant> = None;
+        while !self.speaker.is_closed() && (self.search.is_some() || !(self.quitting || closing_time.is_some())) {
+            if closing_time.is_some_and(|time| Instant::now() >= time) {
+                self.stop();
+            }
+            match inbox.recv_timeout(if closing_time.is_some() { LAST_ORDERS / 10 } else { HEARTBEAT }) {
+                Ok(Event::Line(line)) => self.hear(line),
+                Ok(Event::InputClosed) => closing_time = Some(Instant::now() + LAST_ORDERS),
+                Ok(Event::Decided(decision)) => self.announce(*decision),
+                Err(RecvTimeoutError::Timeout) => {
+                    if let Some(search) = self.search.as_ref().filter(|_| closing_time.is_none()) {
+                        self.speaker.say(format!("info time {}", search.started.elapsed().as_millis()));
+                    }
+                }
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        // With nobody left to read it, a full inbox would block the colony as it shuts down.
+        drop(inbox);
+    }
+
+    fn hear(&mut self, line: Line) {
+        let command = match line {
+            _ if self.quitting => return,
+            Line::Text(text) if text.is_empty() => return,
+            Line::Text(text) => match Command::parse(&text) {
+                Some(command) => command,
+                None => {
+                    return self.speaker.remark(format!(
+                        "unknown command \"{}\"; this is a UCI engine, and `marchant --help` shows the rest",
+                        excerpt(&text)
+                    ));
+                }
+            },
+            Line::TooLong(start) => {
+                let cause = Error::Input(format!("a line is longer than the limit of {LONGEST_LINE} bytes"));
+                match Command::parse(&start) {
+                    Some(Command::Position(_)) => Command::Position(Err(cause)),
+                    _ => return self.speaker.remark(cause),
+                }
+            }
+        };
+        self.take(command);
+    }
+
+    fn take(&mut self, command: Command) {
+        let Some(search) = &mut self.search else { return self.obey(command) };
+        let go_is_waiting = self.waiting.iter().any(|command| matches!(command, Command::Go(_)));
+        match command {
+            Command::IsReady if !search.stopping => return self.speaker.say("readyok"),
+            Command::PonderHit if !go_is_waiting => {
+                search.open_ended = false;
+                return self.engine.iter().for_each(Engine::ponder_hit);
+            }
+            Command::Stop | Command::Quit => self.stop(),
+            Command::Go(_) if search.open_ended => self.stop(),
+            _ => {}
+        }
+        // A `stop` waits too, since it is meant as well for any `go` that is waiting before it.
+        self.waiting.push_back(command);
+    }
+
+    fn stop(&mut self) {
+        if let (Some(search), Some(engine)) = (&mut self.search, &self.engine) {
+            search.stopping = true;
+            engine.stop();
+        }
+    }
+
+    /// Carries out a command, with no search under way.
+    fn obey(&mut self, command: Command) {
+        let done = match command {
+            Command::Uci => {
+                self.speaker.say(concat!(
+                    "id name Marchant ",
+                    env!("CARGO_PKG_VERSION"),
+                    "\nid author the Marchant developers"
+                ));
+                self.speaker.say(self.options.declarations().join("\n") + "\nuciok");
+                Ok(())
+            }
+            Command::IsReady => {
+                if let Err(cause) = self.engine() {
+                    self.speaker.remark(cause);
+                }
+                return self.speaker.say("readyok");
+            }
+            Command::SetOption { name, value } => self.set_option(&name, &value),
+            Command::NewGame => self.engine().and_then(|engine| engine.new_game(0)),
+            Command::Position(position) => {
+                self.game = None;
+                position.map(|(game, repairs)| {
+                    repairs.iter().for_each(|repair| self.speaker.remark(repair));
+                    self.game = Some(game);
+                })
+            }
+            Command::Go(go) => return self.go(&go).unwrap_or_else(|cause| self.give_no_move(&cause)),
+            Command::Stop | Command::PonderHit => Ok(()),
+            Command::Quit => return self.quitting = true,
+        };
+        if let Err(cause) = done {
+            self.speaker.remark(cause);
+        }
+    }
+
+    fn engine(&mut self) -> Result<&mut Engine> {
+        let engine = self.engine.take().map_or_else(|| Engine::new(self.options.player.clone()), Ok)?;
+        Ok(self.engine.insert(engine))
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        self.options.set(name, value)?;
+        let player = self.options.player.clone();
+        self.engine()?.set_player(player)
+    }
+
+    fn go(&mut self, go: &Go) -> Result<()> {
+        let game = self
+            .game
+            .clone()
+            .ok_or_else(|| Error::input("there is no position to search, since the last one was refused"))?;
+        let (limits, illegal) = go::limits(go, &game);
+        if !illegal.is_empty() {
+            self.speaker.remark(format!("ignoring searchmoves that are not legal: {}", excerpt(&illegal.join(" "))));
+        }
+        let (speaker, events, chess960) = (self.speaker.clone(), self.events.clone(), game.is_chess960());
+        let on_decision = move |decision| drop(events.send(Event::Decided(Box::new(decision))));
+        self.engine()?.start(&game, &limits, move |progress| speaker.report(progress, chess960), on_decision);
+        let is_bounded =
+            limits.depth.is_some() || limits.nodes.is_some() || limits.movetime.is_some() || limits.clock.is_some();
+        self.search = Some(Search {
+            started: Instant::now(),
+            open_ended: limits.infinite || limits.ponder || !is_bounded,
+            stopping: false,
+            chess960,
+        });
+        Ok(())
+    }
+
+    fn give_no_move(&self, cause: &Error) {
+        self.speaker.remark(cause);
+        self.speaker.say("bestmove 0000");
+    }
+
+    fn announce(&mut self, decision: Result<Decision>) {
+        let chess960 = self.search.take().is_some_and(|search| search.chess960);
+        match decision {
+            Ok(decision) => {
+                self.speaker.report(decision.found(), chess960);
+                self.speaker.say(match &decision.pv()[..] {
+                    [] => "bestmove 0000".to_owned(),
+                    [best] => format!("bestmove {best}"),
+                    [best, reply, ..] => format!("bestmove {best} ponder {reply}"),
+                });
+            }
+            Err(cause) => self.give_no_move(&cause),
+        }
+        for command in std::mem::take(&mut self.waiting) {
+            if !self.quitting {
+                self.take(command);
+            }
+        }
+    }
+}
