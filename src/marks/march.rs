@@ -41,86 +41,107 @@ const SELF: usize = 4;
 const ORIGIN: usize = 5;
 
 #[derive(Debug)]
-pub(super) struct March(ByRole<Temperament>);
+pub(super) struct March {
+    /// What each role is worth when it is attacked, and when it is protected.
+    as_enemy: ByRole<Mark>,
+    as_friend: ByRole<Mark>,
+    temperaments: ByRole<Temperament>,
+}
 
-/// One role's values with its objective weights multiplied in.
+/// One role's objective weights, multiplied in where that can be done beforehand.
 #[derive(Debug)]
 struct Temperament {
     control: Mark,
     survive: Mark,
+    attack: Mark,
+    protect: Mark,
     own_cost: Mark,
     capture: ByRole<Mark>,
-    attack: ByRole<Mark>,
-    protect: ByRole<Mark>,
 }
 
 impl March {
     pub(super) fn new(params: &MarksParams) -> Self {
-        Self(ByRole::new_with(|role| {
+        let values = |factor: f64, king: f64| {
+            ByRole::new_with(|role| {
+                Mark::from_natural(if role == Role::King { king } else { factor * params.values.of(role) })
+            })
+        };
+        let temperaments = ByRole::new_with(|role| {
             let weight = |term: usize| params.of_role(role).weight(TERMS[term].objective);
-            let values = |factor: f64, king: f64| {
-                ByRole::new_with(|other| {
-                    Mark::from_natural(factor * if other == Role::King { king } else { params.values.of(other) })
-                })
-            };
+            let [control, survive, attack, protect] =
+                [TARGET, ORIGIN, ATTACK, PROTECT].map(weight).map(Mark::from_natural);
+            let own_cost = Mark::from_natural(-weight(SELF) * params.values.of(role));
             Temperament {
-                control: Mark::from_natural(weight(TARGET)),
-                survive: Mark::from_natural(weight(ORIGIN)),
-                own_cost: Mark::from_natural(-weight(SELF) * params.values.of(role)),
+                control,
+                survive,
+                attack,
+                protect,
+                own_cost,
                 capture: values(weight(CAPTURE) * params.capture_factor, 0.0),
-                attack: values(weight(ATTACK), params.check),
-                protect: values(weight(PROTECT), 0.0),
             }
-        }))
+        });
+        Self { as_enemy: values(1.0, params.check), as_friend: values(1.0, 0.0), temperaments }
     }
 }
 
-pub(super) struct Armies {
-    friends: ByRole<Bitboard>,
-    enemies: ByRole<Bitboard>,
+/// The value of the piece on each square: an enemy's in the high half, and a friend's in the low half.
+/// The last entry is zero, and is where an empty set points.
+pub(super) struct Worths([u64; 65]);
+
+impl Worths {
+    /// The total value of the enemies and of the friends on `squares`.
+    #[inline(always)]
+    fn on(&self, mut squares: Bitboard) -> (Mark, Mark) {
+        let mut total = 0;
+        // A piece seldom reaches more than four others, and a fixed count spares the CPU a branch that it cannot predict.
+        loop {
+            for _ in 0..4 {
+                total += self.0[squares.0.trailing_zeros() as usize];
+                squares.discard_first();
+            }
+            if squares.is_empty() {
+                return (Mark((total >> 32) as i32), Mark(total as i32));
+            }
+        }
+    }
 }
 
 impl Rule for March {
-    type Scene = Armies;
+    type Scene = Worths;
 
     #[inline(always)]
-    fn scene(&self, view: &View<'_>) -> Armies {
-        Armies {
-            friends: ByRole::new_with(|role| view.pieces(view.us(), role)),
-            enemies: ByRole::new_with(|role| view.pieces(!view.us(), role)),
+    fn scene(&self, view: &View<'_>) -> Worths {
+        let mut worths = [0; 65];
+        for (color, values, shift) in [(view.us(), &self.as_friend, 0), (!view.us(), &self.as_enemy, 32)] {
+            for square in view.side(color) {
+                worths[square.to_usize()] = (values.get(view.role_at(square)).0 as u64) << shift;
+            }
         }
+        Worths(worths)
     }
 
     #[inline(always)]
-    fn judge(&self, view: &View<'_>, armies: &Armies, me: &Me, moves: &[Move], sink: &mut impl Sink) {
-        let temperament = self.0.get(me.role);
+    fn judge(&self, view: &View<'_>, worths: &Worths, me: &Me, moves: &[Move], sink: &mut impl Sink) {
+        let temperament = self.temperaments.get(me.role);
+        let is_neutral = [temperament.control, temperament.attack, temperament.protect] == [Mark(Mark::UNIT); 3];
+        let weighed = |term: Mark, weight: Mark| if is_neutral { term } else { term.times(weight) };
         let origin = Mark(0) - view.diff(me.square).times(temperament.survive);
         let others = view.occupied().without(me.square);
         for &mv in moves {
-            let to = mv.landing();
-            let mut reached = attacks_of(mv.promotion().unwrap_or(me.role).of(view.us()), to, others) & others;
-            if mv.is_castle() {
+            let to = me.landing(mv);
+            let reached = attacks_of(me.becomes(mv).of(view.us()), to, others) & others;
+            let (enemies, mut friends) = worths.on(reached);
+            if me.castles(mv) && !reached.contains(mv.to()) {
                 // The rook lands beside the king, wherever it stood.
-                reached.discard(mv.to());
-                sink.add(PROTECT, temperament.protect.rook);
+                friends = friends + self.as_friend.rook;
             }
-            sink.add(TARGET, view.diff(to).times(temperament.control));
-            sink.add(CAPTURE, view.victim(mv).map_or(Mark(0), |victim| *temperament.capture.get(victim)));
-            sink.add(ATTACK, worth(reached, &armies.enemies, &temperament.attack));
-            sink.add(PROTECT, worth(reached, &armies.friends, &temperament.protect));
+            sink.add(TARGET, weighed(view.diff(to), temperament.control));
+            sink.add(CAPTURE, view.victim(me, mv).map_or(Mark(0), |victim| *temperament.capture.get(victim)));
+            sink.add(ATTACK, weighed(enemies, temperament.attack));
+            sink.add(PROTECT, weighed(friends, temperament.protect));
             sink.add(SELF, temperament.own_cost);
             sink.add(ORIGIN, origin);
             sink.close();
         }
     }
-}
-
-/// The total value of an army's pieces on `squares`. Six counts beat a loop over the pieces, whose length no CPU can predict.
-#[inline(always)]
-fn worth(squares: Bitboard, army: &ByRole<Bitboard>, values: &ByRole<Mark>) -> Mark {
-    let mut total = 0;
-    for role in Role::ALL {
-        total += (squares & *army.get(role)).count() as i32 * values.get(role).0;
-    }
-    Mark(total)
 }

@@ -86,7 +86,16 @@ impl Rulebook {
             let view = View::new(all, Bitboard::FULL);
             let scene = rule.scene(&view);
             for own in by_piece {
-                rule.judge(&view, &scene, &piece_on(own[0].from()), own, sink);
+                let me = piece_on(own[0].from());
+                // Each role gets its own copy of the rule, rid of the cases that it cannot meet.
+                match me.role {
+                    Role::Pawn => rule.judge(&view, &scene, &Me { role: Role::Pawn, ..me }, own, sink),
+                    Role::Knight => rule.judge(&view, &scene, &Me { role: Role::Knight, ..me }, own, sink),
+                    Role::Bishop => rule.judge(&view, &scene, &Me { role: Role::Bishop, ..me }, own, sink),
+                    Role::Rook => rule.judge(&view, &scene, &Me { role: Role::Rook, ..me }, own, sink),
+                    Role::Queen => rule.judge(&view, &scene, &Me { role: Role::Queen, ..me }, own, sink),
+                    Role::King => rule.judge(&view, &scene, &Me { role: Role::King, ..me }, own, sink),
+                }
             }
         }
     }

@@ -28,6 +28,25 @@ pub(crate) struct Me {
     pub(crate) inbox: Inbox,
 }
 
+// These ask about the role first, which the compiler knows where they are used.
+impl Me {
+    #[inline(always)]
+    pub(crate) fn castles(&self, mv: Move) -> bool {
+        self.role == Role::King && mv.is_castle()
+    }
+
+    #[inline(always)]
+    pub(crate) fn landing(&self, mv: Move) -> Square {
+        if self.role == Role::King { mv.landing() } else { mv.to() }
+    }
+
+    /// Its role after the move.
+    #[inline(always)]
+    pub(crate) fn becomes(&self, mv: Move) -> Role {
+        if self.role == Role::Pawn { mv.promotion().unwrap_or(Role::Pawn) } else { self.role }
+    }
+}
+
 impl<'a> View<'a> {
     #[inline(always)]
     pub(super) fn new(all: Surroundings<'a>, sight: Bitboard) -> Self {
@@ -51,13 +70,20 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn pieces(&self, color: Color, role: Role) -> Bitboard {
-        self.all.position.pieces(color, role) & self.sight
+    pub(crate) fn side(&self, color: Color) -> Bitboard {
+        self.all.position.side(color) & self.sight
+    }
+
+    /// The role of a piece that is in sight, or that has sent a message.
+    #[inline(always)]
+    pub(crate) fn role_at(&self, square: Square) -> Role {
+        self.all.position.role_at(square).unwrap_or(Role::Pawn)
     }
 
     #[inline(always)]
-    pub(crate) fn victim(&self, mv: Move) -> Option<Role> {
-        self.all.position.victim(mv).filter(|_| self.sees(mv.victim_square()))
+    pub(crate) fn victim(&self, me: &Me, mv: Move) -> Option<Role> {
+        let square = if me.role == Role::Pawn { mv.victim_square() } else { mv.to() };
+        self.all.position.role_at(square).filter(|_| self.sees(square) && !me.castles(mv))
     }
 
     /// The paper's `diff`: our strength on a square less theirs.

@@ -64,5 +64,5 @@ pub(crate) fn cost_of_dispatch(player: &Player, cancel: &Cancel) -> Result<Vec<S
         player.name = mode.to_owned();
         player.set("agents.dispatch", mode).map(|()| Entrant::Own(player))
     };
-    race(&[under("root")?, under("upper")?, under("all")?], &Limits::movetime(Duration::from_millis(100)), 5, cancel)
+    race(&[under("root")?, under("upper")?, under("all")?], &Limits::movetime(Duration::from_millis(100)), 8, cancel)
 }
