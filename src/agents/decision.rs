@@ -6,11 +6,12 @@ use std::time::Duration;
 use super::Explanation;
 use super::round::Answers;
 use super::worker::Findings;
-use crate::chess::{Game, Position, Score};
+use crate::chess::{Game, Move, Position, Score};
 use crate::formats::notation;
 use crate::marks::Rulebook;
-use crate::search::select::Action;
-use crate::search::{Progress, Stats};
+use crate::search::select::{Action, Verdict};
+use crate::search::watch::Step;
+use crate::search::{Iteration, Progress, Stats};
 
 /// The move that a colony chose, and what lay behind it.
 #[derive(Debug)]
@@ -63,6 +64,24 @@ impl Decision {
 
     pub(crate) fn stats(&self) -> Stats {
         self.findings.report.stats
+    }
+
+    pub(crate) fn iterations(&self) -> &[Iteration] {
+        &self.findings.report.iterations
+    }
+
+    /// Each root move, and what was done with it.
+    pub(crate) fn verdicts(&self) -> impl Iterator<Item = (Move, Verdict)> {
+        self.answers
+            .proposals
+            .iter()
+            .zip(&self.findings.report.root)
+            .map(|(proposal, &(verdict, _))| (proposal.mv, verdict))
+    }
+
+    /// What became of the line in [`Limits::watch`](crate::Limits), ply by ply.
+    pub(crate) fn trail(&self) -> &[Step] {
+        &self.findings.trail
     }
 
     /// Messages between actors, replies included, in all the rounds of marking.

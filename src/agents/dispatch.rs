@@ -1,9 +1,8 @@
 //! Marks by message, and the choice at each node between that and a direct call.
 
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use actix::Addr;
+use actix::{Addr, SystemRunner};
 use tracing::Span;
 
 use super::god::{Consult, God};
@@ -21,8 +20,9 @@ pub(super) struct Traffic {
     pub(super) waited: Duration,
 }
 
-/// Asks God to hold a round, and waits for it.
+/// Asks God to hold a round, and runs the actors until it is over.
 struct ByMessage<'a> {
+    actors: &'a SystemRunner,
     god: &'a Addr<God>,
     traffic: Traffic,
     failure: Option<Error>,
@@ -31,7 +31,6 @@ struct ByMessage<'a> {
 impl Marker for ByMessage<'_> {
     fn mark(&mut self, query: Query<'_>, place: Place<'_>, marks: &mut MarkList) -> Result<(), Stopped> {
         let asked = Instant::now();
-        let (reply, answers) = mpsc::sync_channel(1);
         let line = Some(place.line.iter().copied().flatten().collect());
         let question = Question {
             position: query.position.clone(),
@@ -41,12 +40,12 @@ impl Marker for ByMessage<'_> {
             fault: None,
             span: Span::none(),
         };
-        self.god.do_send(Consult { question, reply });
         // No answer at all means that the colony is shutting down.
-        let answers = answers.recv().map_err(|_| Stopped)?.map_err(|failure| {
-            self.failure = Some(failure);
-            Stopped
-        })?;
+        let answers =
+            self.actors.block_on(self.god.send(Consult(question))).map_err(|_| Stopped)?.map_err(|failure| {
+                self.failure = Some(failure);
+                Stopped
+            })?;
         marks.extend(answers.proposals.iter().map(|proposal| proposal.mark));
         self.traffic.rounds += 1;
         self.traffic.messages += answers.messages;
@@ -62,11 +61,11 @@ pub(super) struct Dispatcher<'a> {
 }
 
 impl<'a> Dispatcher<'a> {
-    pub(super) fn new(player: &'a Player, god: &'a Addr<God>) -> Self {
+    pub(super) fn new(player: &'a Player, actors: &'a SystemRunner, god: &'a Addr<God>) -> Self {
         Self {
             params: &player.params().agents,
             by_call: ByCall::new(player.rulebook()),
-            by_message: ByMessage { god, traffic: Traffic::default(), failure: None },
+            by_message: ByMessage { actors, god, traffic: Traffic::default(), failure: None },
         }
     }
 
@@ -83,6 +82,10 @@ impl<'a> Dispatcher<'a> {
 }
 
 impl Marker for Dispatcher<'_> {
+    fn attend(&mut self) {
+        self.by_message.actors.block_on(tokio::task::yield_now());
+    }
+
     fn mark(&mut self, query: Query<'_>, place: Place<'_>, marks: &mut MarkList) -> Result<(), Stopped> {
         match self.params.dispatch {
             Dispatch::All => self.by_message.mark(query, place, marks),

@@ -3,7 +3,7 @@
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
-use actix::{Actor, Addr, System};
+use actix::Addr;
 use tracing::Span;
 
 use super::god::{Explain, God, Prepare, Signal, Think};
@@ -11,10 +11,7 @@ use super::{Decision, Explanation, worker};
 use crate::chess::Game;
 use crate::config::Player;
 use crate::error::{Error, Result};
-use crate::search::{Control, Limits, Progress};
-
-/// Room for the longest line of the search, even unoptimised. Pages that are never touched cost nothing.
-const SEARCH_STACK: usize = 16 << 20;
+use crate::search::{Control, Limits, Progress, STACK_SIZE};
 
 /// A running colony: God, a Board, a roster and an actor for every piece. Dropping it stops them all.
 ///
@@ -31,27 +28,19 @@ const SEARCH_STACK: usize = 16 << 20;
 pub struct Engine {
     player: Player,
     god: Addr<God>,
-    threads: Vec<JoinHandle<()>>,
+    thread: Option<JoinHandle<()>>,
 }
 
 impl Engine {
-    /// Starts a colony for `player`, on two threads of its own.
+    /// Starts a colony for `player`, on a thread of its own.
     pub fn new(player: Player) -> Result<Self> {
         let cannot_start = |cause: std::io::Error| Error::Failed(format!("cannot start a colony: {cause}"));
-        let (jobs, inbox) = mpsc::channel();
         let (born, birth) = mpsc::sync_channel(1);
         let first_player = player.clone();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(cannot_start)?;
-        let actors = thread::Builder::new().name("colony".to_owned()).spawn(move || {
-            let system = System::with_tokio_rt(|| runtime);
-            let _ = born.send(system.block_on(async { God::new(first_player, jobs).start() }));
-            let _ = system.run();
-        });
-        let threads = vec![actors.map_err(cannot_start)?];
-        let mut engine = Self { player, god: birth.recv().map_err(stopped)?, threads };
-        let searcher =
-            thread::Builder::new().name("search".to_owned()).stack_size(SEARCH_STACK).spawn(|| worker::serve(inbox));
-        engine.threads.push(searcher.map_err(cannot_start)?);
+        let thread = thread::Builder::new().name("colony".to_owned()).stack_size(STACK_SIZE);
+        let thread = thread.spawn(move || worker::serve(runtime, first_player, born)).map_err(cannot_start)?;
+        let engine = Self { player, god: birth.recv().map_err(stopped)?, thread: Some(thread) };
         engine.prepare(engine.player.clone(), None)?;
         Ok(engine)
     }
@@ -95,7 +84,7 @@ impl Engine {
         decision.recv().map_err(stopped)?
     }
 
-    /// Starts the clock and the search, and returns at once. The calls come from the colony's threads,
+    /// Starts the clock and the search, and returns at once. The calls come from the colony's thread,
     /// and `on_decision` must have come before the next start.
     pub(crate) fn start(
         &mut self,
@@ -132,7 +121,7 @@ fn stopped(_: mpsc::RecvError) -> Error {
 impl Drop for Engine {
     fn drop(&mut self) {
         self.god.do_send(Signal::Shutdown);
-        for thread in self.threads.drain(..) {
+        if let Some(thread) = self.thread.take() {
             let _ = thread.join();
         }
     }

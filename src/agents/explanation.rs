@@ -94,7 +94,7 @@ impl Explanation {
 
     pub(super) fn before_search(game: &Game, player: &Player, answers: &Answers) -> Self {
         let marks: Vec<Mark> = answers.proposals.iter().map(|proposal| proposal.mark).collect();
-        let selector = Selector::new(&player.params().select, player.rulebook().sharpness, None);
+        let selector = Selector::new(&player.params().select, player.rulebook().sharpness, None, None);
         let cut = selector.cut(&marks);
         let verdict = |mark: Mark| match player.params().search.algorithm {
             Algorithm::TopMark => Verdict::by_top_mark(marks.iter().all(|&other| other <= mark)),

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, mpsc};
 
-use actix::{Actor, ActorFutureExt, AsyncContext, Context, Handler, Message, System, WrapFuture};
+use actix::{Actor, ActorContext, ActorFutureExt, AsyncContext, Context, Handler, Message, ResponseFuture, WrapFuture};
 use rand::RngExt;
 use rand::seq::IteratorRandom;
+use tokio::sync::mpsc::UnboundedSender;
 use tracing::Span;
 
 use super::board::Board;
@@ -22,7 +23,7 @@ pub(super) struct God {
     player: Player,
     seed: u64,
     assembly: Assembly,
-    searcher: mpsc::Sender<Job>,
+    searcher: UnboundedSender<Job>,
     thought: Option<Thought>,
     drill: Generator,
 }
@@ -42,7 +43,7 @@ struct Thought {
 
 impl God {
     /// Starts the Board and the roster too.
-    pub(super) fn new(player: Player, searcher: mpsc::Sender<Job>) -> Self {
+    pub(super) fn new(player: Player, searcher: UnboundedSender<Job>) -> Self {
         let board = Board::default().start();
         let assembly = Assembly::new(Roster::new(player.rulebook().clone(), board.clone()).start(), board);
         Self { player, seed: 0, assembly, searcher, thought: None, drill: random::generator(0, 0) }
@@ -167,9 +168,7 @@ impl Handler<Think> for God {
                 if let Some(thought) = &mut god.thought {
                     thought.answers = Some(answers);
                 }
-                god.searcher
-                    .send(Job::Search(Box::new(search)))
-                    .map_err(|_| Error::failed("the search thread has stopped"))
+                god.searcher.send(Job::Search(Box::new(search))).map_err(|_| Error::failed("the searcher has stopped"))
             });
             if let Err(error) = started {
                 god.finish(Err(error));
@@ -179,23 +178,19 @@ impl Handler<Think> for God {
 }
 
 /// The searcher wants the pieces' marks at a node below the root.
-pub(super) struct Consult {
-    pub(super) question: Question,
-    pub(super) reply: mpsc::SyncSender<Result<Answers>>,
-}
+pub(super) struct Consult(pub(super) Question);
 
 impl Message for Consult {
-    type Result = ();
+    type Result = Result<Answers>;
 }
 
 impl Handler<Consult> for God {
-    type Result = ();
+    type Result = ResponseFuture<Result<Answers>>;
 
-    fn handle(&mut self, Consult { mut question, reply }: Consult, _: &mut Context<Self>) {
+    fn handle(&mut self, Consult(mut question): Consult, _: &mut Context<Self>) -> Self::Result {
         question.fault = self.plan_fault(&question.position);
         question.span = self.thought.as_ref().map_or_else(Span::none, |thought| thought.span.clone());
-        let asking = self.assembly.clone().ask(question);
-        actix::spawn(async move { reply.send(asking.await) });
+        Box::pin(self.assembly.clone().ask(question))
     }
 }
 
@@ -229,7 +224,7 @@ impl Message for Signal {
 impl Handler<Signal> for God {
     type Result = ();
 
-    fn handle(&mut self, signal: Signal, _: &mut Context<Self>) {
+    fn handle(&mut self, signal: Signal, context: &mut Context<Self>) {
         match (&signal, &self.thought) {
             (Signal::Stop | Signal::Shutdown, Some(thought)) => thought.control.stop(),
             (Signal::PonderHit, Some(thought)) => thought.control.ponder_hit(),
@@ -237,7 +232,7 @@ impl Handler<Signal> for God {
         }
         self.conclude();
         if matches!(signal, Signal::Shutdown) {
-            System::current().stop();
+            context.terminate();
         }
     }
 }

@@ -1,7 +1,4 @@
 //! The colony: God, the Board, the roster and one actor for every piece, behind the [`Engine`] handle.
-//!
-//! A colony has two threads. Its actors share one, and never block it. The search runs on the other,
-//! and waits while it consults them, so together they keep one core busy.
 
 mod board;
 mod decision;

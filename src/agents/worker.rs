@@ -1,10 +1,15 @@
-//! God's search thread. A search would block an actor's thread, and God must stay free to hear `stop`.
+//! The colony's thread, on which the actors and God's searcher take turns.
+//!
+//! The search runs outside any handler, and hands the thread to the actors for each round and several
+//! times a millisecond. A second thread would triple the cost of a round, most of it in waking a core.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use actix::Addr;
+use actix::{Actor, Addr, System, SystemRunner};
+use tokio::runtime::Runtime;
+use tokio::sync::mpsc::unbounded_channel;
 
 use super::dispatch::{Dispatcher, Traffic};
 use super::god::{God, Searched};
@@ -12,7 +17,7 @@ use crate::chess::{Game, Move};
 use crate::config::Player;
 use crate::error::{Error, Result};
 use crate::marks::Mark;
-use crate::search::watch::Unwatched;
+use crate::search::watch::{Follower, Step, Unwatched};
 use crate::search::{Brain, Control, Limits, Progress, Report, Task};
 
 pub(super) enum Job {
@@ -35,14 +40,18 @@ pub(super) struct Search {
 pub(super) struct Findings {
     pub(super) report: Report,
     pub(super) traffic: Traffic,
+    pub(super) trail: Vec<Step>,
     /// The time in the search proper, without the root's round or any wait for the actors.
     pub(super) searching: Duration,
 }
 
-/// Does God's jobs until God is gone.
-pub(super) fn serve(jobs: mpsc::Receiver<Job>) {
+/// Starts God, tells `born` where it is, and does its jobs until it is gone. Every actor ends with this call.
+pub(super) fn serve(runtime: Runtime, player: Player, born: mpsc::SyncSender<Addr<God>>) {
+    let actors = System::with_tokio_rt(|| runtime);
+    let (sender, mut jobs) = unbounded_channel();
+    let _ = born.send(actors.block_on(async { God::new(player, sender).start() }));
     let mut brain = Brain::default();
-    for job in jobs {
+    while let Some(job) = actors.block_on(jobs.recv()) {
         match job {
             Job::Prepare { player, forget, reply } => {
                 if forget {
@@ -51,7 +60,7 @@ pub(super) fn serve(jobs: mpsc::Receiver<Job>) {
                 let _ = reply.send(brain.prepare(&player.params().search));
             }
             Job::Search(mut search) => {
-                let findings = catch_unwind(AssertUnwindSafe(|| search.run(&mut brain)));
+                let findings = catch_unwind(AssertUnwindSafe(|| search.run(&mut brain, &actors)));
                 search.god.do_send(Searched(findings.unwrap_or_else(|_| Err(Error::failed("the search crashed")))));
             }
         }
@@ -59,7 +68,7 @@ pub(super) fn serve(jobs: mpsc::Receiver<Job>) {
 }
 
 impl Search {
-    fn run(&mut self, brain: &mut Brain) -> Result<Findings> {
+    fn run(&mut self, brain: &mut Brain, actors: &SystemRunner) -> Result<Findings> {
         let started = Instant::now();
         let task = Task {
             setup: self.player.setup(),
@@ -69,9 +78,19 @@ impl Search {
             seed: self.seed,
             control: &self.control,
         };
-        let mut dispatcher = Dispatcher::new(&self.player, &self.god);
-        let report = brain.think(&task, &mut dispatcher, &mut Unwatched, &mut self.on_progress)?;
+        let mut dispatcher = Dispatcher::new(&self.player, actors, &self.god);
+        let mut follower = Follower::new(&self.limits.watch);
+        let report = if self.limits.watch.is_empty() {
+            brain.think(&task, &mut dispatcher, &mut Unwatched, &mut self.on_progress)?
+        } else {
+            brain.think(&task, &mut dispatcher, &mut follower, &mut self.on_progress)?
+        };
         let traffic = dispatcher.finish()?;
-        Ok(Findings { report, traffic, searching: started.elapsed().saturating_sub(traffic.waited) })
+        Ok(Findings {
+            report,
+            traffic,
+            trail: follower.into_trail(),
+            searching: started.elapsed().saturating_sub(traffic.waited),
+        })
     }
 }

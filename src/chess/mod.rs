@@ -13,6 +13,7 @@ mod moves;
 mod perft;
 mod position;
 mod score;
+mod tables;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
@@ -30,6 +31,7 @@ pub(crate) use position::Position;
 pub use score::Score;
 pub(crate) use score::{Cp, MAX_PLY};
 pub(crate) use shakmaty::{Bitboard, ByColor, ByRole, Color, Piece, Role, Square};
+pub(crate) use tables::Tables;
 
 /// Compiles a function once for any CPU and again for x86-64 with POPCNT, BMI and AVX2, and picks at
 /// run time. Only what is inlined into it gains, so its callees are `#[inline(always)]`.

@@ -125,6 +125,7 @@ impl Move {
             .then(|| [Role::Knight, Role::Bishop, Role::Rook, Role::Queen][usize::from(self.kind() & 3)])
     }
 
+    #[cfg(test)]
     pub(crate) fn from_shakmaty(mv: shakmaty::Move) -> Option<Self> {
         match mv {
             shakmaty::Move::Normal { from, to, promotion: None, .. } => Some(Self::plain(from, to)),

@@ -26,6 +26,8 @@ pub(crate) struct Position {
     halfmoves: u16,
     /// Set only if the capture is legal, as the repetition rule requires.
     en_passant: Option<Square>,
+    /// Set if a pawn stands ready for the capture, legal or not, as Polyglot books require.
+    passed_square: Option<Square>,
     turn: Color,
 }
 
@@ -49,6 +51,7 @@ impl Position {
             fullmoves: chess.fullmoves().get(),
             halfmoves: u16::try_from(chess.halfmoves()).unwrap_or(u16::MAX),
             en_passant: chess.ep_square(EnPassantMode::Legal),
+            passed_square: chess.ep_square(EnPassantMode::PseudoLegal),
             turn: chess.turn(),
         };
         for (square, piece) in chess.board().iter() {
@@ -179,6 +182,11 @@ impl Position {
         self.key
     }
 
+    pub(crate) fn polyglot_key(&self) -> u64 {
+        let only_for_polyglot = self.passed_square.filter(|_| self.en_passant.is_none());
+        self.key ^ only_for_polyglot.map_or(0, |square| Zobrist64::zobrist_for_en_passant_file(square.file()).0)
+    }
+
     /// Plies since the last capture or pawn move.
     #[inline(always)]
     pub(crate) fn halfmoves(&self) -> u16 {
@@ -270,6 +278,7 @@ impl Position {
         if let Some(square) = self.en_passant.take() {
             self.key ^= Zobrist64::zobrist_for_en_passant_file(square.file()).0;
         }
+        self.passed_square = None;
         self.fullmoves = self.fullmoves.saturating_add(u32::from(self.turn.is_black()));
         self.turn = !self.turn;
         self.key ^= Zobrist64::zobrist_for_white_turn().0;
@@ -278,7 +287,9 @@ impl Position {
 
     #[inline(always)]
     fn offer_en_passant(&mut self, square: Square) {
-        if self.en_passant_capturers(square).any() {
+        let is_flanked = (attacks::pawn_attacks(!self.turn, square) & self.pieces(self.turn, Role::Pawn)).any();
+        self.passed_square = is_flanked.then_some(square);
+        if is_flanked && self.en_passant_capturers(square).any() {
             self.en_passant = Some(square);
             self.key ^= Zobrist64::zobrist_for_en_passant_file(square.file()).0;
         }

@@ -52,6 +52,12 @@ impl Score {
         Self(ply as i32 - MATE)
     }
 
+    /// A win that the endgame tables prove, `ply` plies from the root. Any mate is better.
+    #[inline(always)]
+    pub(crate) const fn table_win_at(ply: usize) -> Self {
+        Self(PROVEN + 1000 - ply as i32)
+    }
+
     /// Mate in `moves`, or being mated if that is negative or zero.
     pub(crate) fn from_mate_in(moves: i32) -> Self {
         let plies = 2 * moves.unsigned_abs().min(LONGEST_MATE as u32 / 2) as usize;

@@ -5,12 +5,13 @@ use serde_json::json;
 use super::Context;
 use super::args::{LimitArgs, PositionArgs};
 use super::console::{self, BOLD, grouped, styled};
+use super::table::Table;
 use crate::agents::Engine;
 use crate::config::Player;
 use crate::error::Result;
 use crate::formats::notation;
-use crate::lab::{self, Limit};
-use crate::search::Progress;
+use crate::lab::{self, Limit, line};
+use crate::search::{Limits, Progress};
 
 #[derive(clap::Args)]
 #[command(after_help = "With no limit, it searches for one second.")]
@@ -20,6 +21,9 @@ pub(super) struct Args {
     player: String,
     #[command(flatten)]
     position: PositionArgs,
+    /// Say at which ply this line was pruned, reduced or refuted, as in --line "e4 e5 Nf3"
+    #[arg(long, value_name = "MOVES", num_args = 1..)]
+    line: Vec<String>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -29,7 +33,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let (player, game) = (Player::load(&args.player)?, args.position.game()?);
-    let limits = args.limit.given().unwrap_or(Limit::MoveTime(1000)).limits();
+    let watch = if args.line.is_empty() { Vec::new() } else { line::parse(&game, &args.line.join(" "))? };
+    let limits = Limits { watch, ..args.limit.given().unwrap_or(Limit::MoveTime(1000)).limits() };
     let (position, silent) = (game.position().clone(), args.json || context.quiet);
     let show = move |found: &Progress| {
         if !silent {
@@ -45,6 +50,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     };
     let decision = lab::think(&mut Engine::new(player)?, &game, &limits, &context.catch_interrupt()?, show)?;
     let (found, (kept, legal)) = (decision.found(), decision.kept());
+    let account = (!args.line.is_empty())
+        .then(|| line::account(game.position(), &limits.watch, decision.trail(), &found.lines[0].moves));
     if args.json {
         return console::print_json(&json!({
             "best": decision.best_move(),
@@ -58,6 +65,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
             "consultations": decision.consultations(),
             "kept": kept,
             "legal": legal,
+            "line": account,
         }));
     }
     let Some(best) = found.best() else {
@@ -79,5 +87,12 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         grouped(decision.messages()),
         grouped(decision.consultations()),
         grouped(decision.stats().marked_nodes),
-    ))
+    ))?;
+    let Some(account) = account else { return Ok(()) };
+    let mut table = Table::new(["ply", "<move", "<fate", "<the last time that the search came this way"]);
+    account
+        .plies
+        .into_iter()
+        .for_each(|ply| table.row([ply.ply.to_string(), ply.san, ply.fate.to_string(), ply.detail]));
+    console::print(&format!("\nYour line: {}.\n\n{}", styled(BOLD, account.summary), table.render()))
 }

@@ -8,7 +8,7 @@ use crate::chess::Game;
 use crate::config::Entrant;
 use crate::error::Result;
 use crate::lab::output::{self, Output};
-use crate::lab::{Limit, TimeControl};
+use crate::lab::{Limit, TimeControl, pool};
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
@@ -51,6 +51,29 @@ impl PositionArgs {
     }
 }
 
+#[derive(clap::Args)]
+pub(super) struct JobsArgs {
+    /// How much to run at once [default: one job a core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=pool::MOST_JOBS as u64))]
+    jobs: Option<u64>,
+}
+
+impl JobsArgs {
+    pub(super) fn count(&self) -> usize {
+        self.jobs.map_or_else(pool::default_jobs, |jobs| jobs as usize)
+    }
+}
+
+/// Numbers any players that have the same name.
+pub(super) fn tell_apart(entrants: &mut [Entrant]) {
+    for index in 1..entrants.len() {
+        let name = entrants[index].name().to_owned();
+        let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} ({number})")));
+        let free = names.find(|name| entrants[..index].iter().all(|earlier| earlier.name() != name));
+        entrants[index].rename(free.unwrap_or_default());
+    }
+}
+
 pub(super) fn entrant(spec: &str) -> Result<Entrant> {
     Entrant::parse(spec, Path::new(""))
 }
@@ -67,7 +90,11 @@ pub(super) fn create_outputs<const N: usize>(
     {
         crate::error::refuse!("{} is named for two different outputs", twice.1.display());
     }
-    paths.into_iter().flatten().try_for_each(|path| output::check_unused(path, overwrite))?;
+    paths
+        .into_iter()
+        .flatten()
+        .filter(|_| !overwrite)
+        .try_for_each(|path| output::check_unused(path, Some("--overwrite")))?;
     let mut outputs = [const { None }; N];
     for (output, path) in outputs.iter_mut().zip(paths) {
         *output = path.as_deref().map(Output::create).transpose()?;

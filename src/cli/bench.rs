@@ -69,8 +69,15 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
 }
 
 fn comparison(speeds: &[Speed]) -> String {
-    let mut table =
-        Table::new(["<player", "nodes a second", "ratio", "rounds a search", "fewest", "marked by message"]);
+    let mut table = Table::new([
+        "<player",
+        "nodes a second",
+        "ratio",
+        "rounds a search",
+        "fewest",
+        "marked by message",
+        "time in actors",
+    ]);
     for speed in speeds {
         let of_colony = |text: String| if speed.marked_nodes > 0 { text } else { "-".to_owned() };
         table.row([
@@ -80,6 +87,7 @@ fn comparison(speeds: &[Speed]) -> String {
             of_colony(format!("{:.1}", speed.consultations as f64 / speed.searches as f64)),
             of_colony(speed.fewest_consultations.unwrap_or(0).to_string()),
             of_colony(format!("{:.2}%", 100.0 * speed.consultations as f64 / speed.marked_nodes as f64)),
+            of_colony(format!("{:.1}%", 100.0 * speed.actors_ms / speed.time_ms)),
         ]);
     }
     table.render()

@@ -4,6 +4,7 @@ use super::console;
 use super::table::Table;
 use crate::config::{self, Player, presets};
 use crate::error::Result;
+use crate::params::{Kind, Parameter};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -19,6 +20,12 @@ pub(super) enum Command {
         /// The TOML file
         file: String,
     },
+    /// Print a player's tunable parameters as OpenBench's SPSA inputs
+    Spsa {
+        /// A preset or a file, with any overrides
+        #[arg(default_value = "default")]
+        player: String,
+    },
 }
 
 pub(super) fn run(command: &Command) -> Result<()> {
@@ -29,6 +36,9 @@ pub(super) fn run(command: &Command) -> Result<()> {
             console::print(&table.render())
         }
         Command::Show { player } => console::print(&Player::load(player)?.to_toml()),
+        Command::Spsa { player } => {
+            console::print(&Player::load(player)?.tunables().iter().map(spsa_input).collect::<String>())
+        }
         Command::Check { file } => {
             let (player, warnings) = config::check_file(file)?;
             warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
@@ -40,4 +50,11 @@ pub(super) fn run(command: &Command) -> Result<()> {
             console::print_line(format_args!("{file} is a valid player, named {}{caveat}.", player.name()))
         }
     }
+}
+
+/// `name, int|float, start, min, max, c_end, r_end`, with the learning rate that OpenBench suggests.
+fn spsa_input(parameter: &Parameter) -> String {
+    let Parameter { declared, kind, value } = parameter;
+    let ((min, max), kind) = (declared.range.unwrap_or_default(), if *kind == Kind::Integer { "int" } else { "float" });
+    format!("{}, {kind}, {value}, {min}, {max}, {}, 0.002\n", declared.key, declared.step.unwrap_or(1.0))
 }

@@ -1,6 +1,7 @@
 //! Sends `tracing` events to the terminal, and to the `--log` file if there is one.
 
 use std::fmt::{Debug, Write};
+use std::sync::OnceLock;
 
 use serde_json::{Map, Value};
 use tracing::field::{Field, Visit};
@@ -14,6 +15,7 @@ use super::console::{self, DIM, ERROR, WARNING, styled};
 use crate::agents::TREE_TARGET;
 use crate::lab::log::{Log, Record};
 use crate::lab::selfplay::COMMENTARY;
+use crate::uci::Speaker;
 
 /// `RUST_LOG` sets the level unless a flag does.
 pub(super) fn start(verbosity: u8, quiet: bool, log: Log) {
@@ -29,6 +31,13 @@ pub(super) fn start(verbosity: u8, quiet: bool, log: Log) {
     };
     let filter = EnvFilter::builder().with_default_directive(Level::WARN.into()).parse_lossy(directives);
     let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(filter).with(Scribe { log }));
+}
+
+static GUI: OnceLock<Speaker> = OnceLock::new();
+
+/// Sends warnings to a GUI too, which never shows standard error.
+pub(super) fn also_warn(gui: Speaker) {
+    let _ = GUI.set(gui);
 }
 
 struct Scribe {
@@ -78,6 +87,9 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Scribe {
             record.extend(fields);
         }
         console::note(console_line(level, &path, &own.0));
+        if let (Some(gui), Some(message), true) = (GUI.get(), own.0.get("message"), level <= Level::WARN) {
+            gui.remark(format_args!("warning: {}", plain(message)));
+        }
         // The commentary only repeats the log's own records.
         if event.metadata().target() != COMMENTARY {
             record.extend([

@@ -2,13 +2,18 @@
 
 mod analyse;
 mod args;
+mod audit;
 mod bench;
+mod compare;
 mod config;
 mod console;
 mod explain;
 mod logging;
 mod perft;
+mod progress;
+mod report;
 mod selfplay;
+mod suite;
 mod table;
 
 use std::io::{self, IsTerminal};
@@ -21,15 +26,17 @@ use crate::config::Player;
 use crate::error::{Error, Result};
 use crate::lab::Cancel;
 use crate::lab::log::Log;
+use crate::uci::{self, Speaker};
 
 const EXAMPLES: &str = "\
 A PLAYER is a preset, a TOML file or another engine, with any overrides after commas:
   mab-cmgs    my/player.toml    mab-cmgs,select.keep=8    uci:stockfish,Hash=16
 
 Try:
-  marchant selfplay                  watch two colonies play
-  marchant explain --player march    see how the pieces mark their moves
-  marchant config list               see the presets";
+  marchant selfplay                       watch two colonies play
+  marchant compare mab-cmgs full-width    measure what the paper's pruning costs
+  marchant explain --player march         see how the pieces mark their moves
+  marchant config list                    see the presets";
 
 /// A chess engine in which every piece is an actor, and a lab for measuring what that buys.
 ///
@@ -53,9 +60,17 @@ struct Cli {
 enum Command {
     /// Play games, with tracing logs
     Selfplay(selfplay::Args),
+    /// Play matches, and say who is stronger, by how much, and why
+    Compare(Box<compare::Args>),
+    /// Statistics and a page from run folders or any PGN files
+    Report(report::Args),
+    /// Find the moves in a log where pruning lost something
+    Audit(audit::Args),
+    /// Run test positions: solved, nodes, and best moves lost to pruning
+    Suite(suite::Args),
     /// Show the strength maps, and each move's mark term by term
     Explain(explain::Args),
-    /// Search one position
+    /// Search one position, and say where a given line was cut
     Analyse(analyse::Args),
     /// List, show and check players
     #[command(subcommand)]
@@ -75,6 +90,9 @@ struct UciArgs {
     /// The player behind UCI [default: default]
     #[arg(long)]
     player: Option<String>,
+    /// Declare every tunable parameter as a UCI option
+    #[arg(long)]
+    tunable: bool,
 }
 
 /// What every command may need.
@@ -131,6 +149,10 @@ fn run(cli: Cli, context: &Context) -> Result<()> {
     }
     match command {
         Command::Selfplay(args) => selfplay::run(&args, context),
+        Command::Compare(args) => compare::run(&args, context),
+        Command::Report(args) => report::run(&args),
+        Command::Audit(args) => audit::run(&args, context),
+        Command::Suite(args) => suite::run(&args, context),
         Command::Explain(args) => explain::run(&args),
         Command::Analyse(args) => analyse::run(&args, context),
         Command::Config(command) => config::run(&command),
@@ -146,12 +168,13 @@ fn run(cli: Cli, context: &Context) -> Result<()> {
 }
 
 fn speak_uci(args: &UciArgs) -> Result<()> {
-    let spec = args.player.as_deref().unwrap_or("default");
-    let player = Player::load(spec)?;
+    let player = Player::load(args.player.as_deref().unwrap_or("default"))?;
+    let speaker = Speaker::default();
+    logging::also_warn(speaker.clone());
     if io::stdin().is_terminal() {
         console::note(
             "Marchant is waiting for UCI commands. Type `quit` to leave, and see `marchant --help` for the rest.",
         );
     }
-    crate::uci::run(player, spec)
+    uci::run(player, args.tunable || cfg!(feature = "tunable"), speaker)
 }

@@ -23,6 +23,7 @@ impl Params {
             if is(&[
                 "select.",
                 "eval.",
+                "knowledge.",
                 "time.",
                 "search.",
                 "agents.dispatch",
@@ -61,6 +62,8 @@ impl Params {
             || key.starts_with("select.probability.prune_") && !select.prune
         {
             because("select.prune", &select.prune)
+        } else if is(&["knowledge.book_moves"]) && self.knowledge.book.is_none() {
+            because("knowledge.book", &"empty")
         } else if is(&["search.delta_margin"]) && !search.quiescence {
             because("search.quiescence", &false)
         } else if is(&["marks.threat", "marks.capture_factor", "marks.check", "marks.temperature", "marks.values."])

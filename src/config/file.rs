@@ -64,8 +64,11 @@ pub(super) fn resolve(layers: &[Layer]) -> Params {
 pub(super) fn anchor(parameter: &Parameter, value: Value, folder: &Path) -> Value {
     match &value {
         Value::Text(path) if parameter.kind == Kind::Path && !path.is_empty() => {
-            let joined = folder.join(path);
-            Value::Text(std::path::absolute(&joined).unwrap_or(joined).display().to_string())
+            let absolute = |path: PathBuf| std::path::absolute(folder.join(&path)).unwrap_or(path);
+            let whole = absolute(PathBuf::from(path));
+            // What is not one path may be a list of them.
+            let list = std::env::join_paths(std::env::split_paths(path).map(absolute)).ok().filter(|_| !whole.exists());
+            Value::Text(list.map_or(whole, PathBuf::from).display().to_string())
         }
         _ => value,
     }

@@ -8,8 +8,8 @@ use super::{AgentsParams, Entrant};
 use crate::error::{Result, excerpt, refuse};
 use crate::eval::{EvalParams, EvalWeights};
 use crate::marks::{MarksParams, Rulebook};
-use crate::params::{self, Field, Kind, Value, params};
-use crate::search::{SearchParams, SelectParams, Setup, TimeParams};
+use crate::params::{self, Field, Kind, Parameter, Value, params};
+use crate::search::{Knowledge, KnowledgeParams, SearchParams, SelectParams, Setup, TimeParams};
 
 /// The version of the player file format.
 pub(super) const FORMAT: u32 = 1;
@@ -20,6 +20,7 @@ params! {
         select: SelectParams;
         search: SearchParams;
         eval: EvalParams;
+        knowledge: KnowledgeParams;
         time: TimeParams;
         agents: AgentsParams;
     }
@@ -39,6 +40,7 @@ pub struct Player {
     params: Arc<Params>,
     rulebook: Arc<Rulebook>,
     eval: Arc<EvalWeights>,
+    knowledge: Arc<Knowledge>,
 }
 
 impl Player {
@@ -75,6 +77,7 @@ impl Player {
             name,
             rulebook: Arc::new(Rulebook::new(&params.marks)?),
             eval: Arc::new(EvalWeights::new(&params.eval)?),
+            knowledge: Arc::new(Knowledge::open(&params.knowledge)),
             params: Arc::new(params),
         })
     }
@@ -90,6 +93,9 @@ impl Player {
         if params.eval != self.params.eval {
             player.eval = Arc::new(EvalWeights::new(&params.eval)?);
         }
+        if params.knowledge != self.params.knowledge {
+            player.knowledge = Arc::new(Knowledge::open(&params.knowledge));
+        }
         player.params = Arc::new(params);
         Ok(player)
     }
@@ -102,9 +108,22 @@ impl Player {
         &self.rulebook
     }
 
+    /// The weights that it plays by, as files, each with the key that names such a file.
+    pub(crate) fn weights_files(&self) -> Vec<(&'static str, String)> {
+        vec![("eval.weights", self.eval.to_file())]
+    }
+
     pub(crate) fn setup(&self) -> Setup<'_> {
         let Params { search, select, time, .. } = &*self.params;
-        Setup { search, select, time, rulebook: &self.rulebook, eval: &self.eval }
+        Setup { search, select, time, rulebook: &self.rulebook, eval: &self.eval, knowledge: &self.knowledge }
+    }
+
+    /// The tunable parameters that affect its play.
+    pub(crate) fn tunables(&self) -> Vec<Parameter> {
+        let is_tunable = |parameter: &Parameter| {
+            parameter.declared.step.is_some() && self.params.why_idle(&parameter.declared.key).is_none()
+        };
+        self.params.parameters().into_iter().filter(is_tunable).collect()
     }
 
     /// A player file that sets every parameter, each under its description.

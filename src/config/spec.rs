@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Player, file};
-use crate::error::{Result, excerpt, refuse};
+use crate::error::{Error, Result, excerpt, refuse};
 use crate::params::{self, Field};
 
 const LONGEST_SPEC: usize = 16 << 10;
@@ -50,7 +50,7 @@ impl Entrant {
             };
             let name = name(stem.to_string_lossy().trim_end_matches(".exe"));
             let command = if command.contains(['/', '\\']) {
-                folder.join(command).display().to_string()
+                std::path::absolute(folder.join(command)).map_err(Error::input)?.display().to_string()
             } else {
                 command.to_owned()
             };
@@ -64,6 +64,13 @@ impl Entrant {
             params.assign(&[(key.clone(), file::anchor(parameter, parameter.parse(text)?, folder))]);
         }
         Ok(Self::Own(Player::new(name(&layers[0].name), params)?))
+    }
+
+    pub(crate) fn rename(&mut self, name: String) {
+        match self {
+            Self::Own(player) => player.name = name,
+            Self::External(program) => program.name = name,
+        }
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -1,15 +1,38 @@
 //! Players as logs and run folders keep them: fully resolved, so that they do not drift when a preset is retuned.
 
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use serde::{Deserialize, Serialize};
 
-use super::{Entrant, Program};
-use crate::params::Field;
+use super::{Entrant, Params, Player, Program};
+use crate::error::{Error, Result, excerpt, refuse};
+use crate::formats::digest;
+use crate::params::{self, Field, Value};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub(crate) enum StoredEntrant {
-    Marchant { name: String, parameters: serde_json::Map<String, serde_json::Value> },
+    Marchant {
+        name: String,
+        /// The SHA-256 of each weights file, by the key that names the file.
+        weights: BTreeMap<String, String>,
+        parameters: BTreeMap<String, Value>,
+    },
     Uci(Program),
+}
+
+/// Where a folder keeps its copy of some weights.
+fn copy_in(folder: &Path, hash: &str) -> PathBuf {
+    folder.join("weights").join(hash.chars().filter(char::is_ascii_hexdigit).take(16).collect::<String>() + ".json")
+}
+
+fn write_copy(path: &Path, text: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|found| found == text) {
+        return Ok(());
+    }
+    fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, text)).map_err(Error::writing(path))
 }
 
 impl Entrant {
@@ -17,14 +40,103 @@ impl Entrant {
         match self {
             Self::Own(player) => StoredEntrant::Marchant {
                 name: player.name.clone(),
+                weights: player
+                    .weights_files()
+                    .into_iter()
+                    .map(|(key, text)| (key.to_owned(), digest::of_text(&text)))
+                    .collect(),
                 parameters: player
                     .params()
                     .parameters()
                     .into_iter()
-                    .map(|parameter| (parameter.declared.key, serde_json::json!(parameter.value)))
+                    .map(|parameter| (parameter.declared.key, parameter.value))
                     .collect(),
             },
             Self::External(program) => StoredEntrant::Uci(program.clone()),
         }
+    }
+
+    /// Leaves a copy of its weights in `folder`, since even the built-in ones change between releases.
+    pub(crate) fn save_weights(&self, folder: &Path) -> Result<()> {
+        let Self::Own(player) = self else { return Ok(()) };
+        player
+            .weights_files()
+            .iter()
+            .try_for_each(|(_, text)| write_copy(&copy_in(folder, &digest::of_text(text)), text.as_bytes()))
+    }
+}
+
+impl StoredEntrant {
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Marchant { name, .. } | Self::Uci(Program { name, .. }) => name,
+        }
+    }
+
+    /// Every setting by name, with a short hash for each weights file.
+    pub(crate) fn settings(&self) -> BTreeMap<String, String> {
+        match self {
+            Self::Marchant { weights, parameters, .. } => {
+                let hashes = weights.iter().map(|(key, hash)| (key.clone(), hash.chars().take(12).collect()));
+                parameters.iter().map(|(key, value)| (key.clone(), value.to_string())).chain(hashes).collect()
+            }
+            Self::Uci(program) => {
+                program.options.iter().cloned().chain([("command".to_owned(), program.command.clone())]).collect()
+            }
+        }
+    }
+
+    /// Drops the paths of the weights, which their hashes identify better.
+    pub(crate) fn forget_paths(&mut self) {
+        if let Self::Marchant { weights, parameters, .. } = self {
+            parameters.retain(|key, _| !weights.contains_key(key));
+        }
+    }
+
+    /// The player again, with the copies of its weights in `folder` wherever those differ from the built-in ones.
+    pub(crate) fn restore(&self, folder: &Path) -> Result<Entrant> {
+        let (name, weights, parameters) = match self {
+            Self::Marchant { name, weights, parameters } => (name, weights, parameters),
+            Self::Uci(program) => return Ok(Entrant::External(program.clone())),
+        };
+        let mut params = Params::default();
+        let known = params.parameters();
+        let checked = |(key, value): (&String, &Value)| Ok((key.clone(), params::find(&known, key)?.accept(value)?));
+        params.assign(
+            &parameters
+                .iter()
+                .filter(|(key, _)| !weights.contains_key(*key))
+                .map(checked)
+                .collect::<Result<Vec<_>>>()?,
+        );
+        let mut player = Player::new(name.clone(), params)?;
+        for (key, hash) in weights {
+            let has_them = |player: &Player| {
+                player.weights_files().iter().any(|(own, text)| own == key && digest::of_text(text) == *hash)
+            };
+            let original = parameters.get(key).map(Value::to_string).unwrap_or_default();
+            for path in [copy_in(folder, hash), PathBuf::from(original)] {
+                if !has_them(&player) && path.is_file() {
+                    player.set(key, path.display())?;
+                }
+            }
+            if !has_them(&player) {
+                refuse!(
+                    "the `{}` of {} are missing: they belong in {}",
+                    excerpt(key),
+                    excerpt(name),
+                    copy_in(folder, hash).display()
+                );
+            }
+        }
+        Ok(Entrant::Own(player))
+    }
+
+    /// Copies those of its weights that one folder has to another.
+    pub(crate) fn copy_weights(&self, from: &Path, to: &Path) -> Result<()> {
+        let Self::Marchant { weights, .. } = self else { return Ok(()) };
+        weights.values().try_for_each(|hash| {
+            fs::read(copy_in(from, hash)).map_or(Ok(()), |text| write_copy(&copy_in(to, hash), &text))
+        })
     }
 }

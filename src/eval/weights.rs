@@ -24,6 +24,11 @@ impl EvalWeights {
         Ok(Self(Box::new(std::array::from_fn(|index| Tapered::new(numbers[2 * index], numbers[2 * index + 1])))))
     }
 
+    pub(crate) fn to_file(&self) -> String {
+        Self::layout()
+            .write(&self.0.iter().flat_map(|weight| [weight.middlegame(), weight.endgame()]).collect::<Vec<_>>(), "")
+    }
+
     #[inline(always)]
     pub(super) fn get(&self, index: usize) -> Tapered {
         self.0[index]

@@ -1,9 +1,11 @@
 //! Chess as text and files: notation, FEN, EPD, PGN, UCI and weights.
 
+pub(crate) mod digest;
 pub(crate) mod epd;
 pub(crate) mod fen;
 pub(crate) mod notation;
 pub(crate) mod pgn;
+pub(crate) mod polyglot;
 pub(crate) mod positions;
 pub(crate) mod text;
 pub(crate) mod uci;
@@ -35,6 +37,17 @@ pub(crate) fn parse_versioned<T: DeserializeOwned>(json: &str, what: &str, newes
     };
     check_format(serde_json::from_str::<Versioned>(json).map_err(unreadable)?.format, newest)?;
     serde_json::from_str(json).map_err(unreadable)
+}
+
+/// A value as one line of JSON, with its `format` first.
+pub(crate) fn versioned_line<T: serde::Serialize>(value: &T, format: u32) -> String {
+    #[derive(serde::Serialize)]
+    struct Versioned<'a, T> {
+        format: u32,
+        #[serde(flatten)]
+        value: &'a T,
+    }
+    serde_json::to_string(&Versioned { format, value }).unwrap_or_default() + "\n"
 }
 
 /// The number of the line that holds byte `offset`.

@@ -33,6 +33,20 @@ impl Layout {
         self.parse(&text::read_small(path, LARGEST_FILE)?).map_err(|cause| cause.at(path.display()))
     }
 
+    /// A file of these weights, one array a line. `note` says where they came from.
+    pub(crate) fn write(&self, weights: &[i32], note: &str) -> String {
+        let mut rest = weights;
+        let mut line =
+            |&(name, length): &(&str, usize)| format!("\"{name}\":{}", serde_json::json!(rest.split_off(..length)));
+        let arrays: Vec<String> = self.arrays.iter().map(&mut line).collect();
+        format!(
+            "{{\"format\":{FORMAT},\"kind\":\"{}\",\"note\":{},\"arrays\":{{\n{}\n}}}}\n",
+            self.kind,
+            serde_json::json!(note),
+            arrays.join(",\n")
+        )
+    }
+
     /// The arrays end to end. One that the file lacks is all zeros, so weights older than a term still load.
     pub(crate) fn parse(&self, json: &str) -> Result<Vec<i32>> {
         let mut stored: Stored = super::parse_versioned(json, "a weights file", FORMAT)?;

@@ -7,11 +7,12 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
 use super::{Cancel, Forfeit};
-use crate::chess::{Game, Position};
+use crate::chess::{Game, Position, Score};
 use crate::config::Program;
 use crate::error::{Error, Result, excerpt, nearest, refuse};
 use crate::formats::fen;
 use crate::formats::uci::{self, Info, Line, Reply};
+use crate::search::Iteration;
 
 /// How long an engine may take to start, or to get ready. Some load large files.
 const START_PATIENCE: Duration = Duration::from_secs(20);
@@ -25,7 +26,6 @@ pub(super) struct External {
     replies: Receiver<Reply>,
     /// The names of the options that it declares, with the rest of each declaration.
     options: Vec<(String, String)>,
-    pub(super) id: String,
     chess960: bool,
     cancel: Cancel,
 }
@@ -85,15 +85,7 @@ impl External {
         };
         // A thread for each pipe, so that an engine which neither reads nor writes cannot block the referee.
         let ((commands, to_write), (read, replies)) = (mpsc::sync_channel::<String>(256), mpsc::sync_channel(1024));
-        let engine = Self {
-            child,
-            commands,
-            replies,
-            options: Vec::new(),
-            id: String::new(),
-            chess960: false,
-            cancel: cancel.clone(),
-        };
+        let engine = Self { child, commands, replies, options: Vec::new(), chess960: false, cancel: cancel.clone() };
         let writer = move || to_write.iter().try_for_each(|text| input.write_all(text.as_bytes()));
         let reader = move || {
             let mut output = BufReader::new(output);
@@ -124,7 +116,6 @@ impl External {
         let deadline = Instant::now() + START_PATIENCE;
         loop {
             match self.receive(deadline).map_err(|silence| explain(silence, "uci"))? {
-                Reply::Name(name) => self.id = name,
                 Reply::Option { name, declaration } if self.options.len() < 10_000 => {
                     self.options.push((name, declaration))
                 }
@@ -216,19 +207,44 @@ impl External {
         self.send(&format!("position {start}{}{moves}\ngo {go}", if moves.is_empty() { "" } else { " moves" }));
     }
 
-    /// Waits for `bestmove`, and keeps in `seen` the latest of each figure about the best line.
-    pub(super) fn best_move(&self, deadline: Instant, seen: &mut Info) -> Result<String, Silence> {
+    /// Waits for `bestmove`, and notes in `seen` what is said on the way.
+    pub(super) fn best_move(&self, deadline: Instant, seen: &mut Seen) -> Result<String, Silence> {
         loop {
             match self.receive(deadline)? {
                 Reply::BestMove(mv) => return Ok(mv),
-                Reply::Info(info) if info.multipv.is_none_or(|line| line <= 1) => {
-                    (seen.nodes, seen.time) = (info.nodes.or(seen.nodes), info.time.or(seen.time));
-                    if info.score.is_some() {
-                        (seen.score, seen.depth, seen.pv) = (info.score, info.depth.or(seen.depth), info.pv);
-                    }
-                }
+                Reply::Info(info) if info.multipv.is_none_or(|line| line <= 1) => seen.take(info),
                 _ => {}
             }
+        }
+    }
+}
+
+/// What an engine has said about its best line during one search.
+#[derive(Default)]
+pub(super) struct Seen {
+    pub(super) score: Option<Score>,
+    pub(super) depth: Option<u64>,
+    pub(super) nodes: Option<u64>,
+    pub(super) pv: Vec<String>,
+    pub(super) iterations: Vec<Iteration>,
+}
+
+impl Seen {
+    fn take(&mut self, info: Info) {
+        self.nodes = info.nodes.or(self.nodes);
+        if info.score.is_none() {
+            return;
+        }
+        (self.score, self.depth, self.pv) =
+            (info.score, info.depth.or(self.depth).map(|depth| depth.min(999)), info.pv);
+        if let (Some(depth), Some(nodes)) = (self.depth, info.nodes) {
+            // An engine may report a depth several times, and the last is the one that finishes it.
+            self.iterations.retain(|iteration| u64::from(iteration.depth) < depth);
+            self.iterations.push(Iteration {
+                depth: depth as u32,
+                nodes,
+                time: Duration::from_millis(info.time.unwrap_or(0)),
+            });
         }
     }
 }

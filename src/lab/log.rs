@@ -1,5 +1,6 @@
 //! The log that `--log` writes: one JSON object a line. `docs/logs.md` gives the schema.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,8 @@ use crate::agents::MarkedMove;
 use crate::chess::{ByColor, Game, Outcome, Score};
 use crate::config::{Entrant, StoredEntrant};
 use crate::error::Result;
-use crate::formats::{fen, notation};
+use crate::formats::text::Lines;
+use crate::formats::{self, fen, notation};
 
 const FORMAT: u32 = 1;
 
@@ -41,6 +43,9 @@ pub(crate) enum Record {
     },
     /// A `tracing` event, with the fields of its spans.
     Trace(serde_json::Map<String, serde_json::Value>),
+    /// A kind that a later version added.
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -114,14 +119,26 @@ impl Record {
     }
 
     pub(crate) fn to_line(&self) -> String {
-        #[derive(Serialize)]
-        struct Versioned<'a> {
-            format: u32,
-            #[serde(flatten)]
-            record: &'a Record,
-        }
-        serde_json::to_string(&Versioned { format: FORMAT, record: self }).unwrap_or_default() + "\n"
+        formats::versioned_line(self, FORMAT)
     }
+}
+
+/// The records of a log, streamed. A last line that a kill cut short is passed over, with a warning.
+pub(crate) fn read(path: &Path) -> Result<impl Iterator<Item = Result<Record>> + Send + use<>> {
+    let mut lines = Lines::open(path)?;
+    let mut is_first = true;
+    Ok(std::iter::from_fn(move || {
+        let record = lines.find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))?.and_then(|line| {
+            formats::parse_versioned(&line, "a line of a Marchant log", FORMAT).map_err(|cause| cause.at(lines.place()))
+        });
+        let may_be_cut = !std::mem::take(&mut is_first)
+            && record.as_ref().is_err_and(|error| error.to_string().contains("EOF while"));
+        if may_be_cut && lines.peek_content(|line| line.trim().is_empty()).is_ok_and(str::is_empty) {
+            tracing::warn!("{}: skipped the last line, which is cut short", lines.place());
+            return None;
+        }
+        Some(record)
+    }))
 }
 
 /// A log file that many threads write whole lines to. Until one is attached, it takes nothing.
@@ -135,6 +152,11 @@ impl Log {
 
     pub(crate) fn is_open(&self) -> bool {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).is_some()
+    }
+
+    /// The file's length so far, if it is a plain file.
+    pub(crate) fn length(&self) -> Option<u64> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).as_ref()?.length()
     }
 
     /// The record is built only if there is a file to take it.

@@ -1,15 +1,30 @@
-//! The lab: games, logs and measurements.
+//! The lab: games, matches, statistics, suites, audits and reports.
 
+pub(crate) mod audit;
 pub(crate) mod bench;
 mod cancel;
+pub(crate) mod compare;
 mod external;
+pub(crate) mod habits;
+mod html;
+mod journal;
 mod limit;
+pub(crate) mod line;
 pub(crate) mod log;
+mod machine;
 pub(crate) mod openings;
 pub(crate) mod output;
+mod pair;
+mod plot;
+pub(crate) mod pool;
+pub(crate) mod probe;
 pub(crate) mod referee;
+pub(crate) mod report;
 mod seat;
 pub(crate) mod selfplay;
+mod sheet;
+pub(crate) mod stats;
+pub(crate) mod suite;
 
 pub(crate) use cancel::Cancel;
 pub(crate) use limit::{Limit, TimeControl};

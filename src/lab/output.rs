@@ -1,7 +1,7 @@
 //! Files that we write for the user, without ever destroying one of theirs unasked.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, refuse};
@@ -13,15 +13,29 @@ pub(crate) struct Output {
     path: PathBuf,
 }
 
-/// Refuses a path that holds something. An empty file, a device or a pipe has nothing to lose.
-pub(crate) fn check_unused(path: &Path, overwrite: bool) -> Result<()> {
+/// Refuses a path that holds something, and names the flag that would allow it if there is one.
+/// An empty file, a device or a pipe has nothing to lose.
+pub(crate) fn check_unused(path: &Path, flag: Option<&str>) -> Result<()> {
+    let remedy = flag.map(|flag| format!(", or pass {flag}")).unwrap_or_default();
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => refuse!("{} is a folder, and a file is needed", path.display()),
-        Ok(found) if found.is_file() && found.len() > 0 && !overwrite => {
-            refuse!("{} already exists; choose another name, or pass --overwrite", path.display())
+        Ok(found) if found.is_file() && found.len() > 0 => {
+            refuse!("{} already exists; choose another name{remedy}", path.display())
         }
         _ => Ok(()),
     }
+}
+
+/// Writes a file of our own beside its place and then moves it there, so that it is never seen half written.
+pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut Output) -> Result<()>) -> Result<()> {
+    let draft = path.with_added_extension("part");
+    let mut output = Output::create(&draft)?;
+    let done = fill(&mut output)
+        .and_then(|()| output.file.sync_data().and_then(|()| fs::rename(&draft, path)).map_err(Error::writing(path)));
+    if done.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
+    done
 }
 
 impl Output {
@@ -30,9 +44,26 @@ impl Output {
         Self::open(path, File::options().write(true).create(true).truncate(true))
     }
 
+    /// Opens a file of our own to add to it, keeping at most `length` bytes of it.
+    pub(crate) fn resume(path: &Path, length: u64) -> Result<Self> {
+        let output = Self::open(path, File::options().append(true).create(true))?;
+        if output.length().is_some_and(|found| found > length) {
+            output.file.set_len(length).map_err(Error::writing(path))?;
+        }
+        Ok(output)
+    }
+
+    /// `None` for a device or a pipe.
+    pub(crate) fn length(&self) -> Option<u64> {
+        self.file.metadata().ok().filter(fs::Metadata::is_file).map(|found| found.len())
+    }
+
     fn open(path: &Path, options: &fs::OpenOptions) -> Result<Self> {
         let opened = fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).and_then(|()| options.open(path));
-        let file = opened.map_err(|cause| Error::Input(format!("cannot write {}: {cause}", path.display())))?;
+        let file = opened.map_err(|cause| match cause.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Error::writing(path)(cause),
+            _ => Error::Input(format!("cannot write {}: {cause}", path.display())),
+        })?;
         Ok(Self { file, path: path.to_owned() })
     }
 

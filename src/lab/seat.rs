@@ -4,15 +4,14 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::Cancel;
-use super::external::{External, Silence};
+use super::external::{External, Seen, Silence};
 use crate::agents::{Decision, Engine};
 use crate::chess::{Game, Move, Score};
 use crate::config::{Entrant, Program};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::formats::notation;
-use crate::formats::uci::Info;
 use crate::params::choice;
-use crate::search::{Clock, Limits, Progress};
+use crate::search::{Clock, Iteration, Limits, Progress};
 
 /// How long an engine that is out of time gets to answer `stop`, before it counts as hung and not as late.
 const GRACE: Duration = Duration::from_secs(1);
@@ -28,6 +27,10 @@ choice! {
     }
 }
 
+impl Forfeit {
+    pub(crate) const ALL: [Self; 4] = [Self::Time, Self::IllegalMove, Self::Crash, Self::Hang];
+}
+
 /// A player's move, with what it said about it.
 #[derive(Debug)]
 pub(crate) struct Choice {
@@ -38,6 +41,7 @@ pub(crate) struct Choice {
     /// By the referee's clock.
     pub(crate) time: Duration,
     pub(crate) pv: Vec<String>,
+    pub(crate) iterations: Vec<Iteration>,
     /// Only a colony gives one.
     pub(crate) decision: Option<Decision>,
 }
@@ -77,11 +81,6 @@ impl Seat {
             Occupant::Colony(engine) => engine.player().name(),
             Occupant::Program(program, _) => &program.name,
         }
-    }
-
-    /// The name that another engine gives itself.
-    pub(crate) fn id(&self) -> Option<&str> {
-        if let Occupant::Program(_, Some(process)) = &self.occupant { Some(&process.id) } else { None }
     }
 
     /// Refuses a game that the player cannot play.
@@ -128,6 +127,7 @@ impl Seat {
                     nodes,
                     time: started.elapsed(),
                     pv: decision.pv(),
+                    iterations: decision.iterations().to_vec(),
                     decision: Some(decision),
                 }))
             }
@@ -177,7 +177,7 @@ fn ask(process: &External, name: &str, request: Request<'_>, started: Instant) -
     process.go(game, &go_arguments(request));
     // Engines treat a move time as a target, so only a gross overrun is late.
     let allowed = limits.clock.map(|clock| clock.remaining).or(limits.movetime.map(|time| 2 * time + GRACE / 2));
-    let mut seen = Info::default();
+    let mut seen = Seen::default();
     let text = match process.best_move(started + allowed.unwrap_or(timeout), &mut seen) {
         Ok(text) => text,
         Err(Silence::TimedOut) if allowed.is_some() => {
@@ -202,20 +202,17 @@ fn ask(process: &External, name: &str, request: Request<'_>, started: Instant) -
         })
         .count();
     if legal_plies < seen.pv.len() {
-        tracing::debug!(
-            "{name} gave an illegal principal variation in {}: {}",
-            game.fen(),
-            excerpt(&seen.pv.join(" "))
-        );
+        tracing::warn!("{name} gave an illegal principal variation in {}: {}", game.fen(), excerpt(&seen.pv.join(" ")));
         seen.pv.truncate(legal_plies);
     }
     Ok(Ok(Choice {
         mv,
         score: seen.score,
-        depth: seen.depth.map(|depth| depth.min(999) as u32),
+        depth: seen.depth.map(|depth| depth as u32),
         nodes: seen.nodes,
         time,
         pv: seen.pv,
+        iterations: seen.iterations,
         decision: None,
     }))
 }

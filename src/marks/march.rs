@@ -10,28 +10,12 @@ use super::{Mark, MarksParams, Me, Objective, Rule, Sink, Term, View};
 use crate::chess::{Bitboard, ByRole, Move, Role, attacks_of};
 
 pub(super) const TERMS: [Term; 6] = [
-    Term { name: "target", objective: Objective::Control, doc: "Our strength on the target square, less theirs." },
-    Term {
-        name: "capture",
-        objective: Objective::Capture,
-        doc: "The captured piece's value, times `marks.capture_factor`.",
-    },
-    Term {
-        name: "attack",
-        objective: Objective::Attack,
-        doc: "The values of the enemies that the piece would attack.",
-    },
-    Term {
-        name: "protect",
-        objective: Objective::Protect,
-        doc: "The values of the friends that the piece would protect.",
-    },
-    Term { name: "self", objective: Objective::Survive, doc: "Less the piece's own value." },
-    Term {
-        name: "origin",
-        objective: Objective::Survive,
-        doc: "Their strength on the square that it leaves, less ours.",
-    },
+    Term { name: "target", objective: Objective::Control },
+    Term { name: "capture", objective: Objective::Capture },
+    Term { name: "attack", objective: Objective::Attack },
+    Term { name: "protect", objective: Objective::Protect },
+    Term { name: "self", objective: Objective::Survive },
+    Term { name: "origin", objective: Objective::Survive },
 ];
 const TARGET: usize = 0;
 const CAPTURE: usize = 1;

@@ -7,7 +7,6 @@ use super::{Mark, MarkList, Objective};
 pub(crate) struct Term {
     pub(crate) name: &'static str,
     pub(crate) objective: Objective,
-    pub(crate) doc: &'static str,
 }
 
 pub(crate) trait Sink {

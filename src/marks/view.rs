@@ -7,7 +7,9 @@ use crate::chess::{Bitboard, ByColor, Color, Coverage, Move, Position, Role, Squ
 #[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
     pub(crate) position: &'a Position,
+    #[expect(dead_code, reason = "MARCH reads only the strengths")]
     pub(crate) last_move: Option<Move>,
+    #[expect(dead_code, reason = "MARCH reads only the strengths")]
     pub(crate) coverage: &'a ByColor<Coverage>,
     pub(crate) strengths: &'a Strengths,
 }

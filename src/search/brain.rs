@@ -1,16 +1,19 @@
 //! The search as its callers see it: what it keeps through a game, and one call that chooses a move.
 
 use std::ops::Deref;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use rand::seq::IndexedRandom;
 
-use super::searcher::{Memory, Searcher};
+use super::knowledge::Guidance;
+use super::searcher::Memory;
 use super::select::{Selector, Verdict};
 use super::table::Table;
 use super::time::Budget;
 use super::watch::Watcher;
 use super::{
-    Algorithm, Control, Limits, Line, Marker, Progress, Report, SearchParams, SelectParams, Stats, TimeParams,
+    Algorithm, Control, Knowledge, Limits, Line, Marker, Progress, Report, SearchParams, SelectParams, Stats,
+    TimeParams, team,
 };
 use crate::chess::{Game, Move, Score};
 use crate::error::Result;
@@ -26,6 +29,7 @@ pub(crate) struct Setup<'a> {
     pub(crate) time: &'a TimeParams,
     pub(crate) rulebook: &'a Rulebook,
     pub(crate) eval: &'a EvalWeights,
+    pub(crate) knowledge: &'a Knowledge,
 }
 
 /// One move to choose.
@@ -49,7 +53,12 @@ impl Task<'_> {
     pub(crate) fn unsearched(&self, mv: Move, verdict: impl Fn(Move, Mark) -> Verdict) -> Report {
         let line = Line { score: eval::evaluate(self.game.position(), self.setup.eval), moves: vec![mv] };
         let root = self.root.iter().map(|&(mv, mark)| (verdict(mv, mark), None)).collect();
-        Report { found: Progress::unsearched(line, self.control.elapsed()), root, stats: Stats::default() }
+        Report {
+            found: Progress::unsearched(line, self.control.elapsed()),
+            root,
+            iterations: Vec::new(),
+            stats: Stats::default(),
+        }
     }
 
     /// MARCH's own last step: one of the highest marks, at random. `None` if the game is over.
@@ -66,6 +75,7 @@ impl Task<'_> {
         Report {
             found: Progress::unsearched(Line { score, moves: Vec::new() }, self.control.elapsed()),
             root: Vec::new(),
+            iterations: Vec::new(),
             stats: Stats::default(),
         }
     }
@@ -77,7 +87,12 @@ pub(super) struct Shared<'a> {
     pub(super) table: &'a Table,
     pub(super) selector: Selector,
     pub(super) budget: Budget,
+    pub(super) guidance: Option<Guidance>,
     pub(super) node_limit: u64,
+    /// The nodes of all the searchers, as of each one's last poll.
+    pub(super) nodes: AtomicU64,
+    /// The main searcher has finished.
+    pub(super) is_over: AtomicBool,
 }
 
 impl<'a> Deref for Shared<'a> {
@@ -91,7 +106,8 @@ impl<'a> Deref for Shared<'a> {
 
 impl Shared<'_> {
     pub(super) fn is_out_of_time(&self) -> bool {
-        self.control.is_stopped()
+        self.is_over.load(Relaxed)
+            || self.control.is_stopped()
             || (!self.control.is_pondering() && self.budget.most.is_some_and(|most| self.control.elapsed() >= most))
     }
 }
@@ -101,11 +117,13 @@ impl Shared<'_> {
 pub(crate) struct Brain {
     table: Table,
     memory: Memory,
+    helpers: Vec<Memory>,
 }
 
 impl Brain {
     /// Allocates what `params` call for, so that a search on the clock does not have to.
     pub(crate) fn prepare(&mut self, params: &SearchParams) -> Result<()> {
+        self.helpers.resize_with(params.threads as usize - 1, Memory::default);
         self.table.resize(params.hash as usize)
     }
 
@@ -113,6 +131,7 @@ impl Brain {
     pub(crate) fn clear(&mut self) {
         self.table.clear();
         self.memory = Memory::default();
+        self.helpers.fill_with(Memory::default);
     }
 
     pub(crate) fn think(
@@ -123,14 +142,24 @@ impl Brain {
         on_progress: &mut dyn FnMut(&Progress),
     ) -> Result<Report> {
         let budget = Budget::new(task.limits, task.setup.time);
-        let selector = Selector::new(task.setup.select, task.setup.rulebook.sharpness, budget.expected(task.limits));
-        if task.root.is_empty() || task.setup.search.algorithm == Algorithm::TopMark || selector.is_in_a_hurry() {
-            return Ok(task.top_mark().unwrap_or_else(|| task.game_over()));
+        let selector =
+            Selector::new(task.setup.select, task.setup.rulebook.sharpness, budget.expected(), task.limits.nodes);
+        let marks_alone = || task.top_mark().unwrap_or_else(|| task.game_over());
+        if task.root.is_empty() || task.setup.search.algorithm == Algorithm::TopMark {
+            return Ok(marks_alone());
+        }
+        if let Some(report) = task.setup.knowledge.book_move(task) {
+            return Ok(report);
+        }
+        let guidance = task.setup.knowledge.guide(task);
+        if selector.is_in_a_hurry() && guidance.is_none() && !task.limits.ponder {
+            return Ok(marks_alone());
         }
         self.prepare(task.setup.search)?;
         self.table.grow_older();
-        let shared =
-            Shared { task, table: &self.table, selector, budget, node_limit: task.limits.nodes.unwrap_or(u64::MAX) };
-        Ok(Searcher::new(&shared, &mut self.memory, marker, watcher).deepen(on_progress))
+        let (node_limit, nodes, is_over) =
+            (task.limits.nodes.unwrap_or(u64::MAX), AtomicU64::new(0), AtomicBool::new(false));
+        let shared = Shared { task, table: &self.table, selector, budget, guidance, node_limit, nodes, is_over };
+        Ok(team::search(&shared, (&mut self.memory, &mut self.helpers), marker, watcher, on_progress))
     }
 }

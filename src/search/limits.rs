@@ -20,6 +20,8 @@ pub struct Limits {
     pub(crate) mate: Option<u32>,
     /// Search only these root moves. Empty means all.
     pub(crate) only: Vec<Move>,
+    /// A line from the root whose fate is to be recorded. Empty means none.
+    pub(crate) watch: Vec<Move>,
     /// How many of the best moves get an exact score and a line.
     pub(crate) lines: usize,
     /// Raises `search.variety` for this move.
@@ -48,6 +50,7 @@ impl Limits {
             clock: None,
             mate: None,
             only: Vec::new(),
+            watch: Vec::new(),
             lines: 1,
             variety: 0,
             infinite: false,

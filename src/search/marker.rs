@@ -18,6 +18,9 @@ pub(crate) struct Place<'a> {
 pub(crate) trait Marker {
     /// Appends the mark of each of the query's moves.
     fn mark(&mut self, query: Query<'_>, place: Place<'_>, marks: &mut MarkList) -> Result<(), Stopped>;
+
+    /// Called several times a millisecond, so that actors which share the search's thread can read their mail.
+    fn attend(&mut self) {}
 }
 
 pub(crate) struct ByCall<'a> {

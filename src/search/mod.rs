@@ -5,6 +5,7 @@
 mod brain;
 mod depth;
 mod history;
+mod knowledge;
 mod limits;
 mod marker;
 mod node;
@@ -17,6 +18,7 @@ mod searcher;
 pub(crate) mod select;
 mod siblings;
 mod table;
+mod team;
 #[cfg(test)]
 mod tests;
 mod time;
@@ -24,12 +26,14 @@ pub(crate) mod watch;
 
 pub(crate) use brain::{Brain, Setup, Task};
 pub(crate) use depth::{Depth, Reduction};
+pub(crate) use knowledge::{Knowledge, KnowledgeParams};
 pub(crate) use limits::Clock;
 pub use limits::Limits;
 pub(crate) use marker::{ByCall, Marker, Place};
 pub(crate) use params::{Algorithm, SearchParams};
-pub(crate) use report::{Line, Progress, Report, Stats};
+pub(crate) use report::{Iteration, Line, Progress, Report, Stats};
 pub(crate) use select::SelectParams;
+pub(crate) use team::STACK_SIZE;
 pub(crate) use time::{Control, TimeParams};
 
 /// The search was told to stop, or ran into a limit. It travels up with `?`, so no half-finished score is ever stored.

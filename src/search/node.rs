@@ -2,7 +2,7 @@
 
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
-use super::watch::Watcher;
+use super::watch::{HASH_TABLE, Watcher};
 use super::{Depth, Stopped};
 use crate::chess::{Cp, MAX_PLY, Move, Position, Score};
 
@@ -90,6 +90,9 @@ impl<W: Watcher> Searcher<'_, W> {
         if let Some(score) = self.hash_cutoff(position, entry, depth, window, kind) {
             return Ok(score);
         }
+        if let Some(score) = self.look_up_ending(position) {
+            return Ok(score);
+        }
         let hash_move = entry.and_then(|entry| entry.mv).filter(|&mv| position.is_legal(mv));
         let node = Node { position, ply, depth, window, kind, hash_move };
         self.memory.frames[ply + 1].killer = None;
@@ -122,6 +125,22 @@ impl<W: Watcher> Searcher<'_, W> {
         (window.alpha >= window.beta).then(|| self.settled(window.alpha, "a quicker mate elsewhere"))
     }
 
+    /// The endgame tables' answer, which is kept in the hash table because it is slow to get.
+    #[inline(always)]
+    fn look_up_ending(&mut self, position: &Position) -> Option<Score> {
+        if self.task.guidance.as_ref().is_some_and(|guidance| guidance.is_complete) {
+            return None;
+        }
+        let ply = self.line.len();
+        let score = self.task.setup.knowledge.probe(position, ply)?;
+        self.task.table.store(
+            position.key(),
+            ply,
+            Entry { mv: None, score, eval: Score::INFINITE, depth: Depth::MAX, bound: Bound::Exact, was_pv: false },
+        );
+        Some(self.settled(score, "the endgame tables"))
+    }
+
     /// A stored result ends the search, except on the principal variation, whose moves are wanted,
     /// and near the fifty-move limit, which the key knows nothing of.
     #[inline(always)]
@@ -136,6 +155,6 @@ impl<W: Watcher> Searcher<'_, W> {
         let allowed = kind != Kind::Pv && position.halfmoves() < 90 && self.task.setup.search.hash_cutoffs;
         let entry =
             entry.filter(|entry| allowed && entry.depth >= depth && entry.settles(window.alpha, window.beta))?;
-        Some(self.settled(entry.score, "the hash table"))
+        Some(self.settled(entry.score, HASH_TABLE))
     }
 }

@@ -15,6 +15,8 @@ params! {
         algorithm: Algorithm = Algorithm::Pvs;
         /// The size of the hash table, in megabytes.
         hash: i32 = 16, 1..=65536;
+        /// How many threads search. With more than one, no two searches are quite the same.
+        threads: i32 = 1, 1..=256;
         /// Choose at random, by the seed, among root moves within this many centipawns of the best.
         variety: i32 = 0, 0..=1000;
         /// Trust a stored result that is deep enough, in place of searching the position again.

@@ -45,9 +45,18 @@ impl Progress {
     }
 }
 
+/// What it had cost, from the start of the search, to finish a depth.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Iteration {
+    pub(crate) depth: u32,
+    pub(crate) nodes: u64,
+    pub(crate) time: Duration,
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct Report {
     pub(crate) found: Progress,
+    pub(crate) iterations: Vec<Iteration>,
     /// For each root move of the task, in order: what was done with it, and the most that it was found to be worth.
     pub(crate) root: Vec<(Verdict, Option<Score>)>,
     pub(crate) stats: Stats,

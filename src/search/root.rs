@@ -6,10 +6,13 @@ use super::searcher::Searcher;
 use super::select::{Action, Cut, Reason, Verdict};
 use super::table::Bound;
 use super::watch::{Event, Watcher};
-use super::{Depth, Line, Progress, Report, Stopped};
+use super::{Depth, Iteration, Line, Progress, Report, Stopped};
 use crate::chess::{Cp, Move, Score};
 use crate::marks::Mark;
 use crate::random;
+
+/// The handicap of a move that keeps a table's result but is not the surest way to it. Only a mate outweighs it.
+const UNSURE: i32 = 10_000;
 
 struct RootMove {
     mv: Move,
@@ -43,6 +46,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let mut root = self.list_root();
         let guess = Line { score: self.evaluate(self.task.game.position()), moves: vec![root.moves[0].mv] };
         let mut found = Progress::unsearched(guess, self.task.control.elapsed());
+        let mut iterations = Vec::new();
         let deepest =
             self.task.limits.depth.map_or(Depth::MAX, |plies| Depth(plies.clamp(1, Depth::MAX.0 as u32) as i32));
         for depth in (1..=deepest.0).map(Depth) {
@@ -58,8 +62,9 @@ impl<W: Watcher> Searcher<'_, W> {
                 .sort_by_key(|leader| std::cmp::Reverse(leader.score.map(|score| lucky(score, leader.luck))));
             found = self
                 .progress(depth.0 as u32, root.moves[..root.lines].iter().map(|leader| self.line_of(leader)).collect());
+            iterations.push(Iteration { depth: found.depth, nodes: found.nodes, time: found.time });
             on_progress(&found);
-            if self.has_seen_enough(&root, depth, found.score()) {
+            if self.is_main && self.has_seen_enough(&root, depth, found.score()) {
                 break;
             }
         }
@@ -69,30 +74,41 @@ impl<W: Watcher> Searcher<'_, W> {
             .task
             .root
             .iter()
-            .map(|&(mv, _)| fate(mv).unwrap_or((Verdict::prune(Reason::Excluded), None)))
+            .map(|&(mv, _)| {
+                fate(mv).unwrap_or((
+                    Verdict::prune(if self.task.candidates().any(|(asked, _)| asked == mv) {
+                        Reason::Tables
+                    } else {
+                        Reason::Excluded
+                    }),
+                    None,
+                ))
+            })
             .collect();
-        Report { found: self.progress(found.depth, found.lines), root: fates, stats: self.stats }
+        Report { found: self.progress(found.depth, found.lines), iterations, root: fates, stats: self.stats }
     }
 
     fn list_root(&mut self) -> Root {
         let (task, position) = (self.task, self.task.game.position());
         let variety = task.setup.search.variety.max(task.limits.variety) as u64;
-        let luck = |mv: Move| (random::derive(task.seed ^ position.key(), u64::from(mv.bits())) % (variety + 1)) as i32;
+        let guidance = task.guidance.as_ref();
+        let luck = |mv: Move| match guidance {
+            Some(guidance) => guidance
+                .moves
+                .iter()
+                .find(|(sound, _)| *sound == mv)
+                .map(|&(_, is_surest)| if is_surest { 0 } else { -UNSURE }),
+            None => Some((random::derive(task.seed ^ position.key(), u64::from(mv.bits())) % (variety + 1)) as i32),
+        };
         let unjudged = Verdict::search(Reason::NotSelecting);
         let mut moves: Vec<RootMove> = task
             .candidates()
-            .map(|(mv, mark)| RootMove {
-                mv,
-                mark,
-                verdict: unjudged,
-                luck: luck(mv),
-                score: None,
-                pv: vec![mv],
-                nodes: 0,
+            .filter_map(|(mv, mark)| {
+                Some(RootMove { mv, mark, verdict: unjudged, luck: luck(mv)?, score: None, pv: vec![mv], nodes: 0 })
             })
             .collect();
         let marks: Vec<Mark> = moves.iter().map(|listed| listed.mark).collect();
-        let cut = task.selector.reads_marks_at(0).then(|| task.selector.cut(&marks));
+        let cut = (task.selector.reads_marks_at(0) && guidance.is_none()).then(|| task.selector.cut(&marks));
         let node = self.root_node(Depth(1), Window::FULL);
         for listed in &mut moves {
             listed.verdict = self.judge(&node, Pick { mv: listed.mv, marked: cut.map(|cut| (listed.mark, cut)) });
@@ -105,7 +121,7 @@ impl<W: Watcher> Searcher<'_, W> {
             } else {
                 i32::from(wins_material) * capture_priority(position, listed.mv)
             };
-            (listed.verdict.action == Action::Prune, Some(listed.mv) != hash_move, -promise)
+            (listed.verdict.action == Action::Prune, listed.luck < 0, Some(listed.mv) != hash_move, -promise)
         });
         let kept = moves.iter().filter(|listed| listed.verdict.action != Action::Prune).count();
         Root { moves, cut, lines: task.limits.lines.clamp(1, kept) }
@@ -203,15 +219,18 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     fn line_of(&self, leader: &RootMove) -> Line {
-        Line { score: leader.score.unwrap_or(Score::DRAW), moves: self.task.game.playable(&leader.pv).to_vec() }
+        let found = leader.score.unwrap_or(Score::DRAW);
+        let by_tables =
+            self.task.guidance.as_ref().map(|guidance| guidance.score).filter(|_| found.mate_in().is_none());
+        Line { score: by_tables.unwrap_or(found), moves: self.task.game.playable(&leader.pv).to_vec() }
     }
 
-    fn progress(&self, depth: u32, lines: Vec<Line>) -> Progress {
+    fn progress(&mut self, depth: u32, lines: Vec<Line>) -> Progress {
         let task = self.task;
         Progress {
             depth,
             seldepth: self.seldepth as u32,
-            nodes: self.nodes,
+            nodes: self.nodes_of_all(),
             time: task.control.elapsed(),
             hashfull: task.table.fullness(),
             lines,

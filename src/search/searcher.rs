@@ -59,7 +59,10 @@ pub(super) struct Searcher<'a, W> {
     /// The keys of the game's positions that could still repeat, and then of the line's.
     keys: Vec<u64>,
     pub(super) nodes: u64,
+    /// How many of `nodes` have been added to the shared count.
+    reported: u64,
     next_poll: u64,
+    pub(super) is_main: bool,
     pub(super) seldepth: usize,
     pub(super) stats: Stats,
 }
@@ -70,6 +73,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         memory: &'a mut Memory,
         marker: &'a mut dyn Marker,
         watcher: &'a mut W,
+        is_main: bool,
     ) -> Self {
         let (positions, root) = (task.game.positions(), task.game.position());
         let recent = &positions[positions.len().saturating_sub(usize::from(root.halfmoves()) + 1)..];
@@ -88,6 +92,8 @@ impl<'a, W: Watcher> Searcher<'a, W> {
             line: ArrayVec::new(),
             keys,
             nodes: 0,
+            reported: 0,
+            is_main,
             next_poll,
             seldepth: 0,
             stats: Stats::default(),
@@ -120,8 +126,16 @@ impl<'a, W: Watcher> Searcher<'a, W> {
 
     #[cold]
     fn poll(&mut self) -> Result<(), Stopped> {
-        self.next_poll = (self.nodes + POLL_INTERVAL).min(self.task.node_limit);
-        if self.nodes >= self.task.node_limit || self.task.is_out_of_time() { Err(Stopped) } else { Ok(()) }
+        self.marker.attend();
+        let left = self.task.node_limit.saturating_sub(self.nodes_of_all());
+        self.next_poll = self.nodes + left.min(POLL_INTERVAL);
+        if left == 0 || self.task.is_out_of_time() { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// Adds this searcher's latest nodes to the shared count, and gives that.
+    pub(super) fn nodes_of_all(&mut self) -> u64 {
+        let fresh = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
+        self.task.nodes.fetch_add(fresh, std::sync::atomic::Ordering::Relaxed) + fresh
     }
 
     #[inline(always)]

@@ -87,6 +87,8 @@ choice! {
         BelowTopMark = "below the top mark",
         Rescued = "the kept moves all lose to mate",
         Excluded = "not asked for",
+        Book = "the book has a move",
+        Tables = "worse by the endgame tables",
     }
 }
 
@@ -176,8 +178,10 @@ pub(crate) struct Selector {
 
 impl Selector {
     /// `time` is how long the search can expect to run, and `sharpness` turns marks into log-probabilities.
-    pub(crate) fn new(params: &SelectParams, sharpness: Mark, time: Option<Duration>) -> Self {
-        let doublings = time
+    pub(crate) fn new(params: &SelectParams, sharpness: Mark, time: Option<Duration>, nodes: Option<u64>) -> Self {
+        // A node limit counts as a million nodes a second, so that the width is the same on every machine.
+        let effort = time.into_iter().chain(nodes.map(Duration::from_micros)).min();
+        let doublings = effort
             .filter(|_| params.method == Method::Adaptive)
             .map_or(0.0, |time| libm::log2(time.as_secs_f64().max(1e-4) / 0.1));
         let odds = &params.probability;
@@ -313,8 +317,12 @@ mod tests {
 
     fn kept(params: SelectParams, millis: u64, marks: &[i32]) -> usize {
         let marks: Vec<_> = marks.iter().map(|mark| Mark(mark * Mark::UNIT)).collect();
-        let selector =
-            Selector::new(&SelectParams { prune: true, ..params }, Mark(1000), Some(Duration::from_millis(millis)));
+        let selector = Selector::new(
+            &SelectParams { prune: true, ..params },
+            Mark(1000),
+            Some(Duration::from_millis(millis)),
+            None,
+        );
         let cut = selector.cut(&marks);
         let verdict = |mark| selector.verdict(cut, Candidate { mark, history: Mark(0), depth: Depth(4), on_pv: false });
         marks.iter().filter(|&&mark| verdict(mark).action != Action::Prune).count()

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Depth;
 use crate::chess::{Move, Score};
-use crate::error::{Error, Result};
+use crate::error::{Result, refuse};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Bound {
@@ -105,9 +105,10 @@ impl Table {
         let count = (megabytes << 20) / size_of::<Bucket>();
         if count != self.buckets.len() {
             *self = Self::default();
-            self.buckets
-                .try_reserve_exact(count)
-                .map_err(|_| Error::Input(format!("there is not enough memory for a hash table of {megabytes} MB")))?;
+            // Linux grants more than it has, and then kills the process that uses it.
+            if free_megabytes().is_some_and(|free| megabytes > free) || self.buckets.try_reserve_exact(count).is_err() {
+                refuse!("there is not enough memory for a hash table of {megabytes} MB");
+            }
             advise_huge_pages(&mut self.buckets);
             self.buckets.resize_with(count, Bucket::default);
         }
@@ -183,6 +184,12 @@ impl Table {
         let sample = self.buckets.iter().flat_map(|bucket| &bucket.words).take(1000).map(|word| word.load(Relaxed));
         sample.filter(|&word| word != 0 && self.staleness(word) == 0).count() as u64
     }
+}
+
+fn free_megabytes() -> Option<usize> {
+    let info = std::fs::read_to_string("/proc/meminfo").ok()?;
+    let kilobytes = info.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
+    Some(kilobytes.trim().trim_end_matches(" kB").parse::<usize>().ok()? >> 10)
 }
 
 /// Probes land all over the table, and with small pages most of them miss the TLB too.

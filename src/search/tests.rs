@@ -59,6 +59,7 @@ impl Rig {
             time: &TimeParams::default(),
             rulebook: &rulebook,
             eval: &eval,
+            knowledge: &Knowledge::default(),
         };
         let task = Task { setup, game, limits: &limits, root: &root, seed: self.seed, control: &Control::new(false) };
         self.brain.think(&task, &mut ByCall::new(&rulebook), &mut Unwatched, &mut |_| {}).unwrap()

@@ -84,10 +84,9 @@ impl Budget {
         (Duration::from_secs_f64(usual.min(ceiling)), Duration::from_secs_f64((usual * params.stretch).min(ceiling)))
     }
 
-    /// How long the search can expect to run. A node limit counts as a million nodes a second, so that
-    /// whatever adapts to time stays the same on every machine.
-    pub(crate) fn expected(&self, limits: &Limits) -> Option<Duration> {
-        [self.usual, self.most, limits.nodes.map(Duration::from_micros)].into_iter().flatten().min()
+    /// How long the search can expect to run, if it is timed.
+    pub(crate) fn expected(&self) -> Option<Duration> {
+        self.usual.into_iter().chain(self.most).min()
     }
 
     /// Whether to move now. `effort` is the share of all nodes that went to the best move: when its

@@ -4,18 +4,21 @@ mod go;
 mod options;
 mod session;
 mod speaker;
+mod wdl;
 
 use std::io;
 use std::sync::mpsc;
 
+use options::Options;
 use session::{Event, Session};
+pub(crate) use speaker::Speaker;
 
 use crate::config::Player;
 use crate::error::{Error, Result};
 use crate::formats::uci;
 
 /// Speaks UCI on standard input and output until told to quit, or until either closes.
-pub(crate) fn run(player: Player, spec: &str) -> Result<()> {
+pub(crate) fn run(player: Player, declares_tunables: bool, speaker: Speaker) -> Result<()> {
     let (events, inbox) = mpsc::sync_channel(1024);
     let from_gui = events.clone();
     // A plain thread, left behind at exit: a read of standard input cannot be cancelled.
@@ -29,6 +32,6 @@ pub(crate) fn run(player: Player, spec: &str) -> Result<()> {
         let _ = from_gui.send(Event::InputClosed);
     };
     std::thread::Builder::new().name("input".to_owned()).spawn(reader).map_err(Error::failed)?;
-    Session::new(player, spec, events).run(inbox);
+    Session::new(Options::new(player, declares_tunables), speaker, events).run(inbox);
     Ok(())
 }

@@ -1,36 +1,138 @@
 //! The options that a GUI can set.
 
+use std::path::Path;
+
+use super::speaker::Speaker;
 use crate::config::Player;
 use crate::error::{Result, excerpt, nearest, refuse};
-use crate::params::{self, Field, Kind, Parameter};
+use crate::params::{self, Field, Kind, Parameter, Value, params};
 
-/// Options that are a player's parameter under the name that GUIs expect.
-const ALIASES: [(&str, &str); 2] = [("Hash", "search.hash"), ("Move Overhead", "time.overhead")];
+/// A player's parameters under the names that GUIs expect.
+const PLAYER_OPTIONS: [(&str, &str); 7] = [
+    ("Threads", "search.threads"),
+    ("Hash", "search.hash"),
+    ("Move Overhead", "time.overhead"),
+    ("SyzygyPath", "knowledge.syzygy"),
+    ("BookFile", "knowledge.book"),
+    ("BookMoves", "knowledge.book_moves"),
+    ("Variety", "search.variety"),
+];
 
+const SESSION_OPTIONS: [(&str, &str); 5] = [
+    ("Ponder", "ponder"),
+    ("MultiPV", "multipv"),
+    ("UCI_Chess960", "chess960"),
+    ("UCI_ShowWDL", "show_wdl"),
+    ("Seed", "seed"),
+];
+
+pub(super) const CLEAR_HASH: &str = "Clear Hash";
+const PLAYER: &str = "Player";
+const LOG_FILE: &str = "Debug Log File";
+
+params! {
+    /// What concerns the dialogue, and not how the colony plays.
+    pub(super) struct Settings {
+        /// Tells a GUI that the engine can ponder.
+        ponder: bool = false;
+        /// How many of the best moves get a line.
+        multipv: i32 = 1, 1..=256;
+        /// Write castling as the king taking its rook.
+        chess960: bool = false;
+        /// Add the chances of a win, a draw and a loss to each score.
+        show_wdl: bool = false;
+        /// Decides book moves and `Variety`. 0 takes a new seed from the clock for each game.
+        seed: i32 = 0, 0..=2147483647;
+    }
+}
+
+#[derive(Clone)]
 pub(super) struct Options {
     pub(super) player: Player,
+    pub(super) settings: Settings,
+    /// Who plays when `Player` is empty.
+    first_player: Player,
+    /// The parameters that options have set. They outlast a change of `Player`, since GUIs send options in any order.
+    overrides: Vec<(String, Value)>,
+    declares_tunables: bool,
 }
 
 impl Options {
-    pub(super) fn new(player: Player, _spec: &str) -> Self {
-        Self { player }
+    pub(super) fn new(player: Player, declares_tunables: bool) -> Self {
+        Self {
+            first_player: player.clone(),
+            player,
+            settings: Settings::default(),
+            overrides: Vec::new(),
+            declares_tunables,
+        }
     }
 
     /// The `option` lines.
     pub(super) fn declarations(&self) -> Vec<String> {
-        let parameters = self.player.params().parameters();
-        ALIASES.iter().filter_map(|(name, key)| Some(declare(name, params::find(&parameters, key).ok()?))).collect()
+        let (of_player, of_session) = (self.first_player.params().parameters(), Settings::default().parameters());
+        let named = |names: &[(&str, &str)], known: &[Parameter]| -> Vec<String> {
+            names.iter().filter_map(|(name, key)| Some(declare(name, params::find(known, key).ok()?))).collect()
+        };
+        let mut lines = [named(&PLAYER_OPTIONS, &of_player), named(&SESSION_OPTIONS, &of_session)].concat();
+        lines.push(format!("option name {CLEAR_HASH} type button"));
+        // The default is not spelled `default`, which python-chess would take for the keyword.
+        lines.extend([PLAYER, LOG_FILE].map(|name| format!("option name {name} type string default <empty>")));
+        let tunables = of_player.iter().filter(|parameter| self.declares_tunables && parameter.declared.step.is_some());
+        lines.extend(tunables.map(|parameter| declare(&parameter.declared.key, parameter)));
+        lines
     }
 
-    pub(super) fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        match ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name)) {
-            Some((_, key)) => self.player.set(key, value),
-            None => refuse!(
+    /// Any parameter's key is an option too, declared or not.
+    pub(super) fn set(&mut self, name: &str, value: &str, speaker: &Speaker) -> Result<()> {
+        let value = if value == "<empty>" {
+            ""
+        } else {
+            value.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(value)
+        };
+        let key_in = |names: &[(&str, &'static str)]| {
+            names.iter().find(|(option, _)| option.eq_ignore_ascii_case(name)).map(|(_, key)| *key)
+        };
+        let assignment = |known: &[Parameter], key: &str| {
+            Ok((key.to_owned(), params::find(known, key)?.parse(value).map_err(|cause| cause.at(name))?))
+        };
+        if name.eq_ignore_ascii_case(LOG_FILE) {
+            speaker.record_to((!value.is_empty()).then(|| Path::new(value)))
+        } else if name.eq_ignore_ascii_case(PLAYER) {
+            self.player = if value.is_empty() { self.first_player.clone() } else { Player::load(value)? }
+                .with(&self.overrides)?;
+            Ok(())
+        } else if let Some(key) = key_in(&SESSION_OPTIONS) {
+            assignment(&self.settings.parameters(), key).map(|assignment| self.settings.assign(&[assignment]))
+        } else if key_in(&PLAYER_OPTIONS).is_some() || name.contains('.') {
+            let (key, value) = assignment(
+                &self.player.params().parameters(),
+                key_in(&PLAYER_OPTIONS).unwrap_or(&name.to_ascii_lowercase()),
+            )?;
+            self.override_parameter(key, value)
+        } else {
+            let names = PLAYER_OPTIONS
+                .iter()
+                .chain(&SESSION_OPTIONS)
+                .map(|(name, _)| *name)
+                .chain([CLEAR_HASH, PLAYER, LOG_FILE]);
+            refuse!(
                 "there is no option \"{}\"; the nearest is {}",
                 excerpt(name),
-                nearest(name, ALIASES.map(|(alias, _)| alias)).unwrap_or_default()
-            ),
+                nearest(name, names).unwrap_or_default()
+            )
         }
+    }
+
+    fn override_parameter(&mut self, key: String, value: Value) -> Result<()> {
+        self.overrides.retain(|(earlier, _)| *earlier != key);
+        // Some GUIs send every option at its declared default, which must not undo what a `Player` file sets.
+        let is_default = |player: &Player| player.get(&key).is_ok_and(|own| own == value.to_string());
+        if !is_default(&self.first_player) {
+            self.overrides.push((key.clone(), value.clone()));
+        }
+        self.player = self.player.with(&[(key, value)])?;
+        Ok(())
     }
 }
 
@@ -39,8 +141,8 @@ fn declare(name: &str, parameter: &Parameter) -> String {
     let details = match (parameter.kind, parameter.declared.range) {
         (Kind::Switch, _) => format!("check default {value}"),
         (Kind::Integer, Some((min, max))) => format!("spin default {value} min {min} max {max}"),
-        (Kind::Choice(words), _) => format!("combo default {value} var {}", words.join(" var ")),
         _ if value.to_string().is_empty() => "string default <empty>".to_owned(),
+        // A spin holds only integers.
         _ => format!("string default {value}"),
     };
     format!("option name {name} type {details}")

@@ -5,11 +5,10 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
 use super::go;
-use super::options::Options;
-use super::speaker::Speaker;
+use super::options::{CLEAR_HASH, Options};
+use super::speaker::{Manner, Speaker};
 use crate::agents::{Decision, Engine};
 use crate::chess::Game;
-use crate::config::Player;
 use crate::error::{Error, Result, excerpt};
 use crate::formats::text::LONGEST_LINE;
 use crate::formats::uci::{Command, Go, Line};
@@ -44,12 +43,11 @@ struct Search {
     /// It ends only when it is told to.
     open_ended: bool,
     stopping: bool,
-    chess960: bool,
+    manner: Manner,
 }
 
 impl Session {
-    pub(super) fn new(player: Player, spec: &str, events: SyncSender<Event>) -> Self {
-        let options = Options::new(player, spec);
+    pub(super) fn new(options: Options, speaker: Speaker, events: SyncSender<Event>) -> Self {
         Self {
             options,
             engine: None,
@@ -57,7 +55,7 @@ impl Session {
             search: None,
             waiting: VecDeque::new(),
             quitting: false,
-            speaker: Speaker::default(),
+            speaker,
             events,
         }
     }
@@ -85,6 +83,8 @@ impl Session {
     }
 
     fn hear(&mut self, line: Line) {
+        let (Line::Text(text) | Line::TooLong(text)) = &line;
+        self.speaker.record(">>", text);
         let command = match line {
             _ if self.quitting => return,
             Line::Text(text) if text.is_empty() => return,
@@ -151,7 +151,7 @@ impl Session {
                 return self.speaker.say("readyok");
             }
             Command::SetOption { name, value } => self.set_option(&name, &value),
-            Command::NewGame => self.engine().and_then(|engine| engine.new_game(0)),
+            Command::NewGame => self.new_game(),
             Command::Position(position) => {
                 self.game = None;
                 position.map(|(game, repairs)| {
@@ -169,35 +169,65 @@ impl Session {
     }
 
     fn engine(&mut self) -> Result<&mut Engine> {
-        let engine = self.engine.take().map_or_else(|| Engine::new(self.options.player.clone()), Ok)?;
+        let engine = match self.engine.take() {
+            Some(engine) => engine,
+            None => Engine::new(self.options.player.clone())
+                .and_then(|mut engine| engine.new_game(self.seed()).map(|()| engine))?,
+        };
         Ok(self.engine.insert(engine))
     }
 
+    fn seed(&self) -> u64 {
+        if self.options.settings.seed == 0 {
+            jiff::Timestamp::now().as_nanosecond() as u64
+        } else {
+            self.options.settings.seed as u64
+        }
+    }
+
+    fn new_game(&mut self) -> Result<()> {
+        let seed = self.seed();
+        self.engine()?.new_game(seed)
+    }
+
+    /// An option that is refused, here or by the colony, leaves everything as it was.
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        self.options.set(name, value)?;
-        let player = self.options.player.clone();
-        self.engine()?.set_player(player)
+        if name.eq_ignore_ascii_case(CLEAR_HASH) {
+            return self.new_game();
+        }
+        let mut options = self.options.clone();
+        options.set(name, value, &self.speaker)?;
+        self.engine()?.set_player(options.player.clone())?;
+        let earlier = std::mem::replace(&mut self.options, options);
+        // What one player found is no guide to another's search.
+        let is_fresh_start =
+            earlier.settings.seed != self.options.settings.seed || earlier.player.name() != self.options.player.name();
+        if is_fresh_start { self.new_game() } else { Ok(()) }
     }
 
     fn go(&mut self, go: &Go) -> Result<()> {
+        let settings = self.options.settings.clone();
         let game = self
             .game
             .clone()
-            .ok_or_else(|| Error::input("there is no position to search, since the last one was refused"))?;
-        let (limits, illegal) = go::limits(go, &game);
+            .ok_or_else(|| Error::input("there is no position to search, since the last one was refused"))?
+            .in_chess960(settings.chess960);
+        let (mut limits, illegal) = go::limits(go, &game);
+        limits.lines = settings.multipv as usize;
         if !illegal.is_empty() {
             self.speaker.remark(format!("ignoring searchmoves that are not legal: {}", excerpt(&illegal.join(" "))));
         }
-        let (speaker, events, chess960) = (self.speaker.clone(), self.events.clone(), game.is_chess960());
+        let manner = Manner { chess960: game.is_chess960(), show_wdl: settings.show_wdl };
+        let (speaker, events) = (self.speaker.clone(), self.events.clone());
         let on_decision = move |decision| drop(events.send(Event::Decided(Box::new(decision))));
-        self.engine()?.start(&game, &limits, move |progress| speaker.report(progress, chess960), on_decision);
+        self.engine()?.start(&game, &limits, move |progress| speaker.report(progress, manner), on_decision);
         let is_bounded =
             limits.depth.is_some() || limits.nodes.is_some() || limits.movetime.is_some() || limits.clock.is_some();
         self.search = Some(Search {
             started: Instant::now(),
             open_ended: limits.infinite || limits.ponder || !is_bounded,
             stopping: false,
-            chess960,
+            manner,
         });
         Ok(())
     }
@@ -208,10 +238,10 @@ impl Session {
     }
 
     fn announce(&mut self, decision: Result<Decision>) {
-        let chess960 = self.search.take().is_some_and(|search| search.chess960);
+        let manner = self.search.take().map(|search| search.manner).unwrap_or_default();
         match decision {
             Ok(decision) => {
-                self.speaker.report(decision.found(), chess960);
+                self.speaker.report(decision.found(), manner);
                 self.speaker.say(match &decision.pv()[..] {
                     [] => "bestmove 0000".to_owned(),
                     [best] => format!("bestmove {best}"),

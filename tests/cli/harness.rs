@@ -85,6 +85,11 @@ impl Desk {
     }
 }
 
+/// A file or folder of the public test data.
+pub fn data(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("MARCHANT_TEST_DATA").expect("set MARCHANT_TEST_DATA")).join(name)
+}
+
 pub fn ok(line: &str) -> Run {
     Desk::new().ok(line)
 }
@@ -154,6 +159,11 @@ impl Gui {
     pub fn best(&mut self, commands: &str) -> (String, String) {
         let lines = self.send(commands).until("bestmove");
         (after(&lines[lines.len() - 1], "bestmove").to_owned(), lines[lines.len() - 2].clone())
+    }
+
+    /// What it says about some commands, up to the `readyok` that follows them.
+    pub fn reaction(&mut self, commands: &str) -> String {
+        self.send(commands).send("isready").until("readyok").join("\n")
     }
 
     pub fn close_input(&mut self) -> ExitStatus {

@@ -7,7 +7,6 @@ use crate::chess::Score;
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Reply {
-    Name(String),
     /// The name of an option that the engine declares, and the rest of the declaration.
     Option {
         name: String,
@@ -26,6 +25,8 @@ pub(crate) struct Info {
     pub(crate) seldepth: Option<u64>,
     pub(crate) multipv: Option<u64>,
     pub(crate) score: Option<Score>,
+    /// Thousandths. We write it, and have no use for another engine's.
+    pub(crate) wdl: Option<[u32; 3]>,
     pub(crate) nodes: Option<u64>,
     pub(crate) nps: Option<u64>,
     pub(crate) hashfull: Option<u64>,
@@ -38,7 +39,6 @@ impl Reply {
     pub(crate) fn parse(line: &str) -> Option<Self> {
         let (word, rest) = split_word(line);
         match word {
-            "id" => (split_word(rest).0 == "name").then(|| Self::Name(single_spaced(split_word(rest).1))),
             "option" => {
                 let (name, declaration) = split_at_keyword(split_at_keyword(rest, "name")?.1, "type")?;
                 Some(Self::Option { name: single_spaced(name), declaration: single_spaced(declaration) })
@@ -93,6 +93,9 @@ impl fmt::Display for Info {
                 Some(moves) => write!(f, " score mate {moves}")?,
                 None => write!(f, " score cp {}", score.raw())?,
             }
+        }
+        if let Some([win, draw, loss]) = self.wdl {
+            write!(f, " wdl {win} {draw} {loss}")?;
         }
         counts(f, &[("nodes", self.nodes), ("nps", self.nps), ("hashfull", self.hashfull), ("time", self.time)])?;
         if !self.pv.is_empty() {

@@ -28,6 +28,8 @@ pub(crate) struct Speed {
     /// Nodes below the root whose moves were marked, and how many of those by message.
     pub(crate) marked_nodes: u64,
     pub(crate) consultations: u64,
+    /// The time outside the search proper: in rounds of messages, the root's too.
+    pub(crate) actors_ms: f64,
     /// The fewest in any one search.
     pub(crate) fewest_consultations: Option<u64>,
 }
@@ -47,6 +49,7 @@ pub(crate) fn race(entrants: &[Entrant], limits: &Limits, rounds: usize, cancel:
             speed.time_ms += choice.time.as_secs_f64() * 1000.0;
             speed.nps = (speed.nodes as f64 * 1000.0 / speed.time_ms.max(0.001)) as u64;
             if let Some(decision) = choice.decision {
+                speed.actors_ms += choice.time.saturating_sub(decision.searching()).as_secs_f64() * 1000.0;
                 speed.marked_nodes += decision.stats().marked_nodes;
                 speed.consultations += decision.consultations();
                 speed.fewest_consultations =

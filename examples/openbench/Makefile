@@ -1,0 +1,11 @@
+# OpenBench runs `make -j EXE=name` in this folder, and expects the binary here.
+# The `tunable` feature declares every tunable parameter as a UCI option, which SPSA needs.
+
+EXE ?= marchant
+ROOT := ../..
+SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
+
+.PHONY: engine
+engine:
+	cargo build --release --locked --features tunable --manifest-path $(ROOT)/Cargo.toml --target-dir $(ROOT)/target
+	cp $(ROOT)/target/release/marchant$(SUFFIX) "$(EXE)$(SUFFIX)"

@@ -1,0 +1,107 @@
+//! Syzygy endgame tables. Whatever is wrong with them costs a warning, and the engine plays on without.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use shakmaty::Chess;
+use shakmaty_syzygy::{AmbiguousWdl, SyzygyError, Tablebase, Wdl};
+use tracing::warn;
+
+use super::{Ending, Game, Move, Position};
+
+pub(crate) struct Tables {
+    base: Tablebase<Chess>,
+    /// A failure is reported once, since the search would meet it again and again.
+    has_warned: AtomicBool,
+}
+
+/// What the tables say of a root move. Better moves compare as greater.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Worth {
+    /// For the mover, under the fifty-move rule.
+    pub(crate) outcome: AmbiguousWdl,
+    /// Higher for a win that is nearer to a mate, capture or pawn move, and for a loss that is further from one.
+    /// `None` without the DTZ tables.
+    pub(crate) progress: Option<i32>,
+}
+
+impl fmt::Debug for Tables {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Tables of up to {} pieces", self.base.max_pieces())
+    }
+}
+
+impl Tables {
+    /// `folders` is a list, written as `PATH` is. `None` if it holds no table.
+    pub(crate) fn open(folders: &Path) -> Option<Self> {
+        let mut base = Tablebase::new();
+        for folder in std::env::split_paths(folders) {
+            let entries = match std::fs::read_dir(&folder) {
+                Ok(entries) => entries,
+                Err(cause) => {
+                    warn!("cannot read Syzygy tables from {}: {cause}", folder.display());
+                    continue;
+                }
+            };
+            let is_table = |path: &std::path::PathBuf| {
+                path.extension().is_some_and(|extension| extension == "rtbw" || extension == "rtbz")
+            };
+            let paths: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(is_table).collect();
+            if paths.is_empty() {
+                warn!("there are no Syzygy tables in {}", folder.display());
+            }
+            for path in paths {
+                if let Err(cause) = base.add_file(&path) {
+                    warn!("skipped the Syzygy table {}: {cause}", path.display());
+                }
+            }
+        }
+        (base.max_pieces() > 0).then(|| Self { base, has_warned: AtomicBool::new(false) })
+    }
+
+    #[inline(always)]
+    pub(crate) fn covers(&self, position: &Position) -> bool {
+        position.occupied().count() <= self.base.max_pieces() && position.castling_rooks().is_empty()
+    }
+
+    fn checked<T>(&self, probed: Result<T, SyzygyError>) -> Option<T> {
+        // Having only some of the tables is usual.
+        if let Err(cause @ SyzygyError::ProbeFailed { .. }) = &probed
+            && !self.has_warned.swap(true, Relaxed)
+        {
+            warn!("a Syzygy table is corrupt, and is passed over: {cause}");
+        }
+        probed.ok()
+    }
+
+    /// Whether the side to move wins, draws or loses, just after a capture or a pawn move.
+    pub(crate) fn outcome(&self, position: &Position) -> Option<Ordering> {
+        self.checked(self.base.probe_wdl_after_zeroing(&position.to_shakmaty())).map(|wdl| match wdl {
+            Wdl::Win => Ordering::Greater,
+            Wdl::Loss => Ordering::Less,
+            Wdl::CursedWin | Wdl::Draw | Wdl::BlessedLoss => Ordering::Equal,
+        })
+    }
+
+    /// The worth of a move in the game's position, which the tables must cover.
+    pub(crate) fn worth(&self, game: &mut Game, mv: Move) -> Option<Worth> {
+        game.push(mv);
+        let (after, ending) = (game.position().clone(), game.ending());
+        game.truncate(game.moves().len() - 1);
+        let chess = after.to_shakmaty();
+        let (outcome, plies) = match ending {
+            Some(Ending::Checkmate) => (AmbiguousWdl::Win, Some(-1)),
+            Some(_) => (AmbiguousWdl::Draw, Some(0)),
+            None => match self.checked(self.base.probe_dtz(&chess)) {
+                Some(dtz) => {
+                    let plies = if after.halfmoves() == 0 { 0 } else { dtz.ignore_rounding().0.abs() };
+                    (-AmbiguousWdl::from_dtz_and_halfmoves(dtz, u32::from(after.halfmoves())), Some(plies))
+                }
+                None => (-AmbiguousWdl::from(self.checked(self.base.probe_wdl_after_zeroing(&chess))?), None),
+            },
+        };
+        Some(Worth { outcome, progress: plies.map(|plies| -outcome.signum() * plies) })
+    }
+}

@@ -1,0 +1,220 @@
+//! `marchant compare`
+
+use std::path::{Path, PathBuf};
+
+use clap::value_parser;
+
+use super::args::{self, JobsArgs, LimitArgs};
+use super::progress::Progress;
+use super::{Context, console, report};
+use crate::config::Entrant;
+use crate::error::{Error, Result, refuse};
+use crate::lab::compare::{Contestant, MANIFEST, Manifest, Match, OpeningSource, Runs, Setup, Shard, Standing};
+use crate::lab::referee::{Adjudication, Rules};
+use crate::lab::report::Sources;
+use crate::lab::stats::{Sample, Sprt};
+use crate::lab::{self, Limit};
+
+const DEFAULT_LIMIT: &str = "tc=1+0.01";
+const DEFAULT_PAIRS: u64 = 50;
+const DEFAULT_SPRT_PAIRS: u64 = 20_000;
+
+const NOTES: &str = "\
+With no limit, games are at --tc 1+0.01. For odds, give one player a limit of its own, as an override:
+  marchant compare default,tc=1+0.01 full-width --tc 4+0.04
+
+The same command resumes a run that was stopped.";
+
+#[derive(clap::Args)]
+#[command(after_help = NOTES)]
+pub(super) struct Args {
+    /// Two players, or more for a round robin
+    #[arg(value_name = "PLAYER", required_unless_present = "from", num_args = 1..)]
+    players: Vec<String>,
+    /// Pairs of games in each match: an opening, with both colours [default: 50, or at most 20000 with --sprt]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=Manifest::MOST_PAIRS))]
+    pairs: Option<u64>,
+    /// The first player meets each of the others, and they do not meet
+    #[arg(long)]
+    gauntlet: bool,
+    /// An EPD, FEN or PGN file [default: generated from the seed]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Decides the openings, and whatever is random in the players
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    jobs: JobsArgs,
+    /// Stop as soon as the first player's normalised Elo is shown to be nearer LO or HI
+    #[arg(long, value_name = "LO,HI", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// Play only part I of N, from 1; `report` merges the folders
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Repeat the run of this manifest.json, in a new folder
+    #[arg(long, value_name = "MANIFEST", conflicts_with_all = ["players", "gauntlet", "seed", "sprt", "LimitArgs", "resign", "draw", "no_adjudication", "timeout"])]
+    from: Option<PathBuf>,
+    /// The run folder [default: one in runs/, named for this command]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write a log of every move and its marks, as JSON lines, for `audit`
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limit: LimitArgs,
+    /// A win once both players have scored it at CP or more for MOVES moves; or `off` [default: 4,700]
+    #[arg(long, value_name = "MOVES,CP", help_heading = "Ending games")]
+    resign: Option<String>,
+    /// A draw once both have scored it within CP for MOVES moves, from move FROM on; or `off` [default: 8,10,40]
+    #[arg(long, value_name = "MOVES,CP,FROM", help_heading = "Ending games")]
+    draw: Option<String>,
+    /// Play every game out
+    #[arg(long, conflicts_with_all = ["resign", "draw"], help_heading = "Ending games")]
+    no_adjudication: bool,
+    /// Under --nodes or --depth, another engine that takes longer over a move has hung
+    #[arg(long, value_name = "SECONDS", default_value_t = Rules::TIMEOUT.as_secs(), value_parser = value_parser!(u64).range(1..=1_000_000), help_heading = "Ending games")]
+    timeout: u64,
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
+    let (manifest, entrants) = args.from.as_deref().map_or_else(|| args.plan(), |from| args.repeat(from))?;
+    let mut folder = args.out.clone().unwrap_or_else(|| manifest.default_folder());
+    if args.from.is_some() && args.out.is_none() {
+        folder.as_mut_os_string().push("-again");
+    }
+    let cancel = context.catch_interrupt()?;
+    let mut run =
+        Match::open(manifest, entrants, &folder, args.log.as_deref().map(|path| (path, &context.log)), &cancel)?;
+    let Standing { done, total, .. } = run.standing;
+    match done {
+        _ if context.quiet => {}
+        _ if run.standing.is_finished() && total > 0 => console::note(format_args!(
+            "{} is already finished. Another --seed or --out plays a new run.",
+            folder.display()
+        )),
+        0 => console::note(format_args!(
+            "Playing {}{total} pairs into {}",
+            if run.standing.sprt.is_some() { "at most " } else { "" },
+            folder.display()
+        )),
+        _ => console::note(format_args!("Resuming {}, which has {done} of {total} pairs", folder.display())),
+    }
+    let first = run.folder.manifest.setup.players[0].entrant.name().to_owned();
+    let mut progress = Progress::new(context, "pairs", done, total);
+    let played = run.play(args.jobs.count(), &cancel, |standing| {
+        let llr = standing
+            .sprt
+            .map(|sprt| format!(", LLR {:.2} of ±{:.2}", sprt.llr(&standing.pentanomial), Sprt::THRESHOLD));
+        progress.show(
+            standing.done,
+            &format!(
+                "{} Elo for {first}{}",
+                Sample::of(&standing.pentanomial).estimate().in_words(),
+                llr.unwrap_or_default()
+            ),
+        );
+    });
+    drop(progress);
+    if let Err(error) = played {
+        let after = if matches!(error, Error::Interrupted) { "" } else { ", once that is put right," };
+        console::note(format_args!(
+            "{} of {total} pairs are kept in {}. The same command{after} resumes the run.",
+            run.standing.done,
+            folder.display()
+        ));
+        return Err(error);
+    }
+    Runs::new(run.folder.clone())?.write_games(&folder)?;
+    let summary = Sources::open(std::slice::from_ref(&folder))?.summarise()?;
+    lab::report::write(&summary, &folder)?;
+    report::print(&summary, &folder, args.json)
+}
+
+impl Args {
+    fn plan(&self) -> Result<(Manifest, Vec<Entrant>)> {
+        if self.players.len() < 2 {
+            refuse!("a comparison needs two players, as in `marchant compare {} full-width`", self.players.join(" "));
+        }
+        let usual = self.limit.given().map_or_else(|| DEFAULT_LIMIT.parse(), Ok)?;
+        let (mut entrants, limits): (Vec<Entrant>, Vec<Limit>) =
+            self.players.iter().map(|spec| with_limit(spec, usual)).collect::<Result<_>>()?;
+        args::tell_apart(&mut entrants);
+        let setup = Setup {
+            seed: self.seed,
+            players: entrants
+                .iter()
+                .zip(limits)
+                .map(|(entrant, limit)| Contestant { limit, entrant: entrant.to_stored() })
+                .collect(),
+            gauntlet: self.gauntlet,
+            openings: OpeningSource::new(self.openings.as_deref(), self.seed)?,
+            adjudication: self.adjudication()?,
+            timeout_ms: self.timeout * 1000,
+            sprt: self.sprt,
+        };
+        let pairs = self.pairs.unwrap_or(if self.sprt.is_some() { DEFAULT_SPRT_PAIRS } else { DEFAULT_PAIRS });
+        Ok((Manifest::new(setup, pairs, self.shard)?, entrants))
+    }
+
+    /// `--openings` may say where the same file now lies.
+    fn repeat(&self, from: &Path) -> Result<(Manifest, Vec<Entrant>)> {
+        let path = if from.is_dir() { from.join(MANIFEST) } else { from.to_owned() };
+        let Manifest { mut setup, pairs, shard, .. } = Manifest::load(&path)?;
+        let openings = OpeningSource::new(self.openings.as_deref().or(setup.openings.file.as_deref()), setup.seed)?;
+        if openings.sha256 != setup.openings.sha256 {
+            refuse!(
+                "the openings are not the ones that {} was played with; --openings can say where that file is now",
+                path.display()
+            );
+        }
+        setup.openings = openings;
+        let restore = |player: &Contestant| {
+            player.entrant.restore(path.parent().unwrap_or(&path)).map_err(|cause| cause.at(path.display()))
+        };
+        let entrants = setup.players.iter().map(restore).collect::<Result<_>>()?;
+        Ok((Manifest::new(setup, self.pairs.unwrap_or(pairs), self.shard.or(shard))?, entrants))
+    }
+
+    fn adjudication(&self) -> Result<Adjudication> {
+        let mut rule = if self.no_adjudication { Adjudication::NONE } else { Adjudication::USUAL };
+        if let Some(text) = &self.resign {
+            let [moves, cp] = numbers(text, "--resign", "MOVES,CP, as 4,700")?;
+            (rule.resign_moves, rule.resign_cp) = (moves.into(), i32::from(cp).max(1));
+        }
+        if let Some(text) = &self.draw {
+            let [moves, cp, from] = numbers(text, "--draw", "MOVES,CP,FROM, as 8,10,40")?;
+            (rule.draw_moves, rule.draw_cp, rule.draw_from) = (moves.into(), cp.into(), from.into());
+        }
+        Ok(rule)
+    }
+}
+
+/// `off` gives zeros, which switch a rule off.
+fn numbers<const N: usize>(text: &str, flag: &str, form: &str) -> Result<[u16; N]> {
+    let parsed =
+        || text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<u16>>>()?.try_into().ok();
+    (text == "off")
+        .then_some([0; N])
+        .or_else(parsed)
+        .ok_or_else(|| Error::Input(format!("{flag} takes {form}, or `off`")))
+}
+
+/// A player, and its own limit if one is among its overrides.
+fn with_limit(spec: &str, usual: Limit) -> Result<(Entrant, Limit)> {
+    let is_limit = |part: &&str| ["tc=", "movetime=", "nodes=", "depth="].iter().any(|key| part.starts_with(key));
+    let (limits, rest): (Vec<&str>, Vec<&str>) = spec.split(',').partition(is_limit);
+    let mut entrant = args::entrant(&rest.join(","))?;
+    match limits[..] {
+        [] => Ok((entrant, usual)),
+        [limit] => {
+            if !rest.iter().any(|part| part.starts_with("name=")) {
+                entrant.rename(format!("{},{limit}", entrant.name()));
+            }
+            Ok((entrant, limit.parse()?))
+        }
+        _ => refuse!("{} has more than one limit", entrant.name()),
+    }
+}

@@ -1,0 +1,215 @@
+//! `manifest.json`: everything that decides a run's games, and what it was run on.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::config::StoredEntrant;
+use crate::error::{Error, Result, excerpt, refuse};
+use crate::formats::{self, digest, text};
+use crate::lab::referee::Adjudication;
+use crate::lab::stats::Sprt;
+use crate::lab::{Limit, machine};
+
+pub(super) const FORMAT: u32 = 1;
+const LARGEST_FILE: usize = 16 << 20;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    format: u32,
+    pub(crate) version: String,
+    pub(crate) cpu: String,
+    /// For each two players that meet.
+    pub(crate) pairs: u64,
+    pub(crate) shard: Option<Shard>,
+    /// The `--log` file, which is appended to on resuming.
+    pub(crate) log: Option<PathBuf>,
+    #[serde(flatten)]
+    pub(crate) setup: Setup,
+}
+
+/// What must be the same for two sets of pairs to belong to one run.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Setup {
+    pub(crate) seed: u64,
+    pub(crate) players: Vec<Contestant>,
+    /// The first player meets each of the others, and they do not meet.
+    pub(crate) gauntlet: bool,
+    pub(crate) openings: OpeningSource,
+    pub(crate) adjudication: Adjudication,
+    pub(crate) timeout_ms: u64,
+    pub(crate) sprt: Option<Sprt>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Contestant {
+    pub(crate) limit: Limit,
+    #[serde(flatten)]
+    pub(crate) entrant: StoredEntrant,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct OpeningSource {
+    /// `None` for our own generator.
+    pub(crate) file: Option<PathBuf>,
+    /// Of the file's bytes, or of the generator's name and seed.
+    pub(crate) sha256: String,
+}
+
+impl OpeningSource {
+    pub(crate) fn new(file: Option<&Path>, seed: u64) -> Result<Self> {
+        let Some(path) = file else {
+            return Ok(Self { file: None, sha256: digest::of_text(&format!("generator 1, seed {seed}")) });
+        };
+        if std::fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+            refuse!("{} is not a plain file, and a run must be able to read its openings again", path.display());
+        }
+        Ok(Self {
+            sha256: digest::of_file(path)?,
+            file: Some(std::path::absolute(path).map_err(Error::reading(path))?),
+        })
+    }
+}
+
+/// Part `index` of `count`, from 1: the openings whose number leaves that remainder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Manifest {
+    pub(crate) const MOST_PLAYERS: usize = 64;
+    pub(crate) const MOST_PAIRS: u64 = 1_000_000;
+
+    pub(crate) fn new(setup: Setup, pairs: u64, shard: Option<Shard>) -> Result<Self> {
+        let manifest = Self {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            cpu: machine::cpu(),
+            pairs,
+            shard,
+            log: None,
+            setup,
+        };
+        manifest.check().map(|()| manifest)
+    }
+
+    pub(crate) fn load(path: &Path) -> Result<Self> {
+        let manifest =
+            formats::parse_versioned::<Self>(&text::read_small(path, LARGEST_FILE)?, "a run's manifest", FORMAT);
+        manifest.and_then(|manifest| manifest.check().map(|()| manifest)).map_err(|cause| cause.at(path.display()))
+    }
+
+    fn check(&self) -> Result<()> {
+        let Setup { players, sprt, .. } = &self.setup;
+        if !(2..=Self::MOST_PLAYERS).contains(&players.len()) || !(1..=Self::MOST_PAIRS).contains(&self.pairs) {
+            refuse!("a run needs 2 to {} players and 1 to {} pairs", Self::MOST_PLAYERS, Self::MOST_PAIRS);
+        }
+        if sprt.is_some() && self.shard.is_some() {
+            refuse!("--sprt cannot be sharded: the test decides when to stop from all the results in order");
+        }
+        if sprt.is_some() && players.len() > 2 {
+            refuse!("--sprt compares exactly two players");
+        }
+        Ok(())
+    }
+
+    /// The pairs that this run plays. Every match gets one opening before any gets the next.
+    pub(crate) fn schedule(&self) -> impl Iterator<Item = u64> + Send + use<> {
+        let (matches, shard) = (self.setup.matches().len() as u64, self.shard);
+        (0..self.pairs * matches)
+            .filter(move |index| shard.is_none_or(|shard| index / matches % shard.count == shard.index - 1))
+    }
+
+    /// A folder of its own for each command, so that the same command finds its run again.
+    pub(crate) fn default_folder(&self) -> PathBuf {
+        let plain = |name: &str| {
+            name.chars()
+                .take(24)
+                .map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '-' })
+                .collect::<String>()
+        };
+        let names: Vec<String> = self.setup.players.iter().take(3).map(|player| plain(player.entrant.name())).collect();
+        let hash = digest::of_text(&format!("{} {} {:?}", self.setup.identity(), self.pairs, self.shard));
+        Path::new("runs").join(format!("{}-{}", names.join("-vs-"), &hash[..8]))
+    }
+}
+
+impl Setup {
+    /// Who meets whom, as indices of players.
+    pub(crate) fn matches(&self) -> Vec<[usize; 2]> {
+        let firsts = if self.gauntlet { 1 } else { self.players.len() };
+        (0..firsts).flat_map(|first| (first + 1..self.players.len()).map(move |second| [first, second])).collect()
+    }
+
+    /// The set-up without the paths of files whose hashes it holds, which may lie elsewhere on another machine.
+    fn identity(&self) -> Value {
+        let mut setup = self.clone();
+        setup.openings.file = None;
+        setup.players.iter_mut().for_each(|player| player.entrant.forget_paths());
+        serde_json::to_value(setup).unwrap_or_default()
+    }
+
+    /// The first thing that has changed since `earlier`, if any has.
+    pub(crate) fn change_from(&self, earlier: &Self) -> Option<String> {
+        difference("", &earlier.identity(), &self.identity())
+    }
+}
+
+/// Keys that only one side has are passed over: they are parameters that a later version added.
+fn difference(path: &str, old: &Value, new: &Value) -> Option<String> {
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => {
+            old.iter().find_map(|(key, old)| difference(&format!("{path}.{key}"), old, new.get(key)?))
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => old
+            .iter()
+            .zip(new)
+            .enumerate()
+            .find_map(|(index, (old, new))| difference(&format!("{path}[{index}]"), old, new)),
+        _ => (old != new).then(|| {
+            format!(
+                "`{}` was {} and is now {}",
+                path.trim_start_matches('.'),
+                excerpt(&old.to_string()),
+                excerpt(&new.to_string())
+            )
+        }),
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok())) {
+            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => refuse!("\"{}\" must be I/N, with I from 1 to N", excerpt(text)),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}

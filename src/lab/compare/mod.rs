@@ -1,0 +1,11 @@
+//! Matches: pairs of games between two players or more, kept in a run folder that survives being killed.
+
+mod folder;
+mod manifest;
+mod merge;
+mod run;
+
+pub(crate) use folder::{GAMES, MANIFEST, RunFolder};
+pub(crate) use manifest::{Contestant, Manifest, OpeningSource, Setup, Shard};
+pub(crate) use merge::Runs;
+pub(crate) use run::{Match, Standing};

@@ -1,0 +1,207 @@
+//! Playing the pairs that a run still lacks.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::Duration;
+
+use tracing::warn;
+
+use super::folder::Entry;
+use super::{GAMES, Manifest, RunFolder, Runs};
+use crate::chess::ByColor;
+use crate::config::Entrant;
+use crate::error::Result;
+use crate::lab::journal::Journal;
+use crate::lab::log::{Log, Record};
+use crate::lab::openings::Openings;
+use crate::lab::output::{self, Output};
+use crate::lab::pair::{Pair, Pairing};
+use crate::lab::referee::Rules;
+use crate::lab::stats::{Hypothesis, Pentanomial, Sprt};
+use crate::lab::{Cancel, Seat, pool, probe};
+
+/// How a run stands.
+#[derive(Debug, Clone)]
+pub(crate) struct Standing {
+    pub(crate) done: u64,
+    pub(crate) total: u64,
+    /// The first player's pairs, against whomever.
+    pub(crate) pentanomial: Pentanomial,
+    pub(crate) sprt: Option<Sprt>,
+    pub(crate) accepted: Option<Hypothesis>,
+    /// The SPRT sees the pairs in order, so that where it stops does not depend on the number of jobs.
+    tested: Pentanomial,
+    early: BTreeMap<u64, usize>,
+    matches: Vec<[usize; 2]>,
+}
+
+impl Standing {
+    pub(super) fn new(manifest: &Manifest) -> Self {
+        let (total, sprt, matches) =
+            (manifest.schedule().count() as u64, manifest.setup.sprt, manifest.setup.matches());
+        Self {
+            done: 0,
+            total,
+            pentanomial: [0; 5],
+            sprt,
+            accepted: None,
+            tested: [0; 5],
+            early: BTreeMap::new(),
+            matches,
+        }
+    }
+
+    pub(super) fn count(&mut self, pair: &Pair) {
+        self.done += 1;
+        self.pentanomial[pair.points()] += u64::from(self.matches[pair.index as usize % self.matches.len()][0] == 0);
+        let Some(sprt) = self.sprt else { return };
+        self.early.insert(pair.index, pair.points());
+        while self.accepted.is_none()
+            && let Some(points) = self.early.remove(&self.tested.iter().sum())
+        {
+            self.tested[points] += 1;
+            self.accepted = sprt.accepted(&self.tested);
+        }
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.done >= self.total || self.accepted.is_some()
+    }
+}
+
+/// A run that is ready to play.
+pub(crate) struct Match {
+    pub(crate) folder: RunFolder,
+    pub(crate) standing: Standing,
+    entrants: Vec<Entrant>,
+    openings: Openings,
+    journal: Journal,
+    finished: HashSet<u64>,
+    log: Option<Log>,
+}
+
+impl Match {
+    /// Checks the openings and the players, and only then creates the folder at `path`, or takes up the run in it.
+    /// `log` is a file, and the handle through which `tracing` events will reach it too.
+    pub(crate) fn open(
+        mut manifest: Manifest,
+        entrants: Vec<Entrant>,
+        path: &Path,
+        log: Option<(&Path, &Log)>,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let earlier = RunFolder::find(path, &manifest)?.map(|folder| folder.manifest);
+        let log_path = log.map(|(path, _)| std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
+        let continues_log = earlier.as_ref().is_some_and(|earlier| earlier.log.is_some() && earlier.log == log_path);
+        if let Some(path) = log_path.as_ref().filter(|_| !continues_log) {
+            output::check_unused(path, None)?;
+        }
+        if let Some(earlier) = earlier.as_ref().filter(|earlier| earlier.version != manifest.version) {
+            warn!("this run was begun by Marchant {}, and its players may search differently now", earlier.version);
+        }
+        let openings = Openings::new(manifest.setup.openings.file.as_deref(), manifest.pairs, manifest.setup.seed)?;
+        vet(&manifest, &entrants, &openings, cancel)?;
+
+        manifest.log = log_path.clone().or(earlier.and_then(|earlier| earlier.log));
+        let folder = RunFolder { path: path.to_owned(), manifest };
+        if !path.join(super::MANIFEST).exists() {
+            folder.save_manifest()?;
+        }
+        let (mut standing, mut finished, mut log_length) = (Standing::new(&folder.manifest), HashSet::new(), 0);
+        let journal = folder.open_journal(|entry| {
+            log_length = entry.log_length.unwrap_or(log_length);
+            if finished.insert(entry.pair.index) {
+                standing.count(&entry.pair);
+            }
+        })?;
+        folder.save_manifest()?;
+        entrants.iter().try_for_each(|entrant| entrant.save_weights(path))?;
+        if let (Some(path), Some((_, log))) = (&log_path, log) {
+            // Whatever follows the last finished pair belongs to games that will be played again.
+            log.attach(Output::resume(path, if continues_log { log_length } else { 0 })?);
+            if log.length() == Some(0) {
+                let setup = &folder.manifest.setup;
+                log.write(|| {
+                    Record::run(
+                        "compare",
+                        setup.seed,
+                        setup.players.iter().map(|player| player.limit).collect(),
+                        &entrants,
+                    )
+                })?;
+            }
+        }
+        Ok(Self { folder, standing, entrants, openings, journal, finished, log: log.map(|(_, log)| log.clone()) })
+    }
+
+    /// Plays to the end. Whatever stops it sooner, every finished pair is in the journal.
+    pub(crate) fn play(&mut self, jobs: usize, cancel: &Cancel, mut on_pair: impl FnMut(&Standing)) -> Result<()> {
+        if self.standing.is_finished() {
+            return Ok(());
+        }
+        // While the run lasts the games are added as they end. `Runs::write_games` puts them in order afterwards.
+        Runs::new(self.folder.clone())?.write_games(&self.folder.path)?;
+        let mut games = Output::resume(&self.folder.path.join(GAMES), u64::MAX)?;
+        let Self { folder, standing, entrants, openings, journal, finished, log } = self;
+        let (setup, matches) = (&folder.manifest.setup, folder.manifest.setup.matches());
+        let hire =
+            |cancel: &Cancel| entrants.iter().map(|entrant| Seat::new(entrant, cancel)).collect::<Result<Vec<_>>>();
+        let play = |seats: &mut Vec<Seat>, index: u64| {
+            let [first, second] = matches[index as usize % matches.len()];
+            let limits = ByColor { white: setup.players[first].limit, black: setup.players[second].limit };
+            let rules = Rules {
+                limits,
+                adjudication: setup.adjudication,
+                timeout: Duration::from_millis(setup.timeout_ms),
+                varied_plies: 0,
+            };
+            let (before, from_second) = seats.split_at_mut(second);
+            Pairing {
+                index,
+                opening: &openings.get(index / matches.len() as u64),
+                rules,
+                seed: setup.seed,
+                with_log: log.is_some(),
+            }
+            .play([&mut before[first], &mut from_second[0]])
+        };
+        let jobs = jobs.min((standing.total - standing.done) as usize);
+        pool::run(
+            jobs,
+            cancel,
+            folder.manifest.schedule().filter(|index| !finished.contains(index)),
+            hire,
+            play,
+            |pair| {
+                log.iter().try_for_each(|log| log.write_lines(&pair.log))?;
+                let entry = Entry { log_length: log.as_ref().and_then(Log::length), pair };
+                journal.append(&entry)?;
+                standing.count(&entry.pair);
+                games.write(&entry.pair.pgn)?;
+                on_pair(standing);
+                Ok(if standing.accepted.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            },
+        )
+    }
+}
+
+/// Finds whatever would spoil the match before a game is played.
+fn vet(manifest: &Manifest, entrants: &[Entrant], openings: &Openings, cancel: &Cancel) -> Result<()> {
+    let listed = openings.listed().unwrap_or_default();
+    for (entrant, player) in entrants.iter().zip(&manifest.setup.players) {
+        let seat = Seat::new(entrant, cancel)?;
+        listed.iter().try_for_each(|opening| seat.accept(opening))?;
+        probe::check_obeys(entrant, player.limit, cancel)?;
+    }
+    if (1..manifest.pairs).contains(&(listed.len() as u64)) {
+        let repeats =
+            if manifest.setup.players.iter().all(|player| player.limit.is_repeatable()) { "will" } else { "may" };
+        warn!(
+            "there are only {} openings for {} pairs, so games {repeats} be repeated, which fakes the size of the sample",
+            listed.len(),
+            manifest.pairs
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,140 @@
+//! How a player searched over some games: the figures behind a result. All are integers, so they add up the same in any order.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+use super::referee::Turn;
+use crate::chess::{Role, role_index, role_name};
+use crate::search::Stats;
+use crate::search::select::Action;
+
+/// Depths from here up share the last bar of the histogram.
+const DEEPEST: usize = 40;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Habits {
+    moves: u64,
+    /// How many moves reached each depth. Proven results are left out, since any depth is cheap there.
+    pub(crate) depths: Vec<u64>,
+    nodes: u64,
+    /// By the referee's clock, over the moves whose nodes are known.
+    micros: u64,
+    search_micros: u64,
+    /// The sum of the logarithms of the branching factors, in thousandths, and how many there are.
+    log_branching: (u64, u64),
+    stats: Stats,
+    roles: [RoleHabits; 6],
+}
+
+/// One role's moves at the root.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RoleHabits {
+    pub(crate) proposed: u64,
+    pub(crate) kept: u64,
+    pub(crate) played: u64,
+    pub(crate) onto_attacked: u64,
+}
+
+/// [`Habits`] as averages and shares. Each is `None` where it is unknown, as much is for another engine.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Profile {
+    pub(crate) moves: u64,
+    pub(crate) depth: Option<f64>,
+    pub(crate) nps: Option<f64>,
+    pub(crate) branching_factor: Option<f64>,
+    pub(crate) pruned_share: Option<f64>,
+    pub(crate) reduced_share: Option<f64>,
+    pub(crate) first_move_cutoff_share: Option<f64>,
+    /// The time in the search proper.
+    pub(crate) search_ms: Option<f64>,
+    #[serde(serialize_with = "as_object")]
+    pub(crate) roles: Vec<(&'static str, RoleHabits)>,
+}
+
+fn as_object<S: serde::Serializer>(roles: &[(&'static str, RoleHabits)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(roles.iter().copied())
+}
+
+impl Habits {
+    /// Counts a move of which only the depth may be known.
+    pub(crate) fn count_depth(&mut self, depth: Option<u32>) {
+        self.moves += 1;
+        if let Some(depth) = depth.map(|depth| (depth as usize).min(DEEPEST)) {
+            self.depths.resize(self.depths.len().max(depth + 1), 0);
+            self.depths[depth] += 1;
+        }
+    }
+
+    pub(crate) fn count(&mut self, &Turn { game, choice, .. }: &Turn<'_>) {
+        let is_open = choice.score.is_none_or(|score| !score.is_proven());
+        self.count_depth(choice.depth.filter(|_| is_open));
+        if let Some(nodes) = choice.nodes {
+            // Another engine may claim any number.
+            self.nodes += nodes.min(1 << 40);
+            self.micros += choice.time.as_micros() as u64;
+        }
+        // Over two iterations, because odd and even depths grow differently.
+        if let [.., earlier, _, last] = &choice.iterations[..]
+            && is_open
+            && (1..last.nodes).contains(&earlier.nodes)
+        {
+            self.log_branching.0 += (500.0 * libm::log(last.nodes as f64 / earlier.nodes as f64)) as u64;
+            self.log_branching.1 += 1;
+        }
+        let Some(decision) = &choice.decision else { return };
+        self.stats += decision.stats();
+        self.search_micros += decision.searching().as_micros() as u64;
+        let position = game.position();
+        for (mv, verdict) in decision.verdicts() {
+            let role = &mut self.roles[role_index(position.mover(mv))];
+            role.proposed += 1;
+            role.kept += u64::from(verdict.action != Action::Prune);
+        }
+        let (role, after) = (&mut self.roles[role_index(position.mover(choice.mv))], position.after(choice.mv));
+        role.played += 1;
+        role.onto_attacked +=
+            u64::from((after.attackers(choice.mv.landing(), after.occupied()) & after.side(after.turn())).any());
+    }
+
+    pub(crate) fn profile(&self) -> Profile {
+        let ratio = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
+        let Stats { searched, reduced, pruned, cutoffs, first_move_cutoffs, .. } = self.stats;
+        let is_colony = self.roles.iter().any(|role| role.proposed > 0);
+        Profile {
+            moves: self.moves,
+            depth: ratio(
+                self.depths.iter().zip(0..).map(|(count, depth)| count * depth).sum(),
+                self.depths.iter().sum(),
+            ),
+            nps: ratio(self.nodes, self.micros).map(|per_micro| (per_micro * 1e6).round()),
+            branching_factor: ratio(self.log_branching.0, self.log_branching.1).map(|log| libm::exp(log / 1000.0)),
+            pruned_share: ratio(pruned, pruned + searched),
+            reduced_share: ratio(reduced, pruned + searched),
+            first_move_cutoff_share: ratio(first_move_cutoffs, cutoffs),
+            search_ms: is_colony.then(|| self.search_micros as f64 / 1000.0),
+            roles: Role::ALL.into_iter().map(role_name).zip(self.roles).filter(|_| is_colony).collect(),
+        }
+    }
+}
+
+impl AddAssign<&Self> for Habits {
+    fn add_assign(&mut self, other: &Self) {
+        self.depths.resize(self.depths.len().max(other.depths.len()), 0);
+        self.depths.iter_mut().zip(&other.depths).for_each(|(count, more)| *count += more);
+        self.moves += other.moves;
+        self.nodes += other.nodes;
+        self.micros += other.micros;
+        self.search_micros += other.search_micros;
+        self.log_branching =
+            (self.log_branching.0 + other.log_branching.0, self.log_branching.1 + other.log_branching.1);
+        self.stats += other.stats;
+        for (role, more) in self.roles.iter_mut().zip(other.roles) {
+            role.proposed += more.proposed;
+            role.kept += more.kept;
+            role.played += more.played;
+            role.onto_attacked += more.onto_attacked;
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The frame of every report page: one file, with no script and nothing to fetch.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+pub(crate) fn document(title: &str, body: &Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                style { (PreEscaped(include_str!("report.css"))) }
+            }
+            body { main { (body) } }
+        }
+    };
+    page.into_string()
+}
+
+/// Each row's first cell is its heading.
+pub(crate) fn table<'a>(
+    headings: impl IntoIterator<Item = &'a str>,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> Markup {
+    html! {
+        div.card.scroll { table {
+            thead { tr { @for heading in headings { th { (heading) } } } }
+            tbody { @for row in rows { tr {
+                @for (column, cell) in row.iter().enumerate() {
+                    @if column == 0 { th scope="row" { (cell) } } @else { td { (cell) } }
+                }
+            } } }
+        } }
+    }
+}
+
+/// Headline figures, each a label and a value.
+pub(crate) fn tiles(tiles: &[(String, String)]) -> Markup {
+    html! { div.tiles { @for (label, value) in tiles { div.card { small { (label) } strong { (value) } } } } }
+}
+
+pub(crate) fn figures(figures: impl IntoIterator<Item = Markup>) -> Markup {
+    html! { div.figures { @for figure in figures { figure.card { (figure) } } } }
+}

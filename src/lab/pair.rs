@@ -1,0 +1,107 @@
+//! A pair of games: one opening, played with both colours.
+
+use serde::{Deserialize, Serialize};
+use tracing::{debug, info_span};
+
+use super::habits::Habits;
+use super::log::Record;
+use super::referee::{Referee, Rules, Termination};
+use super::{Forfeit, Seat};
+use crate::chess::{ByColor, Color, Game, Outcome};
+use crate::error::Result;
+use crate::random;
+
+pub(crate) struct Pairing<'a> {
+    /// Counts from 0. It numbers the games, and with the seed decides whatever is random in them.
+    pub(crate) index: u64,
+    pub(crate) opening: &'a Game,
+    /// For the game in which the first player has White.
+    pub(crate) rules: Rules,
+    pub(crate) seed: u64,
+    pub(crate) with_log: bool,
+}
+
+/// What statistics need to know of a game.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GameResult {
+    /// The first player's half points: 0, 1 or 2.
+    pub(crate) points: u8,
+    /// The player at fault, 0 for the first or 1, and the fault.
+    pub(crate) forfeit: Option<(u8, Forfeit)>,
+    /// A hash of its positions, which shows a repeated game.
+    pub(crate) fingerprint: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pair {
+    pub(crate) index: u64,
+    /// The first player has White in the first.
+    pub(crate) games: [GameResult; 2],
+    /// The first player's, and then the second's.
+    pub(crate) habits: [Habits; 2],
+    pub(crate) pgn: String,
+    /// The games' lines for the log, if they were asked for.
+    #[serde(skip)]
+    pub(crate) log: String,
+}
+
+impl Outcome {
+    /// Half points.
+    pub(crate) fn points_for(self, color: Color) -> u8 {
+        if self == Self::Draw { 1 } else { 2 * u8::from(self == Self::won_by(color)) }
+    }
+}
+
+impl Pair {
+    /// The first player's half points, from 0 to 4: an index into a pentanomial.
+    pub(crate) fn points(&self) -> usize {
+        usize::from(self.games[0].points + self.games[1].points)
+    }
+}
+
+impl Pairing<'_> {
+    pub(crate) fn play(&self, [first, second]: [&mut Seat; 2]) -> Result<Pair> {
+        let unplayed = GameResult { points: 0, forfeit: None, fingerprint: 0 };
+        let mut pair = Pair {
+            index: self.index,
+            games: [unplayed; 2],
+            habits: Default::default(),
+            pgn: String::new(),
+            log: String::new(),
+        };
+        pair.games[0] = self.play_game(Color::White, ByColor { white: first, black: second }, &mut pair)?;
+        pair.games[1] = self.play_game(Color::Black, ByColor { white: second, black: first }, &mut pair)?;
+        Ok(pair)
+    }
+
+    fn play_game(&self, first: Color, seats: ByColor<&mut Seat>, pair: &mut Pair) -> Result<GameResult> {
+        let number = 2 * self.index + first.fold_wb(1, 2);
+        let _span = info_span!("game", game = number).entered();
+        let names = seats.as_ref().map(|seat| seat.name().to_owned());
+        let names = names.as_ref().map(String::as_str);
+        let mut log = |record: &dyn Fn() -> Record| pair.log.extend(self.with_log.then(|| record().to_line()));
+        log(&|| Record::game(number, names, self.opening));
+
+        let limits = first.fold_wb(self.rules.limits, self.rules.limits.into_swapped());
+        let mut referee = Referee::new(self.opening.clone(), Rules { limits, ..self.rules });
+        let finish = referee.play_out(seats, random::derive(self.seed, number), |turn| {
+            pair.habits[usize::from(turn.game.position().turn() != first)].count(&turn);
+            log(&|| Record::turn(number, &turn));
+            Ok(())
+        })?;
+        log(&|| Record::result(number, finish));
+        debug!("{} against {}: {} ({})", names.white, names.black, finish.outcome, finish.termination);
+
+        pair.pgn += &referee.pgn("Marchant match", &(self.index + 1).to_string(), names);
+        let forfeit = match finish.termination {
+            Termination::Forfeit(color, forfeit) => {
+                tracing::warn!("game {number}: {} forfeits: {forfeit}", names[color]);
+                Some((u8::from(color != first), forfeit))
+            }
+            _ => None,
+        };
+        let fingerprint =
+            referee.game().positions().iter().fold(0, |hash, position| random::derive(hash, position.key()));
+        Ok(GameResult { points: finish.outcome.points_for(first), forfeit, fingerprint })
+    }
+}

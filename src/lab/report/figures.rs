@@ -1,0 +1,51 @@
+//! The plots of a report.
+
+use maud::Markup;
+
+use super::{MatchResult, Summary};
+use crate::lab::plot::{Chart, Point, Shape};
+
+pub(super) fn elo(result: Option<&MatchResult>) -> Markup {
+    let title = result.map(|result| format!("Elo of {} against {}", result.first, result.second)).unwrap_or_default();
+    let mut chart = Chart::new(&title, "games played", "Elo, with its 95% interval", Shape::Line);
+    if let Some(result) = result {
+        // The first few games give a band so wide that it would flatten the rest.
+        let settled = result.history.iter().filter(|(games, _)| *games >= result.games / 10);
+        let points = settled.filter_map(|(games, found)| {
+            Some(Point { x: *games as f64, y: found.elo?, range: found.elo_low.zip(found.elo_high) })
+        });
+        chart.series.push((String::new(), points.collect()));
+    }
+    chart.render()
+}
+
+pub(super) fn outcomes(result: Option<&MatchResult>) -> Markup {
+    let Some(result) = result else { return Chart::new("", "", "", Shape::Bars).render() };
+    let (unit, counts, labels) = match result.pentanomial {
+        Some(pairs) => ("pair", pairs.to_vec(), &["0", "½", "1", "1½", "2"][..]),
+        None => ("game", vec![result.losses, result.draws, result.wins], &["0", "½", "1"][..]),
+    };
+    let mut chart = Chart::new(
+        &format!("Points of {} in each {unit}", result.first),
+        &format!("points in the {unit}"),
+        &format!("{unit}s"),
+        Shape::Bars,
+    );
+    chart.categories = labels.iter().map(|label| (*label).to_owned()).collect();
+    chart
+        .series
+        .push((String::new(), (0..).zip(counts).map(|(x, count)| Point::at(f64::from(x), count as f64)).collect()));
+    chart.render()
+}
+
+pub(super) fn depth(summary: &Summary) -> Markup {
+    let shape = if summary.players.len() > 3 { Shape::Line } else { Shape::Bars };
+    let mut chart = Chart::new("Depth reached", "depth in plies", "% of moves", shape);
+    for player in summary.leaders(7).into_iter().filter(|player| !player.depths.is_empty()) {
+        let moves = player.depths.iter().sum::<u64>() as f64;
+        let shares =
+            (0..).zip(&player.depths).map(|(depth, &count)| Point::at(f64::from(depth), 100.0 * count as f64 / moves));
+        chart.series.push((player.name.clone(), shares.filter(|point| point.y >= 0.3).collect()));
+    }
+    chart.render()
+}

@@ -1,0 +1,43 @@
+//! From games to a verdict: statistics of run folders or of any PGN, and the files that show them.
+
+mod figures;
+mod games;
+mod page;
+mod sources;
+mod spreadsheet;
+mod summary;
+mod tally;
+
+use std::path::Path;
+
+pub(crate) use sources::Sources;
+pub(crate) use summary::{MatchResult, PlayerResult, Summary};
+pub(crate) use tally::Tally;
+
+use super::output;
+use crate::error::Result;
+
+pub(crate) const PAGE: &str = "report.html";
+/// Everything that [`write`] writes.
+pub(crate) const FILES: [&str; 9] =
+    [PAGE, "results.json", "results.csv", "elo.csv", "pairs.csv", "depth.csv", "elo.svg", "pairs.svg", "depth.svg"];
+
+/// Writes the page, and its figures as SVG, CSV and JSON.
+pub(crate) fn write(summary: &Summary, folder: &Path) -> Result<()> {
+    let headline = summary.results.first();
+    let contents = [
+        page::render(summary),
+        serde_json::to_string_pretty(summary).unwrap_or_default() + "\n",
+        spreadsheet::results(summary),
+        spreadsheet::elo(summary),
+        spreadsheet::pairs(summary),
+        spreadsheet::depth(summary),
+        figures::elo(headline).into_string(),
+        figures::outcomes(headline).into_string(),
+        figures::depth(summary).into_string(),
+    ];
+    FILES
+        .iter()
+        .zip(contents)
+        .try_for_each(|(name, text)| output::replace(&folder.join(name), |file| file.write(&text)))
+}

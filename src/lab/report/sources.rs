@@ -1,0 +1,87 @@
+//! What a report is made from: run folders, PGN files, or both.
+
+use std::path::{Path, PathBuf};
+
+use super::games::Pairer;
+use super::{Summary, Tally};
+use crate::error::{Result, refuse};
+use crate::lab::compare::{MANIFEST, RunFolder, Runs, Standing};
+
+#[derive(Default)]
+pub(crate) struct Sources {
+    /// Shards of one run are together.
+    runs: Vec<Runs>,
+    files: Vec<PathBuf>,
+}
+
+impl Sources {
+    pub(crate) fn open(paths: &[PathBuf]) -> Result<Self> {
+        let mut sources = Self::default();
+        for path in paths {
+            let folder = if path.ends_with(MANIFEST) { path.parent().unwrap_or(path) } else { path };
+            if folder.is_dir() || path.ends_with(MANIFEST) {
+                let folder = RunFolder::load(folder)?;
+                match sources.runs.iter_mut().find(|runs| runs.is_same_run(&folder)) {
+                    Some(runs) => runs.add(folder)?,
+                    None => sources.runs.push(Runs::new(folder)?),
+                }
+            } else if sources.files.iter().any(|earlier| is_same_file(earlier, path)) {
+                refuse!("{} is named twice, and its games would count twice", path.display());
+            } else {
+                sources.files.push(path.clone());
+            }
+        }
+        Ok(sources)
+    }
+
+    /// The run, if everything belongs to one.
+    pub(crate) fn only_run(&self) -> Option<&Runs> {
+        self.runs.first().filter(|_| self.runs.len() == 1 && self.files.is_empty())
+    }
+
+    pub(crate) fn summarise(&self) -> Result<Summary> {
+        let mut tally = Tally::default();
+        let standings = self.runs.iter().map(|runs| count_run(runs, &mut tally)).collect::<Result<Vec<_>>>()?;
+        if self.runs.len() > 1 {
+            tally.warnings.push(format!(
+                "These are {} runs with different set-ups. Players of the same name are counted as one.",
+                self.runs.len()
+            ));
+        }
+        tally.manifest = self.only_run().map(Runs::manifest);
+        let mut pairer = Pairer::default();
+        self.files.iter().try_for_each(|path| pairer.read(path, &mut tally))?;
+        pairer.finish(&mut tally);
+        if tally.matches.is_empty() {
+            refuse!("there is no finished game to report on. {}", tally.warnings.join(" "));
+        }
+        Ok(Summary::new(tally, standings.first().filter(|_| self.only_run().is_some())))
+    }
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
+fn count_run(runs: &Runs, tally: &mut Tally) -> Result<Standing> {
+    let setup = runs.manifest().setup;
+    let players: Vec<usize> = setup.players.iter().map(|player| tally.player(player.entrant.name())).collect();
+    let matches: Vec<[usize; 2]> =
+        setup.matches().into_iter().map(|meeting| meeting.map(|player| players[player])).collect();
+    for &meeting in &matches {
+        tally.meeting(meeting);
+    }
+    let standing = runs.replay(|pair| {
+        tally.count_pair(matches[pair.index as usize % matches.len()], &pair);
+        Ok(())
+    })?;
+    if runs.duplicates > 0 {
+        tally.warnings.push(format!("{} pair(s) were in more than one folder, and are counted once.", runs.duplicates));
+    }
+    if !standing.is_finished() {
+        tally
+            .warnings
+            .push(format!("The run is not complete: it has {} of its {} pairs.", standing.done, standing.total));
+    }
+    Ok(standing)
+}

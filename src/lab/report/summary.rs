@@ -1,0 +1,335 @@
+//! The figures of a report, ready to print, to draw or to write as JSON.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::tally::{MatchTally, Tally};
+use crate::config::StoredEntrant;
+use crate::lab::Forfeit;
+use crate::lab::compare::{Manifest, Standing};
+use crate::lab::habits::Profile;
+use crate::lab::stats::{self, Estimate, Hypothesis, Pentanomial, Sample, Sprt};
+
+/// How many points the plot of Elo over time has at most.
+const HISTORY_POINTS: usize = 200;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Summary {
+    /// The result in a sentence.
+    pub(crate) verdict: String,
+    pub(crate) results: Vec<MatchResult>,
+    pub(crate) players: Vec<PlayerResult>,
+    pub(crate) sprt: Option<SprtResult>,
+    /// Each setting in which the players differ, with each player's value.
+    pub(crate) differences: BTreeMap<String, Vec<Option<String>>>,
+    pub(crate) warnings: Vec<String>,
+    #[serde(skip)]
+    pub(crate) manifest: Option<Manifest>,
+}
+
+/// Two players' games, from the first's side.
+#[derive(Debug, Serialize)]
+pub(crate) struct MatchResult {
+    pub(crate) first: String,
+    pub(crate) second: String,
+    pub(crate) games: u64,
+    pub(crate) wins: u64,
+    pub(crate) draws: u64,
+    pub(crate) losses: u64,
+    /// `None` if the games were not played in pairs.
+    pub(crate) pentanomial: Option<Pentanomial>,
+    #[serde(flatten)]
+    pub(crate) estimate: Estimate,
+    pub(crate) repeated_games: u64,
+    /// The estimate after so many games.
+    #[serde(skip)]
+    pub(crate) history: Vec<(u64, Estimate)>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct PlayerResult {
+    pub(crate) name: String,
+    pub(crate) games: u64,
+    pub(crate) points: f64,
+    /// Elo against the average of the players.
+    pub(crate) rating: f64,
+    pub(crate) rating_error: f64,
+    pub(crate) forfeits: BTreeMap<Forfeit, u64>,
+    #[serde(flatten)]
+    pub(crate) profile: Profile,
+    /// How many moves reached each depth.
+    #[serde(skip)]
+    pub(crate) depths: Vec<u64>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct SprtResult {
+    #[serde(flatten)]
+    pub(crate) bounds: Sprt,
+    pub(crate) llr: f64,
+    pub(crate) threshold: f64,
+    pub(crate) accepted: Option<Hypothesis>,
+}
+
+impl MatchResult {
+    pub(crate) fn points(&self) -> f64 {
+        self.wins as f64 + self.draws as f64 / 2.0
+    }
+
+    fn new(games: &MatchTally, tally: &Tally) -> (Self, Sample) {
+        let is_paired = !games.pairs.is_empty() && 2 * games.pairs.len() >= games.singles.len();
+        let (trials, mut counts) = if is_paired { (&games.pairs, vec![0; 5]) } else { (&games.singles, vec![0; 3]) };
+        let mut history = Vec::new();
+        for (done, &points) in (1..).zip(trials) {
+            counts[usize::from(points)] += 1;
+            if done % trials.len().div_ceil(HISTORY_POINTS) == 0 || done == trials.len() {
+                history.push(((done * (counts.len() - 1) / 2) as u64, Sample::of(&counts).estimate()));
+            }
+        }
+        let sample = Sample::of(if is_paired { &counts } else { &games.outcomes });
+        let ([first, second], [losses, draws, wins]) =
+            (games.players.map(|player| tally.players[player].name.clone()), games.outcomes);
+        let (pentanomial, estimate) = (counts.try_into().ok(), sample.estimate());
+        (
+            Self {
+                first,
+                second,
+                games: wins + draws + losses,
+                wins,
+                draws,
+                losses,
+                pentanomial,
+                estimate,
+                repeated_games: games.repeated,
+                history,
+            },
+            sample,
+        )
+    }
+
+    fn verdict(&self) -> String {
+        let Self { first, second, games, estimate, .. } = self;
+        let lead = || estimate.in_words().replace("at most", "at least").replace(['+', '-'], "");
+        match estimate.is_stronger() {
+            Some(true) => format!("{first} is stronger than {second}, by {} Elo over {games} games.", lead()),
+            Some(false) => format!("{second} is stronger than {first}, by {} Elo over {games} games.", lead()),
+            None if estimate.elo_error.is_none() => format!(
+                "{first} scored {} of {games} against {second}, which does not show that either is stronger.",
+                self.points()
+            ),
+            None => format!(
+                "Neither is clearly stronger: {first} is at {} Elo against {second} over {games} games.",
+                estimate.in_words()
+            ),
+        }
+    }
+}
+
+impl Summary {
+    pub(super) fn new(mut tally: Tally, standing: Option<&Standing>) -> Self {
+        let (results, samples): (Vec<_>, Vec<_>) =
+            tally.matches.iter().map(|games| MatchResult::new(games, &tally)).unzip();
+        let players = rate(&tally, &results, samples);
+        let sprt = standing.and_then(|standing| {
+            let bounds = standing.sprt?;
+            Some(SprtResult {
+                bounds,
+                llr: bounds.llr(&standing.pentanomial),
+                threshold: Sprt::THRESHOLD,
+                accepted: standing.accepted,
+            })
+        });
+        let mut warnings = std::mem::take(&mut tally.warnings);
+        warnings.extend(doubts(&tally, &results, sprt.as_ref()));
+        let verdict = match (&results[..], players.iter().max_by(|a, b| a.rating.total_cmp(&b.rating))) {
+            ([only], _) => only.verdict(),
+            (_, Some(best)) => format!(
+                "{} rates highest of {} players, at {:+.0} ± {:.0} Elo against their average.",
+                best.name,
+                players.len(),
+                best.rating,
+                best.rating_error
+            ),
+            _ => String::new(),
+        };
+        Self {
+            verdict,
+            results,
+            players,
+            sprt,
+            differences: tally.manifest.as_ref().map(differences).unwrap_or_default(),
+            warnings,
+            manifest: tally.manifest,
+        }
+    }
+
+    /// At most `most` players, those with the most games, and of those the best first.
+    pub(crate) fn leaders(&self, most: usize) -> Vec<&PlayerResult> {
+        let mut players: Vec<&PlayerResult> = self.players.iter().collect();
+        players.sort_by_key(|player| std::cmp::Reverse(player.games));
+        players.truncate(most);
+        if self.players.len() > 2 {
+            players.sort_by(|a, b| b.rating.total_cmp(&a.rating));
+        }
+        players
+    }
+
+    /// At most `most` matches, those with the most games.
+    pub(crate) fn main_results(&self, most: usize) -> Vec<&MatchResult> {
+        let mut results: Vec<&MatchResult> = self.results.iter().collect();
+        if results.len() > most {
+            results.sort_by_key(|result| std::cmp::Reverse(result.games));
+        }
+        results.truncate(most);
+        results
+    }
+
+    /// One player's points and games against another, as `12.5/20`.
+    pub(crate) fn cross_cell(&self, player: &str, opponent: &str) -> String {
+        let points = |result: &MatchResult| match (result.first.as_str(), result.second.as_str()) {
+            names if names == (player, opponent) => Some((result.points(), result.games)),
+            names if names == (opponent, player) => Some((result.games as f64 - result.points(), result.games)),
+            _ => None,
+        };
+        self.results
+            .iter()
+            .find_map(points)
+            .map_or_else(|| "-".to_owned(), |(points, games)| format!("{points}/{games}"))
+    }
+
+    /// The limits, openings, seed and hardware, as a quoted result should give them.
+    pub(crate) fn conditions(&self) -> Option<String> {
+        let Manifest { setup, cpu, version, .. } = self.manifest.as_ref()?;
+        let mut limits: Vec<String> = setup.players.iter().map(|player| player.limit.in_words()).collect();
+        limits.dedup();
+        let file = setup.openings.file.as_ref().and_then(|path| path.file_name());
+        let openings =
+            file.map_or_else(|| "generated openings".to_owned(), |name| format!("openings from {}", name.display()));
+        Some(format!(
+            "At {}, with {openings}, seed {}; Marchant {version} on {cpu}.",
+            limits.join(" against "),
+            setup.seed
+        ))
+    }
+}
+
+impl SprtResult {
+    pub(crate) fn in_words(&self) -> String {
+        let Self { bounds: Sprt { low, high }, llr, threshold, accepted } = self;
+        let state = match accepted {
+            Some(Hypothesis::High) => {
+                format!("H1 accepted: the first player's normalised Elo is nearer {high} than {low}")
+            }
+            Some(Hypothesis::Low) => {
+                format!("H0 accepted: the first player's normalised Elo is nearer {low} than {high}")
+            }
+            None => "undecided".to_owned(),
+        };
+        format!("SPRT [{low}, {high}]: LLR {llr:.2} of ±{threshold:.2}, {state}.")
+    }
+}
+
+fn rate(tally: &Tally, results: &[MatchResult], samples: Vec<Sample>) -> Vec<PlayerResult> {
+    let meetings: Vec<_> =
+        tally.matches.iter().zip(samples).map(|(games, sample)| (games.players[0], games.players[1], sample)).collect();
+    let mut players: Vec<PlayerResult> = (tally.players.iter().zip(stats::ratings(tally.players.len(), &meetings)))
+        .map(|(player, rating)| PlayerResult {
+            name: player.name.clone(),
+            games: 0,
+            points: 0.0,
+            rating: rating.elo,
+            rating_error: rating.error,
+            forfeits: Forfeit::ALL
+                .into_iter()
+                .map(|forfeit| (forfeit, player.forfeits.get(&forfeit).copied().unwrap_or(0)))
+                .collect(),
+            profile: player.habits.profile(),
+            depths: player.habits.depths.clone(),
+        })
+        .collect();
+    for (&(first, second, _), result) in meetings.iter().zip(results) {
+        for (player, points) in [(first, result.points()), (second, result.games as f64 - result.points())] {
+            players[player].games += result.games;
+            players[player].points += points;
+        }
+    }
+    players
+}
+
+fn doubts(tally: &Tally, results: &[MatchResult], sprt: Option<&SprtResult>) -> Vec<String> {
+    let repeated: u64 = results.iter().map(|result| result.repeated_games).sum();
+    let is_paired = |(_, result): &(&MatchTally, &MatchResult)| result.pentanomial.is_some();
+    let stray: usize = tally.matches.iter().zip(results).filter(is_paired).map(|(games, _)| games.singles.len()).sum();
+    let doubts = [
+        (repeated > 0, format!("{repeated} game(s) repeat an earlier one move for move, so the sample is smaller than it looks and the error bars too narrow.")),
+        (stray > 0, format!("{stray} game(s) have no partner with the colours reversed. They count as wins, draws and losses, but not in the Elo.")),
+        (results.iter().any(|result| result.pentanomial.is_none() && result.games > 0), "Where games were not played in pairs, the statistics take each game alone.".to_owned()),
+        (sprt.is_some_and(|sprt| sprt.accepted.is_some()), "The SPRT stopped when the results looked decisive, so this Elo is biased. Quote one from a fresh match of fixed length.".to_owned()),
+    ];
+    doubts.into_iter().filter_map(|(applies, doubt)| applies.then_some(doubt)).collect()
+}
+
+fn differences(manifest: &Manifest) -> BTreeMap<String, Vec<Option<String>>> {
+    let players = &manifest.setup.players;
+    let settings: Vec<BTreeMap<String, String>> = players
+        .iter()
+        .map(|player| {
+            player.entrant.settings().into_iter().chain([("limit".to_owned(), player.limit.to_string())]).collect()
+        })
+        .collect();
+    let keys: BTreeSet<&String> = settings.iter().flat_map(BTreeMap::keys).collect();
+    let differs = |key: &&String| {
+        // Another engine has none of our parameters, and that is no news.
+        let is_ours = players
+            .iter()
+            .zip(&settings)
+            .any(|(player, own)| matches!(player.entrant, StoredEntrant::Marchant { .. }) && own.contains_key(*key));
+        settings
+            .iter()
+            .map(|own| own.get(*key))
+            .filter(|value| value.is_some() || !is_ours)
+            .collect::<BTreeSet<_>>()
+            .len()
+            > 1
+    };
+    keys.into_iter()
+        .filter(differs)
+        .map(|key| (key.clone(), settings.iter().map(|own| own.get(key).cloned()).collect()))
+        .collect()
+}
+
+impl PlayerResult {
+    /// The headings of [`PlayerResult::why`].
+    pub(crate) const WHY: [&str; 7] = [
+        "depth reached",
+        "nodes a second",
+        "branching factor",
+        "moves pruned",
+        "moves reduced",
+        "cutoffs by the first move",
+        "forfeits",
+    ];
+
+    /// How it searched, as text.
+    pub(crate) fn why(&self) -> [String; 7] {
+        let shown = |figure: Option<f64>, show: &dyn Fn(f64) -> String| figure.map_or_else(|| "-".to_owned(), show);
+        let percent = |share: Option<f64>| shown(share, &|share| format!("{:.1}%", 100.0 * share));
+        let forfeits: Vec<String> = self
+            .forfeits
+            .iter()
+            .filter(|(_, count)| **count > 0)
+            .map(|(forfeit, count)| format!("{count} {forfeit}"))
+            .collect();
+        let profile = &self.profile;
+        [
+            shown(profile.depth, &|depth| format!("{depth:.1}")),
+            shown(profile.nps, &|nps| indicatif::HumanCount(nps as u64).to_string()),
+            shown(profile.branching_factor, &|factor| format!("{factor:.2}")),
+            percent(profile.pruned_share),
+            percent(profile.reduced_share),
+            percent(profile.first_move_cutoff_share),
+            if forfeits.is_empty() { "none".to_owned() } else { forfeits.join(", ") },
+        ]
+    }
+}

@@ -1,0 +1,112 @@
+//! What a searching player can look up, as Shannon proposed: an opening book, and perfect endings.
+
+use std::cmp::Ordering;
+use std::path::PathBuf;
+
+use rand::seq::IndexedRandom;
+use shakmaty_syzygy::AmbiguousWdl;
+
+use super::select::{Reason, Verdict};
+use super::{Report, Task};
+use crate::chess::{Game, Move, Position, Score, Tables};
+use crate::formats::polyglot::Book;
+use crate::params::params;
+use crate::random;
+
+params! {
+    pub(crate) struct KnowledgeParams {
+        /// A Polyglot opening book. Its moves are chosen at random, by their weights and the seed.
+        book: Option<PathBuf> = None;
+        /// The book is used up to this move number.
+        book_moves: i32 = 100, 1..=1000;
+        /// Folders of Syzygy endgame tables, separated as in `PATH`.
+        syzygy: Option<PathBuf> = None;
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Knowledge {
+    book: Option<Book>,
+    book_moves: u32,
+    tables: Option<Tables>,
+}
+
+/// What the endgame tables say about the root.
+pub(super) struct Guidance {
+    /// The moves that keep the best result, each with whether it is the surest way there.
+    pub(super) moves: Vec<(Move, bool)>,
+    pub(super) score: Score,
+    /// The tables alone will get there, so the search is only looking for a quick mate, and does not probe them.
+    pub(super) is_complete: bool,
+}
+
+impl Knowledge {
+    pub(crate) fn open(params: &KnowledgeParams) -> Self {
+        Self {
+            book: params.book.as_deref().and_then(Book::open),
+            book_moves: params.book_moves as u32,
+            tables: params.syzygy.as_deref().and_then(Tables::open),
+        }
+    }
+
+    /// A move from the book, unless analysis was asked for.
+    pub(crate) fn book_move(&self, task: &Task<'_>) -> Option<Report> {
+        let (position, limits) = (task.game.position(), task.limits);
+        let is_play = !limits.infinite
+            && limits.lines == 1
+            && limits.only.is_empty()
+            && limits.watch.is_empty()
+            && limits.mate.is_none();
+        let moves = self.book.as_ref().filter(|_| is_play && position.fullmoves() <= self.book_moves)?.moves(position);
+        let &(chosen, _) = moves
+            .choose_weighted(&mut random::generator(task.seed, position.key()), |(_, weight)| u32::from(*weight))
+            .ok()?;
+        Some(task.unsearched(chosen, |_, _| Verdict::search(Reason::Book)))
+    }
+
+    /// The exact result of a position `ply` plies into the search, if the tables have it.
+    /// They assume a fresh fifty-move count, so they are asked only just after it was reset.
+    #[inline(always)]
+    pub(super) fn probe(&self, position: &Position, ply: usize) -> Option<Score> {
+        let tables = self.tables.as_ref().filter(|tables| position.halfmoves() == 0 && tables.covers(position))?;
+        tables.outcome(position).map(|outcome| match outcome {
+            Ordering::Greater => Score::table_win_at(ply),
+            Ordering::Equal => Score::DRAW,
+            Ordering::Less => -Score::table_win_at(ply),
+        })
+    }
+
+    pub(super) fn guide(&self, task: &Task<'_>) -> Option<Guidance> {
+        let tables = self.tables.as_ref().filter(|tables| tables.covers(task.game.position()))?;
+        let mut game = task.game.clone();
+        let worths =
+            task.candidates().map(|(mv, _)| Some((mv, tables.worth(&mut game, mv)?))).collect::<Option<Vec<_>>>()?;
+        let best = worths.iter().map(|(_, worth)| *worth).max()?;
+        let is_complete = worths.iter().all(|(_, worth)| worth.progress.is_some());
+        // A search that has once gone round in a circle is not trusted with the choice again.
+        let only_surest = is_complete && has_repeated(&game);
+        let sound =
+            worths.into_iter().filter(|(_, worth)| worth.outcome == best.outcome && (*worth == best || !only_surest));
+        let score = match best.outcome {
+            AmbiguousWdl::Win | AmbiguousWdl::MaybeWin => Score::table_win_at(0),
+            AmbiguousWdl::Loss | AmbiguousWdl::MaybeLoss => -Score::table_win_at(0),
+            _ => Score::DRAW,
+        };
+        Some(Guidance {
+            moves: sound.map(|(mv, worth)| (mv, worth == best || !is_complete)).collect(),
+            score,
+            is_complete,
+        })
+    }
+}
+
+/// Whether any position has come up twice since the last capture or pawn move.
+fn has_repeated(game: &Game) -> bool {
+    let mut seen = std::collections::HashSet::new();
+    !game
+        .positions()
+        .iter()
+        .rev()
+        .take(usize::from(game.position().halfmoves()) + 1)
+        .all(|position| seen.insert(position.key()))
+}

@@ -1,0 +1,102 @@
+//! Other engines as players: fakes that misbehave, and Debian's real ones.
+#![cfg(unix)]
+
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::harness::*;
+
+/// A desk with `./fake`, an engine that runs these shell commands on `go` and on `stop`.
+fn with_fake(on_go: &str, on_stop: &str) -> Desk {
+    let desk = Desk::new();
+    let script = format!(
+        "#!/bin/sh\nwhile read -r word rest; do case $word in\n\
+         uci) echo $$ >> pids; echo 'option name Hash type spin default 1 min 1 max 8'; echo uciok;;\n\
+         isready) echo readyok;;\ngo) {on_go};;\nstop) {on_stop};;\nquit) exit;;\nesac; done\n"
+    );
+    // Copied by another process: a file that this one has open for writing cannot be run by a parallel test's child.
+    desk.write("source", script);
+    assert!(Command::new("install").args([desk.path("source"), desk.path("fake")]).status().unwrap().success());
+    desk
+}
+
+fn assert_loses_by(desk: &Desk, limit: &str, cause: &str) {
+    let found = desk.json(&format!("compare uci:./fake march {limit} --pairs 1"));
+    let forfeits = found["players"][0]["forfeits"].as_object().unwrap();
+    assert_eq!((&found["results"][0]["losses"], &forfeits[cause]), (&json!(2), &json!(2)), "{forfeits:?}");
+    let is_alive =
+        |pid: &str| Command::new("sh").args(["-c", &format!("kill -0 {pid} 2>/dev/null")]).status().unwrap().success();
+    assert!(!desk.read("pids").lines().any(is_alive));
+}
+
+#[test]
+fn an_engine_that_crashes_loses_and_is_restarted() {
+    assert_loses_by(&with_fake("exit 1", ":"), "--nodes 100", "crash");
+}
+
+#[test]
+fn an_engine_that_hangs_loses_even_under_a_node_limit() {
+    assert_loses_by(&with_fake("sleep 1000", ":"), "--nodes 100 --timeout 1", "hang");
+}
+
+#[test]
+fn an_engine_that_moves_late_loses_on_time() {
+    assert_loses_by(&with_fake(":", "echo bestmove a2a3"), "--tc 1", "time");
+}
+
+#[test]
+fn an_engine_that_moves_illegally_loses() {
+    assert_loses_by(&with_fake("echo bestmove a1h8", ":"), "--depth 2", "illegal move");
+}
+
+#[test]
+fn an_engine_that_cannot_play_as_asked_is_refused() {
+    let desk = with_fake(":", "echo bestmove a2a3");
+    desk.refuses("compare uci:./fake march --nodes 100", "ignores this kind of limit");
+    desk.refuses("compare uci:./fake,Hsah=2 march", "no option `Hsah`; the nearest is `Hash`");
+    desk.refuses("compare uci:./fake,Hash=99 march", "does not take \"99\"");
+    desk.refuses("compare uci:true march", "engine uci:true: it exited");
+    desk.write("960.epd", "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1");
+    desk.refuses("compare uci:./fake march --openings 960.epd", "does not play Chess960");
+    assert!(!desk.path("runs").exists());
+}
+
+#[test]
+#[ignore = "needs Debian's stockfish, toga2, glaurung and ethereal-chess"]
+fn debians_engines_play_whole_games() {
+    let engines = "uci:stockfish uci:toga2,OwnBook=false uci:glaurung,Threads=1,OwnBook=false uci:ethereal-chess";
+    let found = json(&format!("compare march {engines} --gauntlet --depth 4 --pairs 1"));
+    for result in found["results"].as_array().unwrap() {
+        assert_eq!(result["losses"], 2, "{result}");
+    }
+    assert!(
+        found["players"].as_array().unwrap().iter().all(|player| player["forfeits"]
+            .as_object()
+            .unwrap()
+            .values()
+            .all(|count| count == 0))
+    );
+}
+
+#[test]
+#[ignore = "needs Debian's toga2 and ethereal-chess"]
+fn debians_engines_that_ignore_a_node_limit_are_caught() {
+    Desk::new().refuses("compare march uci:toga2,OwnBook=false --nodes 5000", "ignores this kind of limit");
+    assert!(
+        ok("compare march uci:ethereal-chess --nodes 5000 --pairs 1")
+            .err
+            .contains("seems to ignore this kind of limit")
+    );
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn gnu_parallel_runs_the_shards_of_one_run() {
+    let (desk, run) = (Desk::new(), "compare mab-cmgs full-width --nodes 400 --pairs 7");
+    let shards = format!("--will-cite {BINARY} {run} --jobs 1 --shard {{}}/3 --out shards/{{}} ::: 1 2 3");
+    assert!(
+        Command::new("parallel").args(shards.split(' ')).current_dir(desk.path("")).output().unwrap().status.success()
+    );
+    assert_eq!(desk.json("report shards/1 shards/2 shards/3")["results"], desk.json(run)["results"]);
+}
