@@ -1,7 +1,7 @@
 //! The colony's thread, on which the actors and God's searcher take turns.
 //!
 //! The search runs outside any handler, and hands the thread to the actors for each round and several
-//! times a millisecond. A second thread would triple the cost of a round, most of it in waking a core.
+//! times a millisecond. A second thread makes a round about four times as dear, most of it in waking a core.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};

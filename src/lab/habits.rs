@@ -44,6 +44,7 @@ pub(crate) struct Profile {
     pub(crate) depth: Option<f64>,
     pub(crate) nps: Option<f64>,
     pub(crate) branching_factor: Option<f64>,
+    pub(crate) root_pruned_share: Option<f64>,
     pub(crate) pruned_share: Option<f64>,
     pub(crate) reduced_share: Option<f64>,
     pub(crate) first_move_cutoff_share: Option<f64>,
@@ -101,7 +102,8 @@ impl Habits {
     pub(crate) fn profile(&self) -> Profile {
         let ratio = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
         let Stats { searched, reduced, pruned, cutoffs, first_move_cutoffs, .. } = self.stats;
-        let is_colony = self.roles.iter().any(|role| role.proposed > 0);
+        let (proposed, kept) = self.roles.iter().fold((0, 0), |(proposed, kept), role| (proposed + role.proposed, kept + role.kept));
+ let is_colony = proposed > 0;
         Profile {
             moves: self.moves,
             depth: ratio(
@@ -110,6 +112,7 @@ impl Habits {
             ),
             nps: ratio(self.nodes, self.micros).map(|per_micro| (per_micro * 1e6).round()),
             branching_factor: ratio(self.log_branching.0, self.log_branching.1).map(|log| libm::exp(log / 1000.0)),
+            root_pruned_share: ratio(proposed.saturating_sub(kept), proposed),
             pruned_share: ratio(pruned, pruned + searched),
             reduced_share: ratio(reduced, pruned + searched),
             first_move_cutoff_share: ratio(first_move_cutoffs, cutoffs),

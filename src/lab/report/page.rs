@@ -82,14 +82,14 @@ fn why(summary: &Summary, players: &[&PlayerResult]) -> Markup {
                 with_share(habits.onto_attacked, habits.played),
             ]
         });
-        table([player.name.as_str(), "proposed", "kept", "played", "onto attacked"], rows)
+        html! { section { h3 { (player.name) } (table(["role", "proposed", "kept", "played", "onto attacked"], rows)) } }
     };
     let colonies: Vec<_> = players.iter().filter(|player| !player.profile.roles.is_empty()).collect();
     html! {
         h2 { "Why: how each player searched" }
-        p { "Shares are of the moves considered in the whole tree. Depth leaves out moves whose result was already proven." }
+        p { "Depth leaves out moves whose result was already proven." }
         (table(["player"].into_iter().chain(PlayerResult::WHY), searches))
-        (html::figures([figures::depth(summary)]))
+        (html::figures([figures::depth(summary), figures::kept(summary)]))
         @if !colonies.is_empty() {
             h2 { "What each role did" }
             p { "Moves at the root: those that the pieces proposed, that God kept, that were played, and that were played onto an attacked square." }

@@ -301,18 +301,18 @@ fn differences(manifest: &Manifest) -> BTreeMap<String, Vec<Option<String>>> {
 
 impl PlayerResult {
     /// The headings of [`PlayerResult::why`].
-    pub(crate) const WHY: [&str; 7] = [
+    pub(crate) const WHY: [&str; 8] = [
         "depth reached",
         "nodes a second",
         "branching factor",
-        "moves pruned",
-        "moves reduced",
+        "pruned at the root", "pruned in the tree",
+        "reduced in the tree",
         "cutoffs by the first move",
         "forfeits",
     ];
 
     /// How it searched, as text.
-    pub(crate) fn why(&self) -> [String; 7] {
+    pub(crate) fn why(&self) -> [String; 8] {
         let shown = |figure: Option<f64>, show: &dyn Fn(f64) -> String| figure.map_or_else(|| "-".to_owned(), show);
         let percent = |share: Option<f64>| shown(share, &|share| format!("{:.1}%", 100.0 * share));
         let forfeits: Vec<String> = self
@@ -326,7 +326,7 @@ impl PlayerResult {
             shown(profile.depth, &|depth| format!("{depth:.1}")),
             shown(profile.nps, &|nps| indicatif::HumanCount(nps as u64).to_string()),
             shown(profile.branching_factor, &|factor| format!("{factor:.2}")),
-            percent(profile.pruned_share),
+            percent(profile.root_pruned_share), percent(profile.pruned_share),
             percent(profile.reduced_share),
             percent(profile.first_move_cutoff_share),
             if forfeits.is_empty() { "none".to_owned() } else { forfeits.join(", ") },
