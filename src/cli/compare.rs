@@ -144,11 +144,7 @@ impl Args {
         args::tell_apart(&mut entrants);
         let setup = Setup {
             seed: self.seed,
-            players: entrants
-                .iter()
-                .zip(limits)
-                .map(|(entrant, limit)| Contestant { limit, entrant: entrant.to_stored() })
-                .collect(),
+            players: entrants.iter().zip(limits).map(|(entrant, limit)| Contestant::new(entrant, limit)).collect(),
             gauntlet: self.gauntlet,
             openings: OpeningSource::new(self.openings.as_deref(), self.seed)?,
             adjudication: self.adjudication()?,
@@ -174,7 +170,13 @@ impl Args {
         let restore = |player: &Contestant| {
             player.entrant.restore(path.parent().unwrap_or(&path)).map_err(|cause| cause.at(path.display()))
         };
-        let entrants = setup.players.iter().map(restore).collect::<Result<_>>()?;
+        let entrants: Vec<Entrant> = setup.players.iter().map(restore).collect::<Result<_>>()?;
+        for (player, entrant) in setup.players.iter_mut().zip(&entrants) {
+            let now = Contestant::new(entrant, player.limit).sha256;
+            if std::mem::replace(&mut player.sha256, now) != player.sha256 {
+                tracing::warn!("the program or book of {} has changed since that run", entrant.name());
+            }
+        }
         Ok((Manifest::new(setup, self.pairs.unwrap_or(pairs), self.shard.or(shard))?, entrants))
     }
 

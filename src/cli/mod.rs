@@ -102,12 +102,18 @@ struct Context {
 }
 
 impl Context {
-    /// From here on Ctrl-C raises the flag, so that the command can stop cleanly. A second one exits at once.
+    /// From here on Ctrl-C raises the flag, so that the command can stop cleanly. One that has not looked at
+    /// the flag two seconds later is ended anyway, which everything that we store is made to survive.
     fn catch_interrupt(&self) -> Result<Cancel> {
         let cancel = Cancel::default();
         let raised = cancel.clone();
-        ctrlc::set_handler(move || if raised.is_raised() { std::process::exit(130) } else { raised.raise() })
-            .map_err(Error::failed)?;
+        let on_interrupt = move || {
+            raised.raise();
+            std::thread::sleep(std::time::Duration::from_secs(2));
+            console::complain(&Error::Interrupted);
+            std::process::exit(130)
+        };
+        ctrlc::set_handler(on_interrupt).map_err(Error::failed)?;
         Ok(cancel)
     }
 }

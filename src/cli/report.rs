@@ -38,10 +38,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
         (None, [only]) if only.is_dir() => only.clone(),
         (None, paths) => Path::new("runs").join(format!("report-{}", &digest::of_text(&format!("{paths:?}"))[..8])),
     };
-    let is_a_source = args
-        .paths
-        .iter()
-        .any(|path| path.canonicalize().is_ok_and(|path| folder.canonicalize().is_ok_and(|folder| folder == path)));
+    let is_a_source = args.paths.iter().any(|path| {
+        path.canonicalize()
+            .is_ok_and(|path| folder.canonicalize().is_ok_and(|folder| path == folder || path == folder.join(MANIFEST)))
+    });
     let merged = sources.only_run().filter(|_| !is_a_source);
     if args.out.is_some() && !args.overwrite && !(is_a_source && args.paths.len() == 1) {
         let run_files = [GAMES, MANIFEST].into_iter().filter(|_| merged.is_some());
@@ -118,7 +118,9 @@ fn why(players: &[&PlayerResult]) -> String {
         "<player",
         "depth",
         "nodes/s",
-        "branching", "root pruned", "tree pruned",
+        "branching",
+        "root pruned",
+        "tree pruned",
         "reduced",
         "first-move cutoffs",
         "<forfeits",

@@ -118,6 +118,13 @@ impl Player {
         Setup { search, select, time, rulebook: &self.rulebook, eval: &self.eval, knowledge: &self.knowledge }
     }
 
+    /// Whether it marks, selects and evaluates as `other` does.
+    pub(crate) fn judges_like(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.params, &other.params);
+        (&ours.marks, &ours.select, &ours.eval, &ours.knowledge)
+            == (&theirs.marks, &theirs.select, &theirs.eval, &theirs.knowledge)
+    }
+
     /// The tunable parameters that affect its play.
     pub(crate) fn tunables(&self) -> Vec<Parameter> {
         let is_tunable = |parameter: &Parameter| {

@@ -28,10 +28,15 @@ const REPAIRED: [(Kinds, &str); 2] = [
 
 /// Reads a FEN of four to six fields. Composed positions that no game could reach are accepted.
 pub(crate) fn parse(text: &str) -> Result<Parsed> {
-    parse_fields(text).map_err(|cause| cause.at(format_args!("bad FEN \"{}\"", excerpt(text.trim()))))
+    parse_as(text, true)
 }
 
-fn parse_fields(text: &str) -> Result<Parsed> {
+/// Unless `chess960` is set, `KQkq` give rights only to a king and rooks on their standard squares.
+pub(crate) fn parse_as(text: &str, chess960: bool) -> Result<Parsed> {
+    parse_fields(text, chess960).map_err(|cause| cause.at(format_args!("bad FEN \"{}\"", excerpt(text.trim()))))
+}
+
+fn parse_fields(text: &str, chess960: bool) -> Result<Parsed> {
     let fields: Vec<&str> = text.split_whitespace().take(7).collect();
     match fields.len() {
         0..4 => refuse!("it is cut short: it needs the board, the side to move, castling and en passant"),
@@ -42,7 +47,8 @@ fn parse_fields(text: &str) -> Result<Parsed> {
     if setup.pockets.is_some() || setup.remaining_checks.is_some() {
         refuse!("it belongs to a chess variant");
     }
-    let attempt = Chess::from_setup(setup, CastlingMode::Chess960);
+    let names_files = fields[2].contains(|letter: char| !"KQkq-".contains(letter));
+    let attempt = Chess::from_setup(setup, CastlingMode::from_chess960(chess960 || names_files));
     let faults = attempt.as_ref().err().map_or(Kinds::empty(), PositionError::kinds);
     let chess = attempt
         .or_else(PositionError::ignore_invalid_castling_rights)

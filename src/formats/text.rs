@@ -94,6 +94,14 @@ impl Iterator for Lines {
     }
 }
 
+/// Refuses a pipe or a device, for work that goes through its input more than once.
+pub(crate) fn check_rereadable(path: &Path) -> Result<()> {
+    if !std::fs::metadata(path).map_err(Error::reading(path))?.is_file() {
+        refuse!("{} is not a plain file, and it has to be read twice", path.display());
+    }
+    Ok(())
+}
+
 /// A whole file of at most `limit` bytes, with `\n` line endings.
 pub(crate) fn read_small(path: &Path, limit: usize) -> Result<String> {
     let mut text = String::new();

@@ -10,7 +10,7 @@ use crate::agents::MarkedMove;
 use crate::chess::{Game, Move, Outcome, Score};
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
-use crate::formats::notation;
+use crate::formats::{notation, text};
 
 /// Scores are cut off here when they are compared: one crushing win is as good as another.
 const DECISIVE: i32 = 1500;
@@ -160,6 +160,7 @@ fn blame(better: &MarkedMove, played: &MarkedMove) -> Vec<Blame> {
 
 /// How many moves a log holds. This reads all of it, so a damaged one is refused before any is judged.
 pub(crate) fn count_moves(path: &Path) -> Result<u64> {
+    text::check_rereadable(path)?;
     match moments(path)?.try_fold(0, |count, moment| moment.map(|_| count + 1))? {
         0 => refuse!("{} holds no moves; `selfplay --log` and `compare --log` write the logs to audit", path.display()),
         count => Ok(count),

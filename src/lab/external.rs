@@ -47,7 +47,7 @@ impl Silence {
     }
 }
 
-fn locate(command: &str) -> Option<PathBuf> {
+pub(super) fn locate(command: &str) -> Option<PathBuf> {
     if command.contains(['/', '\\']) {
         return Some(PathBuf::from(command));
     }

@@ -102,8 +102,9 @@ impl Habits {
     pub(crate) fn profile(&self) -> Profile {
         let ratio = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
         let Stats { searched, reduced, pruned, cutoffs, first_move_cutoffs, .. } = self.stats;
-        let (proposed, kept) = self.roles.iter().fold((0, 0), |(proposed, kept), role| (proposed + role.proposed, kept + role.kept));
- let is_colony = proposed > 0;
+        let (proposed, kept) =
+            self.roles.iter().fold((0, 0), |(proposed, kept), role| (proposed + role.proposed, kept + role.kept));
+        let is_colony = proposed > 0;
         Profile {
             moves: self.moves,
             depth: ratio(

@@ -141,6 +141,24 @@ pub(crate) fn read(path: &Path) -> Result<impl Iterator<Item = Result<Record>> +
     }))
 }
 
+/// Whether the log at `path` is of the run that `header` describes, and not some other that has taken its place.
+pub(crate) fn begins_like(path: &Path, header: &Record) -> bool {
+    let identity = |record: &Record| match record {
+        Record::Run { command, seed, limits, players, .. } => Some((
+            command.clone(),
+            *seed,
+            limits.clone(),
+            players.iter().map(|player| player.name().to_owned()).collect::<Vec<_>>(),
+        )),
+        _ => None,
+    };
+    path.is_file()
+        && read(path)
+            .ok()
+            .and_then(|mut records| records.next()?.ok())
+            .is_some_and(|first| identity(&first) == identity(header))
+}
+
 /// A log file that many threads write whole lines to. Until one is attached, it takes nothing.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Log(Arc<Mutex<Option<Output>>>);

@@ -13,6 +13,8 @@ use crate::error::{Result, refuse};
 /// Far more than any of the probes needs.
 const PATIENCE: Duration = Duration::from_secs(3);
 
+const OUT_OF_BOOK: &str = "r2q1rk1/1b2bpp1/p1np1n1p/1pp1p3/P3P3/1PNP1NPP/1BP1QPB1/R3R1K1 w - - 0 15";
+
 /// Refuses an engine that searches on past the limit, and warns of one that stops far short of it.
 /// One that crashes or hangs is left to lose its games.
 pub(crate) fn check_obeys(entrant: &Entrant, limit: Limit, cancel: &Cancel) -> Result<()> {
@@ -25,7 +27,7 @@ pub(crate) fn check_obeys(entrant: &Entrant, limit: Limit, cancel: &Cancel) -> R
     };
     let (name, go) = (&program.name, small.to_string().replace('=', " "));
     let engine = External::start(program, cancel)?;
-    engine.go(&Game::new(), &go);
+    engine.go(&Game::from_fen(OUT_OF_BOOK)?, &go);
     let mut seen = Seen::default();
     let overran = match engine.best_move(Instant::now() + PATIENCE, &mut seen) {
         Ok(_) => false,

@@ -136,6 +136,9 @@ impl Seat {
                 let answer = ask(process, &program.name, request, started)?;
                 if answer.is_err() {
                     *slot = None;
+                    // A scheduler signals every process at once, and the engine may have died of that before we heard.
+                    std::thread::sleep(Cancel::POLL);
+                    self.cancel.check()?;
                 }
                 Ok(answer)
             }

@@ -1,10 +1,12 @@
 //! Games between two players, one after another, with a commentary.
 
+use std::time::Duration;
+
 use tracing::{info, info_span};
 
 use super::log::{Log, Record};
 use super::referee::{Finish, Referee, Rules, Turn};
-use super::{Cancel, Limit, Seat};
+use super::{Cancel, Limit, Seat, probe};
 use crate::chess::{ByColor, Game};
 use crate::config::Entrant;
 use crate::error::Result;
@@ -16,6 +18,9 @@ pub(crate) const COMMENTARY: &str = "marchant::commentary";
 
 /// Enough choices among nearly equal moves that two seeds almost never give one game.
 const VARIED_PLIES: usize = 10;
+
+/// Somebody is watching these games, and can interrupt an engine that has hung.
+const TIMEOUT: Duration = Duration::from_secs(3600);
 
 pub(crate) struct Plan {
     pub(crate) players: ByColor<Entrant>,
@@ -36,6 +41,7 @@ impl Selfplay {
     pub(crate) fn new(plan: Plan, cancel: &Cancel) -> Result<Self> {
         let seats =
             ByColor { white: Seat::new(&plan.players.white, cancel)?, black: Seat::new(&plan.players.black, cancel)? };
+        plan.players.iter().try_for_each(|player| probe::check_obeys(player, plan.limit, cancel))?;
         for seat in seats.iter() {
             plan.openings.iter().try_for_each(|opening| seat.accept(opening))?;
         }
@@ -51,7 +57,10 @@ impl Selfplay {
             let _span = info_span!("game", game = number).entered();
             info!(target: COMMENTARY, "Game {number} of {games}: {} against {}, at {}, seed {seed}", names.white, names.black, limit.in_words());
             log.write(|| Record::game(number, names, opening))?;
-            let mut referee = Referee::new(opening.clone(), Rules { varied_plies: VARIED_PLIES, ..Rules::new(*limit) });
+            let mut referee = Referee::new(
+                opening.clone(),
+                Rules { varied_plies: VARIED_PLIES, timeout: TIMEOUT, ..Rules::new(*limit) },
+            );
             let finish = referee.play_out(self.seats.as_mut(), random::derive(*seed, number), |turn| {
                 info!(target: COMMENTARY, "{}", describe(&turn, names.white.len().max(names.black.len())));
                 log.write(|| Record::turn(number, &turn))

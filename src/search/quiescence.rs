@@ -68,8 +68,16 @@ impl<W: Watcher> Searcher<'_, W> {
         while let Some(index) = queue.pop() {
             let mv = queue.moves[index];
             // Once some move escapes mate, only captures that could matter are worth a node.
-            if !best.is_loss() && !self.could_matter(position, mv, floor, window.alpha) {
-                continue;
+            if !best.is_loss() {
+                let at_most = floor + Cp(position.gain(mv) + self.task.setup.search.delta_margin);
+                if !position.in_check() && at_most <= window.alpha {
+                    // The score returned is a bound, and must allow for what this capture might have won.
+                    best = best.max(Score::estimate(at_most.raw()));
+                    continue;
+                }
+                if !position.is_noisy(mv) || !position.exchange_wins(mv, 0) {
+                    continue;
+                }
             }
             let score =
                 -self.with_move(position, mv, |searcher, child| searcher.quiesce(child, window.reply(), kind))?;
@@ -85,12 +93,5 @@ impl<W: Watcher> Searcher<'_, W> {
             }
         }
         Ok((best, best_move))
-    }
-
-    #[inline(always)]
-    fn could_matter(&self, position: &Position, mv: Move, floor: Score, alpha: Score) -> bool {
-        let is_in_reach =
-            position.in_check() || floor + Cp(position.gain(mv) + self.task.setup.search.delta_margin) > alpha;
-        position.is_noisy(mv) && is_in_reach && position.exchange_wins(mv, 0)
     }
 }

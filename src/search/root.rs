@@ -51,10 +51,8 @@ impl<W: Watcher> Searcher<'_, W> {
             self.task.limits.depth.map_or(Depth::MAX, |plies| Depth(plies.clamp(1, Depth::MAX.0 as u32) as i32));
         for depth in (1..=deepest.0).map(Depth) {
             if (0..root.lines).try_for_each(|line| self.aspirate(&mut root, line, depth)).is_err() {
-                // A move takes the lead only with a finished search, so even half an iteration can be believed.
-                if root.moves[0].score.is_some() && (root.lines == 1 || found.depth == 0) {
-                    found.lines = vec![self.line_of(&root.moves[0])];
-                    found.depth = found.depth.max(1);
+                if root.lines == 1 || found.depth == 0 {
+                    self.salvage(&mut root, &mut found);
                 }
                 break;
             }
@@ -64,7 +62,7 @@ impl<W: Watcher> Searcher<'_, W> {
                 .progress(depth.0 as u32, root.moves[..root.lines].iter().map(|leader| self.line_of(leader)).collect());
             iterations.push(Iteration { depth: found.depth, nodes: found.nodes, time: found.time });
             on_progress(&found);
-            if self.is_main && self.has_seen_enough(&root, depth, found.score()) {
+            if self.is_main && self.has_seen_enough(&root, &iterations, found.score()) {
                 break;
             }
         }
@@ -86,6 +84,24 @@ impl<W: Watcher> Searcher<'_, W> {
             })
             .collect();
         Report { found: self.progress(found.depth, found.lines), iterations, root: fates, stats: self.stats }
+    }
+
+    /// Takes what an unfinished iteration has shown. A move takes the lead only with a finished search, so
+    /// the leader can be believed. But if it has just been found lost, the others have yet to be tried.
+    fn salvage(&self, root: &mut Root, found: &mut Progress) {
+        let is_lost = |listed: &RootMove| listed.score.is_some_and(Score::is_loss);
+        if let Some(hope) = root.moves.iter().position(|listed| !is_lost(listed)).filter(|_| is_lost(&root.moves[0])) {
+            root.moves[..=hope].rotate_right(1);
+            let leader = &mut root.moves[0];
+            if leader.verdict.action == Action::Prune {
+                leader.verdict = Verdict::search(Reason::Rescued);
+            }
+            leader.pv.truncate(1);
+            leader.score = leader.score.or(Some(Score::estimate(found.score().raw())));
+        }
+        if root.moves[0].score.is_some() {
+            (found.lines, found.depth) = (vec![self.line_of(&root.moves[0])], found.depth.max(1));
+        }
     }
 
     fn list_root(&mut self) -> Root {
@@ -197,8 +213,8 @@ impl<W: Watcher> Searcher<'_, W> {
         Ok(best)
     }
 
-    fn has_seen_enough(&self, root: &Root, depth: Depth, score: Score) -> bool {
-        let task = self.task;
+    fn has_seen_enough(&self, root: &Root, iterations: &[Iteration], score: Score) -> bool {
+        let (task, depth) = (self.task, Depth(iterations.len() as i32));
         if task
             .limits
             .mate
@@ -215,7 +231,14 @@ impl<W: Watcher> Searcher<'_, W> {
             && score.mate_in().is_some_and(|moves| depth >= 4 * moves.abs() + 4);
         let is_forced = task.limits.clock.is_some() && root.moves.len() == 1 && depth >= 4;
         let effort = root.moves[0].nodes as f64 / self.nodes.max(1) as f64;
-        mate_is_certain || is_forced || task.budget.is_spent(task.control.elapsed(), effort, task.setup.time)
+        let growth = if let [.., earlier, _, last] = iterations {
+            (last.nodes as f64 / earlier.nodes.max(1) as f64).sqrt()
+        } else {
+            4.0
+        };
+        mate_is_certain
+            || is_forced
+            || task.budget.is_spent(task.control.elapsed(), growth.min(8.0), effort, task.setup.time)
     }
 
     fn line_of(&self, leader: &RootMove) -> Line {

@@ -10,12 +10,14 @@ params! {
     pub(crate) struct TimeParams {
         /// Milliseconds that each move is expected to lose between the engine and the clock.
         overhead: i32 = 10, 0..=10000;
+        /// Milliseconds that it tries always to have on the clock, against a stall of the machine.
+        reserve: i32 = 100, 0..=60000;
         /// How many moves the remaining time is spread over.
         horizon: f64 = 20.0, 2.0..=100.0, step 2.0;
         /// The share of the increment that is spent at once.
-        increment_share: f64 = 0.6, 0.0..=1.0, step 0.08;
+        increment_share: f64 = 0.8, 0.0..=1.0, step 0.08;
         /// How many times its usual share one move may take.
-        stretch: f64 = 4.0, 1.0..=10.0, step 0.4;
+        stretch: f64 = 3.5, 1.0..=10.0, step 0.4;
         /// How much sooner it moves when the best move took nearly all of the search's effort.
         effort_weight: f64 = 1.3, 0.0..=2.0, step 0.15;
     }
@@ -59,7 +61,7 @@ impl Control {
 /// The time allowed for one move.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Budget {
-    /// Under a clock, no iteration starts after about this long.
+    /// Under a clock, what a move should take on average.
     pub(crate) usual: Option<Duration>,
     /// The search ends here, whatever it is doing.
     pub(crate) most: Option<Duration>,
@@ -78,9 +80,16 @@ impl Budget {
         let available = clock.remaining.saturating_sub(Duration::from_millis(params.overhead as u64)).as_secs_f64();
         let moves =
             clock.moves_to_go.map_or(params.horizon, |moves| f64::from(moves.max(1)).min(1.5 * params.horizon) + 1.0);
-        let usual = available / moves + params.increment_share * clock.increment.as_secs_f64();
-        // The increment arrives only after the move, so the ceiling comes from the clock alone.
-        let ceiling = available * if clock.moves_to_go == Some(1) { 0.8 } else { 0.5 };
+        let increment = params.increment_share * clock.increment.as_secs_f64();
+        // Below the reserve it spends less than it gains, or with no increment a sliver of what is left.
+        let spare = (available - f64::from(params.reserve) / 1000.0).max(available / 16.0);
+        let usual = spare / moves + increment;
+        // The increment arrives only after the move, so it never lifts the ceiling past the clock.
+        let ceiling = if clock.moves_to_go == Some(1) {
+            0.8 * spare
+        } else {
+            (0.4 * spare + 0.75 * increment).min(0.5 * available)
+        };
         (Duration::from_secs_f64(usual.min(ceiling)), Duration::from_secs_f64((usual * params.stretch).min(ceiling)))
     }
 
@@ -89,12 +98,13 @@ impl Budget {
         self.usual.into_iter().chain(self.most).min()
     }
 
-    /// Whether to move now. `effort` is the share of all nodes that went to the best move: when its
-    /// rivals were refuted cheaply, more thought is unlikely to change it.
-    pub(super) fn is_spent(&self, elapsed: Duration, effort: f64, params: &TimeParams) -> bool {
-        self.usual.is_some_and(|usual| {
-            elapsed.as_secs_f64() >= usual.as_secs_f64() * (1.0 + params.effort_weight * (0.65 - effort))
-        })
+    /// Whether to move now, or to start an iteration that will take the search to `growth` times its length.
+    ///
+    /// `effort` is the share of all nodes that went to the best move: when its rivals were refuted
+    /// cheaply, more thought is unlikely to change it.
+    pub(super) fn is_spent(&self, elapsed: Duration, growth: f64, effort: f64, params: &TimeParams) -> bool {
+        let halfway = elapsed.as_secs_f64() * growth.sqrt();
+        self.usual.is_some_and(|usual| halfway >= usual.as_secs_f64() * (1.0 + params.effort_weight * (0.65 - effort)))
     }
 }
 
@@ -116,6 +126,11 @@ mod tests {
         assert!(most(50, 3000, None) < Duration::from_millis(40));
         assert!(most(50, 3000, Some(1)) < Duration::from_millis(40));
         assert_eq!(most(5, 3000, None), Duration::ZERO);
+    }
+
+    #[test]
+    fn a_short_clock_grows_back_even_if_every_move_takes_the_most_it_may() {
+        assert!(most(60, 10, None) < Duration::from_millis(10));
     }
 
     #[test]

@@ -126,11 +126,7 @@ impl Options {
 
     fn override_parameter(&mut self, key: String, value: Value) -> Result<()> {
         self.overrides.retain(|(earlier, _)| *earlier != key);
-        // Some GUIs send every option at its declared default, which must not undo what a `Player` file sets.
-        let is_default = |player: &Player| player.get(&key).is_ok_and(|own| own == value.to_string());
-        if !is_default(&self.first_player) {
-            self.overrides.push((key.clone(), value.clone()));
-        }
+        self.overrides.push((key.clone(), value.clone()));
         self.player = self.player.with(&[(key, value)])?;
         Ok(())
     }

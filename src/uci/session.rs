@@ -11,7 +11,7 @@ use crate::agents::{Decision, Engine};
 use crate::chess::Game;
 use crate::error::{Error, Result, excerpt};
 use crate::formats::text::LONGEST_LINE;
-use crate::formats::uci::{Command, Go, Line};
+use crate::formats::uci::{Command, Go, Line, parse_position};
 
 /// A long iteration is silent, and only a write can show that the GUI has gone.
 const HEARTBEAT: Duration = Duration::from_millis(500);
@@ -154,10 +154,12 @@ impl Session {
             Command::NewGame => self.new_game(),
             Command::Position(position) => {
                 self.game = None;
-                position.map(|(game, repairs)| {
-                    repairs.iter().for_each(|repair| self.speaker.remark(repair));
-                    self.game = Some(game);
-                })
+                position.and_then(|text| parse_position(&text, self.options.settings.chess960)).map(
+                    |(game, repairs)| {
+                        repairs.iter().for_each(|repair| self.speaker.remark(repair));
+                        self.game = Some(game);
+                    },
+                )
             }
             Command::Go(go) => return self.go(&go).unwrap_or_else(|cause| self.give_no_move(&cause)),
             Command::Stop | Command::PonderHit => Ok(()),
@@ -201,7 +203,7 @@ impl Session {
         let earlier = std::mem::replace(&mut self.options, options);
         // What one player found is no guide to another's search.
         let is_fresh_start =
-            earlier.settings.seed != self.options.settings.seed || earlier.player.name() != self.options.player.name();
+            earlier.settings.seed != self.options.settings.seed || !earlier.player.judges_like(&self.options.player);
         if is_fresh_start { self.new_game() } else { Ok(()) }
     }
 

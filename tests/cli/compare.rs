@@ -179,3 +179,26 @@ fn a_bad_opening_is_refused_before_any_game() {
     );
     assert!(!desk.path("run").exists());
 }
+
+#[test]
+fn resuming_never_destroys_another_log_or_games_that_lost_their_journal() {
+    let (desk, command) = (Desk::new(), format!("{MATCH} --pairs 1 --out run --log run.jsonl"));
+    desk.ok(&command);
+    desk.ok("selfplay --depth 1 --log run.jsonl --overwrite");
+    desk.refuses(&command, "run.jsonl already exists");
+    std::fs::remove_file(desk.path("run/pairs.jsonl")).unwrap();
+    desk.refuses(&format!("{MATCH} --pairs 1 --out run"), "has lost its pairs.jsonl");
+    assert_eq!(games(&desk, "run").len(), 2);
+}
+
+#[test]
+fn a_merged_folder_can_be_completed_and_is_then_safe_from_another_merge() {
+    let desk = Desk::new();
+    for shard in 1..=2 {
+        desk.ok(&format!("{MATCH} --pairs 3 --shard {shard}/3 --out part{shard}"));
+    }
+    desk.ok("report part1 part2 --out merged");
+    assert!(desk.ok(&format!("{MATCH} --pairs 3 --out merged")).err.contains("has 2 of 3 pairs"));
+    desk.refuses("report part1 part2 --out merged --overwrite", "holds games that these folders lack");
+    desk.refuses("report merged merged/games.pgn", "would count twice");
+}

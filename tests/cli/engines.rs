@@ -100,3 +100,19 @@ fn gnu_parallel_runs_the_shards_of_one_run() {
     );
     assert_eq!(desk.json("report shards/1 shards/2 shards/3")["results"], desk.json(run)["results"]);
 }
+
+#[test]
+fn a_rebuilt_engine_does_not_resume_the_old_ones_run() {
+    let (desk, command) =
+        (with_fake("echo bestmove a1h8", ":"), "compare uci:./fake march --depth 1 --pairs 1 --out run");
+    desk.ok(command);
+    assert!(
+        Command::new("sh")
+            .args(["-c", "echo '# version 2' >> fake"])
+            .current_dir(desk.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
+    desk.refuses(command, "`players[0].sha256` was");
+}

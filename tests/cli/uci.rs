@@ -219,6 +219,12 @@ fn what_is_impossible_in_a_fen_is_dropped_with_a_word() {
             && lines.last().unwrap() == "bestmove a1a8",
         "{lines:?}"
     );
+    // The rook on g1 could castle only in Chess960, which is off.
+    assert!(
+        Gui::start("")
+            .reaction("position fen r3k2r/8/8/8/8/8/8/R3K1R1 w KQkq - 0 1")
+            .contains("dropped castling rights")
+    );
 }
 
 #[test]

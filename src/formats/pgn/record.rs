@@ -1,5 +1,7 @@
 //! One game as the file has it. Its moves are checked only when they are wanted.
 
+use tracing::warn;
+
 use crate::chess::{Game, Outcome};
 use crate::error::Result;
 use crate::formats::{fen, notation};
@@ -37,7 +39,11 @@ impl Record {
 
     /// `None` if it is unfinished.
     pub(crate) fn outcome(&self) -> Option<Outcome> {
-        self.tag("Result").and_then(parse_outcome).or(self.ending)
+        let tagged = self.tag("Result").and_then(parse_outcome);
+        if let Some((tagged, ending)) = tagged.zip(self.ending).filter(|(tagged, ending)| tagged != ending) {
+            warn!("{}: its Result tag says {tagged} and its moves end in {ending}; going by the tag", self.place);
+        }
+        tagged.or(self.ending)
     }
 
     fn variant(&self) -> String {
@@ -57,10 +63,12 @@ impl Record {
 
     /// The game before its first move.
     pub(crate) fn start(&self) -> Result<Game> {
-        let game = match self.tag("FEN").filter(|text| !text.is_empty()) {
-            Some(text) => Game::starting_at(fen::parse(text).map_err(|cause| cause.at(&self.place))?.position),
-            None => Game::new(),
+        let Some(text) = self.tag("FEN").filter(|text| !text.is_empty()) else {
+            return Ok(Game::new().in_chess960(self.is_chess960()));
         };
+        let parsed = fen::parse(text).map_err(|cause| cause.at(&self.place))?;
+        parsed.repairs.iter().for_each(|repair| warn!("{}: {repair}", self.place));
+        let game = Game::starting_at(parsed.position);
         Ok(game.in_chess960(self.is_chess960()))
     }
 
@@ -71,6 +79,9 @@ impl Record {
             let number =
                 |cause: crate::Error| cause.at(format_args!("{}, move {}", self.place, game.position().fullmoves()));
             game.push(notation::parse(game.position(), &ply.text).map_err(number)?);
+        }
+        if game.moves().len() < self.moves.len() {
+            warn!("{}: using only the {} plies before its null move", self.place, game.moves().len());
         }
         Ok(game)
     }

@@ -14,8 +14,8 @@ pub(crate) enum Command {
         value: String,
     },
     NewGame,
-    /// The game, and what had to be dropped from its FEN.
-    Position(Result<(Game, Vec<&'static str>)>),
+    /// The rest of the line, for [`parse_position`], or why it could not be read.
+    Position(Result<String>),
     Go(Go),
     Stop,
     PonderHit,
@@ -51,7 +51,7 @@ impl Command {
                 "isready" => Self::IsReady,
                 "setoption" => parse_option(rest),
                 "ucinewgame" => Self::NewGame,
-                "position" => Self::Position(parse_position(rest)),
+                "position" => Self::Position(Ok(rest.to_owned())),
                 "go" => Self::Go(Go::parse(rest)),
                 "stop" => Self::Stop,
                 "ponderhit" => Self::PonderHit,
@@ -69,10 +69,11 @@ fn parse_option(text: &str) -> Command {
     Command::SetOption { name: single_spaced(name), value: value.to_owned() }
 }
 
-fn parse_position(text: &str) -> Result<(Game, Vec<&'static str>)> {
+/// The game, and what had to be dropped from its FEN.
+pub(crate) fn parse_position(text: &str, chess960: bool) -> Result<(Game, Vec<&'static str>)> {
     let (start, moves) = split_at_keyword(text, "moves").unwrap_or((text, ""));
     let (mut game, repairs) = if let Some((_, fields)) = split_at_keyword(start, "fen") {
-        let parsed = fen::parse(&fields.split_whitespace().take(6).collect::<Vec<_>>().join(" "))?;
+        let parsed = fen::parse_as(&fields.split_whitespace().take(6).collect::<Vec<_>>().join(" "), chess960)?;
         (Game::starting_at(parsed.position), parsed.repairs)
     } else if split_at_keyword(start, "startpos").is_some() {
         (Game::new(), Vec::new())

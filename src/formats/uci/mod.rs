@@ -5,7 +5,7 @@ mod reply;
 
 use std::io::{self, BufRead, Read};
 
-pub(crate) use command::{Command, Go};
+pub(crate) use command::{Command, Go, parse_position};
 pub(crate) use reply::{Info, Reply};
 
 use super::text::LONGEST_LINE;

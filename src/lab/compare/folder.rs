@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Manifest;
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::lab::journal::{self, Journal};
 use crate::lab::output;
 use crate::lab::pair::Pair;
@@ -49,6 +49,13 @@ impl RunFolder {
             }
             return Ok(None);
         }
+        let is_empty = |name: &str| path.join(name).metadata().map_or(true, |found| found.len() == 0);
+        if is_empty(JOURNAL) && !is_empty(GAMES) {
+            refuse!(
+                "{} has games but has lost its {JOURNAL}, so it cannot be resumed; choose another --out",
+                path.display()
+            );
+        }
         let found = Self::load(path)?;
         let Manifest { pairs, shard, setup, .. } = &found.manifest;
         let change = wanted
@@ -67,9 +74,9 @@ impl RunFolder {
     }
 
     pub(super) fn save_manifest(&self) -> Result<()> {
-        output::replace(&self.path.join(MANIFEST), |file| {
-            file.write(&(serde_json::to_string_pretty(&self.manifest).unwrap_or_default() + "\n"))
-        })
+        let json = serde_json::to_string_pretty(&self.manifest)
+            .map_err(|cause| Error::Input(format!("this run cannot be recorded: {cause}")))?;
+        output::replace(&self.path.join(MANIFEST), |file| file.write(&(json + "\n")))
     }
 
     pub(super) fn open_journal(&self, mut take: impl FnMut(Entry)) -> Result<Journal> {

@@ -7,12 +7,12 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::config::StoredEntrant;
+use crate::config::{Entrant, StoredEntrant};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::formats::{self, digest, text};
 use crate::lab::referee::Adjudication;
 use crate::lab::stats::Sprt;
-use crate::lab::{Limit, machine};
+use crate::lab::{Limit, external, machine};
 
 pub(super) const FORMAT: u32 = 1;
 const LARGEST_FILE: usize = 16 << 20;
@@ -47,8 +47,24 @@ pub(crate) struct Setup {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Contestant {
     pub(crate) limit: Limit,
+    /// Of another engine's program, or of our player's book: either can change under the same name.
+    pub(crate) sha256: Option<String>,
     #[serde(flatten)]
     pub(crate) entrant: StoredEntrant,
+}
+
+impl Contestant {
+    pub(crate) fn new(entrant: &Entrant, limit: Limit) -> Self {
+        let file = match entrant {
+            Entrant::Own(player) => player.params().knowledge.book.clone(),
+            Entrant::External(program) => external::locate(&program.command),
+        };
+        Self {
+            limit,
+            sha256: file.filter(|path| path.is_file()).and_then(|path| digest::of_file(&path).ok()),
+            entrant: entrant.to_stored(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -64,9 +80,7 @@ impl OpeningSource {
         let Some(path) = file else {
             return Ok(Self { file: None, sha256: digest::of_text(&format!("generator 1, seed {seed}")) });
         };
-        if std::fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            refuse!("{} is not a plain file, and a run must be able to read its openings again", path.display());
-        }
+        text::check_rereadable(path)?;
         Ok(Self {
             sha256: digest::of_file(path)?,
             file: Some(std::path::absolute(path).map_err(Error::reading(path))?),
@@ -83,13 +97,14 @@ pub(crate) struct Shard {
 }
 
 impl Manifest {
+    pub(crate) const VERSION: &'static str = env!("CARGO_PKG_VERSION");
     pub(crate) const MOST_PLAYERS: usize = 64;
     pub(crate) const MOST_PAIRS: u64 = 1_000_000;
 
     pub(crate) fn new(setup: Setup, pairs: u64, shard: Option<Shard>) -> Result<Self> {
         let manifest = Self {
             format: FORMAT,
-            version: env!("CARGO_PKG_VERSION").to_owned(),
+            version: Self::VERSION.to_owned(),
             cpu: machine::cpu(),
             pairs,
             shard,
@@ -117,6 +132,17 @@ impl Manifest {
             refuse!("--sprt compares exactly two players");
         }
         Ok(())
+    }
+
+    /// Adds to the versions and machines that have played a part of the run.
+    pub(super) fn credit(&mut self, version: &str, cpu: &str) {
+        for (list, more) in [(&mut self.version, version), (&mut self.cpu, cpu)] {
+            for item in more.split(" and ") {
+                if !list.split(" and ").any(|listed| listed == item) {
+                    *list = format!("{list} and {item}");
+                }
+            }
+        }
     }
 
     /// The pairs that this run plays. Every match gets one opening before any gets the next.

@@ -6,17 +6,25 @@ use std::path::Path;
 use super::folder::{Entry, JOURNAL};
 use super::{GAMES, Manifest, RunFolder, Standing};
 use crate::config::StoredEntrant;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::lab::journal::Journal;
 use crate::lab::output;
 use crate::lab::pair::Pair;
 
 pub(crate) struct Runs {
     folders: Vec<RunFolder>,
-    /// For each pair, its folder and its offset in that journal. The pairs themselves stay on the disk.
-    places: BTreeMap<u64, (usize, u64)>,
+    /// By index. The pairs themselves stay on the disk.
+    places: BTreeMap<u64, Place>,
     /// Pairs that were in more than one folder, and count once.
     pub(crate) duplicates: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Place {
+    folder: usize,
+    /// In that folder's journal.
+    offset: u64,
+    fingerprints: [u64; 2],
 }
 
 impl Runs {
@@ -25,15 +33,24 @@ impl Runs {
         runs.add(folder).map(|()| runs)
     }
 
-    pub(crate) fn is_same_run(&self, folder: &RunFolder) -> bool {
-        folder.manifest.setup.change_from(&self.folders[0].manifest.setup).is_none()
+    /// Whether `folder` has the same set-up, and the same games wherever both have a pair. A timed match
+    /// that was played twice has not, and is two runs.
+    pub(crate) fn is_same_run(&self, folder: &RunFolder) -> Result<bool> {
+        let mut is_same = folder.manifest.setup.change_from(&self.folders[0].manifest.setup).is_none();
+        folder.scan(|pair, _| {
+            is_same &= self
+                .places
+                .get(&pair.index)
+                .is_none_or(|place| place.fingerprints == pair.games.map(|game| game.fingerprint))
+        })?;
+        Ok(is_same)
     }
 
     pub(crate) fn add(&mut self, folder: RunFolder) -> Result<()> {
         folder.scan(|pair, offset| {
-            self.duplicates += u64::from(
-                *self.places.entry(pair.index).or_insert((self.folders.len(), offset)) != (self.folders.len(), offset),
-            );
+            let place =
+                Place { folder: self.folders.len(), offset, fingerprints: pair.games.map(|game| game.fingerprint) };
+            self.duplicates += u64::from(*self.places.entry(pair.index).or_insert(place) != place);
         })?;
         self.folders.push(folder);
         Ok(())
@@ -43,7 +60,8 @@ impl Runs {
     pub(crate) fn manifest(&self) -> Manifest {
         let mut manifest = self.folders[0].manifest.clone();
         if self.folders.len() > 1 {
-            (manifest.shard, manifest.log) = (None, None);
+            manifest.shard = None;
+            self.folders.iter().for_each(|folder| manifest.credit(&folder.manifest.version, &folder.manifest.cpu));
             manifest.pairs = self.folders.iter().map(|folder| folder.manifest.pairs).max().unwrap_or(1);
         }
         manifest
@@ -52,7 +70,7 @@ impl Runs {
     /// Hands over the pairs that count, in order. Those that other jobs finished after an SPRT had stopped do not.
     pub(crate) fn replay(&self, mut take: impl FnMut(Pair) -> Result<()>) -> Result<Standing> {
         let mut standing = Standing::new(&self.manifest());
-        for &(folder, offset) in self.places.values() {
+        for &Place { folder, offset, .. } in self.places.values() {
             if standing.accepted.is_some() {
                 break;
             }
@@ -67,9 +85,26 @@ impl Runs {
         output::replace(&folder.join(GAMES), |file| self.replay(|pair| file.write(&pair.pgn)).map(drop))
     }
 
+    /// Locks the journal at `path`, if replacing it would lose nothing.
+    fn claim(&self, path: &Path) -> Result<Journal> {
+        Journal::open(&path.join(JOURNAL), |Entry { pair, .. }| {
+            if self
+                .places
+                .get(&pair.index)
+                .is_none_or(|place| place.fingerprints != pair.games.map(|game| game.fingerprint))
+            {
+                refuse!("{} holds games that these folders lack; choose another --out", path.display());
+            }
+            Ok(())
+        })
+    }
+
     /// Makes `path` the folder that one unbroken run would have left, so that any missing pair can be played there.
     pub(crate) fn write_merged(&self, path: &Path) -> Result<()> {
-        let merged = RunFolder { path: path.to_owned(), manifest: self.manifest() };
+        let mut merged = RunFolder { path: path.to_owned(), manifest: self.manifest() };
+        merged.manifest.log = None;
+        // Held to the end, so that no match can be writing there.
+        let _lock = path.join(JOURNAL).exists().then(|| self.claim(path)).transpose()?;
         for folder in &self.folders {
             merged
                 .manifest

@@ -13,13 +13,13 @@ use crate::chess::ByColor;
 use crate::config::Entrant;
 use crate::error::Result;
 use crate::lab::journal::Journal;
-use crate::lab::log::{Log, Record};
+use crate::lab::log::{self, Log, Record};
 use crate::lab::openings::Openings;
 use crate::lab::output::{self, Output};
 use crate::lab::pair::{Pair, Pairing};
 use crate::lab::referee::Rules;
 use crate::lab::stats::{Hypothesis, Pentanomial, Sprt};
-use crate::lab::{Cancel, Seat, pool, probe};
+use crate::lab::{Cancel, Seat, machine, pool, probe};
 
 /// How a run stands.
 #[derive(Debug, Clone)]
@@ -93,18 +93,28 @@ impl Match {
     ) -> Result<Self> {
         let earlier = RunFolder::find(path, &manifest)?.map(|folder| folder.manifest);
         let log_path = log.map(|(path, _)| std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
-        let continues_log = earlier.as_ref().is_some_and(|earlier| earlier.log.is_some() && earlier.log == log_path);
+        let header = Record::run(
+            "compare",
+            manifest.setup.seed,
+            manifest.setup.players.iter().map(|player| player.limit).collect(),
+            &entrants,
+        );
+        let continues_log = earlier.as_ref().is_some_and(|earlier| earlier.log == log_path)
+            && log_path.as_ref().is_some_and(|path| log::begins_like(path, &header));
         if let Some(path) = log_path.as_ref().filter(|_| !continues_log) {
             output::check_unused(path, None)?;
         }
-        if let Some(earlier) = earlier.as_ref().filter(|earlier| earlier.version != manifest.version) {
-            warn!("this run was begun by Marchant {}, and its players may search differently now", earlier.version);
+        if let Some(earlier) = &earlier {
+            if earlier.version != manifest.version {
+                warn!("this run was begun by Marchant {}, and its players may search differently now", earlier.version);
+            }
+            (manifest.version, manifest.cpu) = (earlier.version.clone(), earlier.cpu.clone());
         }
         let openings = Openings::new(manifest.setup.openings.file.as_deref(), manifest.pairs, manifest.setup.seed)?;
         vet(&manifest, &entrants, &openings, cancel)?;
 
         manifest.log = log_path.clone().or(earlier.and_then(|earlier| earlier.log));
-        let folder = RunFolder { path: path.to_owned(), manifest };
+        let mut folder = RunFolder { path: path.to_owned(), manifest };
         if !path.join(super::MANIFEST).exists() {
             folder.save_manifest()?;
         }
@@ -115,21 +125,25 @@ impl Match {
                 standing.count(&entry.pair);
             }
         })?;
+        if !standing.is_finished() {
+            folder.manifest.credit(Manifest::VERSION, &machine::cpu());
+        }
         folder.save_manifest()?;
         entrants.iter().try_for_each(|entrant| entrant.save_weights(path))?;
         if let (Some(path), Some((_, log))) = (&log_path, log) {
             // Whatever follows the last finished pair belongs to games that will be played again.
-            log.attach(Output::resume(path, if continues_log { log_length } else { 0 })?);
-            if log.length() == Some(0) {
-                let setup = &folder.manifest.setup;
-                log.write(|| {
-                    Record::run(
-                        "compare",
-                        setup.seed,
-                        setup.players.iter().map(|player| player.limit).collect(),
-                        &entrants,
-                    )
-                })?;
+            log.attach(Output::resume(
+                path,
+                if standing.is_finished() {
+                    u64::MAX
+                } else if continues_log {
+                    log_length
+                } else {
+                    0
+                },
+            )?);
+            if log.length().is_none_or(|length| length == 0) {
+                log.write(|| header)?;
             }
         }
         Ok(Self { folder, standing, entrants, openings, journal, finished, log: log.map(|(_, log)| log.clone()) })

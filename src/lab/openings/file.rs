@@ -44,7 +44,14 @@ pub(crate) fn read(path: &Path, most: usize, seed: u64) -> Result<Vec<Game>> {
     if chosen.is_empty() {
         refuse!("{} holds no opening to play", path.display());
     }
-    // The standard position is one of the 960, and is played like the others.
-    let chess960 = chosen.values().any(Game::is_chess960);
+    // Some of the 960 positions castle as the standard one does, and are played like the others.
+    let shuffled = chosen.values().filter(|opening| opening.is_chess960()).count();
+    let chess960 = 2 * shuffled > chosen.len();
+    if shuffled > 0 && !chess960 {
+        warn!(
+            "{}: {shuffled} opening(s) have castling rights that only Chess960 allows, and are played as that",
+            path.display()
+        );
+    }
     Ok(chosen.into_values().map(|opening| opening.in_chess960(chess960)).collect())
 }

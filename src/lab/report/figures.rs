@@ -54,7 +54,9 @@ pub(super) fn kept(summary: &Summary) -> Markup {
     let mut chart = Chart::new("Root moves that God kept", "the role that proposed them", "% kept", Shape::Bars);
     for player in summary.leaders(7).into_iter().filter(|player| !player.depths.is_empty()) {
         let roles = &player.profile.roles;
-        let shares = (0..).zip(roles).map(|(x, (_, role))| Point::at(f64::from(x), 100.0 * role.kept as f64 / role.proposed.max(1) as f64));
+        let shares = (0..)
+            .zip(roles)
+            .map(|(x, (_, role))| Point::at(f64::from(x), 100.0 * role.kept as f64 / role.proposed.max(1) as f64));
         chart.series.push((player.name.clone(), shares.collect()));
         if !roles.is_empty() {
             chart.categories = roles.iter().map(|(name, _)| (*name).to_owned()).collect();

@@ -19,8 +19,18 @@ use crate::error::Result;
 
 pub(crate) const PAGE: &str = "report.html";
 /// Everything that [`write`] writes.
-pub(crate) const FILES: [&str; 10] =
-    [PAGE, "results.json", "results.csv", "elo.csv", "pairs.csv", "depth.csv", "elo.svg", "pairs.svg", "depth.svg", "kept.svg"];
+pub(crate) const FILES: [&str; 10] = [
+    PAGE,
+    "results.json",
+    "results.csv",
+    "elo.csv",
+    "pairs.csv",
+    "depth.csv",
+    "elo.svg",
+    "pairs.svg",
+    "depth.svg",
+    "kept.svg",
+];
 
 /// Writes the page, and its figures as SVG, CSV and JSON.
 pub(crate) fn write(summary: &Summary, folder: &Path) -> Result<()> {
@@ -35,7 +45,7 @@ pub(crate) fn write(summary: &Summary, folder: &Path) -> Result<()> {
         figures::elo(headline).into_string(),
         figures::outcomes(headline).into_string(),
         figures::depth(summary).into_string(),
- figures::kept(summary).into_string(),
+        figures::kept(summary).into_string(),
     ];
     FILES
         .iter()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::games::Pairer;
 use super::{Summary, Tally};
 use crate::error::{Result, refuse};
-use crate::lab::compare::{MANIFEST, RunFolder, Runs, Standing};
+use crate::lab::compare::{GAMES, MANIFEST, RunFolder, Runs, Standing};
 
 #[derive(Default)]
 pub(crate) struct Sources {
@@ -21,11 +21,15 @@ impl Sources {
             let folder = if path.ends_with(MANIFEST) { path.parent().unwrap_or(path) } else { path };
             if folder.is_dir() || path.ends_with(MANIFEST) {
                 let folder = RunFolder::load(folder)?;
-                match sources.runs.iter_mut().find(|runs| runs.is_same_run(&folder)) {
-                    Some(runs) => runs.add(folder)?,
+                let matches =
+                    sources.runs.iter().map(|runs| runs.is_same_run(&folder)).collect::<Result<Vec<bool>>>()?;
+                match matches.iter().position(|&is_same| is_same) {
+                    Some(index) => sources.runs[index].add(folder)?,
                     None => sources.runs.push(Runs::new(folder)?),
                 }
-            } else if sources.files.iter().any(|earlier| is_same_file(earlier, path)) {
+            } else if sources.files.iter().any(|earlier| is_same_file(earlier, path))
+                || paths.iter().any(|other| is_same_file(&other.join(GAMES), path))
+            {
                 refuse!("{} is named twice, and its games would count twice", path.display());
             } else {
                 sources.files.push(path.clone());
@@ -44,7 +48,7 @@ impl Sources {
         let standings = self.runs.iter().map(|runs| count_run(runs, &mut tally)).collect::<Result<Vec<_>>>()?;
         if self.runs.len() > 1 {
             tally.warnings.push(format!(
-                "These are {} runs with different set-ups. Players of the same name are counted as one.",
+                "These are {} separate runs. Players of the same name are counted as one.",
                 self.runs.len()
             ));
         }

@@ -14,7 +14,7 @@ use crate::chess::Game;
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
 use crate::formats::epd;
-use crate::formats::text::Lines;
+use crate::formats::text::{self, Lines};
 
 pub(crate) struct Plan {
     /// Each player, and how the user wrote it.
@@ -29,6 +29,7 @@ fn problems(path: &Path) -> Result<impl Iterator<Item = Result<Problem>> + Send>
 
 /// How many positions a file holds. This reads all of it, so a bad line is refused before any search.
 pub(crate) fn count(path: &Path) -> Result<u64> {
+    text::check_rereadable(path)?;
     let (mut positions, mut over, mut open) = (0, 0, 0);
     for problem in problems(path)? {
         let problem = problem?;
