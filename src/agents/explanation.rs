@@ -51,6 +51,14 @@ pub struct MarkedMove {
 }
 
 impl MarkedMove {
+    /// Most learned terms are zero for any one move, and would double the size of a log. A short list is kept whole.
+    pub(crate) fn without_zero_terms(mut self) -> Self {
+        if self.terms.len() > 8 {
+            self.terms.retain(|_, value| value.as_f64() != Some(0.0));
+        }
+        self
+    }
+
     /// The parts of the mark, by name.
     pub fn terms(&self) -> impl Iterator<Item = (&str, f64)> {
         self.terms.iter().map(|(name, value)| (name.as_str(), value.as_f64().unwrap_or_default()))

@@ -70,6 +70,14 @@ fn dropping_one_threatened_changes_the_marks() {
 }
 
 #[test]
+fn under_the_learned_rule_a_piece_that_is_not_warned_does_not_flee() {
+    let (player, game) = (Player::load("default").unwrap(), game(&Game::new().fen(), "e4 Nf6 e5"));
+    let (told, untold) =
+        (ask(&player, &game, 0, None), ask(&player, &game, 0, Some((Square::E5, Fault::Silence(Square::F6)))));
+    assert!(mark(&told, "f6d5") > mark(&untold, "f6d5"));
+}
+
+#[test]
 fn a_round_with_a_dead_or_hung_piece_is_repeated_and_counts_nothing_twice() {
     let (player, game) = (Player::load("march").unwrap(), game(KIWIPETE, ""));
     let sound = ask(&player, &game, 0, None);
@@ -97,7 +105,7 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn messages_and_direct_calls_give_the_same_marks(game in random_game(160), back in 0..12usize, spec in prop::sample::select(&["default", "march", "bold-knights"])) {
+    fn messages_and_direct_calls_give_the_same_marks(game in random_game(160), back in 0..12usize, spec in prop::sample::select(&["default", "march", "bold-knights", "default,marks.queen.radius=2,marks.pawn.radius=1", "default,marks.rule=shuffled"])) {
         let (player, position) = (Player::load(spec).unwrap(), game.position());
         let mut direct = MarkList::new();
         let query = Query { position, attacks: &AttackMap::of(position), last_move: game.moves().last().copied(), moves: &position.legal_moves() };

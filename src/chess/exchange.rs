@@ -3,7 +3,7 @@
 
 use shakmaty::attacks;
 
-use super::{Move, Position, Role, role_index};
+use super::{Bitboard, Move, Position, Role, role_index};
 
 /// The classical values, in centipawns. The king is never captured, so its value is never read.
 #[inline(always)]
@@ -20,8 +20,14 @@ impl Position {
     }
 
     /// Whether the exchange that a legal move starts wins at least `threshold` centipawns. Pins are ignored.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn exchange_wins(&self, mv: Move, threshold: i32) -> bool {
+        self.exchange_wins_among(Bitboard::FULL, mv, threshold)
+    }
+
+    /// The same, as if there were no pieces outside `squares`.
+    #[inline]
+    pub(crate) fn exchange_wins_among(&self, squares: Bitboard, mv: Move, threshold: i32) -> bool {
         // `lead` is how far the side that captured last is ahead of what it needs.
         let mut lead = self.gain(mv) - threshold;
         let mut exposed = mv.promotion().unwrap_or(self.mover(mv));
@@ -29,7 +35,7 @@ impl Position {
             return lead >= 0;
         }
         let square = mv.to();
-        let mut occupied = self.occupied().without(mv.from()).without(mv.victim_square());
+        let mut occupied = (self.occupied() & squares).without(mv.from()).without(mv.victim_square());
         let mut attackers = self.attackers(square, occupied) & occupied;
         let mut last = self.turn();
         while lead < exchange_value(exposed) {

@@ -56,3 +56,48 @@ pub(crate) fn role_name(role: Role) -> &'static str {
 pub(crate) fn within(centre: Square, radius: u32) -> Bitboard {
     Square::ALL.into_iter().filter(|square| square.distance(centre) <= radius).collect()
 }
+
+/// Every square in front of these, as `color` advances.
+#[inline(always)]
+pub(crate) fn ahead_of(color: Color, squares: Bitboard) -> Bitboard {
+    let mut bits = forward(color, squares).0;
+    for shift in [8, 16, 32] {
+        bits |= color.fold_wb(bits << shift, bits >> shift);
+    }
+    Bitboard(bits)
+}
+
+/// The whole files that these squares are on.
+#[inline(always)]
+pub(crate) fn files_of(squares: Bitboard) -> Bitboard {
+    let mut bits = squares.0;
+    for shift in [32, 16, 8] {
+        bits |= bits >> shift;
+    }
+    Bitboard((bits & 0xff) * FILE_A.0)
+}
+
+/// Each bit of the index moved to the bottom of a byte of its own.
+static SPREAD: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut bits = 1;
+    while bits < 256 {
+        table[bits] = table[bits >> 1] << 8 | (bits & 1) as u64;
+        bits += 1;
+    }
+    table
+};
+
+/// Turns up to eight sets into a byte for each square, in which bit `n` says whether it is in set `n`.
+#[inline(always)]
+pub(crate) fn by_square<const N: usize>(sets: [Bitboard; N]) -> [u8; 64] {
+    let mut bytes = [0; 64];
+    for (rank, eight) in bytes.chunks_exact_mut(8).enumerate() {
+        let mut spread = 0;
+        for (bit, set) in sets.iter().enumerate() {
+            spread |= SPREAD[usize::from((set.0 >> (8 * rank)) as u8)] << bit;
+        }
+        eight.copy_from_slice(&spread.to_le_bytes());
+    }
+    bytes
+}

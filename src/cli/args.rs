@@ -64,16 +64,6 @@ impl JobsArgs {
     }
 }
 
-/// Numbers any players that have the same name.
-pub(super) fn tell_apart(entrants: &mut [Entrant]) {
-    for index in 1..entrants.len() {
-        let name = entrants[index].name().to_owned();
-        let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} ({number})")));
-        let free = names.find(|name| entrants[..index].iter().all(|earlier| earlier.name() != name));
-        entrants[index].rename(free.unwrap_or_default());
-    }
-}
-
 pub(super) fn entrant(spec: &str) -> Result<Entrant> {
     Entrant::parse(spec, Path::new(""))
 }

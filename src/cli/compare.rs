@@ -9,11 +9,10 @@ use super::progress::Progress;
 use super::{Context, console, report};
 use crate::config::Entrant;
 use crate::error::{Error, Result, refuse};
-use crate::lab::compare::{Contestant, MANIFEST, Manifest, Match, OpeningSource, Runs, Setup, Shard, Standing};
+use crate::lab::Limit;
+use crate::lab::compare::{Contestant, MANIFEST, Manifest, Match, OpeningSource, Setup, Shard, Standing};
 use crate::lab::referee::{Adjudication, Rules};
-use crate::lab::report::Sources;
 use crate::lab::stats::{Sample, Sprt};
-use crate::lab::{self, Limit};
 
 const DEFAULT_LIMIT: &str = "tc=1+0.01";
 const DEFAULT_PAIRS: u64 = 50;
@@ -127,10 +126,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         ));
         return Err(error);
     }
-    Runs::new(run.folder.clone())?.write_games(&folder)?;
-    let summary = Sources::open(std::slice::from_ref(&folder))?.summarise()?;
-    lab::report::write(&summary, &folder)?;
-    report::print(&summary, &folder, args.json)
+    report::print(&run.conclude()?, &folder, args.json)
 }
 
 impl Args {
@@ -141,7 +137,7 @@ impl Args {
         let usual = self.limit.given().map_or_else(|| DEFAULT_LIMIT.parse(), Ok)?;
         let (mut entrants, limits): (Vec<Entrant>, Vec<Limit>) =
             self.players.iter().map(|spec| with_limit(spec, usual)).collect::<Result<_>>()?;
-        args::tell_apart(&mut entrants);
+        Entrant::tell_apart(&mut entrants);
         let setup = Setup {
             seed: self.seed,
             players: entrants.iter().zip(limits).map(|(entrant, limit)| Contestant::new(entrant, limit)).collect(),

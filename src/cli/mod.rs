@@ -15,6 +15,7 @@ mod report;
 mod selfplay;
 mod suite;
 mod table;
+mod tune;
 
 use std::io::{self, IsTerminal};
 use std::panic;
@@ -35,6 +36,7 @@ A PLAYER is a preset, a TOML file or another engine, with any overrides after co
 Try:
   marchant selfplay                       watch two colonies play
   marchant compare mab-cmgs full-width    measure what the paper's pruning costs
+  marchant tune quick                     make the paper's marks better
   marchant explain --player march         see how the pieces mark their moves
   marchant config list                    see the presets";
 
@@ -62,6 +64,8 @@ enum Command {
     Selfplay(selfplay::Args),
     /// Play matches, and say who is stronger, by how much, and why
     Compare(Box<compare::Args>),
+    /// Fit or tune parameters by a recipe, and write the player
+    Tune(tune::Args),
     /// Statistics and a page from run folders or any PGN files
     Report(report::Args),
     /// Find the moves in a log where pruning lost something
@@ -156,6 +160,7 @@ fn run(cli: Cli, context: &Context) -> Result<()> {
     match command {
         Command::Selfplay(args) => selfplay::run(&args, context),
         Command::Compare(args) => compare::run(&args, context),
+        Command::Tune(args) => tune::run(&args, context),
         Command::Report(args) => report::run(&args),
         Command::Audit(args) => audit::run(&args, context),
         Command::Suite(args) => suite::run(&args, context),

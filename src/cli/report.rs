@@ -36,7 +36,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let folder = match (&args.out, &args.paths[..]) {
         (Some(folder), _) => folder.clone(),
         (None, [only]) if only.is_dir() => only.clone(),
-        (None, paths) => Path::new("runs").join(format!("report-{}", &digest::of_text(&format!("{paths:?}"))[..8])),
+        (None, paths) => output::run_folder(&["report"], &digest::of_text(&format!("{paths:?}"))),
     };
     let is_a_source = args.paths.iter().any(|path| {
         path.canonicalize()

@@ -7,6 +7,7 @@ use super::args::{self, JobsArgs, LimitArgs};
 use super::console::{self, grouped};
 use super::progress::Progress;
 use super::table::Table;
+use crate::config::Entrant;
 use crate::error::Result;
 use crate::lab::Limit;
 use crate::lab::suite::{self, Plan, Results, TOP};
@@ -30,7 +31,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let mut entrants = args.players.iter().map(|spec| args::entrant(spec)).collect::<Result<Vec<_>>>()?;
-    args::tell_apart(&mut entrants);
+    Entrant::tell_apart(&mut entrants);
     let limit = args.limit.given().unwrap_or(Limit::MoveTime(100));
     let plan =
         Plan { players: entrants.into_iter().zip(args.players.clone()).collect(), limit, jobs: args.jobs.count() };

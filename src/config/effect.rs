@@ -70,6 +70,13 @@ impl Params {
             && marks.rule != RuleName::March
         {
             because("marks.rule", &marks.rule)
+        } else if is(&["marks.weights", "marks.terms."]) && marks.rule != RuleName::Learned
+            || key.starts_with("marks.")
+                && key != "marks.rule"
+                && !key.ends_with(".radius")
+                && matches!(marks.rule, RuleName::CapturesFirst | RuleName::Shuffled)
+        {
+            because("marks.rule", &marks.rule)
         } else {
             None
         }

@@ -148,7 +148,7 @@ fn explain_unknown(key: &str, unknown: Error) -> Error {
     }
 }
 
-pub(super) fn checked_name(name: &str) -> Result<String> {
+pub(crate) fn checked_name(name: &str) -> Result<String> {
     if name.trim().is_empty() || name.len() > 200 || name.contains(char::is_control) {
         refuse!("`name` must be one line of 1 to 200 bytes");
     }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::{AgentsParams, Entrant};
 use crate::error::{Result, excerpt, refuse};
 use crate::eval::{EvalParams, EvalWeights};
+use crate::marks::learned::Learned;
 use crate::marks::{MarksParams, Rulebook};
 use crate::params::{self, Field, Kind, Parameter, Value, params};
 use crate::search::{Knowledge, KnowledgeParams, SearchParams, SelectParams, Setup, TimeParams};
@@ -100,6 +101,10 @@ impl Player {
         Ok(player)
     }
 
+    pub(crate) fn value_of(&self, key: &str) -> Option<Value> {
+        params::find(&self.params.parameters(), key).ok().map(|parameter| parameter.value.clone())
+    }
+
     pub(crate) fn params(&self) -> &Params {
         &self.params
     }
@@ -110,7 +115,8 @@ impl Player {
 
     /// The weights that it plays by, as files, each with the key that names such a file.
     pub(crate) fn weights_files(&self) -> Vec<(&'static str, String)> {
-        vec![("eval.weights", self.eval.to_file())]
+        let of_marks = self.rulebook.learned().map(|learned| ("marks.weights", Learned::to_file(learned.fitted(), "")));
+        [("eval.weights", EvalWeights::to_file(&self.eval.fitted(), ""))].into_iter().chain(of_marks).collect()
     }
 
     pub(crate) fn setup(&self) -> Setup<'_> {
@@ -135,8 +141,17 @@ impl Player {
 
     /// A player file that sets every parameter, each under its description.
     pub(crate) fn to_toml(&self) -> String {
+        self.to_toml_with(&[])
+    }
+
+    /// The same, with these paths in place of its own.
+    pub(crate) fn to_toml_with(&self, paths: &[(&str, String)]) -> String {
+        let mut params = Params::clone(&self.params);
+        params.assign(
+            &paths.iter().map(|(key, path)| ((*key).to_owned(), Value::Text(path.clone()))).collect::<Vec<_>>(),
+        );
         let mut text = format!("format = {FORMAT}\nname = {}\n", Value::Text(self.name.clone()).to_toml());
-        let mut parameters = self.params.parameters();
+        let mut parameters = params.parameters();
         let table_of = |key: &str| key.rsplit_once('.').unwrap_or_default().0.to_owned();
         let tables: Vec<String> = parameters.iter().map(|parameter| table_of(&parameter.declared.key)).collect();
         // TOML lets a table be opened only once.

@@ -66,6 +66,16 @@ impl Entrant {
         Ok(Self::Own(Player::new(name(&layers[0].name), params)?))
     }
 
+    /// Numbers any players that have the same name.
+    pub(crate) fn tell_apart(entrants: &mut [Self]) {
+        for index in 1..entrants.len() {
+            let name = entrants[index].name().to_owned();
+            let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} ({number})")));
+            let free = names.find(|name| entrants[..index].iter().all(|earlier| earlier.name() != name));
+            entrants[index].rename(free.unwrap_or_default());
+        }
+    }
+
     pub(crate) fn rename(&mut self, name: String) {
         match self {
             Self::Own(player) => player.name = name,

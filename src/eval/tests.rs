@@ -18,12 +18,13 @@ proptest! {
     #[test]
     fn following_a_line_gives_what_a_fresh_start_does(game in random_game(MAX_PLY)) {
         let weights = EvalWeights::new(&EvalParams::default()).unwrap();
-        let mut reports = Reports::new(&weights);
+        let mut pawns = PawnCache::default();
+        let mut reports = Reports::new(&weights, &mut pawns);
         reports.start(game.start());
         for (&mv, pair) in game.moves().iter().zip(game.positions().windows(2)) {
             reports.push(&pair[0], mv, &pair[1]);
+            prop_assert_eq!(reports.evaluate(&pair[1], &AttackMap::of(&pair[1])), evaluate(&pair[1], &weights));
         }
-        prop_assert_eq!(reports.evaluate(game.position(), &AttackMap::of(game.position())), fresh(game.position()));
     }
 }
 

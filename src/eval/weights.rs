@@ -4,15 +4,20 @@ use super::EvalParams;
 use super::terms::{TERMS, Tapered, WEIGHT_COUNT};
 use crate::error::Result;
 use crate::formats::weights::Layout;
+use crate::random;
 
 const BUILT_IN: &str = include_str!("../../config/weights/eval.json");
 
 #[derive(Debug)]
-pub(crate) struct EvalWeights(Box<[Tapered; WEIGHT_COUNT]>);
+pub(crate) struct EvalWeights {
+    table: Box<[Tapered; WEIGHT_COUNT]>,
+    /// A hash of the table, which keeps one player's cached sums from another.
+    pub(super) identity: u64,
+}
 
 impl EvalWeights {
     /// In a file each weight is two numbers, middlegame and then endgame, in centipawns.
-    pub(crate) fn layout() -> Layout {
+    fn layout() -> Layout {
         Layout { kind: "eval", arrays: TERMS.iter().map(|term| (term.name, 2 * term.length)).collect() }
     }
 
@@ -21,16 +26,23 @@ impl EvalWeights {
             Some(path) => Self::layout().load(path)?,
             None => Self::layout().parse(BUILT_IN)?,
         };
-        Ok(Self(Box::new(std::array::from_fn(|index| Tapered::new(numbers[2 * index], numbers[2 * index + 1])))))
+        Ok(Self {
+            table: Box::new(std::array::from_fn(|index| Tapered::new(numbers[2 * index], numbers[2 * index + 1]))),
+            identity: numbers.iter().fold(0, |hash, &number| random::derive(hash, number as u64)),
+        })
     }
 
-    pub(crate) fn to_file(&self) -> String {
-        Self::layout()
-            .write(&self.0.iter().flat_map(|weight| [weight.middlegame(), weight.endgame()]).collect::<Vec<_>>(), "")
+    /// The numbers as a file has them.
+    pub(crate) fn fitted(&self) -> Vec<i32> {
+        self.table.iter().flat_map(|weight| [weight.middlegame(), weight.endgame()]).collect()
+    }
+
+    pub(crate) fn to_file(numbers: &[i32], note: &str) -> String {
+        Self::layout().write(numbers, note)
     }
 
     #[inline(always)]
     pub(super) fn get(&self, index: usize) -> Tapered {
-        self.0[index]
+        self.table[index]
     }
 }

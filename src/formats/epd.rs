@@ -1,8 +1,8 @@
 //! EPD and lists of FENs: one position a line, with or without move counters and operations.
 
 use super::text::Lines;
-use super::{fen, notation};
-use crate::chess::{Move, Position};
+use super::{fen, notation, pgn};
+use crate::chess::{Move, Outcome, Position, Score};
 use crate::error::{Result, excerpt, refuse};
 
 #[derive(Debug, Clone)]
@@ -101,6 +101,26 @@ impl Record {
                     .map_err(|cause| cause.at(format_args!("{}: `{opcode}`", self.place)))
             })
             .collect()
+    }
+
+    /// The game's result, as `c9 "1-0"` or as `[1.0]`, and any score for White that follows the bracket.
+    pub(crate) fn label(&self) -> Result<(Option<Outcome>, Option<Score>)> {
+        let Some((bracket, rest)) = self.operations.iter().find(|(name, _)| name.starts_with('[')) else {
+            // Other suites use `c9` for other things.
+            return Ok((self.text("c9").as_deref().and_then(pgn::parse_outcome), None));
+        };
+        let text = bracket.trim_matches(['[', ']']);
+        let by_points = || {
+            [(0.0, Outcome::BlackWins), (0.5, Outcome::Draw), (1.0, Outcome::WhiteWins)]
+                .into_iter()
+                .find(|(points, _)| text.parse() == Ok(*points))
+        };
+        match pgn::parse_outcome(text).or_else(|| by_points().map(|(_, outcome)| outcome)) {
+            Some(outcome) => {
+                Ok((Some(outcome), rest.first().and_then(|score| score.parse().ok()).map(Score::estimate)))
+            }
+            None => refuse!("{}: \"{}\" is not a result; write [1.0], [0.5] or [0.0]", self.place, excerpt(bracket)),
+        }
     }
 
     /// The distance to mate given as `bm #3`, `dm 3` or `ce +M3`. It is negative for the side that is mated.

@@ -115,6 +115,14 @@ pub(crate) fn read_small(path: &Path, limit: usize) -> Result<String> {
     Ok(text)
 }
 
+/// A whole file that we wrote ourselves, which may be one very long line.
+pub(crate) fn read_own(path: &Path) -> Result<String> {
+    const LARGEST: u64 = 64 << 20;
+    let mut text = String::new();
+    File::open(path).and_then(|file| file.take(LARGEST).read_to_string(&mut text)).map_err(Error::reading(path))?;
+    Ok(text)
+}
+
 type Source = Box<dyn Read + Send>;
 
 /// The first four bytes, and the source with nothing taken from it.

@@ -1,6 +1,6 @@
 //! A file of JSON lines that is only ever appended to, so that being killed can cost at most the line being written.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -61,11 +61,7 @@ pub(crate) fn entry_at<T: DeserializeOwned>(path: &Path, offset: u64) -> Result<
 impl Journal {
     /// Creates the file or takes it over, and hands each entry that it already has to `take`.
     pub(crate) fn open<T: DeserializeOwned>(path: &Path, mut take: impl FnMut(T) -> Result<()>) -> Result<Self> {
-        let file = File::options().append(true).create(true).open(path).map_err(Error::writing(path))?;
-        // Some network file systems cannot lock at all, and there the user has to take care.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            refuse!("{} is in use by another run", path.display());
-        }
+        let file = super::output::lock(path)?;
         let whole = scan(path, |entry, _| take(entry))?;
         file.set_len(whole).map_err(Error::writing(path))?;
         Ok(Self { file, path: path.to_owned(), synced: Instant::now() })

@@ -110,7 +110,9 @@ impl Record {
             messages: decision.map(|decision| decision.messages()),
             kept: decision.map(|decision| decision.kept().0),
             legal: game.position().legal_moves().len(),
-            moves: decision.map(|decision| decision.explanation().moves).unwrap_or_default(),
+            moves: decision
+                .map(|decision| decision.explanation().moves.into_iter().map(MarkedMove::without_zero_terms).collect())
+                .unwrap_or_default(),
         }))
     }
 

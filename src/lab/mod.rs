@@ -25,6 +25,7 @@ pub(crate) mod selfplay;
 mod sheet;
 pub(crate) mod stats;
 pub(crate) mod suite;
+pub(crate) mod tune;
 
 pub(crate) use cancel::Cancel;
 pub(crate) use limit::{Limit, TimeControl};

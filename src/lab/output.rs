@@ -1,6 +1,6 @@
 //! Files that we write for the user, without ever destroying one of theirs unasked.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -38,6 +38,27 @@ pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut Output) -> Result<()>)
     done
 }
 
+/// The folder for a run that was given none: the names in a form that any file system takes, and the start of a hash.
+pub(crate) fn run_folder(names: &[&str], hash: &str) -> PathBuf {
+    let plain = |name: &&str| {
+        name.chars()
+            .take(24)
+            .map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '-' })
+            .collect::<String>()
+    };
+    Path::new("runs").join(format!("{}-{}", names.iter().map(plain).collect::<Vec<_>>().join("-vs-"), &hash[..8]))
+}
+
+/// Keeps other runs from a file of ours for as long as the result is held.
+pub(crate) fn lock(path: &Path) -> Result<File> {
+    let file = File::options().append(true).create(true).open(path).map_err(Error::writing(path))?;
+    // Some network file systems cannot lock at all, and there the user has to take care.
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        refuse!("{} is in use by another run", path.display());
+    }
+    Ok(file)
+}
+
 impl Output {
     /// Creates or empties the file, and any folder above it. Call [`check_unused`] first.
     pub(crate) fn create(path: &Path) -> Result<Self> {
@@ -68,6 +89,10 @@ impl Output {
     }
 
     pub(crate) fn write(&mut self, text: &str) -> Result<()> {
-        self.file.write_all(text.as_bytes()).map_err(Error::writing(&self.path))
+        self.write_bytes(text.as_bytes())
+    }
+
+    pub(crate) fn write_bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        self.file.write_all(bytes).map_err(Error::writing(&self.path))
     }
 }

@@ -30,6 +30,8 @@ impl Point {
 pub(crate) enum Shape {
     /// A line, with its intervals as a band.
     Line,
+    /// Dots joined by a line, with their intervals as error bars.
+    Dots,
     /// Bars from zero, side by side, at whole values of x.
     Bars,
 }
@@ -159,6 +161,13 @@ impl Chart {
             Shape::Line => html! {
                 polygon fill=(color) fill-opacity="0.2" points=(path(&mut ranges().map(|(at, (low, _))| (at, low)).chain(ranges().rev().map(|(at, (_, high))| (at, high))))) {}
                 polyline fill="none" stroke=(color) stroke-width="2" stroke-linejoin="round" points=(path(&mut points.iter().map(|point| (point.x, point.y)))) {}
+            },
+            Shape::Dots => html! {
+                polyline fill="none" stroke=(color) stroke-opacity="0.5" points=(path(&mut points.iter().map(|point| (point.x, point.y)))) {}
+                @for (at, (low, high)) in ranges() {
+                    polyline stroke=(color) stroke-width="2" points=(path(&mut [(at, low), (at, high)].into_iter())) {}
+                }
+                @for point in points { circle cx=(x.place(point.x)) cy=(y.place(point.y)) r="4" fill=(color) {} }
             },
             Shape::Bars => {
                 let width = 0.8 / self.series.len() as f64;

@@ -183,6 +183,11 @@ impl Referee {
         Ok(())
     }
 
+    /// Plays a legal move that no seat chose.
+    pub(crate) fn impose(&mut self, mv: Move) {
+        self.record(mv, String::new(), None);
+    }
+
     fn record(&mut self, mv: Move, comment: String, score: Option<Score>) {
         self.game.push(mv);
         self.comments.push(comment);

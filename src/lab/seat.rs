@@ -7,7 +7,7 @@ use super::Cancel;
 use super::external::{External, Seen, Silence};
 use crate::agents::{Decision, Engine};
 use crate::chess::{Game, Move, Score};
-use crate::config::{Entrant, Program};
+use crate::config::{Entrant, Player, Program};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::formats::notation;
 use crate::params::choice;
@@ -80,6 +80,16 @@ impl Seat {
         match &self.occupant {
             Occupant::Colony(engine) => engine.player().name(),
             Occupant::Program(program, _) => &program.name,
+        }
+    }
+
+    /// Has a colony go on as another player.
+    pub(crate) fn set_player(&mut self, player: Player) -> Result<()> {
+        match &mut self.occupant {
+            Occupant::Colony(engine) => engine.set_player(player),
+            Occupant::Program(program, _) => {
+                refuse!("{} is another engine, and has none of our parameters", program.name)
+            }
         }
     }
 

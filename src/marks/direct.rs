@@ -28,7 +28,9 @@ impl Direct {
     #[inline(always)]
     pub(crate) fn judge(&mut self, rulebook: &Rulebook, query: Query<'_>, sink: &mut impl Sink) {
         let Query { position, attacks, last_move, moves } = query;
-        self.strengthen(rulebook, position, attacks);
+        if rulebook.reads_strengths() {
+            self.strengthen(rulebook, position, attacks);
+        }
         let all = Surroundings { position, last_move, coverage: &attacks.coverage, strengths: &self.strengths };
         let us = position.turn();
         let piece_on = |square: Square| {

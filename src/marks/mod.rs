@@ -5,7 +5,9 @@
 //! The piece actors call these functions with what they were told. [`Direct`] calls them with the same
 //! facts read off the position.
 
+mod controls;
 mod direct;
+pub(crate) mod learned;
 mod march;
 mod mark;
 mod params;

@@ -1,11 +1,17 @@
 //! The `[marks]` table.
 
+use std::path::PathBuf;
+
+use super::learned::TermScales;
 use crate::chess::Role;
 use crate::params::{choice, params};
 
 choice! {
     pub(crate) enum RuleName {
         March = "march",
+ Learned = "learned",
+ CapturesFirst = "captures-first",
+ Shuffled = "shuffled",
     }
 }
 
@@ -22,8 +28,10 @@ choice! {
 
 params! {
     pub(crate) struct MarksParams {
-        /// How pieces mark their moves.
-        rule: RuleName = RuleName::March;
+        /// How pieces mark their moves. `captures-first` and `shuffled` are controls that know little or nothing.
+        rule: RuleName = RuleName::Learned;
+        /// A file of weights for the learned rule. Empty means the built-in ones.
+        weights: Option<PathBuf> = None;
         /// The strength that a piece adds to each square that it attacks.
         threat: f64 = 1.0, 0.0..=100.0, step 0.25;
         /// MARCH: how many times its value a captured piece is worth.
@@ -33,6 +41,7 @@ params! {
         /// MARCH: the difference in marks that makes a move e times as likely to be best.
         temperature: f64 = 8.0, 0.1..=100.0, step 0.5;
         values: Values;
+        terms: TermScales;
         pawn: RoleParams;
         knight: RoleParams;
         bishop: RoleParams;

@@ -1,5 +1,7 @@
 //! A player's `[marks]` parameters, worked into the tables that its pieces read.
 
+use super::controls::{CapturesFirst, Shuffled};
+use super::learned::{self, Learned};
 use super::march::{self, March};
 use super::{Mark, MarksParams, Me, Rule, RuleName, Sink, Surroundings, Term, View};
 use crate::chess::{Bitboard, ByRole, Move, Role, Square, within};
@@ -20,12 +22,18 @@ pub(crate) struct Rulebook {
 #[derive(Debug)]
 enum AnyRule {
     March(March),
+    Learned(Learned),
+    CapturesFirst,
+    Shuffled,
 }
 
 impl Rulebook {
     pub(crate) fn new(params: &MarksParams) -> Result<Self> {
         let (rule, sharpness) = match params.rule {
             RuleName::March => (AnyRule::March(March::new(params)), 1.0 / params.temperature),
+            RuleName::Learned => (AnyRule::Learned(Learned::new(params)?), 1.0),
+            RuleName::CapturesFirst => (AnyRule::CapturesFirst, 1.0),
+            RuleName::Shuffled => (AnyRule::Shuffled, 1.0),
         };
         let radius = |role: Role| params.of_role(role).radius as u32;
         let is_narrowed = Role::ALL.into_iter().any(|role| radius(role) < 7);
@@ -42,7 +50,20 @@ impl Rulebook {
     pub(crate) fn terms(&self) -> &[Term] {
         match self.rule {
             AnyRule::March(_) => &march::TERMS,
+            AnyRule::Learned(_) => learned::TERMS,
+            AnyRule::CapturesFirst => &CapturesFirst::TERMS,
+            AnyRule::Shuffled => &Shuffled::TERMS,
         }
+    }
+
+    pub(crate) fn learned(&self) -> Option<&Learned> {
+        if let AnyRule::Learned(learned) = &self.rule { Some(learned) } else { None }
+    }
+
+    /// The other rules read from the Board only who covers a square, and not with what strength.
+    #[inline(always)]
+    pub(super) fn reads_strengths(&self) -> bool {
+        matches!(self.rule, AnyRule::March(_))
     }
 
     /// What a threatened piece adds to the squares between it and its attacker.
@@ -63,6 +84,9 @@ impl Rulebook {
     ) {
         match &self.rule {
             AnyRule::March(rule) => self.mark_by(rule, all, piece_on, moves, sink),
+            AnyRule::Learned(rule) => self.mark_by(rule, all, piece_on, moves, sink),
+            AnyRule::CapturesFirst => self.mark_by(&CapturesFirst, all, piece_on, moves, sink),
+            AnyRule::Shuffled => self.mark_by(&Shuffled, all, piece_on, moves, sink),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Where a rule puts its terms. A term is written once, and the sink decides whether it is summed or kept.
+//! Where a rule puts its terms. A term is written once, and the sink sums it, explains it or records it for the tuner.
 
 use super::{Mark, MarkList, Objective};
 
@@ -13,12 +13,25 @@ pub(crate) trait Sink {
     /// Adds to the current move. `term` is an index into the rule's terms.
     fn add(&mut self, term: usize, value: Mark);
 
+    /// Adds a fitted weight, which is number `slot` among all of the rule's.
+    #[inline(always)]
+    fn weigh(&mut self, term: usize, _slot: usize, weight: Mark) {
+        self.add(term, weight);
+    }
+
+    /// Forgets what the last piece's moves shared.
+    fn open_piece(&mut self);
+
+    /// What has been added since the piece was opened belongs to each of its moves.
+    fn share(&mut self);
+
     /// Ends the current move.
     fn close(&mut self);
 }
 
 /// Sums each move's terms into its mark.
 pub(crate) struct Sum<'a> {
+    shared: Mark,
     total: Mark,
     marks: &'a mut MarkList,
 }
@@ -26,7 +39,7 @@ pub(crate) struct Sum<'a> {
 impl<'a> Sum<'a> {
     #[inline(always)]
     pub(crate) fn into(marks: &'a mut MarkList) -> Self {
-        Self { total: Mark(0), marks }
+        Self { shared: Mark(0), total: Mark(0), marks }
     }
 }
 
@@ -37,20 +50,31 @@ impl Sink for Sum<'_> {
     }
 
     #[inline(always)]
+    fn open_piece(&mut self) {
+        (self.shared, self.total) = (Mark(0), Mark(0));
+    }
+
+    #[inline(always)]
+    fn share(&mut self) {
+        self.shared = self.total;
+    }
+
+    #[inline(always)]
     fn close(&mut self) {
-        self.marks.push(std::mem::take(&mut self.total));
+        self.marks.push(std::mem::replace(&mut self.total, self.shared));
     }
 }
 
 /// Keeps each move's terms apart, for people to read.
 pub(crate) struct Breakdown {
+    shared: Vec<Mark>,
     current: Vec<Mark>,
     pub(crate) moves: Vec<Vec<Mark>>,
 }
 
 impl Breakdown {
     pub(crate) fn new(terms: usize) -> Self {
-        Self { current: vec![Mark(0); terms], moves: Vec::new() }
+        Self { shared: vec![Mark(0); terms], current: vec![Mark(0); terms], moves: Vec::new() }
     }
 }
 
@@ -59,8 +83,16 @@ impl Sink for Breakdown {
         self.current[term] = self.current[term] + value;
     }
 
-    fn close(&mut self) {
-        self.moves.push(self.current.clone());
+    fn open_piece(&mut self) {
         self.current.fill(Mark(0));
+        self.share();
+    }
+
+    fn share(&mut self) {
+        self.shared.clone_from(&self.current);
+    }
+
+    fn close(&mut self) {
+        self.moves.push(std::mem::replace(&mut self.current, self.shared.clone()));
     }
 }

@@ -1,7 +1,7 @@
 //! Step 1: every piece of both colours adds a constant to its colour's strength on each square that it attacks.
 
 use super::Mark;
-use crate::chess::{AttackMap, Bitboard, ByColor, Color, Position, Role, Square, east, forward, west};
+use crate::chess::{AttackMap, Bitboard, ByColor, Color, Position, Role, Square, by_square, east, forward, west};
 
 /// The paper's `whiteStrength` and `blackStrength` of every square.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,23 +47,12 @@ impl Strengths {
 /// Sixty-four counters side by side: plane `n` holds bit `n` of each square's count.
 /// A square has at most sixteen attackers, which takes five bits.
 #[derive(Default)]
-struct Counter([u64; 5]);
-
-/// Each bit of the index moved to the bottom of a byte of its own.
-static SPREAD: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut bits = 1;
-    while bits < 256 {
-        table[bits] = table[bits >> 1] << 8 | (bits & 1) as u64;
-        bits += 1;
-    }
-    table
-};
+struct Counter([Bitboard; 5]);
 
 impl Counter {
     #[inline(always)]
     fn count(&mut self, squares: Bitboard) {
-        let mut carry = squares.0;
+        let mut carry = squares;
         for plane in &mut self.0 {
             (*plane, carry) = (*plane ^ carry, *plane & carry);
         }
@@ -71,17 +60,7 @@ impl Counter {
 
     #[inline(always)]
     fn totals(&self) -> [u8; 64] {
-        let mut ranks = [0u64; 8];
-        // The top two planes are nearly always empty.
-        for (bit, plane) in self.0.iter().enumerate().filter(|(bit, plane)| *bit < 3 || **plane != 0) {
-            for (rank, byte) in ranks.iter_mut().zip(plane.to_le_bytes()) {
-                *rank |= SPREAD[usize::from(byte)] << bit;
-            }
-        }
-        let mut totals = [0; 64];
-        for (eight, rank) in totals.chunks_exact_mut(8).zip(ranks) {
-            eight.copy_from_slice(&rank.to_le_bytes());
-        }
-        totals
+        let [ones, twos, fours, eights, sixteens] = self.0;
+        if (eights | sixteens).is_empty() { by_square([ones, twos, fours]) } else { by_square(self.0) }
     }
 }

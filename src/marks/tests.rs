@@ -83,12 +83,25 @@ fn a_piece_does_not_see_past_its_radius() {
     assert_eq!(by_uci(&params, &position)["d1d8"], far_sighted - 21.0);
 }
 
+#[test]
+fn a_learned_term_can_be_scaled_away_and_a_short_sighted_piece_misses_a_fork() {
+    let (position, mut params) = (position("r3k3/8/8/3N4/8/8/8/4K3 w - - 0 1"), MarksParams::default());
+    let fork = |params: &MarksParams| by_uci(params, &position)["d5c7"];
+    let seen = fork(&params);
+    assert!(by_uci(&params, &position).values().all(|&mark| mark <= seen));
+    params.knight.radius = 2;
+    assert!(fork(&params) < seen - 1.0);
+    params.knight.radius = 7;
+    crate::params::Field::assign(&mut params, &[("terms.fork".to_owned(), crate::params::Value::Real(0.0))]);
+    assert!(fork(&params) < seen);
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn marks_are_the_same_for_either_colour(position in random_position(), radius in 1..=7) {
-        let mut params = march();
+    fn marks_are_the_same_for_either_colour(position in random_position(), radius in 1..=7, rule in prop::sample::select(&[RuleName::March, RuleName::Learned, RuleName::CapturesFirst])) {
+        let mut params = MarksParams { rule, ..MarksParams::default() };
         (params.bishop.radius, params.check) = (radius, 2.5);
         let moves = position.legal_moves();
         let mirrored: Vec<_> = moves.iter().copied().map(flipped_move).collect();

@@ -7,9 +7,7 @@ use crate::chess::{Bitboard, ByColor, Color, Coverage, Move, Position, Role, Squ
 #[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
     pub(crate) position: &'a Position,
-    #[expect(dead_code, reason = "MARCH reads only the strengths")]
     pub(crate) last_move: Option<Move>,
-    #[expect(dead_code, reason = "MARCH reads only the strengths")]
     pub(crate) coverage: &'a ByColor<Coverage>,
     pub(crate) strengths: &'a Strengths,
 }
@@ -74,6 +72,44 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(crate) fn side(&self, color: Color) -> Bitboard {
         self.all.position.side(color) & self.sight
+    }
+
+    #[inline(always)]
+    pub(crate) fn pieces(&self, color: Color, role: Role) -> Bitboard {
+        self.all.position.pieces(color, role) & self.sight
+    }
+
+    /// What a colour's pieces have left on the squares in sight, whether or not they are in sight themselves.
+    #[inline(always)]
+    pub(crate) fn coverage(&self, color: Color) -> Coverage {
+        let Coverage { by_role, any, twice } = self.all.coverage[color];
+        Coverage {
+            by_role: by_role.map(|squares| squares & self.sight),
+            any: any & self.sight,
+            twice: twice & self.sight,
+        }
+    }
+
+    /// Where the opponent's last move landed.
+    #[inline(always)]
+    pub(crate) fn last_arrival(&self) -> Option<Square> {
+        self.all.last_move.map(Move::landing).filter(|&square| self.sees(square))
+    }
+
+    /// The exchange on a target square in sight, as the pieces in sight would play it.
+    #[inline(always)]
+    pub(crate) fn exchange_wins(&self, mv: Move, threshold: i32) -> bool {
+        self.all.position.exchange_wins_among(self.sight, mv, threshold)
+    }
+
+    /// How far the game has gone, which every piece knows.
+    #[inline(always)]
+    pub(crate) fn phase(&self) -> i32 {
+        self.all.position.phase()
+    }
+
+    pub(super) fn key(&self) -> u64 {
+        self.all.position.key()
     }
 
     /// The role of a piece that is in sight, or that has sent a message.

@@ -7,7 +7,7 @@ use super::history::History;
 use super::watch::{Event, Watcher};
 use super::{Marker, Stats, Stopped};
 use crate::chess::{AttackMap, MAX_PLY, Move, Position, Score};
-use crate::eval::{Evaluator, Reports};
+use crate::eval::{Evaluator, PawnCache, Reports};
 
 /// The clock and the stop flag are read once in this many nodes, which is well under a millisecond.
 const POLL_INTERVAL: u64 = 512;
@@ -37,12 +37,19 @@ impl Frame {
 }
 
 /// What a searcher keeps from one move of a game to the next.
+#[derive(Default)]
 pub(super) struct Memory {
+    lessons: Lessons,
+    pawns: PawnCache,
+}
+
+/// The part of a [`Memory`] that the search itself reads and writes.
+pub(super) struct Lessons {
     pub(super) history: History,
     pub(super) frames: Vec<Frame>,
 }
 
-impl Default for Memory {
+impl Default for Lessons {
     fn default() -> Self {
         Self { history: History::default(), frames: (0..MAX_PLY + 2).map(|_| Frame::default()).collect() }
     }
@@ -50,7 +57,7 @@ impl Default for Memory {
 
 pub(super) struct Searcher<'a, W> {
     pub(super) task: &'a Shared<'a>,
-    pub(super) memory: &'a mut Memory,
+    pub(super) memory: &'a mut Lessons,
     pub(super) marker: &'a mut dyn Marker,
     pub(super) watcher: &'a mut W,
     evaluator: Reports<'a>,
@@ -79,7 +86,8 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         let recent = &positions[positions.len().saturating_sub(usize::from(root.halfmoves()) + 1)..];
         let mut keys = Vec::with_capacity(recent.len() + MAX_PLY);
         keys.extend(recent.iter().map(Position::key));
-        let mut evaluator = Reports::new(task.setup.eval);
+        let Memory { lessons: memory, pawns } = memory;
+        let mut evaluator = Reports::new(task.setup.eval, pawns);
         evaluator.start(root);
         memory.frames.iter_mut().for_each(|frame| frame.killer = None);
         let next_poll = POLL_INTERVAL.min(task.node_limit);

@@ -36,7 +36,7 @@ params! {
         /// Let the marks search poor moves less deeply.
         reduce: bool = true;
         /// Let the marks drop poor moves.
-        prune: bool = false;
+        prune: bool = true;
         /// `top`: how many moves are kept, with any that tie with the last. `adaptive`: how many at 100 ms a move.
         keep: i32 = 5, 1..=256, step 1;
         /// `margin`: how far below the best mark a move is still kept. `adaptive`: marks this close to the best are kept whatever the width.
@@ -50,7 +50,7 @@ params! {
         /// With less than this many milliseconds for the move, play the top mark with no search.
         hurry_ms: i32 = 0, 0..=10000;
         /// How much history a move's log-probability is worth when ordering.
-        order_weight: i32 = 1000, 0..=20000, step 300;
+        order_weight: i32 = 3000, 0..=20000, step 300;
         probability: ProbabilityParams;
     }
 }

@@ -7,5 +7,6 @@ mod harness;
 mod knowledge;
 mod report;
 mod selfplay;
+mod tune;
 mod uci;
 mod why;

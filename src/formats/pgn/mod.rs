@@ -11,4 +11,5 @@ mod write;
 
 pub(crate) use read::Reader;
 pub(crate) use record::Record;
+pub(super) use record::parse_outcome;
 pub(crate) use write::write;

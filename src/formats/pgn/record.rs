@@ -2,7 +2,7 @@
 
 use tracing::warn;
 
-use crate::chess::{Game, Outcome};
+use crate::chess::{Game, Outcome, Score};
 use crate::error::Result;
 use crate::formats::{fen, notation};
 
@@ -23,7 +23,22 @@ pub(crate) struct Ply {
     pub(crate) comment: String,
 }
 
-pub(super) fn parse_outcome(text: &str) -> Option<Outcome> {
+impl Ply {
+    pub(crate) fn is_book(&self) -> bool {
+        self.comment.starts_with("book")
+    }
+
+    /// The mover's score and the depth in a comment such as `+0.35/12 0.10s`, unless the score is a mate.
+    pub(crate) fn assessment(&self) -> Option<(Score, u32)> {
+        let (score, rest) = self.comment.split_once('/')?;
+        Some((
+            Score::estimate((score.parse::<f64>().ok()? * 100.0).round() as i32),
+            rest.split([' ', ',']).next()?.parse().ok()?,
+        ))
+    }
+}
+
+pub(in crate::formats) fn parse_outcome(text: &str) -> Option<Outcome> {
     match text.replace(['–', '—'], "-").as_str() {
         "1-0" => Some(Outcome::WhiteWins),
         "0-1" => Some(Outcome::BlackWins),

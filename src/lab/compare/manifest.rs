@@ -12,7 +12,7 @@ use crate::error::{Error, Result, excerpt, refuse};
 use crate::formats::{self, digest, text};
 use crate::lab::referee::Adjudication;
 use crate::lab::stats::Sprt;
-use crate::lab::{Limit, external, machine};
+use crate::lab::{Limit, external, machine, output};
 
 pub(super) const FORMAT: u32 = 1;
 const LARGEST_FILE: usize = 16 << 20;
@@ -154,15 +154,9 @@ impl Manifest {
 
     /// A folder of its own for each command, so that the same command finds its run again.
     pub(crate) fn default_folder(&self) -> PathBuf {
-        let plain = |name: &str| {
-            name.chars()
-                .take(24)
-                .map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '-' })
-                .collect::<String>()
-        };
-        let names: Vec<String> = self.setup.players.iter().take(3).map(|player| plain(player.entrant.name())).collect();
+        let names: Vec<&str> = self.setup.players.iter().take(3).map(|player| player.entrant.name()).collect();
         let hash = digest::of_text(&format!("{} {} {:?}", self.setup.identity(), self.pairs, self.shard));
-        Path::new("runs").join(format!("{}-{}", names.join("-vs-"), &hash[..8]))
+        output::run_folder(&names, &hash)
     }
 }
 
@@ -188,7 +182,7 @@ impl Setup {
 }
 
 /// Keys that only one side has are passed over: they are parameters that a later version added.
-fn difference(path: &str, old: &Value, new: &Value) -> Option<String> {
+pub(crate) fn difference(path: &str, old: &Value, new: &Value) -> Option<String> {
     match (old, new) {
         (Value::Object(old), Value::Object(new)) => {
             old.iter().find_map(|(key, old)| difference(&format!("{path}.{key}"), old, new.get(key)?))

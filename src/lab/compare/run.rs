@@ -18,6 +18,7 @@ use crate::lab::openings::Openings;
 use crate::lab::output::{self, Output};
 use crate::lab::pair::{Pair, Pairing};
 use crate::lab::referee::Rules;
+use crate::lab::report::{self, Sources, Summary};
 use crate::lab::stats::{Hypothesis, Pentanomial, Sprt};
 use crate::lab::{Cancel, Seat, machine, pool, probe};
 
@@ -149,12 +150,19 @@ impl Match {
         Ok(Self { folder, standing, entrants, openings, journal, finished, log: log.map(|(_, log)| log.clone()) })
     }
 
+    /// Puts the games in order, and writes the report.
+    pub(crate) fn conclude(&self) -> Result<Summary> {
+        Runs::new(self.folder.clone())?.write_games(&self.folder.path)?;
+        let summary = Sources::open(std::slice::from_ref(&self.folder.path))?.summarise()?;
+        report::write(&summary, &self.folder.path).map(|()| summary)
+    }
+
     /// Plays to the end. Whatever stops it sooner, every finished pair is in the journal.
     pub(crate) fn play(&mut self, jobs: usize, cancel: &Cancel, mut on_pair: impl FnMut(&Standing)) -> Result<()> {
         if self.standing.is_finished() {
             return Ok(());
         }
-        // While the run lasts the games are added as they end. `Runs::write_games` puts them in order afterwards.
+        // While the run lasts the games are added as they end. `conclude` puts them in order afterwards.
         Runs::new(self.folder.clone())?.write_games(&self.folder.path)?;
         let mut games = Output::resume(&self.folder.path.join(GAMES), u64::MAX)?;
         let Self { folder, standing, entrants, openings, journal, finished, log } = self;

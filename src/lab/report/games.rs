@@ -69,9 +69,11 @@ impl Pairer {
         let players = names.map(|name| tally.player(&name));
 
         let first_mover = usize::from(record.start()?.position().turn() == Color::Black);
-        let book = record.moves.iter().take_while(|ply| ply.comment.starts_with("book")).count();
+        let book = record.moves.iter().take_while(|ply| ply.is_book()).count();
         for (index, ply) in record.moves.iter().enumerate().skip(book) {
-            tally.players[players[(index + first_mover) % 2]].habits.count_depth(depth_in(&ply.comment));
+            tally.players[players[(index + first_mover) % 2]]
+                .habits
+                .count_depth(ply.assessment().map(|(_, depth)| depth));
         }
         let line = |plies: usize| {
             hash((record.tag("FEN"), record.moves[..plies].iter().map(|ply| &ply.text).collect::<Vec<_>>()))
@@ -131,11 +133,4 @@ impl Pairer {
             tally.matches[single.meeting].singles.push(single.points);
         }
     }
-}
-
-/// The depth in a comment such as `+0.35/12 0.10s`, unless the score is a mate.
-fn depth_in(comment: &str) -> Option<u32> {
-    let (score, rest) = comment.split_once('/')?;
-    score.parse::<f64>().ok()?;
-    rest.split([' ', ',']).next()?.parse().ok()
 }

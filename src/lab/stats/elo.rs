@@ -77,6 +77,14 @@ impl Sample {
 }
 
 impl Estimate {
+    /// The same from the other player's side.
+    pub(crate) fn reversed(&self) -> Self {
+        let negated = |figure: Option<f64>| figure.map(|figure| 0.0 - figure);
+        let (elo, elo_low, elo_high, nelo) =
+            (negated(self.elo), negated(self.elo_high), negated(self.elo_low), negated(self.nelo));
+        Self { elo, elo_low, elo_high, nelo, los: self.los.map(|los| 1.0 - los), ..*self }
+    }
+
     /// `+35 ± 12`, or as much of that as is known.
     pub(crate) fn in_words(&self) -> String {
         match (self.elo, self.elo_error, self.elo_low, self.elo_high) {

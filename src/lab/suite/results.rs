@@ -31,7 +31,7 @@ struct Standing {
 
 /// The chance that one of `wanted` among `tied` moves is in the top `places`, if ties are broken at random.
 /// Counting a tie as a hit would let marks that say nothing score perfectly.
-fn chance(places: usize, above: usize, tied: usize, wanted: usize) -> f64 {
+pub(crate) fn chance_in_top(places: usize, above: usize, tied: usize, wanted: usize) -> f64 {
     let draws = places.saturating_sub(above).min(tied);
     1.0 - (0..draws).map(|draw| (tied - wanted).saturating_sub(draw) as f64 / (tied - draw) as f64).product::<f64>()
 }
@@ -49,7 +49,7 @@ impl Attempt {
             );
             Some(Standing {
                 rank,
-                chances: TOP.map(|places| chance(places, rank - 1, tied, wanted)),
+                chances: TOP.map(|places| chance_in_top(places, rank - 1, tied, wanted)),
                 all_pruned: best().all(|marked| marked.verdict == "pruned"),
             })
         });
@@ -203,8 +203,10 @@ mod tests {
 
     #[test]
     fn a_tie_counts_as_the_chance_of_drawing_a_best_move() {
-        assert_eq!([chance(3, 0, 1, 1), chance(3, 3, 1, 1), chance(10, 0, 4, 1)], [1.0, 0.0, 1.0]);
-        assert!((chance(3, 0, 30, 1) - 0.1).abs() < 1e-9 && (chance(3, 1, 4, 2) - 5.0 / 6.0).abs() < 1e-9);
+        assert_eq!([chance_in_top(3, 0, 1, 1), chance_in_top(3, 3, 1, 1), chance_in_top(10, 0, 4, 1)], [1.0, 0.0, 1.0]);
+        assert!(
+            (chance_in_top(3, 0, 30, 1) - 0.1).abs() < 1e-9 && (chance_in_top(3, 1, 4, 2) - 5.0 / 6.0).abs() < 1e-9
+        );
     }
 
     #[test]

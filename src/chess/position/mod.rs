@@ -1,7 +1,10 @@
 //! A legal position, and making moves on a copy of it.
 
+mod packed;
+
 use std::num::NonZeroU32;
 
+pub(crate) use packed::Packed;
 use shakmaty::zobrist::{Zobrist64, ZobristValue};
 use shakmaty::{
     CastlingMode, CastlingSide, Chess, EnPassantMode, FromSetup, Position as _, PositionError, Setup, attacks,
@@ -38,21 +41,35 @@ impl Default for Position {
 }
 
 impl Position {
-    pub(crate) fn from_shakmaty(chess: &Chess) -> Self {
-        let mut position = Self {
+    /// The [`Position::phase`] with all the starting material on the board.
+    pub(crate) const FULL_PHASE: i32 = 24;
+
+    fn empty(turn: Color) -> Self {
+        Self {
             by_role: ByRole::default(),
             by_color: ByColor::default(),
             roles: [None; 64],
-            castling: chess.castles().castling_rights(),
+            castling: Bitboard::EMPTY,
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
             key: 0,
             pawn_key: 0,
+            fullmoves: 1,
+            halfmoves: 0,
+            en_passant: None,
+            passed_square: None,
+            turn,
+        }
+    }
+
+    pub(crate) fn from_shakmaty(chess: &Chess) -> Self {
+        let mut position = Self {
+            castling: chess.castles().castling_rights(),
             fullmoves: chess.fullmoves().get(),
             halfmoves: u16::try_from(chess.halfmoves()).unwrap_or(u16::MAX),
             en_passant: chess.ep_square(EnPassantMode::Legal),
             passed_square: chess.ep_square(EnPassantMode::PseudoLegal),
-            turn: chess.turn(),
+            ..Self::empty(chess.turn())
         };
         for (square, piece) in chess.board().iter() {
             position.put(square, piece);
@@ -182,6 +199,12 @@ impl Position {
         self.key
     }
 
+    /// A hash of the pawns alone.
+    #[inline(always)]
+    pub(crate) fn pawn_key(&self) -> u64 {
+        self.pawn_key
+    }
+
     pub(crate) fn polyglot_key(&self) -> u64 {
         let only_for_polyglot = self.passed_square.filter(|_| self.en_passant.is_none());
         self.key ^ only_for_polyglot.map_or(0, |square| Zobrist64::zobrist_for_en_passant_file(square.file()).0)
@@ -232,6 +255,13 @@ impl Position {
         self.side(color)
             & (attacks::bishop_attacks(square, Bitboard::EMPTY) & self.diagonal_sliders()
                 | attacks::rook_attacks(square, Bitboard::EMPTY) & self.straight_sliders())
+    }
+
+    /// The material of both sides, with a minor piece as 1. It is 0 when only kings and pawns are left.
+    #[inline(always)]
+    pub(crate) fn phase(&self) -> i32 {
+        let ByRole { knight, bishop, rook, queen, .. } = self.by_role;
+        ((knight | bishop).count() as i32 + 2 * rook.count() as i32 + 4 * queen.count() as i32).min(Self::FULL_PHASE)
     }
 
     /// Whether neither side could mate by any series of moves, going by material alone.

@@ -1,0 +1,118 @@
+//! `marchant tune`
+
+use std::path::PathBuf;
+
+use super::Context;
+use super::args::JobsArgs;
+use super::console::{self, BOLD, styled};
+use super::progress::Progress;
+use super::table::Table;
+use crate::error::{Error, Result, excerpt, refuse};
+use crate::lab::tune::{self, Meter, Outcome, Recipe, Workshop, recipes};
+
+#[derive(clap::Args)]
+#[command(after_help = "With no recipe it lists the built-in ones. The same command resumes a run that was stopped.")]
+pub(super) struct Args {
+    /// A built-in recipe, such as `quick`, or a TOML file
+    recipe: Option<String>,
+    /// Print a built-in recipe, to copy and change, and do not run it
+    #[arg(long, requires = "recipe")]
+    show: bool,
+    /// Where player.toml and the report go [default: a folder in runs/, named for the recipe]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Where generated training data is kept for reuse
+    #[arg(long, value_name = "DIR", default_value = "runs/data")]
+    data: PathBuf,
+    #[command(flatten)]
+    jobs: JobsArgs,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+/// One progress bar after another.
+struct Bars<'a> {
+    context: &'a Context,
+    current: Option<Progress>,
+}
+
+impl Meter for Bars<'_> {
+    fn begin(&mut self, unit: &str, done: u64, total: u64) {
+        self.current = None;
+        if !self.context.quiet && done < total {
+            console::note(format_args!(
+                "{} {unit}{}",
+                console::grouped(total),
+                if done > 0 { format!(", of which {} are done", console::grouped(done)) } else { String::new() }
+            ));
+        }
+        self.current = Some(Progress::new(self.context, unit, done, total));
+    }
+
+    fn show(&mut self, done: u64, detail: &str) {
+        self.current.iter_mut().for_each(|progress| progress.show(done, detail));
+    }
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
+    let Some(reference) = &args.recipe else {
+        let mut table = Table::new(["<recipe", "<what it does"]);
+        recipes::ALL.iter().for_each(|(name, toml)| {
+            table.row([*name, toml.lines().next().unwrap_or_default().trim_start_matches("# ")].map(str::to_owned))
+        });
+        return console::print(&table.render());
+    };
+    if args.show {
+        let Some(toml) = recipes::find(reference) else {
+            refuse!("there is no built-in recipe \"{}\"; `marchant tune` lists them", excerpt(reference))
+        };
+        return console::print(toml);
+    }
+    let recipe = Recipe::load(reference)?;
+    let folder = args.out.clone().map_or_else(|| recipe.default_folder(), Ok)?;
+    let (cancel, mut bars) = (context.catch_interrupt()?, Bars { context, current: None });
+    let outcome = tune::run(
+        &recipe,
+        &folder,
+        &mut Workshop { jobs: args.jobs.count(), data_folder: args.data.clone(), cancel: &cancel, meter: &mut bars },
+    );
+    drop(bars);
+    match outcome {
+        Ok(outcome) if args.json => console::print_json(&outcome),
+        Ok(outcome) => console::print(&describe(&outcome)),
+        Err(error) => {
+            if !matches!(error, Error::Input(_)) {
+                console::note(format_args!(
+                    "The work so far is kept in {}. The same command resumes it.",
+                    folder.display()
+                ));
+            }
+            Err(error)
+        }
+    }
+}
+
+fn describe(outcome: &Outcome) -> String {
+    let mut blocks = Vec::new();
+    if !outcome.sweep.is_empty() {
+        let mut table = Table::new(["<point", "Elo"]);
+        outcome.sweep.iter().for_each(|point| table.row([point.settings.clone(), point.estimate.in_words()]));
+        blocks.push(table.render());
+    }
+    if !outcome.changes.is_empty() {
+        let mut table = Table::new(["<parameter", "before", "after"]);
+        outcome
+            .changes
+            .iter()
+            .for_each(|change| table.row([change.key.clone(), change.before.to_string(), change.after.to_string()]));
+        blocks.push(table.render());
+    }
+    blocks.push(format!("{}\n{}\n", styled(BOLD, &outcome.verdict), outcome.evidence.join("\n")));
+    blocks.push(format!(
+        "The player is {}\nThe report is {}\n",
+        outcome.player.display(),
+        outcome.player.with_file_name("report.html").display()
+    ));
+    blocks.join("\n")
+}

@@ -1,0 +1,103 @@
+//! Having a teacher play itself. The games are kept, and a later recipe with the same teacher plays only those that it lacks.
+
+use std::ops::ControlFlow;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::store::{self, Taught};
+use super::{Lesson, Teacher, Workshop};
+use crate::chess::Game;
+use crate::error::{Error, Result};
+use crate::formats::digest;
+use crate::lab::openings::Openings;
+use crate::lab::output::{self, Output};
+use crate::lab::referee::{Adjudication, Referee, Rules, Termination};
+use crate::lab::{Cancel, Seat, pool, probe};
+use crate::random;
+
+/// Later than in a match, so that there are won positions to learn from too.
+const ADJUDICATION: Adjudication = Adjudication { resign_cp: 1000, ..Adjudication::USUAL };
+const MOST_PLIES: usize = 400;
+
+/// Hands `take` the lessons of each game, until there have been `positions` of them.
+pub(super) fn lessons(
+    teacher: &Teacher,
+    positions: u64,
+    seed: u64,
+    workshop: &mut Workshop<'_>,
+    take: &mut dyn FnMut(&[Lesson<'_>]) -> bool,
+) -> Result<()> {
+    let name = digest::of_text(&format!("{} {seed}", teacher.identity()));
+    let path = workshop.data_folder.join(format!("{}.bin", &name[..16]));
+    drop(Output::resume(&path, u64::MAX)?);
+    let _lock = output::lock(&path)?;
+    let (mut games, mut done) = (0, 0);
+    let mut count = |taught: &Taught| {
+        let lessons = taught.lessons();
+        (games, done) = (games + 1, done + lessons.len() as u64);
+        (take(&lessons), games, done)
+    };
+    let mut state = (true, 0, 0);
+    let length = store::scan(&path, |taught| {
+        state = count(taught);
+        state.0
+    })?;
+    let (wants_more, games_stored, positions_stored) = state;
+    if !wants_more {
+        return Ok(());
+    }
+
+    probe::check_obeys(&teacher.entrant, teacher.limit, workshop.cancel)?;
+    let mut file = Output::resume(&path, length)?;
+    if length == 0 {
+        file.write_bytes(&store::header())?;
+    }
+    // Openings of its own, which no match with a small seed will use.
+    let seed = random::derive(seed, u64::from_be_bytes(*b"teaching"));
+    let openings = Openings::new(None, 0, seed)?;
+    let play = |seat: &mut Seat, index: u64| teacher.play(seat, openings.get(index), random::derive(seed, index));
+    workshop.meter.begin(&format!("positions from {}", teacher.entrant.name()), positions_stored, positions);
+    pool::run_in_order(
+        workshop.jobs,
+        workshop.cancel,
+        games_stored..,
+        |cancel: &Cancel| Seat::new(&teacher.entrant, cancel),
+        play,
+        |taught| {
+            file.write_bytes(&taught.to_bytes())?;
+            let (wants_more, _, done) = count(&taught);
+            workshop.meter.show(done.min(positions), "");
+            Ok(if wants_more { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        },
+    )
+}
+
+impl Teacher {
+    fn play(&self, seat: &mut Seat, opening: Game, seed: u64) -> Result<Taught> {
+        let mut notes = vec![None; opening.moves().len()];
+        seat.new_game(&opening, seed)?;
+        let mut referee = Referee::new(opening, Rules { adjudication: ADJUDICATION, ..Rules::new(self.limit) });
+        let mut chance = random::generator(seed, 0);
+        while referee.finish().is_none() && notes.len() < MOST_PLIES {
+            let moves = referee.game().position().legal_moves();
+            if let Some(&mv) = moves.choose(&mut chance).filter(|_| chance.random_bool(self.random_moves)) {
+                referee.impose(mv);
+                notes.push(None);
+            } else {
+                referee.ask(seat, |turn| {
+                    notes.push(Some(turn.choice.score));
+                    Ok(())
+                })?;
+            }
+        }
+        if let Some(Termination::Forfeit(_, forfeit)) = referee.finish().map(|finish| finish.termination) {
+            return Err(Error::Failed(format!(
+                "the teacher {} forfeits ({forfeit}) in {}",
+                seat.name(),
+                referee.game().fen()
+            )));
+        }
+        Ok(Taught { game: referee.game().clone(), notes, outcome: referee.finish().map(|finish| finish.outcome) })
+    }
+}

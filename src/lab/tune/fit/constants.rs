@@ -1,0 +1,118 @@
+//! Fitting parameters of the marks, such as MARCH's own constants, by the same softmax regression.
+//!
+//! They are few, so each slope is measured by trying the parameter a little higher and a little lower.
+//! That works for any rule, with no derivative to keep in step with it.
+
+use super::marks::{grade, has_a_choice};
+use super::{Grade, Model, Recipe, Sample, Tuned, Unknown};
+use crate::chess::{AttackMap, Position};
+use crate::error::Result;
+use crate::lab::tune::selection::Knob;
+use crate::marks::{Direct, MarkList, Query, Rulebook};
+use crate::params::{Field, Value};
+
+pub(super) struct Constants<'a> {
+    recipe: &'a Recipe,
+    knobs: &'a [Knob],
+}
+
+pub(super) struct Rulebooks {
+    centre: Rulebook,
+    /// For each parameter: a little lower, a little higher, and the distance between.
+    around: Vec<(Rulebook, Rulebook, f64)>,
+}
+
+/// Calls `judge` with a function that grades the sample by any rulebook.
+fn with_grader<T>(sample: &Sample, judge: impl FnOnce(&mut dyn FnMut(&Rulebook) -> Grade) -> T) -> T {
+    let position = sample.position.unpack();
+    let (moves, attacks, mut direct) = (position.legal_moves(), AttackMap::of(&position), Direct::default());
+    let best = moves.iter().position(|&mv| Some(mv) == sample.best).unwrap_or(0);
+    judge(&mut |rulebook| {
+        let mut marks = MarkList::new();
+        direct.mark(
+            rulebook,
+            Query { position: &position, attacks: &attacks, last_move: sample.last_move, moves: &moves },
+            &mut marks,
+        );
+        grade(
+            &marks.iter().map(|mark| (mark.natural() * rulebook.sharpness.natural()) as f32).collect::<Vec<_>>(),
+            best,
+        )
+    })
+}
+
+impl<'a> Constants<'a> {
+    pub(super) fn new(recipe: &'a Recipe) -> Self {
+        Self { recipe, knobs: &recipe.selection.knobs }
+    }
+
+    fn settings(&self, values: &[f32]) -> Vec<(String, Value)> {
+        self.knobs.iter().zip(values).map(|(knob, &value)| knob.setting(value.into())).collect()
+    }
+}
+
+impl Model for Constants<'_> {
+    type Ready = Rulebooks;
+
+    fn is_usable(&self, position: &Position, sample: &Sample) -> bool {
+        has_a_choice(position, sample)
+    }
+
+    fn unknowns(&self) -> Vec<Unknown> {
+        let before = |knob: &Knob| {
+            self.recipe.base.value_of(&knob.key).and_then(|value| value.as_number()).unwrap_or(knob.start) as f32
+        };
+        self.knobs
+            .iter()
+            .map(|knob| Unknown {
+                before: before(knob),
+                start: knob.start as f32,
+                step: knob.step as f32,
+                range: (knob.min as f32, knob.max as f32),
+            })
+            .collect()
+    }
+
+    fn ready(&self, values: &[f32]) -> Result<Rulebooks> {
+        // Not clamped to the recipe's ranges, which the base's own values may lie outside.
+        let exact =
+            |knob: &Knob, value: f32| Knob { min: f64::MIN, max: f64::MAX, ..knob.clone() }.setting(value.into());
+        let mut centre = self.recipe.base.params().clone();
+        centre.assign(&self.knobs.iter().zip(values).map(|(knob, &value)| exact(knob, value)).collect::<Vec<_>>());
+        let shifted = |knob: &Knob, value: f64| {
+            let (mut params, setting) = (centre.clone(), knob.setting(value));
+            params.assign(std::slice::from_ref(&setting));
+            Rulebook::new(&params.marks).map(|rulebook| (rulebook, setting.1.as_number().unwrap_or(value)))
+        };
+        let mut around = Vec::new();
+        for (knob, &value) in self.knobs.iter().zip(values) {
+            let reach = if knob.is_integer { 1.0 } else { knob.step / 2.0 };
+            let ((lower, low), (higher, high)) =
+                (shifted(knob, f64::from(value) - reach)?, shifted(knob, f64::from(value) + reach)?);
+            around.push((lower, higher, (high - low).max(1e-6)));
+        }
+        Ok(Rulebooks { centre: Rulebook::new(&centre.marks)?, around })
+    }
+
+    fn grade(&self, rulebooks: &Rulebooks, sample: &Sample) -> Grade {
+        with_grader(sample, |grade| grade(&rulebooks.centre))
+    }
+
+    fn learn(&self, rulebooks: &Rulebooks, samples: &[Sample], _: u64, gradient: &mut [f32]) {
+        for sample in samples {
+            with_grader(sample, |grade| {
+                for (slope, (lower, higher, distance)) in gradient.iter_mut().zip(&rulebooks.around) {
+                    *slope += ((grade(higher).loss - grade(lower).loss) / distance) as f32;
+                }
+            });
+        }
+    }
+
+    fn gauges(&self, values: &[f32]) -> Vec<(String, f64)> {
+        self.knobs.iter().zip(values).map(|(knob, &value)| (knob.key.clone(), value.into())).collect()
+    }
+
+    fn finish(&self, values: &[f32], _: &str) -> Tuned {
+        Tuned { settings: self.settings(values), ..Tuned::default() }
+    }
+}

@@ -1,0 +1,190 @@
+//! Fitting the evaluation to game results and search scores: Shannon's program that adjusts its own weights.
+//!
+//! A score becomes an expected result through a logistic curve, and the loss is the squared error of that.
+
+use super::{Grade, Model, Recipe, Sample, Tuned, Unknown, table_sizes};
+use crate::chess::{AttackMap, Color, Position, Stage};
+use crate::error::Result;
+use crate::eval::{self, DEAD_DRAW, DRAWISHNESS, EvalWeights, MATERIAL, Sink, TERMS, Term};
+
+/// The centipawns that multiply the odds of winning by e. It fixes the unit of the fitted weights.
+const SCALE: f32 = 200.0;
+const STEP: f32 = 10.0;
+/// With a `decay` of 1: the belief that a weight other than material is near zero.
+const SMALLNESS: f32 = 4e-6;
+/// Past this a score says only that the game is won.
+const DECIDED: i16 = 2000;
+/// What a fit from nothing starts with, so that its first steps need not find that a queen is worth having.
+const CLASSICAL_VALUES: [f32; 6] = [100.0, 300.0, 300.0, 500.0, 900.0, 0.0];
+
+pub(super) struct Evaluation<'a> {
+    recipe: &'a Recipe,
+    owners: Vec<usize>,
+}
+
+/// Records each weight that a position's score is made of, with its count for White.
+#[derive(Default)]
+struct Recorder(Vec<(usize, f32)>);
+
+impl Sink for Recorder {
+    #[inline(always)]
+    fn add(&mut self, color: Color, term: Term, index: usize, count: i32) {
+        if count != 0 {
+            self.0.push((2 * (term.offset + index), color.fold_wb(count, -count) as f32));
+        }
+    }
+}
+
+/// A score for White, in the parts that its gradient needs.
+struct Parts {
+    /// The share of the middlegame weights.
+    middlegame: f32,
+    tapered: f32,
+    drawishness_index: usize,
+    /// What drawishness leaves of the score.
+    share_left: f32,
+}
+
+fn expected_result(centipawns: f32) -> f32 {
+    1.0 / (1.0 + libm::expf(-centipawns / SCALE))
+}
+
+/// The same sum as the evaluation's own, in floating point.
+fn parts(values: &[f32], position: &Position, recorder: &mut Recorder) -> Parts {
+    recorder.0.clear();
+    eval::report_all(position, &AttackMap::of(position), recorder);
+    let middlegame = position.phase() as f32 / Position::FULL_PHASE as f32;
+    let tapered: f32 = recorder
+        .0
+        .iter()
+        .map(|&(index, count)| count * (middlegame * values[index] + (1.0 - middlegame) * values[index + 1]))
+        .sum();
+    let drawishness_index = 2 * eval::drawishness_slot(position, tapered > 0.0) + 1;
+    Parts { middlegame, tapered, drawishness_index, share_left: 1.0 - values[drawishness_index] / DEAD_DRAW as f32 }
+}
+
+impl<'a> Evaluation<'a> {
+    pub(super) fn new(recipe: &'a Recipe) -> Self {
+        Self {
+            recipe,
+            owners: TERMS
+                .iter()
+                .enumerate()
+                .flat_map(|(owner, term)| std::iter::repeat_n(owner, 2 * term.length))
+                .collect(),
+        }
+    }
+
+    fn target(&self, sample: &Sample) -> f32 {
+        let by_result = sample.outcome.map(|outcome| f32::from(outcome.points_for(Color::White)) / 2.0);
+        match (by_result, sample.score.map(|score| expected_result(score.into()))) {
+            (Some(result), Some(score)) => score + self.recipe.fit.result_weight as f32 * (result - score),
+            (result, score) => result.or(score).unwrap_or(0.5),
+        }
+    }
+}
+
+impl Model for Evaluation<'_> {
+    type Ready = Vec<f32>;
+
+    /// Only quiet positions: the search never trusts the evaluation of any other. The hunt of a bare king is not fitted.
+    fn is_usable(&self, position: &Position, sample: &Sample) -> bool {
+        let mut wins_material = false;
+        position.generate(Stage::Noisy, |mv| wins_material |= position.exchange_wins(mv, 1));
+        let is_quiet = !position.in_check() && sample.best.map_or(!wins_material, |best| !position.is_noisy(best));
+        let is_labelled = sample.score.map_or(sample.outcome.is_some(), |score| score.abs() < DECIDED);
+        is_quiet && is_labelled && !eval::is_a_hunt(position)
+    }
+
+    fn unknowns(&self) -> Vec<Unknown> {
+        let unknown = |(index, (before, &owner)): (usize, (i32, &usize))| {
+            let (term, before) = (TERMS[owner], before as f32);
+            let is_free = self.recipe.selection.tables.contains(&term.name);
+            let from_nothing =
+                if term.name == MATERIAL.name { CLASSICAL_VALUES[index / 2 - MATERIAL.offset] } else { 0.0 };
+            let (step, range) = if term.name == DRAWISHNESS.name {
+                (STEP / 4.0, (-0.5 * DEAD_DRAW as f32, DEAD_DRAW as f32))
+            } else {
+                (STEP, (-5000.0, 5000.0))
+            };
+            Unknown {
+                before,
+                start: if is_free && self.recipe.fit.from_zero { from_nothing } else { before },
+                step: if is_free { step } else { 0.0 },
+                range,
+            }
+        };
+        self.recipe.base.setup().eval.fitted().into_iter().zip(&self.owners).enumerate().map(unknown).collect()
+    }
+
+    fn ready(&self, values: &[f32]) -> Result<Vec<f32>> {
+        Ok(values.to_vec())
+    }
+
+    fn grade(&self, values: &Vec<f32>, sample: &Sample) -> Grade {
+        let parts = parts(values, &sample.position.unpack(), &mut Recorder::default());
+        let error = f64::from(expected_result(parts.tapered * parts.share_left) - self.target(sample));
+        Grade { loss: error * error, top_3: None }
+    }
+
+    fn learn(&self, values: &Vec<f32>, samples: &[Sample], _: u64, gradient: &mut [f32]) {
+        let mut recorder = Recorder::default();
+        for sample in samples {
+            let Parts { middlegame, tapered, drawishness_index, share_left } =
+                parts(values, &sample.position.unpack(), &mut recorder);
+            let expected = expected_result(tapered * share_left);
+            let slope = 2.0 * (expected - self.target(sample)) * expected * (1.0 - expected) / SCALE;
+            gradient[drawishness_index] -= slope * tapered / DEAD_DRAW as f32;
+            for &(index, count) in &recorder.0 {
+                gradient[index] += slope * share_left * count * middlegame;
+                gradient[index + 1] += slope * share_left * count * (1.0 - middlegame);
+            }
+        }
+    }
+
+    fn add_prior(&self, values: &[f32], strength: f32, gradient: &mut [f32]) {
+        for ((slope, value), _) in
+            gradient.iter_mut().zip(values).zip(&self.owners).filter(|(_, owner)| TERMS[**owner].name != MATERIAL.name)
+        {
+            *slope += strength * SMALLNESS * value;
+        }
+    }
+
+    fn gauges(&self, values: &[f32]) -> Vec<(String, f64)> {
+        table_sizes(
+            "eval.weights",
+            &TERMS.iter().map(|term| term.name).collect::<Vec<_>>(),
+            &self.recipe.selection.tables,
+            &self.owners,
+            values,
+        )
+    }
+
+    fn finish(&self, values: &[f32], note: &str) -> Tuned {
+        let numbers: Vec<i32> = values.iter().map(|&value| libm::roundf(value) as i32).collect();
+        Tuned { weights: Some(("eval.weights", EvalWeights::to_file(&numbers, note))), ..Tuned::default() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::chess::Packed;
+    use crate::chess::testing::{random_position, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn the_tuner_scores_a_packed_position_as_the_engine_does(position in random_position()) {
+            prop_assume!(!eval::is_a_hunt(&position));
+            let weights = EvalWeights::new(&eval::EvalParams::default()).unwrap();
+            let values: Vec<f32> = weights.fitted().into_iter().map(|number| number as f32).collect();
+            let found = parts(&values, &Packed::new(&position).unwrap().unpack(), &mut Recorder::default());
+            let engine = eval::evaluate(&position, &weights).raw() * position.turn().fold_wb(1, -1);
+            prop_assert!((found.tapered * found.share_left - engine as f32).abs() < 3.0);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! A tuning run's folder.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Outcome, Recipe, Tuned, page};
+use crate::config::Player;
+use crate::error::{Result, refuse};
+use crate::formats::{self, text};
+use crate::lab::{compare, machine, output};
+
+const FORMAT: u32 = 1;
+const MANIFEST: &str = "tuning.json";
+const PLAYER: &str = "player.toml";
+const RECIPE: &str = "recipe.used.toml";
+const REPORTS: [&str; 3] = ["report.html", "result.json", "paths.csv"];
+/// What the methods and the player's weights add.
+const OTHERS: [&str; 6] = ["marks.json", "eval.json", "checkpoint.json", "spsa.jsonl", "sweep", "check"];
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    version: String,
+    cpu: String,
+    recipe: serde_json::Value,
+}
+
+pub(super) struct Folder {
+    path: PathBuf,
+    /// Keeps a second run out while this one lasts.
+    _lock: File,
+}
+
+impl Folder {
+    /// A folder that holds another recipe's run is refused, and so is one with a user's file under one of our names.
+    pub(super) fn open(path: &Path, recipe: &Recipe) -> Result<Self> {
+        let (manifest, identity) = (path.join(MANIFEST), recipe.identity()?);
+        if manifest.exists() {
+            let earlier: Manifest =
+                formats::parse_versioned(&text::read_small(&manifest, 16 << 20)?, "a tuning run's manifest", FORMAT)
+                    .map_err(|cause| cause.at(manifest.display()))?;
+            if let Some(change) = compare::difference("", &earlier.recipe, &identity) {
+                refuse!("{} holds a run of another recipe: {change}; choose another --out", path.display());
+            }
+        } else {
+            if let Some(name) =
+                [PLAYER, RECIPE].iter().chain(&REPORTS).chain(&OTHERS).find(|name| path.join(name).exists())
+            {
+                refuse!(
+                    "{} already holds {name} and is not this recipe's folder; choose another --out",
+                    path.display()
+                );
+            }
+            let fresh =
+                Manifest { version: compare::Manifest::VERSION.to_owned(), cpu: machine::cpu(), recipe: identity };
+            output::replace(&manifest, |file| file.write(&formats::versioned_line(&fresh, FORMAT)))?;
+        }
+        let folder = Self { path: path.to_owned(), _lock: output::lock(&manifest)? };
+        if !folder.file(RECIPE).exists() {
+            folder.write(RECIPE, &recipe.toml)?;
+        }
+        Ok(folder)
+    }
+
+    pub(super) fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    pub(super) fn player_path(&self) -> PathBuf {
+        self.file(PLAYER)
+    }
+
+    pub(super) fn write(&self, name: &str, text: &str) -> Result<()> {
+        output::replace(&self.file(name), |file| file.write(text))
+    }
+
+    /// Writes the player in full, with its weights beside it, and reads it back. One that is already
+    /// there is left alone, since its owner may have edited it.
+    pub(super) fn save_player(&self, recipe: &Recipe, tuned: &Tuned) -> Result<Player> {
+        let mut player = recipe.base.with(&tuned.settings)?;
+        player.name.clone_from(&recipe.name);
+        let is_new = !self.player_path().exists();
+        let mut paths = Vec::new();
+        for (key, base_text) in player.weights_files() {
+            let name = key.replace(".weights", ".json");
+            let fitted = tuned.weights.as_ref().filter(|(fitted, _)| *fitted == key).map(|(_, text)| text);
+            if is_new || !self.file(&name).exists() {
+                self.write(&name, fitted.unwrap_or(&base_text))?;
+            }
+            player.set(key, self.file(&name).display())?;
+            paths.push((key, name));
+        }
+        if is_new {
+            self.write(PLAYER, &player.to_toml_with(&paths))?;
+        }
+        Ok(player)
+    }
+
+    pub(super) fn save_report(&self, outcome: &Outcome) -> Result<()> {
+        let texts = [page::render(outcome), formats::versioned_line(outcome, FORMAT), outcome.paths_as_csv()];
+        REPORTS.iter().zip(texts).try_for_each(|(name, text)| self.write(name, &text))
+    }
+}

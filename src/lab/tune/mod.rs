@@ -1,0 +1,53 @@
+//! Tuning: a recipe goes in, and a player comes out, with a check of whether it is any better.
+
+mod check;
+mod data;
+mod fit;
+mod folder;
+mod outcome;
+mod page;
+mod recipe;
+pub(crate) mod recipes;
+mod selection;
+mod spsa;
+mod sweep;
+
+use std::path::{Path, PathBuf};
+
+use folder::Folder;
+pub(crate) use outcome::Outcome;
+use outcome::Tuned;
+use recipe::Method;
+pub(crate) use recipe::Recipe;
+
+use super::Cancel;
+use crate::error::Result;
+
+/// Hears how far a long piece of work has got.
+pub(crate) trait Meter {
+    fn begin(&mut self, unit: &str, done: u64, total: u64);
+    fn show(&mut self, done: u64, detail: &str);
+}
+
+/// What a tuning run may use.
+pub(crate) struct Workshop<'a> {
+    pub(crate) jobs: usize,
+    /// Where generated training data is kept, for any recipe to use again.
+    pub(crate) data_folder: PathBuf,
+    pub(crate) cancel: &'a Cancel,
+    pub(crate) meter: &'a mut dyn Meter,
+}
+
+/// Runs a recipe into the folder at `path`, or takes up the run that is there.
+pub(crate) fn run(recipe: &Recipe, path: &Path, workshop: &mut Workshop<'_>) -> Result<Outcome> {
+    let folder = Folder::open(path, recipe)?;
+    let tuned = match recipe.method {
+        Method::Sweep => sweep::run(recipe, &folder, workshop)?,
+        Method::Spsa => spsa::run(recipe, &folder, workshop)?,
+        Method::FitMarks | Method::FitEval => fit::run(recipe, &folder, workshop)?,
+    };
+    let player = folder.save_player(recipe, &tuned)?;
+    let played = check::play(recipe, &player, &folder, workshop)?;
+    let outcome = Outcome::new(recipe, tuned, played, folder.player_path());
+    folder.save_report(&outcome).map(|()| outcome)
+}

@@ -1,0 +1,165 @@
+//! What a tuning run found, and whether that is any better than what it began with.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::Recipe;
+use super::recipe::Method;
+use crate::lab::plot::Chart;
+use crate::lab::report::MatchResult;
+use crate::lab::sheet::{self, Sheet};
+use crate::params::Value;
+
+/// A method's result.
+#[derive(Default)]
+pub(super) struct Tuned {
+    /// The parameters to change in the base.
+    pub(super) settings: Vec<(String, Value)>,
+    /// The key of a weights file, and its new text.
+    pub(super) weights: Option<(&'static str, String)>,
+    /// What a step along a path is.
+    pub(super) unit: &'static str,
+    /// Each parameter's way from start to end. For a table of weights it is their root mean square.
+    pub(super) paths: Vec<Path>,
+    pub(super) charts: Vec<Chart>,
+    pub(super) points: Vec<SweepPoint>,
+    pub(super) held_out: Option<HeldOut>,
+}
+
+pub(super) struct Path {
+    pub(super) key: String,
+    pub(super) points: Vec<(f64, f64)>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct SweepPoint {
+    pub(crate) settings: String,
+    /// From the point's side.
+    #[serde(flatten)]
+    pub(crate) estimate: crate::lab::stats::Estimate,
+}
+
+/// The base and the result on games that the fit never saw.
+#[derive(Debug, Serialize)]
+pub(crate) struct HeldOut {
+    pub(crate) positions: usize,
+    pub(crate) games: usize,
+    pub(crate) loss_before: f64,
+    pub(crate) loss_after: f64,
+    /// Half the width of the 95% interval of the change, taking each game as one trial. `None` with one game.
+    pub(crate) loss_error: Option<f64>,
+    /// For marks: how often the best move is among the top three.
+    pub(crate) top_3_before: Option<f64>,
+    pub(crate) top_3_after: Option<f64>,
+}
+
+impl HeldOut {
+    fn is_better(&self) -> Option<bool> {
+        let gain = self.loss_before - self.loss_after;
+        self.loss_error.filter(|error| gain.abs() > *error).map(|_| gain > 0.0)
+    }
+
+    fn in_words(&self) -> String {
+        let ranks = self.top_3_before.zip(self.top_3_after).map(|(before, after)| {
+            format!(", and the best move is in the top 3 for {:.1}%, from {:.1}%", 100.0 * after, 100.0 * before)
+        });
+        format!(
+            "On {} positions of {} held-out games the loss went from {:.5} to {:.5}{}.",
+            self.positions,
+            self.games,
+            self.loss_before,
+            self.loss_after,
+            ranks.unwrap_or_default()
+        )
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Change {
+    pub(crate) key: String,
+    pub(crate) before: Value,
+    pub(crate) after: Value,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Outcome {
+    /// Whether it got better, in a sentence.
+    pub(crate) verdict: String,
+    /// `None` if the check cannot tell.
+    pub(crate) better: Option<bool>,
+    /// What the verdict rests on, a sentence each.
+    pub(crate) evidence: Vec<String>,
+    pub(crate) player: PathBuf,
+    pub(crate) base: String,
+    pub(super) method: Method,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) sweep: Vec<SweepPoint>,
+    pub(crate) held_out: Option<HeldOut>,
+    /// The closing match, from the tuned player's side.
+    pub(crate) check: Option<MatchResult>,
+    #[serde(skip)]
+    pub(super) unit: &'static str,
+    #[serde(skip)]
+    pub(super) paths: Vec<Path>,
+    #[serde(skip)]
+    pub(super) charts: Vec<Chart>,
+}
+
+impl Outcome {
+    /// A match has the last word, since play is what the tuning is for.
+    pub(super) fn new(recipe: &Recipe, tuned: Tuned, check: Option<MatchResult>, player: PathBuf) -> Self {
+        let Tuned { settings, unit, paths, charts, points, held_out, .. } = tuned;
+        let (name, base) = (&recipe.name, recipe.base.name().to_owned());
+        let (by_match, by_data) = (
+            check.as_ref().map(|result| result.estimate.is_stronger()),
+            held_out.as_ref().and_then(HeldOut::is_better),
+        );
+        let verdict = match (by_match, by_data) {
+            (Some(Some(true)), _) => format!("It got better: {name} beats {base}."),
+            (Some(Some(false)), _) => format!("It got worse: {name} loses to {base}."),
+            (Some(None), Some(true)) => format!(
+                "It is not shown to play better: {name} fits the held-out games better than {base}, but the match is too close to call."
+            ),
+            (None, Some(true)) => format!("It got better: {name} fits the held-out games better than {base}."),
+            (None, Some(false)) => format!("It got worse: {name} fits the held-out games worse than {base}."),
+            (_, _) => format!("It is not shown to be better: the check cannot tell {name} from {base}."),
+        };
+        let of_match = |result: &MatchResult| {
+            let MatchResult { games, wins, draws, losses, estimate, .. } = result;
+            format!(
+                "In {games} fresh games at {} it scored +{wins} ={draws} -{losses} against the base: {} Elo.",
+                super::check::limit(recipe).in_words(),
+                estimate.in_words()
+            )
+        };
+        let evidence = held_out.iter().map(HeldOut::in_words).chain(check.iter().map(of_match)).collect();
+        let before = |key: &str| recipe.base.value_of(key).unwrap_or(Value::Switch(false));
+        let changes = settings.into_iter().map(|(key, after)| Change { before: before(&key), key, after }).collect();
+        Self {
+            verdict,
+            better: by_match.unwrap_or(by_data),
+            evidence,
+            player,
+            base,
+            method: recipe.method,
+            changes,
+            sweep: points,
+            held_out,
+            check,
+            unit,
+            paths,
+            charts,
+        }
+    }
+
+    pub(super) fn paths_as_csv(&self) -> String {
+        let mut sheet = Sheet::new(&["key", self.unit, "value"]);
+        for path in &self.paths {
+            path.points.iter().for_each(|&(step, value)| {
+                sheet.row([sheet::text(&path.key), step.to_string(), sheet::number(Some(value))])
+            });
+        }
+        sheet.finish()
+    }
+}

@@ -1,0 +1,343 @@
+//! A recipe: whom to tune, in which parameters, by what method and for how long.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use toml::Spanned;
+
+use super::data::Source;
+use super::recipes;
+use super::selection::{Choice, Selection};
+use crate::config::{Entrant, Player, checked_name};
+use crate::error::{Error, Result, excerpt, nearest, refuse};
+use crate::formats::{self, digest, text};
+use crate::lab::Limit;
+use crate::lab::compare::{Contestant, Manifest, OpeningSource};
+use crate::params::choice;
+
+const FORMAT: u32 = 1;
+const LARGEST_FILE: usize = 1 << 20;
+
+choice! {
+    pub(crate) enum Method {
+        Sweep = "sweep",
+        Spsa = "spsa",
+        FitMarks = "fit-marks",
+        FitEval = "fit-eval",
+    }
+}
+
+/// A recipe as its file has it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    #[serde(rename = "format")]
+    _format: Option<i64>,
+    name: Option<Spanned<String>>,
+    base: Spanned<String>,
+    method: Method,
+    seed: Option<u64>,
+    #[serde(default)]
+    parameters: Vec<Spanned<Choice>>,
+    games: Option<Spanned<Games>>,
+    fit: Option<Spanned<Fit>>,
+    #[serde(default)]
+    data: Vec<Spanned<super::data::Written>>,
+    check: Option<Spanned<Check>>,
+}
+
+/// The games of a sweep or of SPSA.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Games {
+    pub(super) limit: Limit,
+    /// For each point of a sweep, or in all for SPSA.
+    pub(super) pairs: u64,
+    pub(super) openings: Option<PathBuf>,
+    /// Sweep: whom each point plays, if not the base.
+    pub(super) opponent: Option<String>,
+    /// SPSA: pairs that are played from the same values, and so can run at once.
+    pub(super) batch: u64,
+    /// SPSA: the final learning rate.
+    pub(super) r_end: f64,
+}
+
+impl Default for Games {
+    fn default() -> Self {
+        Self { limit: Limit::Nodes(10_000), pairs: 100, openings: None, opponent: None, batch: 32, r_end: 0.002 }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Fit {
+    pub(super) epochs: u32,
+    pub(super) batch: usize,
+    /// The largest change in one batch, as a share of a parameter's step.
+    pub(super) learning_rate: f64,
+    /// How strongly a weight that the data says little about is pulled to zero.
+    pub(super) decay: f64,
+    /// The share of the games that are kept out of the fit, to check it.
+    pub(super) holdout: f64,
+    /// Evaluation: how much a game's result counts against the search's score.
+    pub(super) result_weight: f64,
+    /// Start the weights from nothing, and not from the base's.
+    pub(super) from_zero: bool,
+}
+
+impl Default for Fit {
+    fn default() -> Self {
+        Self {
+            epochs: 8,
+            batch: 4096,
+            learning_rate: 0.2,
+            decay: 1.0,
+            holdout: 0.05,
+            result_weight: 0.2,
+            from_zero: false,
+        }
+    }
+}
+
+/// The closing match against the base.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Check {
+    pub(super) limit: Option<Limit>,
+    pub(super) pairs: Option<u64>,
+    pub(super) openings: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Recipe {
+    /// The tuned player's.
+    pub(super) name: String,
+    pub(super) toml: String,
+    pub(super) base: Player,
+    pub(super) method: Method,
+    pub(super) seed: u64,
+    pub(super) selection: Selection,
+    pub(super) games: Games,
+    pub(super) opponent: Entrant,
+    pub(super) fit: Fit,
+    pub(super) data: Vec<Source>,
+    pub(super) check: Check,
+}
+
+pub(super) fn within<T: PartialOrd + std::fmt::Display>(key: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
+    if !range.contains(&value) {
+        refuse!("`{key}` must be from {} to {}, not {value}", range.start(), range.end());
+    }
+    Ok(())
+}
+
+impl Recipe {
+    /// A built-in recipe by its name, or a file.
+    pub(crate) fn load(reference: &str) -> Result<Self> {
+        let path = Path::new(reference);
+        if let Some(toml) = recipes::find(reference) {
+            return Self::parse(toml, path);
+        }
+        if !path.exists() && !reference.contains(['/', '\\', '.']) {
+            let names: Vec<&str> = recipes::ALL.iter().map(|(name, _)| *name).collect();
+            refuse!(
+                "there is no recipe or file \"{}\"; the built-in recipes are {}",
+                excerpt(reference),
+                names.join(", ")
+            );
+        }
+        Self::parse(&text::read_small(path, LARGEST_FILE)?, path)
+    }
+
+    fn parse(toml: &str, path: &Path) -> Result<Self> {
+        let (origin, folder) = (path.display().to_string(), path.parent().unwrap_or(Path::new("")));
+        let at = |span: std::ops::Range<usize>| {
+            let place = format!("{origin}:{}", formats::line_at(toml, span.start));
+            move |cause: Error| cause.at(place)
+        };
+        if let Some(format) = toml.parse::<toml::Table>().ok().and_then(|table| table.get("format")?.as_integer()) {
+            formats::check_format(format, FORMAT).map_err(|cause| cause.at(&origin))?;
+        }
+        let written: Written = toml::from_str(toml).map_err(|error| explain(&origin, toml, &error))?;
+        let method = written.method;
+        let Entrant::Own(base) = Entrant::parse(written.base.get_ref(), folder).map_err(at(written.base.span()))?
+        else {
+            return Err(at(written.base.span())(Error::input("`base` must be one of Marchant's own players")));
+        };
+        let mut selection = Selection::default();
+        for choice in &written.parameters {
+            selection.add(choice.get_ref(), &base, method).map_err(at(choice.span()))?;
+        }
+        selection.complete(&base, method).map_err(|cause| cause.at(&origin))?;
+
+        let is_fit = matches!(method, Method::FitMarks | Method::FitEval);
+        let stray = if is_fit {
+            written.games.as_ref().map(Spanned::span)
+        } else {
+            written.fit.as_ref().map(Spanned::span).or(written.data.first().map(Spanned::span))
+        };
+        if let Some(span) = stray {
+            return Err(at(span)(Error::Input(format!("the method `{method}` does not use this table"))));
+        }
+        if is_fit && written.data.is_empty() {
+            refuse!("{origin}: the method `{method}` needs at least one [[data]] table");
+        }
+        let games_span = written.games.as_ref().map_or(0..0, Spanned::span);
+        let games = written
+            .games
+            .map_or(Ok(Games::default()), |games| games.into_inner().checked(folder).map_err(at(games_span.clone())))?;
+        let opponent = games.opponent.as_ref().map_or_else(
+            || Ok(Entrant::Own(base.clone())),
+            |spec| Entrant::parse(spec, folder).map_err(at(games_span)),
+        )?;
+        let stem = || format!("tuned-{}", path.file_stem().unwrap_or_default().display());
+        Ok(Self {
+            name: written
+                .name
+                .map_or_else(|| Ok(stem()), |name| checked_name(name.get_ref()).map_err(at(name.span())))?,
+            toml: toml.to_owned(),
+            seed: written.seed.unwrap_or(1),
+            fit: written
+                .fit
+                .map_or(Ok(Fit::default()), |fit| fit.get_ref().clone().checked().map_err(at(fit.span())))?,
+            data: written
+                .data
+                .iter()
+                .map(|source| Source::new(source.get_ref(), folder).map_err(at(source.span())))
+                .collect::<Result<_>>()?,
+            check: written.check.map_or(Ok(Check::default()), |check| {
+                check.get_ref().clone().checked(folder).map_err(at(check.span()))
+            })?,
+            base,
+            method,
+            selection,
+            games,
+            opponent,
+        })
+    }
+
+    /// Everything that decides the result, with players resolved and files hashed. Comments and the closing match do not.
+    pub(super) fn identity(&self) -> Result<serde_json::Value> {
+        let player = |entrant: &Entrant| {
+            let mut contestant = Contestant::new(entrant, self.games.limit);
+            contestant.entrant.forget_paths();
+            contestant
+        };
+        Ok(json!({
+            "name": self.name,
+            "method": self.method,
+            "seed": self.seed,
+            "base": player(&Entrant::Own(self.base.clone())),
+            "opponent": self.games.opponent.as_ref().map(|_| player(&self.opponent)),
+            "parameters": self.selection,
+            "games": Games { openings: None, ..self.games.clone() },
+            "openings": OpeningSource::new(self.games.openings.as_deref(), self.seed)?.sha256,
+            "fit": self.fit,
+            "data": self.data.iter().map(Source::identity).collect::<Vec<_>>(),
+        }))
+    }
+
+    /// A folder of its own for each recipe, so that the same command finds its run again.
+    pub(crate) fn default_folder(&self) -> Result<PathBuf> {
+        let hash = digest::of_text(&self.identity()?.to_string());
+        Ok(crate::lab::output::run_folder(&[&self.name], &hash))
+    }
+}
+
+/// serde lists the keys that it knows, and the nearest of them is the useful one.
+fn explain(origin: &str, toml: &str, error: &toml::de::Error) -> Error {
+    let mut quoted = error.message().split('`').skip(1).step_by(2);
+    match quoted
+        .next()
+        .filter(|_| error.message().starts_with("unknown field"))
+        .and_then(|key| Some((key, nearest(key, quoted)?)))
+    {
+        Some((key, near)) => {
+            let line = formats::line_at(toml, error.span().map_or(0, |span| span.start));
+            Error::Input(format!("{origin}:{line}: unknown key `{}`; the nearest is `{near}`", excerpt(key)))
+        }
+        None => formats::toml_error(origin, toml, error),
+    }
+}
+
+/// Makes the path relative to the recipe, and finds a bad file now and not after hours of tuning.
+fn checked_openings(openings: Option<PathBuf>, folder: &Path) -> Result<Option<PathBuf>> {
+    let check = |path: PathBuf| {
+        text::check_rereadable(&path).and_then(|()| crate::lab::openings::read(&path, 1, 0)).map(|_| path)
+    };
+    openings.map(|path| check(folder.join(path))).transpose()
+}
+
+impl Games {
+    fn checked(self, folder: &Path) -> Result<Self> {
+        within("pairs", self.pairs, 1..=Manifest::MOST_PAIRS)?;
+        within("batch", self.batch, 1..=10_000)?;
+        within("r_end", self.r_end, 0.000_001..=1.0)?;
+        Ok(Self { openings: checked_openings(self.openings, folder)?, ..self })
+    }
+}
+
+impl Fit {
+    fn checked(self) -> Result<Self> {
+        within("epochs", self.epochs, 1..=10_000)?;
+        within("batch", self.batch, 16..=1 << 20)?;
+        within("learning_rate", self.learning_rate, 0.000_001..=10.0)?;
+        within("decay", self.decay, 0.0..=10_000.0)?;
+        within("holdout", self.holdout, 0.001..=0.5)?;
+        within("result_weight", self.result_weight, 0.0..=1.0).map(|()| self)
+    }
+}
+
+impl Check {
+    fn checked(self, folder: &Path) -> Result<Self> {
+        within("pairs", self.pairs.unwrap_or(0), 0..=Manifest::MOST_PAIRS)?;
+        Ok(Self { openings: checked_openings(self.openings, folder)?, ..self })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_recipe_loads() {
+        for (name, _) in recipes::ALL {
+            assert_eq!(Recipe::load(name).unwrap().name, format!("tuned-{name}"));
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_line() {
+        for (rest, expected) in [
+            (
+                "method = 'spsa'\nparameters = ['select.keep']\n[games]\npars = 3",
+                "r.toml:5: unknown key `pars`; the nearest is `pairs`",
+            ),
+            (
+                "method = 'spsa'\nparameters = [\n'select.kep']",
+                "r.toml:4: unknown key `select.kep`; the nearest is `select.keep`",
+            ),
+            (
+                "method = 'spsa'\nparameters = [{ key = 'select.keep', mx = 3 }]",
+                "r.toml:3: unknown key `mx`; the nearest is `max`",
+            ),
+            ("method = 'spsa'\nparameters = [{ key = 'select.keep', min = 9, max = 3 }]", "`min` must be below `max`"),
+            ("method = 'spsa'\nparameters = ['select.margin']", "has no effect"),
+            ("method = 'spsa'\nparameters = ['select.scope']", "is not a number"),
+            ("method = 'spsa'", "needs `parameters`"),
+            ("method = 'sweep'\nparameters = [{ key = 'select.keep', values = [0] }]", "from 1 to 256"),
+            ("method = 'sweep'\nparameters = ['marks.values.*']", "points"),
+            ("method = 'fit-marks'", "needs at least one [[data]]"),
+            ("method = 'fit-marks'\nparameters = ['select.keep']", "does not change the marks"),
+            ("method = 'fit-eval'\n[[data]]\nfile = 'missing.epd'", "r.toml:3: cannot read"),
+            ("method = 'guess'", "r.toml:2: unknown variant `guess`"),
+            ("format = 2\nnovelty = 1", "format 2 is newer"),
+        ] {
+            let error =
+                Recipe::parse(&format!("base = 'mab-cmgs'\n{rest}"), Path::new("r.toml")).unwrap_err().to_string();
+            assert!(error.contains(expected), "{error}");
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Two rules that know little or nothing. Driving the same selection with them shows how much of a gain is due to the marks.
+
+use super::{Mark, Me, Objective, Rule, Sink, Term, View};
+use crate::chess::{Move, role_index};
+use crate::random;
+
+/// Captures, by the dearest victim and then the cheapest attacker. Every other move is alike.
+#[derive(Debug)]
+pub(super) struct CapturesFirst;
+
+impl CapturesFirst {
+    pub(super) const TERMS: [Term; 1] = [Term { name: "capture", objective: Objective::Capture }];
+}
+
+impl Rule for CapturesFirst {
+    type Scene = ();
+
+    fn scene(&self, _: &View<'_>) {}
+
+    fn judge(&self, view: &View<'_>, (): &(), me: &Me, moves: &[Move], sink: &mut impl Sink) {
+        for &mv in moves {
+            sink.add(
+                0,
+                Mark(
+                    view.victim(me, mv)
+                        .map_or(0, |victim| 1000 + 300 * role_index(victim) as i32 - 50 * role_index(me.role) as i32),
+                ),
+            );
+            sink.close();
+        }
+    }
+}
+
+/// Noise, about as widely spread as the learned marks, and the same whenever a position comes up again.
+#[derive(Debug)]
+pub(super) struct Shuffled;
+
+impl Shuffled {
+    pub(super) const TERMS: [Term; 1] = [Term { name: "noise", objective: Objective::Control }];
+}
+
+impl Rule for Shuffled {
+    type Scene = ();
+
+    fn scene(&self, _: &View<'_>) {}
+
+    fn judge(&self, view: &View<'_>, (): &(), _: &Me, moves: &[Move], sink: &mut impl Sink) {
+        for &mv in moves {
+            // The sum of two uniform draws, with a standard deviation of 1.7.
+            let noise = random::derive(view.key(), u64::from(mv.bits()));
+            sink.add(0, Mark((noise & 4095) as i32 + (noise >> 12 & 4095) as i32 - 4095));
+            sink.close();
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Step 3 with fitted weights and a richer local view.
+//!
+//! A term looks at one thing that the piece can see, and says which of its cases this is. The case's
+//! weight, for the piece's role and the phase of the game, is the term's value. A mark is the sum, and
+//! is a log-probability up to a constant. [`terms`] declares them all.
+
+mod of_move;
+mod of_piece;
+mod scene;
+mod step;
+mod terms;
+mod weights;
+
+use scene::Scene;
+use step::{Stance, Step};
+pub(crate) use terms::{TERMS, TermScales};
+pub(crate) use weights::Learned;
+
+use super::{Me, Rule, Sink, View};
+use crate::chess::Move;
+
+impl Rule for Learned {
+    type Scene = Scene;
+
+    #[inline(always)]
+    fn scene(&self, view: &View<'_>) -> Scene {
+        Scene::new(view)
+    }
+
+    #[inline(always)]
+    fn judge(&self, view: &View<'_>, scene: &Scene, me: &Me, moves: &[Move], sink: &mut impl Sink) {
+        let page = self.page(scene.phase, me.role);
+        let stance = Stance { view, scene, me };
+        sink.open_piece();
+        terms::weigh_stance(&stance, page, sink);
+        sink.share();
+        for &mv in moves {
+            terms::weigh_step(&Step::new(stance, mv), page, sink);
+            sink.close();
+        }
+    }
+}

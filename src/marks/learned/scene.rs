@@ -1,0 +1,231 @@
+//! What a piece works out from its view before it looks at any move.
+
+use shakmaty::attacks::{between, bishop_attacks, king_attacks, knight_attacks, rook_attacks};
+
+use crate::chess::{
+    Bitboard, ByRole, Color, Coverage, Role, Square, ahead_of, by_square, east, files_of, forward, relative, west,
+};
+use crate::marks::View;
+
+pub(in crate::marks) struct Scene {
+    pub(super) phase: usize,
+    /// Turns the board so that we play up it, with our king on the right.
+    pub(super) turn: Square,
+    pub(super) ours: Army,
+    pub(super) theirs: Army,
+    pub(super) occupied: Bitboard,
+    /// For each square: their cheapest attacker in three bits, then whether they cover it twice, and
+    /// whether we cover it once, twice and with a pawn.
+    pub(super) contest: [u8; 64],
+    /// For each square, the eight facts of [`ground`].
+    pub(super) ground: [u8; 64],
+    /// For each role, the squares that a cheaper enemy attacks.
+    pub(super) perilous: ByRole<Bitboard>,
+    pub(super) outposts: Bitboard,
+    /// The squares between a friend in danger and the slider that attacks it.
+    pub(super) interpositions: Bitboard,
+    /// Their king's neighbours, and those that it could step to.
+    pub(super) king_ring: Bitboard,
+    pub(super) king_flights: Bitboard,
+    pub(super) at_king: Lines,
+    pub(super) at_queen: Lines,
+    /// Our pieces that alone stand between a friendly slider and their king, a queen, or a rook.
+    pub(super) discoverers: [Bitboard; 3],
+    /// Our pieces that alone stand between an enemy slider and our queen, or a rook.
+    pub(super) shields: [Bitboard; 2],
+}
+
+pub(super) struct Army {
+    pub(super) all: Bitboard,
+    pub(super) pieces: ByRole<Bitboard>,
+    pub(super) king: Option<Square>,
+    pub(super) cover: Coverage,
+    passers: Bitboard,
+    pub(super) foremost_passer: Option<Square>,
+    /// Every square that its pawns attack now or could after advancing.
+    pub(super) pawn_reach: Bitboard,
+}
+
+/// The squares from which one enemy can be attacked or pinned against.
+#[derive(Default)]
+pub(super) struct Lines {
+    knight: Bitboard,
+    diagonal: Bitboard,
+    straight: Bitboard,
+    diagonal_pins: Bitboard,
+    straight_pins: Bitboard,
+}
+
+impl Lines {
+    #[inline(always)]
+    fn to(target: Option<Square>, occupied: Bitboard, enemies: Bitboard) -> Self {
+        let Some(target) = target else { return Self::default() };
+        let (diagonal, straight) = (bishop_attacks(target, occupied), rook_attacks(target, occupied));
+        let diagonal_pins = bishop_attacks(target, occupied & !(diagonal & enemies)) & !diagonal;
+        let straight_pins = rook_attacks(target, occupied & !(straight & enemies)) & !straight;
+        Self { knight: knight_attacks(target), diagonal, straight, diagonal_pins, straight_pins }
+    }
+
+    #[inline(always)]
+    pub(super) fn attacking(&self, role: Role) -> Bitboard {
+        if role == Role::Knight { self.knight } else { by_slider(role, self.diagonal, self.straight) }
+    }
+
+    #[inline(always)]
+    pub(super) fn pinning(&self, role: Role) -> Bitboard {
+        by_slider(role, self.diagonal_pins, self.straight_pins)
+    }
+}
+
+#[inline(always)]
+fn by_slider(role: Role, diagonal: Bitboard, straight: Bitboard) -> Bitboard {
+    match role {
+        Role::Bishop => diagonal,
+        Role::Rook => straight,
+        Role::Queen => diagonal | straight,
+        Role::Pawn | Role::Knight | Role::King => Bitboard::EMPTY,
+    }
+}
+
+impl Army {
+    #[inline(always)]
+    fn new(view: &View<'_>, color: Color) -> Self {
+        let pieces = ByRole::new_with(|role| view.pieces(color, role));
+        let (own_path, their_path) = (ahead_of(color, pieces.pawn), ahead_of(!color, view.pieces(!color, Role::Pawn)));
+        let passers = pieces.pawn & !(their_path | west(their_path) | east(their_path));
+        let foremost_passer =
+            Bitboard(color.fold_wb(passers.0, passers.0.swap_bytes())).last().map(|square| relative(color, square));
+        Self {
+            all: view.side(color),
+            pieces,
+            king: pieces.king.first(),
+            cover: view.coverage(color),
+            passers,
+            foremost_passer,
+            pawn_reach: west(own_path) | east(own_path),
+        }
+    }
+
+    /// Its sliders that would attack `target` on an empty board.
+    #[inline(always)]
+    fn snipers(&self, target: Square) -> Bitboard {
+        bishop_attacks(target, Bitboard::EMPTY) & (self.pieces.bishop | self.pieces.queen)
+            | rook_attacks(target, Bitboard::EMPTY) & (self.pieces.rook | self.pieces.queen)
+    }
+}
+
+/// The pieces that alone stand between one of `targets` and one of an army's `sliders`.
+#[inline(always)]
+fn lone_blockers(targets: Bitboard, army: &Army, sliders: Bitboard, occupied: Bitboard) -> Bitboard {
+    let mut lone = Bitboard::EMPTY;
+    for target in targets {
+        for sniper in army.snipers(target) & sliders {
+            let blockers = between(target, sniper) & occupied;
+            lone |= if blockers.more_than_one() { Bitboard::EMPTY } else { blockers };
+        }
+    }
+    lone
+}
+
+#[inline(always)]
+fn contest(ours: &Coverage, theirs: &Coverage) -> [u8; 64] {
+    let ByRole { pawn, knight, bishop, rook, queen, .. } = theirs.by_role;
+    let minor = (knight | bishop) & !pawn;
+    let rook = rook & !(pawn | minor);
+    let queen = queen & !(pawn | minor | rook);
+    let king = theirs.any & !(pawn | minor | rook | queen);
+    // Pawn 1, minor piece 2, rook 3, queen 4 and king 5, bit by bit.
+    by_square([pawn | rook | king, minor | rook, queen | king, theirs.twice, ours.any, ours.twice, ours.by_role.pawn])
+}
+
+#[inline(always)]
+fn ground(us: Color, ours: &Army, theirs: &Army, occupied: Bitboard) -> [u8; 64] {
+    let their_pushes = forward(!us, forward(!us, theirs.pieces.pawn) & !occupied);
+    by_square([
+        !files_of(ours.pieces.pawn),
+        !files_of(theirs.pieces.pawn),
+        !theirs.pawn_reach,
+        west(their_pushes) | east(their_pushes),
+        forward(us, ours.pieces.pawn),
+        forward(!us, theirs.pieces.pawn),
+        ahead_of(!us, theirs.passers),
+        ahead_of(!us, ours.passers) | ahead_of(us, theirs.passers),
+    ])
+}
+
+impl Scene {
+    #[inline(always)]
+    pub(super) fn new(view: &View<'_>) -> Self {
+        let us = view.us();
+        let (ours, theirs, occupied) = (Army::new(view, us), Army::new(view, !us), view.occupied());
+        let by_pawn = theirs.cover.by_role.pawn;
+        let by_minor = by_pawn | theirs.cover.by_role.knight | theirs.cover.by_role.bishop;
+        let perilous = ByRole {
+            pawn: Bitboard::EMPTY,
+            knight: by_pawn,
+            bishop: by_pawn,
+            rook: by_minor,
+            queen: by_minor | theirs.cover.by_role.rook,
+            king: theirs.cover.any,
+        };
+
+        let endangered = ours.all & theirs.cover.any & !ours.cover.any
+            | ours.pieces.rook & perilous.rook
+            | ours.pieces.queen & perilous.queen;
+        let mut interpositions = Bitboard::EMPTY;
+        for friend in endangered {
+            for path in theirs.snipers(friend).into_iter().map(|sniper| between(friend, sniper)) {
+                interpositions |= if (path & occupied).is_empty() { path } else { Bitboard::EMPTY };
+            }
+        }
+        let king_ring = theirs.king.map_or(Bitboard::EMPTY, king_attacks);
+        let uncovering =
+            |targets: Bitboard, sliders: Bitboard| lone_blockers(targets, &ours, sliders, occupied) & ours.all;
+        let is_mirrored = ours.king.is_some_and(|king| king.file() < shakmaty::File::E);
+        Self {
+            phase: usize::from(view.phase() > 8) + usize::from(view.phase() > 19),
+            turn: Square::new(us.fold_wb(0, 56) | if is_mirrored { 7 } else { 0 }),
+            occupied,
+            contest: contest(&ours.cover, &theirs.cover),
+            ground: ground(us, &ours, &theirs, occupied),
+            perilous,
+            outposts: ours.cover.by_role.pawn & !theirs.pawn_reach & !ours.all,
+            interpositions,
+            king_ring,
+            king_flights: king_ring & !theirs.all & !ours.cover.any,
+            at_king: Lines::to(theirs.king, occupied, theirs.all),
+            at_queen: Lines::to(theirs.pieces.queen.single_square(), occupied, theirs.all),
+            discoverers: [
+                uncovering(theirs.pieces.king, ours.all),
+                uncovering(theirs.pieces.queen, ours.all),
+                uncovering(theirs.pieces.rook, ours.pieces.bishop),
+            ],
+            shields: [
+                lone_blockers(ours.pieces.queen, &theirs, !theirs.pieces.queen, occupied),
+                lone_blockers(ours.pieces.rook, &theirs, theirs.pieces.bishop, occupied),
+            ],
+            ours,
+            theirs,
+        }
+    }
+
+    /// A square's number on the turned board.
+    #[inline(always)]
+    pub(super) fn number(&self, square: Square) -> usize {
+        square.xor(self.turn).to_usize()
+    }
+
+    /// How many of these squares a piece of this role could go to unharmed by a cheaper enemy, up to 19.
+    #[inline(always)]
+    pub(super) fn mobility(&self, role: Role, squares: Bitboard) -> usize {
+        (squares & !self.ours.all & !*self.perilous.get(role)).count().min(19)
+    }
+
+    /// Which of 64 offsets from their king this is, from 1, or 0 if the king is out of sight.
+    #[inline(always)]
+    pub(super) fn bearing(&self, square: Square) -> usize {
+        self.theirs.king.map_or(0, |king| {
+            1 + (8 * king.rank().distance(square.rank()) + king.file().distance(square.file())) as usize
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! What the terms are given: a piece where it stands, and one move of it.
+
+use super::Scene;
+use crate::chess::{Bitboard, Move, Role, Square, attacks_of};
+use crate::marks::{Me, View};
+
+#[derive(Clone, Copy)]
+pub(super) struct Stance<'a> {
+    pub(super) view: &'a View<'a>,
+    pub(super) scene: &'a Scene,
+    pub(super) me: &'a Me,
+}
+
+pub(super) struct Step<'a> {
+    pub(super) view: &'a View<'a>,
+    pub(super) scene: &'a Scene,
+    pub(super) me: &'a Me,
+    pub(super) mv: Move,
+    pub(super) to: Square,
+    /// Its role after the move.
+    pub(super) role: Role,
+    pub(super) victim: Option<Role>,
+    /// What it would attack from there.
+    pub(super) reach: Bitboard,
+    /// The exchange on the target square loses nothing.
+    pub(super) is_safe: bool,
+}
+
+impl<'a> Step<'a> {
+    #[inline(always)]
+    pub(super) fn new(Stance { view, scene, me }: Stance<'a>, mv: Move) -> Self {
+        let (to, role, victim) = (me.landing(mv), me.becomes(mv), view.victim(me, mv));
+        let reach = attacks_of(role.of(view.us()), to, scene.occupied.without(me.square));
+        // A pawn's step is the one move whose own attack is not among those that cover its target.
+        let support =
+            if me.role == Role::Pawn && victim.is_none() { scene.ours.cover.any } else { scene.ours.cover.twice };
+        let lost = *scene.perilous.get(role) | scene.theirs.cover.any & !support;
+        // The Board's maps settle most quiet moves, and only a capture or a crowded square is played out.
+        let is_safe = if me.role != Role::King && (victim.is_some() || (scene.theirs.cover.twice & !lost).contains(to))
+        {
+            view.exchange_wins(mv, 0)
+        } else {
+            !lost.contains(to)
+        };
+        Self { view, scene, me, mv, to, role, victim, reach, is_safe }
+    }
+
+    /// What it would attack that it does not attack now.
+    #[inline(always)]
+    pub(super) fn fresh(&self) -> Bitboard {
+        self.reach & !self.me.attacks
+    }
+}
+
+/// A case made of facts: the first is its lowest bit.
+#[inline(always)]
+pub(super) fn bits<const N: usize>(facts: [bool; N]) -> usize {
+    let mut case = 0;
+    for (bit, fact) in facts.into_iter().enumerate() {
+        case |= usize::from(fact) << bit;
+    }
+    case
+}

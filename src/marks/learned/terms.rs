@@ -1,0 +1,127 @@
+//! The learned terms. Each line names a function, the objective that it serves, and how many cases it has.
+//!
+//! A function returns its case. Case 0 means that the term does not apply, and is always worth nothing.
+
+use super::weights::Page;
+use super::{Stance, Step, of_move, of_piece};
+use crate::marks::{Objective, Sink, Term};
+use crate::params::{Declaration, Field, Visitor};
+
+macro_rules! terms {
+    (
+        of_piece { $($(#[doc = $piece_doc:literal])* $piece:ident: $piece_objective:ident, $piece_cases:expr;)* }
+        of_move { $($(#[doc = $move_doc:literal])* $move:ident: $move_objective:ident, $move_cases:expr;)* }
+    ) => {
+        #[allow(non_camel_case_types)]
+        enum Index { $($piece,)* $($move,)* }
+
+        pub(crate) const TERMS: &[Term] = &[
+            $(Term { name: stringify!($piece), objective: Objective::$piece_objective },)*
+            $(Term { name: stringify!($move), objective: Objective::$move_objective },)*
+        ];
+        pub(super) const CASES: &[usize] = &[$($piece_cases,)* $($move_cases,)*];
+        const DOCS: &[&str] = &[$(concat!($($piece_doc),*),)* $(concat!($($move_doc),*),)*];
+
+        #[inline(always)]
+        pub(super) fn weigh_stance(stance: &Stance<'_>, page: Page<'_>, sink: &mut impl Sink) {
+            $(page.weigh(Index::$piece as usize, of_piece::$piece(stance), sink);)*
+        }
+
+        #[inline(always)]
+        pub(super) fn weigh_step(step: &Step<'_>, page: Page<'_>, sink: &mut impl Sink) {
+            $(page.weigh(Index::$move as usize, of_move::$move(step), sink);)*
+        }
+    };
+}
+
+terms! {
+    of_piece {
+        /// The square that the piece leaves.
+        origin: Control, 1 + 64;
+        /// The cheapest enemy that has threatened it, how many have, and how many friends protect it.
+        escape: Survive, 6 * 2 * 3;
+        /// The open files, outposts and passed pawns that it leaves.
+        old_ground: Control, 256;
+        /// The safe squares that it has now.
+        old_mobility: Control, 1 + 20;
+        /// Where it stands now in relation to the enemy king.
+        old_approach: Attack, 1 + 64;
+        /// How far it stands now from its own king.
+        old_shelter: Protect, 8;
+        /// What it attacks now, and would stop attacking.
+        old_pressure: Attack, 4 * 4;
+        /// It shields its queen or a rook from an enemy slider.
+        exposure: Protect, 3;
+    }
+    of_move {
+        /// The square that it goes to.
+        target: Control, 1 + 64;
+        /// How far forward and sideways it goes, or that it castles.
+        direction: Control, 3 + 15 * 8;
+        /// The cheapest attacker of the target square, and how well each side covers it.
+        contest: Survive, 2 * 128;
+        /// Whether the exchange on the target square loses material, and whether the piece was in danger anyway.
+        exchange: Survive, 4;
+        /// The victim, and whether the exchange loses, is even or wins.
+        capture: Capture, 1 + 5 * 3;
+        /// The piece that a pawn becomes, and whether it survives.
+        promotion: Capture, 1 + 4 * 2;
+        /// The enemies that it newly attacks, by kind and by whether they are defended.
+        attack: Attack, 2 * 64;
+        /// It attacks two enemies that are dearer than it or undefended.
+        fork: Attack, 3;
+        /// It gives check, and how many squares the king has left.
+        check: Attack, 1 + 2 * 2 * 4;
+        /// It pins an enemy to the king or the queen.
+        pin: Attack, 2 * 4;
+        /// It uncovers a friend's attack on the king, the queen or a rook.
+        discovery: Attack, 1 + 3 * 2 * 2;
+        /// The squares beside the enemy king that it attacks, and whether friends attack them too.
+        king_attack: Attack, 4 * 3 * 2;
+        /// Where it lands in relation to the enemy king.
+        approach: Attack, 1 + 64;
+        /// What it could do next: give a safe check, hit the queen, or reach an outpost.
+        prospects: Attack, 2 * 8;
+        /// The attacked friends that it newly protects or abandons, and whether it steps between one and its attacker.
+        protect: Protect, 2 * 32;
+        /// How far it lands from its own king.
+        shelter: Protect, 8;
+        /// The safe squares that it would have.
+        mobility: Control, 1 + 20;
+        /// The open files, outposts and passed pawns at the target square.
+        ground: Control, 256;
+        /// A pawn's rank, and whether it is passed or has a neighbour. For another piece, how much nearer it gets to a passed pawn.
+        passed_pawn: Control, 8 * 8;
+        /// It takes, attacks or flees from the piece that just moved, or goes near it.
+        last_move: Capture, 1 + 8 * 4;
+    }
+}
+
+/// Where each term's cases begin on a page, and last, the length of a page.
+pub(super) const OFFSETS: [usize; TERMS.len() + 1] = {
+    let mut offsets = [0; TERMS.len() + 1];
+    let mut term = 0;
+    while term < TERMS.len() {
+        offsets[term + 1] = offsets[term] + CASES[term];
+        term += 1;
+    }
+    offsets
+};
+
+/// The `[marks.terms]` table: a factor for each term.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct TermScales(pub(super) [f64; TERMS.len()]);
+
+impl Default for TermScales {
+    fn default() -> Self {
+        Self([1.0; TERMS.len()])
+    }
+}
+
+impl Field for TermScales {
+    fn visit(&mut self, table: Declaration, visitor: &mut Visitor<'_>) {
+        for ((term, doc), scale) in TERMS.iter().zip(DOCS).zip(&mut self.0) {
+            visitor(table.child(term.name, doc).within(0.0, 10.0).with_step(0.1), scale);
+        }
+    }
+}

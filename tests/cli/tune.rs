@@ -1,0 +1,179 @@
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+const OWN_GAMES: &str = "[[data]]\nteacher = 'full-width,search.hash=1'\nlimit = 'nodes=400'\npositions = 5000\n";
+
+fn with_recipe(recipe: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("r.toml", recipe);
+    desk
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+/// Runs the recipe unbroken with one job, and again with three, killed each time that `file` has grown.
+fn assert_resumes(recipe: &str, file: &str, results: &[&str]) {
+    let desk = with_recipe(recipe);
+    desk.ok("tune r.toml --out whole --data whole-data --jobs 1");
+    let (command, size) = ("tune r.toml --out broken --jobs 3", || {
+        desk.path(&format!("broken/{file}")).metadata().map_or(0, |found| found.len())
+    });
+    for _ in 0..3 {
+        let (before, mut child) =
+            (size(), desk.command(command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+        wait_for("progress", || size() != before || child.try_wait().unwrap().is_some());
+        let _ = child.kill();
+        child.wait().unwrap();
+    }
+    desk.ok(command);
+    for name in results {
+        assert_eq!(desk.read(&format!("broken/{name}")), desk.read(&format!("whole/{name}")), "{name}");
+    }
+}
+
+#[test]
+fn a_sweep_picks_the_best_point_and_checks_it_on_fresh_openings() {
+    let desk = with_recipe(
+        "base = 'mab-cmgs,select.keep=1'\nmethod = 'sweep'\nparameters = [{ key = 'select.keep', values = [2, 60] }]\n[games]\nlimit = 'nodes=1000'\npairs = 12\nopponent = 'mab-cmgs,select.keep=12'\n[check]\npairs = 12",
+    );
+    let found = desk.json("tune r.toml --out run");
+    assert_eq!(
+        (&found["changes"], &found["better"]),
+        (&json!([{"key": "select.keep", "before": 1, "after": 60}]), &json!(true))
+    );
+    assert!(
+        desk.ok("config show run/player.toml").out.contains("\nkeep = 60\n")
+            && desk.read("run/report.html").contains("It got better")
+    );
+    let check = std::fs::read_dir(desk.path("run/check")).unwrap().next().unwrap().unwrap().path();
+    let openings = |pgn: &str| {
+        movetexts(pgn).iter().map(|game| game.split(' ').take(16).collect::<Vec<_>>().join(" ")).collect::<Vec<_>>()
+    };
+    let tuned_on = openings(&desk.read("run/sweep/games.pgn"));
+    assert!(
+        openings(&std::fs::read_to_string(check.join("games.pgn")).unwrap())
+            .iter()
+            .all(|opening| !tuned_on.contains(opening))
+    );
+}
+
+#[test]
+fn spsa_brings_back_a_deliberately_bad_parameter() {
+    let recipe = "base = 'mab-cmgs,search.hash=1'\nmethod = 'spsa'\nparameters = [{ key = 'select.keep', start = 2, max = 60, step = 4 }]\n[games]\nlimit = 'nodes=300'\npairs = 96\nbatch = 8\nr_end = 0.05\n[check]\npairs = 0";
+    assert!(number(&with_recipe(recipe).json("tune r.toml")["changes"][0]["after"]) >= 10.0);
+}
+
+#[test]
+fn fitting_marchs_constants_frees_the_king() {
+    let found = with_recipe(&format!("base = 'mab-cmgs'\nmethod = 'fit-marks'\nparameters = ['marks.values.*', {{ key = 'marks.values.king', max = 30 }}]\nfit = {{ batch = 64, learning_rate = 0.5, epochs = 2 }}\n{OWN_GAMES}")).json("tune r.toml");
+    let king = found["changes"].as_array().unwrap().iter().find(|change| change["key"] == "marks.values.king").unwrap();
+    assert!(found["better"] == true && king["before"] == 1000.0 && number(&king["after"]) < 15.0, "{found}");
+}
+
+#[test]
+fn learned_marks_fitted_from_nothing_predict_held_out_moves_and_load_as_a_player() {
+    let desk = with_recipe(&format!(
+        "base = 'default,marks.weights=zero.json'\nmethod = 'fit-marks'\nfit = {{ batch = 128, epochs = 2, holdout = 0.2 }}\n{OWN_GAMES}"
+    ));
+    desk.write("zero.json", r#"{"format": 1, "kind": "marks", "arrays": {}}"#);
+    let held_out = &desk.json("tune r.toml --out run")["held_out"];
+    assert!(number(&held_out["top_3_after"]) > number(&held_out["top_3_before"]) + 0.2, "{held_out}");
+    // The folder is whole by itself: it works after a move, with the base's weights gone.
+    std::fs::remove_file(desk.path("zero.json"))
+        .and_then(|()| std::fs::rename(desk.path("run"), desk.path("moved")))
+        .unwrap();
+    let best = &desk.json(
+        "explain --player moved/player.toml --fen 'rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 3'",
+    )["moves"][0];
+    assert!(best["san"] == "Nxh4" && number(&best["terms"]["capture"]) > 0.0, "{best}");
+}
+
+#[test]
+fn the_evaluation_learns_from_each_kind_of_label_and_moves_only_the_chosen_weights() {
+    // White's one knight always wins here, whoever is to move.
+    let fens = ["4k3/pppp4/8/8/8/8/PPPP4/4K1N1 w - -", "4k3/pppp4/8/8/8/8/PPPP4/4K1N1 b - -"];
+    for labels in [["c9 \"1-0\";"; 2], ["0 1 [1.0]"; 2], ["0 1 [1.0] 900"; 2], ["ce 900;", "ce -900;"]] {
+        let desk = with_recipe(
+            "base = 'full-width,eval.weights=zero.json'\nmethod = 'fit-eval'\nparameters = ['eval.weights.material']\nfit = { batch = 16, learning_rate = 2 }\n[[data]]\nfile = 'd.epd'",
+        );
+        desk.write("zero.json", r#"{"format": 1, "kind": "eval", "arrays": {}}"#)
+            .write("d.epd", format!("{} {}\n{} {}\n", fens[0], labels[0], fens[1], labels[1]).repeat(50));
+        assert_eq!(desk.json("tune r.toml --out run")["better"], true, "{labels:?}");
+        let arrays = &serde_json::from_str::<Value>(&desk.read("run/eval.json")).unwrap()["arrays"];
+        assert!(number(&arrays["material"][3]) > 200.0 && arrays["tempo"] == json!([0, 0]), "{}", arrays["material"]);
+    }
+}
+
+#[test]
+fn marks_are_fitted_to_a_pgn_with_whole_games_held_out() {
+    let desk = with_recipe(
+        "base = 'default'\nmethod = 'fit-marks'\nfit = { epochs = 1, holdout = 0.3 }\n[[data]]\nfile = 'games.pgn'",
+    );
+    desk.write("games.pgn", "1. e4 e5 2. Nf3 Nc6 3. Bb5 *\n\n".repeat(40));
+    let held_out = &desk.json("tune r.toml")["held_out"];
+    assert!(number(&held_out["games"]) > 1.0 && number(&held_out["positions"]) == 5.0 * number(&held_out["games"]));
+}
+
+#[test]
+fn generated_data_is_small_and_is_used_again() {
+    let desk = with_recipe(&format!("base = 'full-width'\nmethod = 'fit-eval'\nfit.epochs = 1\n{OWN_GAMES}"));
+    assert!(desk.ok("tune r.toml").err.contains("positions from full-width"));
+    desk.write("marks.toml", format!("base = 'default'\nmethod = 'fit-marks'\nfit.epochs = 1\n{OWN_GAMES}"));
+    assert!(!desk.ok("tune marks.toml").err.contains("positions from"));
+    let files: Vec<_> = std::fs::read_dir(desk.path("runs/data"))
+        .unwrap()
+        .map(|entry| entry.unwrap().metadata().unwrap().len())
+        .collect();
+    assert!(files.len() == 1 && files[0] < 6 * 5000, "{files:?}");
+}
+
+#[test]
+fn killed_tuning_resumes_to_the_result_of_an_unbroken_run() {
+    let games = "[games]\nlimit = 'nodes=200'\npairs = 20\nbatch = 6\n[check]\npairs = 2";
+    assert_resumes(
+        &format!("base = 'agent-pruned'\nmethod = 'spsa'\nparameters = ['select.*']\n{games}"),
+        "spsa.jsonl",
+        &["player.toml", "paths.csv"],
+    );
+    assert_resumes(
+        &format!("base = 'mab-cmgs'\nmethod = 'sweep'\nparameters = ['select.order']\n{games}"),
+        "sweep/pairs.jsonl",
+        &["player.toml", "sweep/results.csv"],
+    );
+    assert_resumes(
+        &format!("base = 'default'\nmethod = 'fit-marks'\nfit.batch = 600\n{OWN_GAMES}"),
+        "checkpoint.json",
+        &["marks.json", "paths.csv"],
+    );
+    assert_resumes(
+        &format!("base = 'default'\nmethod = 'fit-eval'\nfit.batch = 600\n{OWN_GAMES}"),
+        "checkpoint.json",
+        &["eval.json"],
+    );
+}
+
+#[test]
+fn tuning_never_overwrites_its_input_or_another_recipes_run() {
+    let recipe = |seed| {
+        format!(
+            "base = 'player.toml'\nseed = {seed}\nmethod = 'spsa'\nparameters = ['select.keep']\ngames = {{ limit = 'depth=1', pairs = 1 }}\ncheck.pairs = 0"
+        )
+    };
+    let desk = with_recipe(&recipe(1));
+    desk.write("player.toml", "extends = 'mab-cmgs'");
+    desk.refuses("tune r.toml --out .", "already holds player.toml");
+    desk.ok("tune r.toml --out run");
+    desk.write("r.toml", recipe(2)).refuses("tune r.toml --out run", "`seed` was 1 and is now 2");
+    assert_eq!(desk.read("player.toml"), "extends = 'mab-cmgs'");
+}
+
+#[test]
+fn a_built_in_recipe_can_be_listed_and_copied() {
+    assert!(ok("tune").out.contains("sweep-width") && ok("tune quick --show").out.contains("base = \"mab-cmgs\""));
+    Desk::new().refuses("tune quik", "the built-in recipes are quick");
+}
