@@ -107,7 +107,7 @@ impl Explanation {
         let verdict = |mark: Mark| match player.params().search.algorithm {
             Algorithm::TopMark => Verdict::by_top_mark(marks.iter().all(|&other| other <= mark)),
             _ if selector.reads_marks_at(0) => {
-                selector.verdict(cut, Candidate { mark, history: Mark(0), depth: TYPICAL_DEPTH, on_pv: true })
+                selector.verdict(cut, Candidate { mark, history: 0, depth: TYPICAL_DEPTH, on_pv: true })
             }
             _ => Verdict::search(Reason::NotSelecting),
         };

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Dispatch, Params, Player, file};
 use crate::error::Result;
 use crate::marks::RuleName;
-use crate::params::{self, Field};
+use crate::params::{self, Field, Value};
 use crate::search::Algorithm;
 use crate::search::select::{Method, Scope};
 
@@ -17,11 +17,17 @@ impl Params {
             keys.iter().any(|listed| if listed.ends_with('.') { key.starts_with(listed) } else { key == *listed })
         };
         let because = |cause: &str, value: &dyn std::fmt::Display| Some(format!("`{cause}` is {value}"));
+        let parameters = self.parameters();
+        let switched_off = key.match_indices('.').map(|(dot, _)| format!("{}.on", &key[..dot])).find(|switch| {
+            switch != key
+                && parameters.iter().any(|other| other.declared.key == *switch && other.value == Value::Switch(false))
+        });
         let method_is_not = |methods: &[Method]| !methods.contains(&select.method);
 
         if search.algorithm == Algorithm::TopMark {
             if is(&[
                 "select.",
+                "pruning.",
                 "eval.",
                 "knowledge.",
                 "time.",
@@ -36,19 +42,25 @@ impl Params {
         } else if select.scope == Scope::None && is(&["marks.", "select."]) && key != "select.scope" {
             return because("select.scope", &select.scope);
         }
-        if is(&["agents.dispatch", "agents.min_depth", "agents.nodes_per_round"]) && select.scope != Scope::EveryPly {
+        if let Some(switch) = switched_off {
+            because(&switch, &false)
+        } else if is(&["select.threats.hanging_margin", "select.threats.calm_margin"]) && !self.pruning.on {
+            because("pruning.on", &false)
+        } else if is(&["agents.dispatch", "agents.min_depth", "agents.nodes_per_round", "select.threats."])
+            && select.scope != Scope::EveryPly
+        {
             because("select.scope", &select.scope)
         } else if is(&["agents.min_depth", "agents.nodes_per_round"]) && agents.dispatch != Dispatch::Upper {
             because("agents.dispatch", &agents.dispatch)
         } else if is(&["select.keep"]) && method_is_not(&[Method::Top, Method::Adaptive])
             || is(&["select.margin"]) && method_is_not(&[Method::Margin, Method::Adaptive])
             || is(&["select.growth", "select.decisive"]) && method_is_not(&[Method::Adaptive])
-            || is(&["select.probability."]) && method_is_not(&[Method::Probability])
+            || is(&["select.probability.", "select.threats."]) && method_is_not(&[Method::Probability])
             || is(&["select.reduction"]) && select.method == Method::Probability
             || is(&["marks.temperature"]) && method_is_not(&[Method::Probability]) && !select.order
         {
             because("select.method", &select.method)
-        } else if is(&["select.order_weight"]) && !select.order {
+        } else if is(&["select.history_scale"]) && !select.order && select.method != Method::Probability {
             because("select.order", &false)
         } else if is(&[
             "select.reduction",
@@ -68,9 +80,7 @@ impl Params {
             because("search.quiescence", &false)
         } else if is(&["marks.threat", "marks.capture_factor", "marks.check", "marks.temperature", "marks.values."])
             && marks.rule != RuleName::March
-        {
-            because("marks.rule", &marks.rule)
-        } else if is(&["marks.weights", "marks.terms."]) && marks.rule != RuleName::Learned
+            || is(&["marks.weights", "marks.terms."]) && marks.rule != RuleName::Learned
             || key.starts_with("marks.")
                 && key != "marks.rule"
                 && !key.ends_with(".radius")

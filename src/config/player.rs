@@ -10,7 +10,7 @@ use crate::eval::{EvalParams, EvalWeights};
 use crate::marks::learned::Learned;
 use crate::marks::{MarksParams, Rulebook};
 use crate::params::{self, Field, Kind, Parameter, Value, params};
-use crate::search::{Knowledge, KnowledgeParams, SearchParams, SelectParams, Setup, TimeParams};
+use crate::search::{Knowledge, KnowledgeParams, PruningParams, SearchParams, SelectParams, Setup, TimeParams};
 
 /// The version of the player file format.
 pub(super) const FORMAT: u32 = 1;
@@ -20,6 +20,7 @@ params! {
         marks: MarksParams;
         select: SelectParams;
         search: SearchParams;
+        pruning: PruningParams;
         eval: EvalParams;
         knowledge: KnowledgeParams;
         time: TimeParams;
@@ -120,8 +121,8 @@ impl Player {
     }
 
     pub(crate) fn setup(&self) -> Setup<'_> {
-        let Params { search, select, time, .. } = &*self.params;
-        Setup { search, select, time, rulebook: &self.rulebook, eval: &self.eval, knowledge: &self.knowledge }
+        let Params { search, select, pruning, time, .. } = &*self.params;
+        Setup { search, select, pruning, time, rulebook: &self.rulebook, eval: &self.eval, knowledge: &self.knowledge }
     }
 
     /// Whether it marks, selects and evaluates as `other` does.

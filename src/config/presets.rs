@@ -11,7 +11,7 @@ macro_rules! presets {
     };
 }
 
-presets! { "default" "agent-pruned" "full-width" "march" "mab-cmgs" "mab-cmgs-every-ply" "bold-knights" }
+presets! { "default" "conventional" "agent-pruned" "full-width" "march" "mab-cmgs" "mab-cmgs-every-ply" "bold-knights" }
 
 pub(super) fn find(name: &str) -> Option<&'static Preset> {
     ALL.iter().find(|preset| preset.name == name)

@@ -40,6 +40,9 @@ pub(crate) trait Evaluator {
     /// The line grows by `mv`, which turns `before` into `after`.
     fn push(&mut self, before: &Position, mv: Move, after: &Position);
 
+    /// The line grows by a pass.
+    fn push_pass(&mut self);
+
     fn pop(&mut self);
 
     /// The score of the line's last position, for the side to move.
@@ -85,6 +88,11 @@ impl Evaluator for Reports<'_> {
         let mut sum = self.placement();
         placement::change(before, mv, &mut sum);
         self.placements.push(sum.total);
+    }
+
+    #[inline(always)]
+    fn push_pass(&mut self) {
+        self.placements.push(self.placement().total);
     }
 
     #[inline(always)]

@@ -21,7 +21,7 @@ pub(crate) struct Rulebook {
 
 #[derive(Debug)]
 enum AnyRule {
-    March(March),
+    March(Box<March>),
     Learned(Learned),
     CapturesFirst,
     Shuffled,
@@ -30,7 +30,7 @@ enum AnyRule {
 impl Rulebook {
     pub(crate) fn new(params: &MarksParams) -> Result<Self> {
         let (rule, sharpness) = match params.rule {
-            RuleName::March => (AnyRule::March(March::new(params)), 1.0 / params.temperature),
+            RuleName::March => (AnyRule::March(Box::new(March::new(params))), 1.0 / params.temperature),
             RuleName::Learned => (AnyRule::Learned(Learned::new(params)?), 1.0),
             RuleName::CapturesFirst => (AnyRule::CapturesFirst, 1.0),
             RuleName::Shuffled => (AnyRule::Shuffled, 1.0),
@@ -83,7 +83,7 @@ impl Rulebook {
         sink: &mut impl Sink,
     ) {
         match &self.rule {
-            AnyRule::March(rule) => self.mark_by(rule, all, piece_on, moves, sink),
+            AnyRule::March(rule) => self.mark_by(&**rule, all, piece_on, moves, sink),
             AnyRule::Learned(rule) => self.mark_by(rule, all, piece_on, moves, sink),
             AnyRule::CapturesFirst => self.mark_by(&CapturesFirst, all, piece_on, moves, sink),
             AnyRule::Shuffled => self.mark_by(&Shuffled, all, piece_on, moves, sink),

@@ -3,7 +3,7 @@
 
 use shakmaty::attacks;
 
-use crate::chess::{Bitboard, Color, Position, Square};
+use crate::chess::{Bitboard, ByColor, Color, Coverage, Position, Role, Square};
 
 /// What a piece has been told in one round, by the squares of the senders.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -28,4 +28,16 @@ pub(crate) fn interpositions(square: Square, inbox: &Inbox) -> Bitboard {
         .threatened_by
         .into_iter()
         .fold(Bitboard::EMPTY, |squares, attacker| squares | attacks::between(square, attacker))
+}
+
+/// The officers of the side to move that a cheaper enemy threatens, or that are threatened and not protected.
+#[inline(always)]
+pub(crate) fn hanging(position: &Position, coverage: &ByColor<Coverage>) -> Bitboard {
+    let (us, theirs) = (position.turn(), &coverage[!position.turn()]);
+    let officers = position.side(us) & !position.role(Role::Pawn) & !position.role(Role::King);
+    officers
+        & (theirs.by_role.pawn
+            | theirs.any & !coverage[us].any
+            | position.straight_sliders() & (theirs.by_role.knight | theirs.by_role.bishop)
+            | position.role(Role::Queen) & theirs.by_role.rook)
 }

@@ -12,8 +12,8 @@ use super::table::Table;
 use super::time::Budget;
 use super::watch::Watcher;
 use super::{
-    Algorithm, Control, Knowledge, Limits, Line, Marker, Progress, Report, SearchParams, SelectParams, Stats,
-    TimeParams, team,
+    Algorithm, Control, Knowledge, Limits, Line, Marker, Progress, PruningParams, Report, SearchParams, SelectParams,
+    Stats, TimeParams, team,
 };
 use crate::chess::{Game, Move, Score};
 use crate::error::Result;
@@ -26,6 +26,7 @@ use crate::random;
 pub(crate) struct Setup<'a> {
     pub(crate) search: &'a SearchParams,
     pub(crate) select: &'a SelectParams,
+    pub(crate) pruning: &'a PruningParams,
     pub(crate) time: &'a TimeParams,
     pub(crate) rulebook: &'a Rulebook,
     pub(crate) eval: &'a EvalWeights,

@@ -72,6 +72,15 @@ impl PartialOrd<i32> for Depth {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Reduction(pub(crate) i32);
 
+impl Add for Reduction {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
 impl Reduction {
     pub(crate) const PLY: i32 = 1024;
 

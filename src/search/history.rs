@@ -1,41 +1,146 @@
 //! What the search has learned about moves: one that refuted other lines will probably refute this one.
 
-use crate::chess::{ByColor, Color, Move};
+use super::Depth;
+use crate::chess::{Bitboard, Move, Position, role_index};
+use crate::params::params;
+
+params! {
+    pub(crate) struct HistoryParams {
+        /// What a cutoff adds to a move's history for each ply of depth.
+        bonus: i32 = 200, 0..=1000, step 25;
+        /// What it takes, for each ply, from the moves that were tried before.
+        penalty: i32 = 200, 0..=1000, step 25;
+        /// The most that one cutoff adds or takes.
+        most: i32 = 1800, 0..=8000, step 200;
+        /// What a quiet move gains for each ply when no reply to it is good enough.
+        unanswered: i32 = 80, 0..=1000, step 15;
+        /// Also remember each quiet move as a sequel to the moves before it.
+        continuation: bool = true;
+        /// Remember captures too.
+        captures: bool = true;
+    }
+}
+
+impl HistoryParams {
+    #[inline(always)]
+    pub(super) fn scaled(&self, per_ply: i32, depth: Depth) -> i32 {
+        (per_ply * depth.0 - per_ply / 2).min(self.most)
+    }
+}
 
 /// No entry grows past this.
-pub(super) const HISTORY_LIMIT: i32 = 16_384;
+const LIMIT: i32 = 16_384;
+const DEEDS: usize = 12 * 64;
+
+/// A move as the tables know it: which kind of piece went where.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Deed(u16);
+
+impl Deed {
+    /// A pass, or a move from before the root.
+    pub(super) const NONE: Self = Self(DEEDS as u16);
+
+    #[inline(always)]
+    pub(super) fn of(position: &Position, mv: Move) -> Self {
+        let piece = 6 * position.turn() as usize + role_index(position.mover(mv));
+        Self((piece * 64 + mv.to().to_usize()) as u16)
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+/// The circumstances in which a move is remembered.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Occasion {
+    /// What was played one, two and four plies ago.
+    pub(super) earlier: [Deed; 3],
+    /// The squares that the enemy covers, if the Board is read. An escape is another thing than the same move made at leisure.
+    pub(super) threatened: Bitboard,
+}
+
+impl Default for Occasion {
+    fn default() -> Self {
+        Self { earlier: [Deed::NONE; 3], threatened: Bitboard::EMPTY }
+    }
+}
+
+/// Where a quiet move is filed.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Quiet {
+    route: usize,
+    deed: Deed,
+}
+
+impl Quiet {
+    #[inline(always)]
+    pub(super) fn of(position: &Position, occasion: &Occasion, mv: Move) -> Self {
+        let [flees, dares] = [mv.from(), mv.to()].map(|square| usize::from(occasion.threatened.contains(square)));
+        let route = (position.turn() as usize * 4 + flees * 2 + dares) * 4096 + usize::from(mv.bits()) % 4096;
+        Self { route, deed: Deed::of(position, mv) }
+    }
+}
 
 pub(super) struct History {
-    /// Quiet moves, by colour, origin and target.
-    quiet: Box<ByColor<[i16; 64 * 64]>>,
+    /// By colour, threats, origin and target.
+    quiet: Box<[i16; 2 * 4 * 4096]>,
+    /// By an earlier move and this one. The last row, for no move, stays empty.
+    sequels: Box<[[i16; DEEDS]; DEEDS + 1]>,
+    /// By move, victim, and whether the target is defended.
+    captures: Box<[[i16; 12]; DEEDS]>,
+}
+
+/// An array of zeros that never passes through the stack.
+pub(super) fn zeroed<T: Copy, const N: usize>(zero: T) -> Box<[T; N]> {
+    vec![zero; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N items"))
 }
 
 impl Default for History {
     fn default() -> Self {
-        Self { quiet: Box::new(ByColor::new_with(|_| [0; 64 * 64])) }
+        Self { quiet: zeroed(0), sequels: zeroed([0; DEEDS]), captures: zeroed([0; 12]) }
     }
-}
-
-#[inline(always)]
-fn from_to(mv: Move) -> usize {
-    usize::from(mv.bits()) % (64 * 64)
 }
 
 /// Moves an entry by `bonus`, and by less the nearer it is to the limit, so that old lessons fade.
 #[inline(always)]
-fn nudge(entry: &mut i16, bonus: i32) {
+pub(super) fn nudge<const LIMIT: i32>(entry: &mut i16, bonus: i32) {
     let old = i32::from(*entry);
-    *entry = (old + bonus - old * bonus.abs() / HISTORY_LIMIT) as i16;
+    *entry = (old + bonus - old * bonus.abs() / LIMIT) as i16;
+}
+
+#[inline(always)]
+fn capture_slot(position: &Position, occasion: &Occasion, mv: Move) -> (usize, usize) {
+    let victim = position.victim(mv).map_or(5, role_index);
+    (Deed::of(position, mv).index(), 2 * victim + usize::from(occasion.threatened.contains(mv.to())))
 }
 
 impl History {
     #[inline(always)]
-    pub(super) fn of_quiet(&self, color: Color, mv: Move) -> i32 {
-        i32::from(self.quiet[color][from_to(mv)])
+    pub(super) fn of_quiet(&self, position: &Position, occasion: &Occasion, mv: Move) -> i32 {
+        let Quiet { route, deed } = Quiet::of(position, occasion, mv);
+        let [one, two, four] = occasion.earlier.map(|earlier| i32::from(self.sequels[earlier.index()][deed.index()]));
+        i32::from(self.quiet[route]) + one + two + four / 2
     }
 
     #[inline(always)]
-    pub(super) fn reward_quiet(&mut self, color: Color, mv: Move, bonus: i32) {
-        nudge(&mut self.quiet[color][from_to(mv)], bonus);
+    pub(super) fn of_capture(&self, position: &Position, occasion: &Occasion, mv: Move) -> i32 {
+        let (deed, victim) = capture_slot(position, occasion, mv);
+        i32::from(self.captures[deed][victim])
+    }
+
+    #[inline(always)]
+    pub(super) fn reward_quiet(&mut self, occasion: &Occasion, Quiet { route, deed }: Quiet, bonus: i32) {
+        nudge::<LIMIT>(&mut self.quiet[route], bonus);
+        for earlier in occasion.earlier.into_iter().filter(|&earlier| earlier != Deed::NONE) {
+            nudge::<LIMIT>(&mut self.sequels[earlier.index()][deed.index()], bonus);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn reward_capture(&mut self, position: &Position, occasion: &Occasion, mv: Move, bonus: i32) {
+        let (deed, victim) = capture_slot(position, occasion, mv);
+        nudge::<LIMIT>(&mut self.captures[deed][victim], bonus);
     }
 }

@@ -1,11 +1,16 @@
 //! God's search: iterative deepening over a principal-variation alpha-beta, steered by the marks.
 //!
-//! Start at [`node`] for the steps at one position, and at [`select`] for what the marks decide.
+//! Start at [`node`] for the steps at one position, at [`select`] for what the marks decide, and at
+//! [`conventional`] for the pruning that does without them.
 
 mod brain;
+mod conventional;
+mod correction;
 mod depth;
+mod extensions;
 mod history;
 mod knowledge;
+mod lessons;
 mod limits;
 mod marker;
 mod node;
@@ -25,6 +30,7 @@ mod time;
 pub(crate) mod watch;
 
 pub(crate) use brain::{Brain, Setup, Task};
+pub(crate) use conventional::PruningParams;
 pub(crate) use depth::{Depth, Reduction};
 pub(crate) use knowledge::{Knowledge, KnowledgeParams};
 pub(crate) use limits::Clock;

@@ -1,10 +1,14 @@
 //! The steps of the search at one position.
 
+use super::extensions::Singularity;
+use super::history::Occasion;
 use super::searcher::Searcher;
+use super::siblings::Tally;
 use super::table::{Bound, Entry};
 use super::watch::{HASH_TABLE, Watcher};
 use super::{Depth, Stopped};
-use crate::chess::{Cp, MAX_PLY, Move, Position, Score};
+use crate::chess::{Bitboard, Cp, MAX_PLY, Move, Position, Score};
+use crate::marks::threat;
 
 /// The scores that the parent cares about. Anything at or below `alpha` is too bad, and at or above `beta` too good.
 #[derive(Debug, Clone, Copy)]
@@ -60,14 +64,42 @@ impl Kind {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Node<'p> {
     pub(super) position: &'p Position,
     pub(super) ply: usize,
     pub(super) depth: Depth,
     pub(super) window: Window,
     pub(super) kind: Kind,
-    /// The best move of an earlier search, known to be legal.
+    /// What an earlier search left in the hash table.
+    pub(super) entry: Option<Entry>,
+    /// Its best move, known to be legal.
     pub(super) hash_move: Option<Move>,
+    /// Only the other moves are searched, to see whether the hash move is singular.
+    pub(super) skips_hash_move: bool,
+    pub(super) was_pv: bool,
+    /// The evaluation as the hash table keeps it, and with corrections. A position in check has none.
+    pub(super) raw_eval: Score,
+    pub(super) eval: Option<Score>,
+    /// The evaluation has risen since this side's last move.
+    pub(super) is_improving: bool,
+    /// How much less than usual the evaluation can be relied on, going by the threats on the Board.
+    pub(super) peril: Cp,
+    pub(super) occasion: Occasion,
+}
+
+impl Node<'_> {
+    /// The evaluation, or an earlier search's score where that is known to be nearer the truth.
+    #[inline(always)]
+    pub(super) fn outlook(&self) -> Option<Score> {
+        self.eval.map(|eval| self.entry.map_or(eval, |entry| entry.sharpen(eval)))
+    }
+
+    /// Whether the conventional steps may drop a move: not at the root, and not until some move escapes mate.
+    #[inline(always)]
+    pub(super) fn may_prune(&self, tally: &Tally) -> bool {
+        self.ply > 0 && !tally.best.is_loss() && !self.window.alpha.is_win()
+    }
 }
 
 impl<W: Watcher> Searcher<'_, W> {
@@ -82,29 +114,85 @@ impl<W: Watcher> Searcher<'_, W> {
         if depth <= 0 {
             return self.quiesce(position, window, kind);
         }
-        let ply = self.line.len();
         if let Some(score) = self.enter(position, &mut window) {
             return Ok(score);
         }
-        let entry = self.task.table.probe(position.key(), ply);
+        let entry = self.task.table.probe(position.key(), self.line.len());
         if let Some(score) = self.hash_cutoff(position, entry, depth, window, kind) {
             return Ok(score);
         }
         if let Some(score) = self.look_up_ending(position) {
             return Ok(score);
         }
-        let hash_move = entry.and_then(|entry| entry.mv).filter(|&mv| position.is_legal(mv));
-        let node = Node { position, ply, depth, window, kind, hash_move };
-        self.memory.frames[ply + 1].killer = None;
+        let mut node = self.appraise(position, entry, depth, window, kind);
+        if let Some(score) = self.take_a_shortcut(&node)? {
+            return Ok(score);
+        }
+        node.hash_move = entry.and_then(|entry| entry.mv).filter(|&mv| position.is_legal(mv));
+        node.depth = node.depth - self.task.setup.pruning.for_lack_of_a_hash_move(&node);
+        let extension = match self.test_singularity(&node)? {
+            Singularity::Extend(plies) => plies,
+            Singularity::MultiCut(score) => return Ok(self.settled(score, "a multi-cut")),
+        };
+        let (score, mv) = self.search_moves(&node, extension)?;
 
-        let (score, mv) = self.search_moves(&node)?;
-        let eval = entry.map_or(Score::INFINITE, |entry| entry.eval);
-        self.task.table.store(
-            position.key(),
-            ply,
-            Entry { mv, score, eval, depth, bound: window.bound(score), was_pv: kind == Kind::Pv },
-        );
+        self.learn_from_result(&node, score, mv);
+        let (eval, depth, was_pv) = (node.raw_eval, node.depth, node.was_pv);
+        let entry = Entry { mv, score, eval, depth, bound: window.bound(score), was_pv };
+        self.task.table.store(position.key(), node.ply, entry);
         Ok(score)
+    }
+
+    /// Gathers what is known of a position before any move is tried.
+    #[inline(always)]
+    pub(super) fn appraise<'p>(
+        &mut self,
+        position: &'p Position,
+        entry: Option<Entry>,
+        depth: Depth,
+        window: Window,
+        kind: Kind,
+    ) -> Node<'p> {
+        let ply = self.line.len();
+        let raw_eval = self.static_eval(position, entry);
+        let eval = (!position.in_check()).then(|| self.corrected(position, raw_eval));
+        let eval_before = |plies: usize| self.memory.frames[ply.checked_sub(plies)?].eval;
+        let is_improving = eval.is_some() && eval > eval_before(2).or_else(|| eval_before(4));
+        let (threatened, peril) = self.read_threats(position);
+        let occasion = Occasion { earlier: self.earlier_deeds(), threatened };
+
+        let frames = &mut self.memory.frames;
+        (frames[ply].eval, frames[ply].occasion) = (eval, occasion);
+        (frames[ply + 1].killer, frames[ply + 1].cutoffs) = (None, 0);
+        let was_pv = kind == Kind::Pv || entry.is_some_and(|entry| entry.was_pv);
+        Node {
+            position,
+            ply,
+            depth,
+            window,
+            kind,
+            entry,
+            hash_move: None,
+            skips_hash_move: false,
+            was_pv,
+            raw_eval,
+            eval,
+            is_improving,
+            peril,
+            occasion,
+        }
+    }
+
+    /// The squares that the enemy covers and the node's peril, for a player that listens to its pieces.
+    #[inline(always)]
+    fn read_threats(&mut self, position: &Position) -> (Bitboard, Cp) {
+        let Some(params) = &self.task.selector.threats else { return (Bitboard::EMPTY, Cp(0)) };
+        let coverage = &self.memory.frames[self.line.len()].attacks(position).coverage;
+        let threatened = if params.history { coverage[!position.turn()].any } else { Bitboard::EMPTY };
+        (
+            threatened,
+            Cp(if threat::hanging(position, coverage).any() { params.hanging_margin } else { -params.calm_margin }),
+        )
     }
 
     /// What every node does first. Gives a score if the rules, or the length of the line, settle it.

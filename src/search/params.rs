@@ -1,5 +1,8 @@
 //! The `[search]` table.
 
+use super::correction::CorrectionParams;
+use super::extensions::SingularParams;
+use super::history::HistoryParams;
 use crate::params::{choice, params};
 
 choice! {
@@ -26,10 +29,11 @@ params! {
         /// In quiescence, skip a capture that would still leave the score this many centipawns short.
         delta_margin: i32 = 150, 0..=2000, step 20;
         /// Search a check one ply deeper.
-        check_extension: bool = true;
+        check_extension: bool = false;
         /// Half the width of the first window around the last iteration's score, in centipawns. 0 searches with a full window.
-        aspiration: i32 = 18, 0..=500, step 3;
-        /// What a cutoff adds to a move's history for each ply of depth.
-        history_bonus: i32 = 200, 0..=1000, step 25;
+        aspiration: i32 = 14, 0..=500, step 3;
+        singular: SingularParams;
+        history: HistoryParams;
+        correction: CorrectionParams;
     }
 }

@@ -5,8 +5,9 @@ use arrayvec::ArrayVec;
 
 use super::node::Node;
 use super::searcher::Searcher;
-use super::select::Cut;
-use super::watch::Watcher;
+use super::select::{Cut, Reason};
+use super::siblings::Tally;
+use super::watch::{Event, Watcher};
 use super::{Place, Stopped};
 use crate::chess::{MOST_MOVES, Move, MoveList, Position, Stage, kernel, role_index};
 use crate::marks::{Mark, MarkList, Query};
@@ -91,6 +92,10 @@ pub(super) struct Picker {
     queue: Queue,
     /// Captures that lose material wait for the quiet moves.
     postponed: MoveList,
+    /// The killer, if it has been handed out by itself.
+    killer: Option<Move>,
+    /// Where the quiet moves begin among the rest.
+    first_quiet: usize,
     marks: MarkList,
     cut: Option<Cut>,
     /// Every move is to be marked before the first is tried.
@@ -107,11 +112,12 @@ pub(super) struct Pick {
 impl Picker {
     #[inline(always)]
     pub(super) fn new(all_at_once: bool) -> Self {
-        let phase = if all_at_once { Phase::ListTheRest } else { Phase::HashMove };
         Self {
-            phase,
+            phase: if all_at_once { Phase::ListTheRest } else { Phase::HashMove },
             queue: Queue::default(),
             postponed: MoveList::new(),
+            killer: None,
+            first_quiet: MOST_MOVES,
             marks: MarkList::new(),
             cut: None,
             all_at_once,
@@ -123,32 +129,38 @@ impl Picker {
         &mut self,
         searcher: &mut Searcher<'_, W>,
         node: &Node<'_>,
+        tally: &Tally,
     ) -> Result<Option<Pick>, Stopped> {
-        let unmarked = |mv: Move| Ok(Some(Pick { mv, marked: None }));
+        let (position, unmarked) = (node.position, |mv: Move| Ok(Some(Pick { mv, marked: None })));
         if self.phase == Phase::HashMove {
             self.phase = Phase::ListCaptures;
-            if let Some(mv) = node.hash_move {
+            if let Some(mv) = node.hash_move.filter(|_| !node.skips_hash_move) {
                 return unmarked(mv);
             }
         }
         if self.phase == Phase::ListCaptures {
             self.phase = Phase::GoodCaptures;
-            list_noisy(node.position, &mut self.queue.moves);
-            self.queue.rank(|_, mv| (Some(mv) != node.hash_move).then(|| capture_priority(node.position, mv)));
+            list_noisy(position, &mut self.queue.moves);
+            self.queue.rank(|_, mv| (Some(mv) != node.hash_move).then(|| searcher.promise_of_capture(node, mv)));
         }
         if self.phase == Phase::GoodCaptures {
             while let Some(index) = self.queue.pop() {
                 let mv = self.queue.moves[index];
-                if node.position.exchange_wins(mv, 0) {
+                if position.exchange_wins(mv, 0) {
                     return unmarked(mv);
                 }
                 self.postponed.push(mv);
             }
             self.phase = Phase::ListTheRest;
+            let is_fresh = |&mv: &Move| Some(mv) != node.hash_move && position.is_legal(mv) && !position.is_noisy(mv);
+            self.killer = searcher.memory.frames[node.ply].killer.filter(is_fresh);
+            if let Some(mv) = self.killer {
+                return unmarked(mv);
+            }
         }
         if self.phase == Phase::ListTheRest {
             self.phase = Phase::TheRest;
-            self.list_the_rest(searcher, node)?;
+            self.list_the_rest(searcher, node, tally)?;
         }
         Ok(self
             .queue
@@ -156,35 +168,62 @@ impl Picker {
             .map(|index| Pick { mv: self.queue.moves[index], marked: self.cut.map(|cut| (self.marks[index], cut)) }))
     }
 
-    fn list_the_rest<W: Watcher>(&mut self, searcher: &mut Searcher<'_, W>, node: &Node<'_>) -> Result<(), Stopped> {
+    /// Drops the quiet moves that are listed and still waiting.
+    #[inline(always)]
+    pub(super) fn give_up_quiets<W: Watcher>(&mut self, searcher: &mut Searcher<'_, W>, reason: Reason) {
+        for (key, &mv) in self.queue.keys.iter().zip(&self.queue.moves).skip(self.first_quiet) {
+            if *key != TAKEN {
+                searcher.stats.pruned += 1;
+                searcher.watcher.saw(&searcher.line, mv, Event::Pruned(reason));
+            }
+        }
+        self.queue.keys.truncate(self.first_quiet);
+    }
+
+    fn list_the_rest<W: Watcher>(
+        &mut self,
+        searcher: &mut Searcher<'_, W>,
+        node: &Node<'_>,
+        tally: &Tally,
+    ) -> Result<(), Stopped> {
+        let (position, selector, pruning) = (node.position, &searcher.task.selector, searcher.task.setup.pruning);
         self.queue.keys.clear();
         self.queue.moves.clear();
         self.queue.moves.extend(self.postponed.iter().copied());
         if self.all_at_once {
-            list_noisy(node.position, &mut self.queue.moves);
+            list_noisy(position, &mut self.queue.moves);
         }
-        let noisy = self.queue.moves.len();
-        list_quiet(node.position, &mut self.queue.moves);
-
-        let selector = &searcher.task.selector;
-        if selector.reads_marks_at(node.ply) && self.queue.moves.len() > 1 {
+        self.first_quiet = self.queue.moves.len();
+        let hopeless =
+            pruning.gives_up_quiets(node, tally.seen, node.depth - 1).filter(|_| pruning.on && !self.all_at_once);
+        if let Some(reason) = hopeless.filter(|_| node.may_prune(tally)) {
+            searcher.report_quiets_unlisted(node, self.killer, reason);
+        } else {
+            list_quiet(position, &mut self.queue.moves);
+        }
+        if selector.reads_marks_at(node.ply) && self.queue.moves.len() > 1 && hopeless.is_none() {
             searcher.ask_for_marks(node, &self.queue.moves, &mut self.marks)?;
             self.cut = Some(selector.cut(&self.marks));
         }
+
         let best_mark = self.marks.iter().copied().max().filter(|_| selector.orders);
-        let (marks, all_at_once) = (&self.marks, self.all_at_once);
-        let killer = searcher.memory.frames[node.ply].killer;
+        let Self { ref marks, all_at_once, first_quiet, killer: tried, .. } = *self;
+        let killer = searcher.memory.frames[node.ply].killer.filter(|_| all_at_once);
+        let history = &searcher.memory.history;
         self.queue.rank(|index, mv| {
-            let by_marks = best_mark.map_or(0, |best| selector.priority(best, marks[index]));
+            let by_marks = best_mark.map(|best| selector.priority(best, marks[index]));
             Some(if Some(mv) == node.hash_move {
-                all_at_once.then_some(HASH_MOVE)?
-            } else if index < noisy {
-                let is_good = all_at_once && node.position.exchange_wins(mv, 0);
-                capture_priority(node.position, mv) + if is_good { GOOD_CAPTURE } else { BAD_CAPTURE }
-            } else if Some(mv) == killer {
-                KILLER
+                (all_at_once && !node.skips_hash_move).then_some(HASH_MOVE)?
+            } else if index >= first_quiet {
+                let band = if Some(mv) == killer { KILLER } else { (Some(mv) != tried).then_some(0)? };
+                band + history.of_quiet(position, &node.occasion, mv) + by_marks.unwrap_or(0)
+            } else if all_at_once && position.exchange_wins(mv, 0) {
+                GOOD_CAPTURE + searcher.promise_of_capture(node, mv)
+            } else if let Some(by_marks) = by_marks.filter(|_| !all_at_once) {
+                // The marks can tell a sacrifice from a blunder, so it takes its place among the quiet moves.
+                history.of_capture(position, &node.occasion, mv) + by_marks
             } else {
-                searcher.memory.history.of_quiet(node.position.turn(), mv) + by_marks
+                BAD_CAPTURE + searcher.promise_of_capture(node, mv)
             })
         });
         Ok(())
@@ -192,6 +231,23 @@ impl Picker {
 }
 
 impl<W: Watcher> Searcher<'_, W> {
+    #[inline(always)]
+    fn promise_of_capture(&self, node: &Node<'_>, mv: Move) -> i32 {
+        2 * capture_priority(node.position, mv) + self.memory.history.of_capture(node.position, &node.occasion, mv)
+    }
+
+    /// Tells a watcher of the quiet moves that are dropped without so much as being listed.
+    #[inline(always)]
+    fn report_quiets_unlisted(&mut self, node: &Node<'_>, killer: Option<Move>, reason: Reason) {
+        if W::IS_WATCHING {
+            node.position.generate(Stage::Quiet, |mv| {
+                if ![node.hash_move, killer].contains(&Some(mv)) {
+                    self.watcher.saw(&self.line, mv, Event::Pruned(reason));
+                }
+            });
+        }
+    }
+
     fn ask_for_marks(&mut self, node: &Node<'_>, moves: &[Move], marks: &mut MarkList) -> Result<(), Stopped> {
         self.stats.marked_nodes += 1;
         let attacks = self.memory.frames[node.ply].attacks(node.position);

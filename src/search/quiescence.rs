@@ -1,5 +1,6 @@
 //! Past the horizon: captures are played out, so that no position is judged in the middle of an exchange.
 
+use super::history::Occasion;
 use super::node::{Kind, Window};
 use super::picker::{Queue, capture_priority, list_noisy, list_quiet};
 use super::searcher::Searcher;
@@ -27,13 +28,19 @@ impl<W: Watcher> Searcher<'_, W> {
         }
         let eval = self.static_eval(position, entry);
         // Unless it is in check, the side to move may decline every capture and "stand pat".
-        let floor = if position.in_check() { Score::mated_at(ply) } else { eval };
+        let floor = if position.in_check() {
+            Score::mated_at(ply)
+        } else {
+            let corrected = self.corrected(position, eval);
+            entry.map_or(corrected, |entry| entry.sharpen(corrected))
+        };
         let (score, mv) =
             if floor >= window.beta { (floor, None) } else { self.search_captures(position, floor, window, kind)? };
+        let was_pv = entry.is_some_and(|entry| entry.was_pv);
         self.task.table.store(
             position.key(),
             ply,
-            Entry { mv, score, eval, depth: Depth(0), bound: window.bound(score), was_pv: false },
+            Entry { mv, score, eval, depth: Depth(0), bound: window.bound(score), was_pv },
         );
         Ok(self.settled(score, "the horizon"))
     }
@@ -61,9 +68,13 @@ impl<W: Watcher> Searcher<'_, W> {
         queue.rank(|_, mv| Some(capture_priority(position, mv)));
         if position.in_check() {
             list_quiet(position, &mut queue.moves);
-            queue.rank(|_, mv| Some(self.memory.history.of_quiet(position.turn(), mv) - 100_000));
+            let occasion = Occasion { earlier: self.earlier_deeds(), ..Occasion::default() };
+            queue.rank(|_, mv| Some(self.memory.history.of_quiet(position, &occasion, mv) - 100_000));
         }
         let (mut best, mut best_move) = (floor, None);
+        let pruning = self.task.setup.pruning;
+        let mut tries_left = if pruning.on { pruning.quiescence_moves } else { i32::MAX };
+        let last_target = self.line.last().copied().flatten().map(Move::to);
         window.alpha = window.alpha.max(floor);
         while let Some(index) = queue.pop() {
             let mv = queue.moves[index];
@@ -75,10 +86,12 @@ impl<W: Watcher> Searcher<'_, W> {
                     best = best.max(Score::estimate(at_most.raw()));
                     continue;
                 }
-                if !position.is_noisy(mv) || !position.exchange_wins(mv, 0) {
+                let is_one_too_many = tries_left <= 0 && Some(mv.to()) != last_target;
+                if is_one_too_many || !position.is_noisy(mv) || !position.exchange_wins(mv, 0) {
                     continue;
                 }
             }
+            tries_left -= 1;
             let score =
                 -self.with_move(position, mv, |searcher, child| searcher.quiesce(child, window.reply(), kind))?;
             best = best.max(score);

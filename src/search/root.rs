@@ -4,7 +4,9 @@ use super::node::{Kind, Node, Window};
 use super::picker::{Pick, capture_priority};
 use super::searcher::Searcher;
 use super::select::{Action, Cut, Reason, Verdict};
+use super::siblings::Tally;
 use super::table::Bound;
+use super::time::Signs;
 use super::watch::{Event, Watcher};
 use super::{Depth, Iteration, Line, Progress, Report, Stopped};
 use crate::chess::{Cp, Move, Score};
@@ -46,10 +48,11 @@ impl<W: Watcher> Searcher<'_, W> {
         let mut root = self.list_root();
         let guess = Line { score: self.evaluate(self.task.game.position()), moves: vec![root.moves[0].mv] };
         let mut found = Progress::unsearched(guess, self.task.control.elapsed());
-        let mut iterations = Vec::new();
+        let (mut iterations, mut steadiness) = (Vec::new(), 0);
         let deepest =
             self.task.limits.depth.map_or(Depth::MAX, |plies| Depth(plies.clamp(1, Depth::MAX.0 as u32) as i32));
         for depth in (1..=deepest.0).map(Depth) {
+            self.iteration = depth;
             if (0..root.lines).try_for_each(|line| self.aspirate(&mut root, line, depth)).is_err() {
                 if root.lines == 1 || found.depth == 0 {
                     self.salvage(&mut root, &mut found);
@@ -58,11 +61,14 @@ impl<W: Watcher> Searcher<'_, W> {
             }
             root.moves[..root.lines]
                 .sort_by_key(|leader| std::cmp::Reverse(leader.score.map(|score| lucky(score, leader.luck))));
+            let fall = found.score().raw() - root.moves[0].score.map_or(0, Score::raw);
+            steadiness = if found.best() == Some(root.moves[0].mv) { steadiness + 1 } else { 0 };
             found = self
                 .progress(depth.0 as u32, root.moves[..root.lines].iter().map(|leader| self.line_of(leader)).collect());
             iterations.push(Iteration { depth: found.depth, nodes: found.nodes, time: found.time });
             on_progress(&found);
-            if self.is_main && self.has_seen_enough(&root, &iterations, found.score()) {
+            let signs = Signs { effort: root.moves[0].nodes as f64 / self.nodes.max(1) as f64, steadiness, fall };
+            if self.is_main && self.has_seen_enough(&root, &iterations, found.score(), signs) {
                 break;
             }
         }
@@ -127,7 +133,8 @@ impl<W: Watcher> Searcher<'_, W> {
         let cut = (task.selector.reads_marks_at(0) && guidance.is_none()).then(|| task.selector.cut(&marks));
         let node = self.root_node(Depth(1), Window::FULL);
         for listed in &mut moves {
-            listed.verdict = self.judge(&node, Pick { mv: listed.mv, marked: cut.map(|cut| (listed.mark, cut)) });
+            let pick = Pick { mv: listed.mv, marked: cut.map(|cut| (listed.mark, cut)) };
+            listed.verdict = self.judge(&node, &Tally::new(Window::FULL), pick);
         }
         let hash_move = task.table.probe(position.key(), 0).and_then(|entry| entry.mv);
         moves.sort_by_key(|listed| {
@@ -154,8 +161,12 @@ impl<W: Watcher> Searcher<'_, W> {
             }
             _ => Window::FULL,
         };
+        // A move that fails high is good enough to play, so its exact score is sought with less depth.
+        let mut relief = 0;
         loop {
-            let score = self.search_root(root, line, depth, window)?;
+            let score = self.search_root(root, line, (depth - relief).max(Depth(1)), window)?;
+            let is_relieved = self.task.setup.pruning.on && score >= window.beta && !score.is_proven();
+            relief = if is_relieved { (relief + 1).min(3) } else { 0 };
             reach += reach / 2 + 1;
             let is_wild = reach > 500 || score.is_proven();
             match window.bound(score) {
@@ -175,15 +186,16 @@ impl<W: Watcher> Searcher<'_, W> {
         mut window: Window,
     ) -> Result<Score, Stopped> {
         let node = self.root_node(depth, window);
-        let mut best = -Score::INFINITE;
+        let mut tally = Tally::new(window);
         for index in line..root.moves.len() {
             let listed = &mut root.moves[index];
             if listed.verdict.reason != Reason::Rescued {
+                tally.seen = index - line;
                 listed.verdict =
-                    self.judge(&node, Pick { mv: listed.mv, marked: root.cut.map(|cut| (listed.mark, cut)) });
+                    self.judge(&node, &tally, Pick { mv: listed.mv, marked: root.cut.map(|cut| (listed.mark, cut)) });
             }
             if listed.verdict.action == Action::Prune {
-                if !best.is_loss() {
+                if !tally.best.is_loss() {
                     self.stats.pruned += 1;
                     self.watcher.saw(&[], listed.mv, Event::Pruned(listed.verdict.reason));
                     continue;
@@ -191,11 +203,11 @@ impl<W: Watcher> Searcher<'_, W> {
                 listed.verdict = Verdict::search(Reason::Rescued);
             }
             let nodes_before = self.nodes;
-            let unlucky = Window { alpha: lucky(window.alpha, -listed.luck), beta: lucky(window.beta, -listed.luck) };
-            let found = self.search_move(&node, listed.mv, unlucky, listed.verdict.reduction(), index == line)?;
+            tally.window = Window { alpha: lucky(window.alpha, -listed.luck), beta: lucky(window.beta, -listed.luck) };
+            let found = self.search_move(&node, &tally, listed.mv, depth - 1, listed.verdict.reduction())?;
             listed.nodes += self.nodes - nodes_before;
             let score = lucky(found, listed.luck);
-            best = best.max(score);
+            tally.best = tally.best.max(score);
             // The leader keeps its last exact score through a fail low, in case time runs out before the next.
             if index > line || score > window.alpha {
                 listed.score = Some(found);
@@ -210,10 +222,10 @@ impl<W: Watcher> Searcher<'_, W> {
                 }
             }
         }
-        Ok(best)
+        Ok(tally.best)
     }
 
-    fn has_seen_enough(&self, root: &Root, iterations: &[Iteration], score: Score) -> bool {
+    fn has_seen_enough(&self, root: &Root, iterations: &[Iteration], score: Score, signs: Signs) -> bool {
         let (task, depth) = (self.task, Depth(iterations.len() as i32));
         if task
             .limits
@@ -230,7 +242,6 @@ impl<W: Watcher> Searcher<'_, W> {
             && task.limits.depth.is_none()
             && score.mate_in().is_some_and(|moves| depth >= 4 * moves.abs() + 4);
         let is_forced = task.limits.clock.is_some() && root.moves.len() == 1 && depth >= 4;
-        let effort = root.moves[0].nodes as f64 / self.nodes.max(1) as f64;
         let growth = if let [.., earlier, _, last] = iterations {
             (last.nodes as f64 / earlier.nodes.max(1) as f64).sqrt()
         } else {
@@ -238,7 +249,7 @@ impl<W: Watcher> Searcher<'_, W> {
         };
         mate_is_certain
             || is_forced
-            || task.budget.is_spent(task.control.elapsed(), growth.min(8.0), effort, task.setup.time)
+            || task.budget.is_spent(task.control.elapsed(), growth.min(8.0), signs, task.setup.time)
     }
 
     fn line_of(&self, leader: &RootMove) -> Line {
@@ -261,8 +272,8 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 }
 
-impl<'a, W> Searcher<'a, W> {
-    fn root_node(&self, depth: Depth, window: Window) -> Node<'a> {
-        Node { position: self.task.game.position(), ply: 0, depth, window, kind: Kind::Pv, hash_move: None }
+impl<'a, W: Watcher> Searcher<'a, W> {
+    fn root_node(&mut self, depth: Depth, window: Window) -> Node<'a> {
+        self.appraise(self.task.game.position(), None, depth, window, Kind::Pv)
     }
 }

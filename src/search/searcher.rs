@@ -3,14 +3,18 @@
 use arrayvec::ArrayVec;
 
 use super::brain::Shared;
-use super::history::History;
+use super::correction::{Corrections, Likeness};
+use super::history::{Deed, History, Occasion, Quiet};
 use super::watch::{Event, Watcher};
-use super::{Marker, Stats, Stopped};
+use super::{Depth, Marker, Stats, Stopped};
 use crate::chess::{AttackMap, MAX_PLY, Move, Position, Score};
 use crate::eval::{Evaluator, PawnCache, Reports};
 
 /// The clock and the stop flag are read once in this many nodes, which is well under a millisecond.
 const POLL_INTERVAL: u64 = 512;
+
+/// The furthest back that the history looks, in plies.
+const LOOK_BACK: usize = 4;
 
 /// What is known at one ply of the current line.
 #[derive(Default)]
@@ -20,6 +24,12 @@ pub(super) struct Frame {
     surveyed: u64,
     /// The quiet move that last caused a cutoff at this ply.
     pub(super) killer: Option<Move>,
+    /// The cutoffs at this ply since the node above it was entered.
+    pub(super) cutoffs: u32,
+    pub(super) eval: Option<Score>,
+    pub(super) occasion: Occasion,
+    /// The move that is being searched from here, if it is quiet.
+    pub(super) quiet_move: Option<Quiet>,
     /// The best line from here.
     pub(super) pv: ArrayVec<Move, MAX_PLY>,
 }
@@ -46,12 +56,17 @@ pub(super) struct Memory {
 /// The part of a [`Memory`] that the search itself reads and writes.
 pub(super) struct Lessons {
     pub(super) history: History,
+    pub(super) corrections: Corrections,
     pub(super) frames: Vec<Frame>,
 }
 
 impl Default for Lessons {
     fn default() -> Self {
-        Self { history: History::default(), frames: (0..MAX_PLY + 2).map(|_| Frame::default()).collect() }
+        Self {
+            history: History::default(),
+            corrections: Corrections::default(),
+            frames: (0..MAX_PLY + 2).map(|_| Frame::default()).collect(),
+        }
     }
 }
 
@@ -63,6 +78,8 @@ pub(super) struct Searcher<'a, W> {
     evaluator: Reports<'a>,
     /// The moves from the root, with `None` for a pass.
     pub(super) line: ArrayVec<Option<Move>, MAX_PLY>,
+    /// The same moves as the history knows them, after a few from before the root.
+    deeds: [Deed; LOOK_BACK + MAX_PLY],
     /// The keys of the game's positions that could still repeat, and then of the line's.
     keys: Vec<u64>,
     pub(super) nodes: u64,
@@ -70,6 +87,10 @@ pub(super) struct Searcher<'a, W> {
     reported: u64,
     next_poll: u64,
     pub(super) is_main: bool,
+    /// The depth of the current iteration.
+    pub(super) iteration: Depth,
+    /// While a null move is being verified, the first ply at which there may be another.
+    pub(super) no_pass_before: usize,
     pub(super) seldepth: usize,
     pub(super) stats: Stats,
 }
@@ -98,7 +119,10 @@ impl<'a, W: Watcher> Searcher<'a, W> {
             watcher,
             evaluator,
             line: ArrayVec::new(),
+            deeds: [Deed::NONE; LOOK_BACK + MAX_PLY],
             keys,
+            iteration: Depth(0),
+            no_pass_before: 0,
             nodes: 0,
             reported: 0,
             is_main,
@@ -123,13 +147,61 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         let child = position.after(mv);
         self.task.table.prefetch(child.key());
         self.evaluator.push(position, mv, &child);
+        self.descend(&child, Some(mv), Deed::of(position, mv), search)
+    }
+
+    /// The same for a pass, which is no move and so no node.
+    #[inline(always)]
+    pub(super) fn with_pass<T>(&mut self, position: &Position, search: impl FnOnce(&mut Self, &Position) -> T) -> T {
+        let child = position.after_a_pass();
+        self.task.table.prefetch(child.key());
+        self.evaluator.push_pass();
+        self.descend(&child, None, Deed::NONE, search)
+    }
+
+    #[inline(always)]
+    fn descend<T>(
+        &mut self,
+        child: &Position,
+        mv: Option<Move>,
+        deed: Deed,
+        search: impl FnOnce(&mut Self, &Position) -> T,
+    ) -> T {
+        self.memory.frames[self.line.len()].quiet_move = None;
+        self.deeds[LOOK_BACK + self.line.len()] = deed;
         self.keys.push(child.key());
-        self.line.push(Some(mv));
-        let result = search(self, &child);
+        self.line.push(mv);
+        let result = search(self, child);
         self.line.pop();
         self.keys.pop();
         self.evaluator.pop();
         result
+    }
+
+    #[inline(always)]
+    fn deed(&self, plies_ago: usize) -> Deed {
+        self.deeds[LOOK_BACK + self.line.len() - plies_ago]
+    }
+
+    /// The moves that the history treats the next as a sequel to.
+    #[inline(always)]
+    pub(super) fn earlier_deeds(&self) -> [Deed; 3] {
+        if self.task.setup.search.history.continuation {
+            [1, 2, LOOK_BACK].map(|ago| self.deed(ago))
+        } else {
+            [Deed::NONE; 3]
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn likeness(&self, position: &Position) -> Likeness {
+        Likeness::of(position, [self.deed(1), self.deed(2)])
+    }
+
+    #[inline(always)]
+    pub(super) fn corrected(&self, position: &Position, eval: Score) -> Score {
+        let params = &self.task.setup.search.correction;
+        if params.on { self.memory.corrections.apply(params, position, self.likeness(position), eval) } else { eval }
     }
 
     #[cold]

@@ -49,17 +49,16 @@ params! {
         reduction: i32 = 1, 1..=8, step 1;
         /// With less than this many milliseconds for the move, play the top mark with no search.
         hurry_ms: i32 = 0, 0..=10000;
-        /// How much history a move's log-probability is worth when ordering.
-        order_weight: i32 = 3000, 0..=20000, step 300;
+        /// How much history counts as much as one unit of a move's log-probability.
+        history_scale: i32 = 6000, 500..=50000, step 700;
         probability: ProbabilityParams;
+        threats: ThreatParams;
     }
 }
 
 params! {
     pub(crate) struct ProbabilityParams {
-        /// How much a full history score lowers a move's surprise, which is -ln p.
-        history: f64 = 2.0, 0.0..=8.0, step 0.2;
-        /// The surprise at which reductions begin.
+        /// The surprise at which reductions begin. A move's surprise is -ln p, less its history.
         reduce_from: f64 = 1.5, -4.0..=8.0, step 0.2;
         /// Plies of reduction for each unit of surprise beyond that, times ln depth.
         reduce_rate: f64 = 0.45, 0.0..=2.0, step 0.04;
@@ -74,6 +73,25 @@ params! {
     }
 }
 
+params! {
+    pub(crate) struct ThreatParams {
+        /// Under `probability` at every ply, let the search read the threats on the Board too.
+        on: bool = true;
+        /// Keep a move's history apart by whether its origin and its target are threatened.
+        history: bool = true;
+        /// The further lead that reverse futility needs when a piece hangs, in centipawns.
+        hanging_margin: i32 = 20, 0..=500, step 10;
+        /// How much less it needs when none does.
+        calm_margin: i32 = 15, 0..=500, step 8;
+    }
+}
+
+impl SelectParams {
+    pub(crate) fn reads_threats(&self) -> bool {
+        self.threats.on && self.scope == Scope::EveryPly && self.method == Method::Probability
+    }
+}
+
 choice! {
     pub(crate) enum Reason {
         NotSelecting = "no selection",
@@ -83,6 +101,10 @@ choice! {
         OutsideMargin = "outside the margin",
         Likely = "likely",
         Unlikely = "unlikely",
+        Late = "late in the order",
+        Futile = "futile",
+        PoorHistory = "it has often failed",
+        LosesMaterial = "it loses material",
         TopMark = "top mark",
         BelowTopMark = "below the top mark",
         Rescued = "the kept moves all lose to mate",
@@ -146,8 +168,7 @@ pub(crate) enum Cut {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Candidate {
     pub(crate) mark: Mark,
-    /// From -1 to 1.
-    pub(crate) history: Mark,
+    pub(crate) history: i32,
     pub(crate) depth: Depth,
     pub(crate) on_pv: bool,
 }
@@ -166,8 +187,10 @@ pub(crate) struct Selector {
     decisive: Mark,
     flat_reduction: Reduction,
     sharpness: Mark,
-    order_weight: Mark,
-    history_weight: Mark,
+    history_scale: Mark,
+    /// The surprise that 65,536 of history takes away.
+    history_worth: i64,
+    pub(super) threats: Option<ThreatParams>,
     reduce_from: Mark,
     reduce_rate: Mark,
     pv_relief: Reduction,
@@ -198,8 +221,9 @@ impl Selector {
             decisive: Mark::from_natural(params.decisive.max(params.margin)),
             flat_reduction: Reduction(params.reduction * Reduction::PLY),
             sharpness,
-            order_weight: Mark(params.order_weight),
-            history_weight: Mark::from_natural(odds.history),
+            history_scale: Mark(params.history_scale),
+            history_worth: (i64::from(Mark::UNIT) << 16) / i64::from(params.history_scale),
+            threats: params.reads_threats().then(|| params.threats.clone()),
             reduce_from: Mark::from_natural(odds.reduce_from),
             reduce_rate: Mark::from_natural(odds.reduce_rate),
             pv_relief: Reduction::from_plies(odds.pv_relief),
@@ -255,7 +279,7 @@ impl Selector {
     /// What the marks add to a move's history when the moves are put in order.
     #[inline(always)]
     pub(super) fn priority(&self, best: Mark, mark: Mark) -> i32 {
-        -self.shortfall(best, mark).times(self.order_weight).0
+        -self.shortfall(best, mark).times(self.history_scale).0
     }
 
     #[inline(always)]
@@ -268,8 +292,8 @@ impl Selector {
             }
             Cut::Bar { outside, .. } => Verdict::search(outside),
             Cut::Odds { best, spread } => {
-                let surprise =
-                    self.shortfall(best, candidate.mark) + spread - candidate.history.times(self.history_weight);
+                let by_history = Mark(((i64::from(candidate.history) * self.history_worth) >> 16) as i32);
+                let surprise = self.shortfall(best, candidate.mark) + spread - by_history;
                 self.verdict_by_surprise(surprise, candidate)
             }
         }
@@ -324,7 +348,7 @@ mod tests {
             None,
         );
         let cut = selector.cut(&marks);
-        let verdict = |mark| selector.verdict(cut, Candidate { mark, history: Mark(0), depth: Depth(4), on_pv: false });
+        let verdict = |mark| selector.verdict(cut, Candidate { mark, history: 0, depth: Depth(4), on_pv: false });
         marks.iter().filter(|&&mark| verdict(mark).action != Action::Prune).count()
     }
 

@@ -1,55 +1,72 @@
-//! The loop over a node's moves: judge each, search it, and learn from the one that cuts off.
+//! The loop over a node's moves: judge each, search it, and count the result.
 
 use arrayvec::ArrayVec;
 
-use super::history::HISTORY_LIMIT;
+use super::history::Quiet;
 use super::node::{Kind, Node, Window};
 use super::picker::{Pick, Picker};
 use super::searcher::Searcher;
 use super::select::{Action, Candidate, Reason, Verdict};
 use super::watch::{Event, Watcher};
 use super::{Depth, Reduction, Stopped};
-use crate::chess::{Move, MoveList, Position, Score};
-use crate::marks::Mark;
+use crate::chess::{Move, MoveList, Score};
+
+/// A move, and what is known of it before it is searched.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Trial {
+    pub(super) mv: Move,
+    pub(super) is_noisy: bool,
+    pub(super) history: i32,
+    /// How many moves came up before it.
+    pub(super) index: usize,
+}
 
 /// How a node's moves have done so far.
-struct Tally {
-    window: Window,
-    best: Score,
+pub(super) struct Tally {
+    pub(super) window: Window,
+    pub(super) best: Score,
     /// The move that last raised alpha.
     best_move: Option<Move>,
-    searched: usize,
+    /// The moves that have come up, searched or not.
+    pub(super) seen: usize,
     /// The first of the moves that were searched without raising alpha.
     failures: ArrayVec<Move, 32>,
 }
 
 impl Tally {
     #[inline(always)]
+    pub(super) fn new(window: Window) -> Self {
+        Self { window, best: -Score::INFINITE, best_move: None, seen: 0, failures: ArrayVec::new() }
+    }
+
+    #[inline(always)]
     fn is_cut_off(&self) -> bool {
         self.best >= self.window.beta
+    }
+
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.best == -Score::INFINITE
     }
 }
 
 impl<W: Watcher> Searcher<'_, W> {
-    /// The node's score, and its best move if any was good enough to know.
+    /// The node's score, and its best move if any was good enough to know. The hash move gets `extension` plies extra.
     #[inline(always)]
-    pub(super) fn search_moves(&mut self, node: &Node<'_>) -> Result<(Score, Option<Move>), Stopped> {
+    pub(super) fn search_moves(&mut self, node: &Node<'_>, extension: i32) -> Result<(Score, Option<Move>), Stopped> {
         let selector = &self.task.selector;
         let mut picker = Picker::new(selector.reads_marks_at(node.ply) && selector.needs_every_mark());
-        let mut tally = Tally {
-            window: node.window,
-            best: -Score::INFINITE,
-            best_move: None,
-            searched: 0,
-            failures: ArrayVec::new(),
-        };
-        let mut pruned = MoveList::new();
+        let (mut tally, mut pruned) = (Tally::new(node.window), MoveList::new());
         while !tally.is_cut_off() {
-            let (mv, reduction) = if let Some(pick) = picker.next(self, node)? {
-                let verdict = self.judge(node, pick);
+            let (mv, reduction) = if let Some(pick) = picker.next(self, node, &tally)? {
+                let verdict = self.judge(node, &tally, pick);
+                tally.seen += 1;
                 if verdict.action == Action::Prune {
                     self.watcher.saw(&self.line, pick.mv, Event::Pruned(verdict.reason));
                     pruned.push(pick.mv);
+                    if self.condemns_the_rest(verdict.reason) && !tally.best.is_loss() {
+                        picker.give_up_quiets(self, verdict.reason);
+                    }
                     continue;
                 }
                 (pick.mv, verdict.reduction())
@@ -59,32 +76,70 @@ impl<W: Watcher> Searcher<'_, W> {
             } else {
                 break;
             };
-            let score = self.search_move(node, mv, tally.window, reduction, tally.searched == 0)?;
+            let extension = if Some(mv) == node.hash_move { extension } else { 0 };
+            let score = self.search_move(node, &tally, mv, node.depth - 1 + extension, reduction)?;
             self.count(node, &mut tally, mv, score);
         }
         self.stats.pruned += pruned.len() as u64;
 
-        if tally.searched == 0 {
-            return Ok((if node.position.in_check() { Score::mated_at(node.ply) } else { Score::DRAW }, None));
+        if tally.is_empty() {
+            let is_stalemate = !node.position.in_check() && !node.skips_hash_move;
+            return Ok((if is_stalemate { Score::DRAW } else { Score::mated_at(node.ply) }, None));
         }
         if let Some(mv) = tally.best_move.filter(|_| tally.is_cut_off()) {
-            self.learn_from_cutoff(node, mv, &tally);
+            self.stats.cutoffs += 1;
+            self.stats.first_move_cutoffs += u64::from(tally.failures.is_empty());
+            self.learn_from_cutoff(node, mv, &tally.failures);
         }
         Ok((tally.best, tally.best_move))
     }
 
+    /// The same for a node that leaves out its hash move.
+    #[inline(never)]
+    pub(super) fn search_rivals(&mut self, node: &Node<'_>) -> Result<(Score, Option<Move>), Stopped> {
+        self.search_moves(node, 0)
+    }
+
+    /// What the marks say of a move, and then the conventional steps.
     #[inline(always)]
-    pub(super) fn judge(&self, node: &Node<'_>, Pick { mv, marked }: Pick) -> Verdict {
-        let Some((mark, cut)) = marked else { return Verdict::search(Reason::NotSelecting) };
-        let history =
-            if node.position.is_noisy(mv) { 0 } else { self.memory.history.of_quiet(node.position.turn(), mv) };
-        let candidate = Candidate {
-            mark,
-            history: Mark(history * Mark::UNIT / HISTORY_LIMIT),
-            depth: node.depth,
-            on_pv: node.kind == Kind::Pv,
+    pub(super) fn judge(&self, node: &Node<'_>, tally: &Tally, Pick { mv, marked }: Pick) -> Verdict {
+        let (position, history, pruning) = (node.position, &self.memory.history, self.task.setup.pruning);
+        if tally.is_empty() && marked.is_none() {
+            return Verdict::search(Reason::NotSelecting);
+        }
+        let is_noisy = position.is_noisy(mv);
+        let history = if is_noisy {
+            history.of_capture(position, &node.occasion, mv)
+        } else {
+            history.of_quiet(position, &node.occasion, mv)
         };
-        self.task.selector.verdict(cut, candidate)
+        let by_marks = marked.map_or(Verdict::search(Reason::NotSelecting), |(mark, cut)| {
+            self.task
+                .selector
+                .verdict(cut, Candidate { mark, history, depth: node.depth, on_pv: node.kind == Kind::Pv })
+        });
+        if !pruning.on || by_marks.action == Action::Prune || tally.is_empty() {
+            return by_marks;
+        }
+        let trial = Trial { mv, is_noisy, history, index: tally.seen };
+        let mut reduction =
+            by_marks.reduction() + pruning.reductions().map_or(Reduction(0), |late| late.of_move(node, trial));
+        if node.may_prune(tally)
+            && let Some(reason) = pruning.cuts(node, trial, (node.depth - 1 - reduction.plies()).max(Depth(0)))
+        {
+            return Verdict::prune(reason);
+        }
+        if let Some(late) = pruning.reductions() {
+            reduction = reduction + late.of_node(node, self.memory.frames[node.ply + 1].cutoffs);
+        }
+        let is_late = reduction.plies() > 0 && by_marks.reduction().plies() == 0;
+        Verdict { action: Action::Reduce(reduction), reason: if is_late { Reason::Late } else { by_marks.reason } }
+    }
+
+    /// Whether what holds against one move holds against every quiet move that is ordered after it.
+    #[inline(always)]
+    fn condemns_the_rest(&self, reason: Reason) -> bool {
+        matches!(reason, Reason::Late | Reason::Futile) || (reason == Reason::Unlikely && self.task.selector.orders)
     }
 
     /// Principal-variation search. The first move is presumed best. Each later one only has to be shown
@@ -93,24 +148,36 @@ impl<W: Watcher> Searcher<'_, W> {
     pub(super) fn search_move(
         &mut self,
         node: &Node<'_>,
+        tally: &Tally,
         mv: Move,
-        window: Window,
-        reduction: Reduction,
-        is_first: bool,
+        mut depth: Depth,
+        mut reduction: Reduction,
     ) -> Result<Score, Stopped> {
         self.stats.searched += 1;
+        let (window, late) = (tally.window, self.task.setup.pruning.reductions());
+        let quiet = (!node.position.is_noisy(mv)).then(|| Quiet::of(node.position, &node.occasion, mv));
         let (score, depth, reduced_by) = self.with_move(node.position, mv, |searcher, child| {
-            let depth = node.depth - 1 + searcher.extension(child);
+            searcher.memory.frames[node.ply].quiet_move = quiet;
+            if child.in_check() && searcher.task.setup.search.check_extension {
+                // A check has few answers, so looking one ply further is cheap, and it is where tactics hide.
+                (depth, reduction) = (depth.max(node.depth), Reduction(0));
+            } else if child.in_check() {
+                reduction = reduction + Reduction(late.map_or(0, |late| -late.check));
+            }
             let narrow = Window::above(window.alpha).reply();
             let reduced = (depth - reduction.plies()).max(Depth(1));
-            if !is_first && reduced < depth && !child.in_check() {
+            if !tally.is_empty() && reduced < depth {
                 searcher.stats.reduced += 1;
                 let score = -searcher.search(child, reduced, narrow, Kind::Cut)?;
                 if score <= window.alpha {
                     return Ok((score, reduced, depth.0 - reduced.0));
                 }
+                depth = depth + late.filter(|_| node.ply > 0).map_or(0, |late| late.second_thoughts(score, tally.best));
+                if depth == reduced && node.kind != Kind::Pv {
+                    return Ok((score, depth, 0));
+                }
             }
-            if !is_first || node.kind != Kind::Pv {
+            if !tally.is_empty() || node.kind != Kind::Pv {
                 let score = -searcher.search(child, depth, narrow, node.kind.opposite())?;
                 if score <= window.alpha || node.kind != Kind::Pv {
                     return Ok((score, depth, 0));
@@ -126,15 +193,8 @@ impl<W: Watcher> Searcher<'_, W> {
         Ok(score)
     }
 
-    /// A check has few answers, so looking one ply further is cheap, and it is where tactics hide.
-    #[inline(always)]
-    fn extension(&self, child: &Position) -> i32 {
-        i32::from(child.in_check() && self.task.setup.search.check_extension)
-    }
-
     #[inline(always)]
     fn count(&mut self, node: &Node<'_>, tally: &mut Tally, mv: Move, score: Score) {
-        tally.searched += 1;
         tally.best = tally.best.max(score);
         if score > tally.window.alpha {
             (tally.window.alpha, tally.best_move) = (score, Some(mv));
@@ -143,20 +203,6 @@ impl<W: Watcher> Searcher<'_, W> {
             }
         } else if !tally.failures.is_full() {
             tally.failures.push(mv);
-        }
-    }
-
-    fn learn_from_cutoff(&mut self, node: &Node<'_>, mv: Move, tally: &Tally) {
-        self.stats.cutoffs += 1;
-        self.stats.first_move_cutoffs += u64::from(tally.searched == 1);
-        if node.position.is_noisy(mv) {
-            return;
-        }
-        let (us, bonus) = (node.position.turn(), self.task.setup.search.history_bonus * node.depth.0.min(8));
-        self.memory.frames[node.ply].killer = Some(mv);
-        self.memory.history.reward_quiet(us, mv, bonus);
-        for &failure in tally.failures.iter().filter(|&&failure| !node.position.is_noisy(failure)) {
-            self.memory.history.reward_quiet(us, failure, -bonus);
         }
     }
 }

@@ -41,6 +41,12 @@ impl Entry {
         }
     }
 
+    /// The stored score if it is known to be nearer the truth than `eval`, and otherwise `eval`.
+    #[inline(always)]
+    pub(super) fn sharpen(&self, eval: Score) -> Score {
+        if self.settles(eval, eval) && !self.score.is_proven() { self.score } else { eval }
+    }
+
     #[inline(always)]
     fn pack(self, age: u8) -> u64 {
         let flags = self.bound as u64 | u64::from(self.was_pv) << 2 | u64::from(age) << 3;

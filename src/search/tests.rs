@@ -13,6 +13,7 @@ use crate::marks::{Direct, MarkList, MarksParams, Query, RuleName, Rulebook};
 struct Rig {
     search: SearchParams,
     select: SelectParams,
+    pruning: PruningParams,
     marks: MarksParams,
     seed: u64,
     brain: Brain,
@@ -24,6 +25,7 @@ impl Rig {
         Self {
             search,
             select: SelectParams::default(),
+            pruning: PruningParams::default(),
             marks: MarksParams::default(),
             seed: 0,
             brain: Brain::default(),
@@ -32,7 +34,7 @@ impl Rig {
 
     fn full_width() -> Self {
         let mut rig = Self::standard();
-        rig.select.scope = Scope::None;
+        (rig.select.scope, rig.pruning.on) = (Scope::None, false);
         rig
     }
 
@@ -56,6 +58,7 @@ impl Rig {
         let setup = Setup {
             search: &self.search,
             select: &self.select,
+            pruning: &self.pruning,
             time: &TimeParams::default(),
             rulebook: &rulebook,
             eval: &eval,
@@ -91,6 +94,7 @@ proptest! {
     fn alpha_beta_equals_plain_minimax_on_the_same_leaves(position in random_position(), depth in 1..=4u32) {
         let mut rig = Rig::full_width();
         rig.search = SearchParams { hash_cutoffs: false, check_extension: false, quiescence: false, ..rig.search };
+        rig.search.correction.on = false;
         let expected = minimax(&position, depth, 0, &EvalWeights::new(&EvalParams::default()).unwrap());
         prop_assert_eq!(rig.think(&Game::starting_at(position), Limits::depth(depth)).found.score(), expected);
     }

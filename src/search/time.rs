@@ -20,6 +20,10 @@ params! {
         stretch: f64 = 3.5, 1.0..=10.0, step 0.4;
         /// How much sooner it moves when the best move took nearly all of the search's effort.
         effort_weight: f64 = 1.3, 0.0..=2.0, step 0.15;
+        /// How much sooner it moves for each iteration that has kept the best move, up to eight.
+        steadiness_weight: f64 = 0.05, 0.0..=0.15, step 0.01;
+        /// How much longer it thinks when the score has fallen by a pawn.
+        fall_weight: f64 = 1.0, 0.0..=4.0, step 0.2;
     }
 }
 
@@ -99,13 +103,24 @@ impl Budget {
     }
 
     /// Whether to move now, or to start an iteration that will take the search to `growth` times its length.
-    ///
-    /// `effort` is the share of all nodes that went to the best move: when its rivals were refuted
-    /// cheaply, more thought is unlikely to change it.
-    pub(super) fn is_spent(&self, elapsed: Duration, growth: f64, effort: f64, params: &TimeParams) -> bool {
+    pub(super) fn is_spent(&self, elapsed: Duration, growth: f64, signs: Signs, params: &TimeParams) -> bool {
         let halfway = elapsed.as_secs_f64() * growth.sqrt();
-        self.usual.is_some_and(|usual| halfway >= usual.as_secs_f64() * (1.0 + params.effort_weight * (0.65 - effort)))
+        let need = (1.0 + params.effort_weight * (0.65 - signs.effort))
+            * (1.0 + params.steadiness_weight * (5.0 - f64::from(signs.steadiness.min(8))))
+            * (1.0 + params.fall_weight * f64::from(signs.fall.clamp(-10, 50)) / 100.0);
+        self.usual.is_some_and(|usual| halfway >= usual.as_secs_f64() * need)
     }
+}
+
+/// What an iteration says about whether more thought would change the move.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Signs {
+    /// The share of all nodes that went to the best move. It is high when its rivals were refuted cheaply.
+    pub(super) effort: f64,
+    /// How many iterations running have kept the best move.
+    pub(super) steadiness: u32,
+    /// The centipawns lost since the last iteration.
+    pub(super) fall: i32,
 }
 
 #[cfg(test)]

@@ -22,6 +22,8 @@ pub(crate) enum Event {
 }
 
 pub(crate) trait Watcher {
+    const IS_WATCHING: bool = true;
+
     /// The line is `before` and then `last`.
     fn saw(&mut self, before: &[Option<Move>], last: Move, event: Event);
 }
@@ -29,6 +31,8 @@ pub(crate) trait Watcher {
 pub(crate) struct Unwatched;
 
 impl Watcher for Unwatched {
+    const IS_WATCHING: bool = false;
+
     #[inline(always)]
     fn saw(&mut self, _: &[Option<Move>], _: Move, _: Event) {}
 }

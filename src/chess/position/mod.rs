@@ -283,6 +283,14 @@ impl Position {
         next
     }
 
+    /// The position if the side to move, which must not be in check, could pass. No repetition reaches across that.
+    #[inline(always)]
+    pub(crate) fn after_a_pass(&self) -> Self {
+        let mut next = Self { halfmoves: 0, ..self.clone() };
+        next.hand_over();
+        next
+    }
+
     #[inline(always)]
     fn play(&mut self, mv: Move) {
         let (us, from, role) = (self.turn, mv.from(), self.mover(mv));

@@ -1,0 +1,35 @@
+//! Forward pruning that reads no marks: the techniques of a modern selective search, each a step with a switch.
+//!
+//! [`shortcuts`] end a node before its moves are tried, [`cuts`] drop single moves, and [`reductions`]
+//! search them less deeply.
+
+mod cuts;
+mod reductions;
+mod shortcuts;
+
+use cuts::{Exchange, Futility, LateMoves, PoorHistory};
+use reductions::{IterativeReduction, LateReductions};
+use shortcuts::{NullMove, ProbCut, Razoring, ReverseFutility};
+
+use crate::params::params;
+
+params! {
+    pub(crate) struct PruningParams {
+        /// Prune and reduce by the conventional techniques, which read no marks. Off, this whole table does nothing.
+        on: bool = true;
+        /// End a node if a second move besides the hash move refutes the move before, and reduce a hash move that has rivals.
+        multi_cut: bool = true;
+        /// In quiescence, try no more than this many captures, apart from recaptures.
+        quiescence_moves: i32 = 2, 1..=64;
+        reverse_futility: ReverseFutility;
+        razoring: Razoring;
+        null_move: NullMove;
+        probcut: ProbCut;
+        iterative_reduction: IterativeReduction;
+        late_moves: LateMoves;
+        futility: Futility;
+        poor_history: PoorHistory;
+        exchange: Exchange;
+        late_reductions: LateReductions;
+    }
+}

@@ -1,0 +1,98 @@
+//! Searching less deeply what is unlikely to matter. A reduced move that turns out well is searched again in full.
+
+use super::PruningParams;
+use crate::chess::{Cp, Score};
+use crate::params::params;
+use crate::search::Reduction;
+use crate::search::depth::log;
+use crate::search::node::{Kind, Node};
+use crate::search::siblings::Trial;
+
+params! {
+    pub(crate) struct IterativeReduction {
+        /// Take a ply from a node that should have a hash move and has none. It is soon searched again with one.
+        on: bool = true;
+        /// The least depth at which it applies.
+        depth: i32 = 4, 2..=20;
+    }
+}
+
+params! {
+    pub(crate) struct LateReductions {
+        /// Reduce a move by how late it comes. The numbers here are in 1024ths of a ply.
+        on: bool = true;
+        /// For any quiet move but the first.
+        quiet_base: i32 = 750, -4096..=4096, step 130;
+        /// More for each unit of ln depth times ln of its place in the order.
+        quiet_rate: i32 = 430, 0..=2048, step 40;
+        /// The same two for a capture.
+        capture_base: i32 = -100, -4096..=4096, step 150;
+        /// See `capture_base`.
+        capture_rate: i32 = 330, 0..=2048, step 40;
+        /// Less for each 8192 of history.
+        history: i32 = 800, 0..=4096, step 100;
+        /// More at a node that is expected to cut off.
+        cut_node: i32 = 1300, 0..=4096, step 180;
+        /// More when the evaluation has fallen since the last move.
+        worsening: i32 = 600, 0..=4096, step 150;
+        /// More when the hash move is a capture.
+        hash_capture: i32 = 700, 0..=4096, step 180;
+        /// More when several of the moves before it were refuted.
+        refuted_siblings: i32 = 600, 0..=4096, step 150;
+        /// Less at a node that is or has been on the principal variation.
+        pv: i32 = 1000, 0..=4096, step 180;
+        /// Less for a check.
+        check: i32 = 900, 0..=4096, step 180;
+        /// A reduced move that beats the best by this many centipawns is searched again with a ply extra.
+        deeper_margin: i32 = 50, 0..=1000, step 8;
+        /// One that beats it by less than this is searched again with a ply fewer.
+        shallower_margin: i32 = 8, 0..=200, step 2;
+    }
+}
+
+impl PruningParams {
+    /// The plies that a node loses for having no hash move.
+    #[inline(always)]
+    pub(in crate::search) fn for_lack_of_a_hash_move(&self, node: &Node<'_>) -> i32 {
+        let params = &self.iterative_reduction;
+        i32::from(
+            self.on && params.on && node.depth >= params.depth && node.hash_move.is_none() && node.kind != Kind::All,
+        )
+    }
+
+    /// The late-move reductions, if they are on.
+    #[inline(always)]
+    pub(in crate::search) fn reductions(&self) -> Option<&LateReductions> {
+        (self.on && self.late_reductions.on).then_some(&self.late_reductions)
+    }
+}
+
+impl LateReductions {
+    /// The part that depends on the move.
+    #[inline(always)]
+    pub(in crate::search) fn of_move(&self, node: &Node<'_>, trial: Trial) -> Reduction {
+        let (base, rate) =
+            if trial.is_noisy { (self.capture_base, self.capture_rate) } else { (self.quiet_base, self.quiet_rate) };
+        let lateness = node.depth.log() * log(trial.index + 1) / Reduction::PLY;
+        Reduction(base + rate * lateness / Reduction::PLY - self.history * trial.history / 8192)
+    }
+
+    /// The part that depends on the node. `refuted` of its moves have met a cutoff.
+    #[inline(always)]
+    pub(in crate::search) fn of_node(&self, node: &Node<'_>, refuted: u32) -> Reduction {
+        let reasons = [
+            (node.kind == Kind::Cut, self.cut_node),
+            (!node.is_improving && node.ply > 0, self.worsening),
+            (node.hash_move.is_some_and(|mv| node.position.is_noisy(mv)), self.hash_capture),
+            (refuted > 3, self.refuted_siblings),
+            (node.was_pv, -self.pv),
+        ];
+        Reduction(reasons.into_iter().map(|(holds, amount)| i32::from(holds) * amount).sum())
+    }
+
+    /// The plies to add to the second search of a reduced move that scored `score`, when the best so far is `best`.
+    #[inline(always)]
+    pub(in crate::search) fn second_thoughts(&self, score: Score, best: Score) -> i32 {
+        i32::from(score > best + Cp(self.deeper_margin)) - i32::from(score < best + Cp(self.shallower_margin))
+    }
+}

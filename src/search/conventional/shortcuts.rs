@@ -1,0 +1,161 @@
+//! Ending a node early, on evidence that a full search would only confirm.
+
+use crate::chess::{Cp, Role, Score};
+use crate::params::params;
+use crate::search::node::{Kind, Node, Window};
+use crate::search::picker::{Queue, capture_priority, list_noisy};
+use crate::search::searcher::Searcher;
+use crate::search::table::{Bound, Entry};
+use crate::search::watch::Watcher;
+use crate::search::{Depth, Reduction, Stopped};
+
+params! {
+    pub(crate) struct ReverseFutility {
+        /// Near the leaves, end a node whose evaluation is far above beta.
+        on: bool = true;
+        /// The most depth at which it applies.
+        depth: i32 = 8, 1..=20, step 1;
+        /// The lead that it needs for each ply, in centipawns.
+        margin: i32 = 62, 0..=400, step 7;
+        /// How much less it needs when the evaluation has risen since the last move.
+        improving: i32 = 50, 0..=400, step 10;
+    }
+}
+
+params! {
+    pub(crate) struct Razoring {
+        /// Near the leaves, try only captures at a node whose evaluation is far below alpha.
+        on: bool = true;
+        /// The most depth at which it applies.
+        depth: i32 = 3, 1..=10;
+        /// The deficit that it needs for each ply, in centipawns.
+        margin: i32 = 220, 0..=1000, step 25;
+    }
+}
+
+params! {
+    pub(crate) struct NullMove {
+        /// Pass, and end the node if a shallow search still beats beta.
+        on: bool = true;
+        /// The least depth at which it applies.
+        depth: i32 = 3, 1..=10;
+        /// How much shallower that search is, in 1024ths of a ply.
+        base: i32 = 4000, 1024..=8192, step 300;
+        /// More for each ply of depth.
+        per_ply: i32 = 280, 0..=1024, step 35;
+        /// A lead of this many centipawns takes a further ply, up to three.
+        lead: i32 = 150, 20..=1000, step 20;
+        /// From this depth a shallow search of the real moves must agree, in case of zugzwang.
+        verify_depth: i32 = 12, 1..=100;
+    }
+}
+
+params! {
+    pub(crate) struct ProbCut {
+        /// End a node if a capture beats beta by a margin in a search four plies shallower.
+        on: bool = true;
+        /// That margin, in centipawns.
+        margin: i32 = 170, 0..=1000, step 20;
+    }
+}
+
+const PROBCUT_SAVING: i32 = 4;
+
+impl<W: Watcher> Searcher<'_, W> {
+    /// The node's score, if one of the shortcuts settles it.
+    #[inline(always)]
+    pub(in crate::search) fn take_a_shortcut(&mut self, node: &Node<'_>) -> Result<Option<Score>, Stopped> {
+        // An estimate can neither prove nor disprove a mate.
+        let is_allowed = self.task.setup.pruning.on && node.kind != Kind::Pv && !node.window.beta.is_proven();
+        let Some(outlook) = node.outlook().filter(|_| is_allowed) else { return Ok(None) };
+        let (score, cause) = if let Some(score) = self.reverse_futility(node, outlook) {
+            (score, "reverse futility")
+        } else if let Some(score) = self.razor(node, outlook)? {
+            (score, "razoring")
+        } else if let Some(score) = self.null_move(node, outlook)? {
+            (score, "a null move")
+        } else if let Some(score) = self.probcut(node, outlook)? {
+            (score, "ProbCut")
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(self.settled(score, cause)))
+    }
+
+    /// With few plies left, the opponent will hardly make up a large deficit.
+    #[inline(always)]
+    fn reverse_futility(&self, node: &Node<'_>, outlook: Score) -> Option<Score> {
+        let (params, beta) = (&self.task.setup.pruning.reverse_futility, node.window.beta);
+        let margin = params.margin * node.depth.0 - params.improving * i32::from(node.is_improving) + node.peril.0;
+        (params.on && node.depth <= params.depth && outlook - Cp(margin.max(0)) >= beta)
+            .then(|| Score::estimate((outlook.raw() + beta.raw()) / 2))
+    }
+
+    /// Nor will we, unless by a capture.
+    #[inline(always)]
+    fn razor(&mut self, node: &Node<'_>, outlook: Score) -> Result<Option<Score>, Stopped> {
+        let (params, alpha) = (&self.task.setup.pruning.razoring, node.window.alpha);
+        if !params.on || node.depth > params.depth || outlook + Cp(params.margin * node.depth.0) > alpha {
+            return Ok(None);
+        }
+        Ok(Some(self.quiesce(node.position, node.window, node.kind)?).filter(|&score| score <= alpha))
+    }
+
+    /// Some move is nearly always better than none. With only pawns left that is often untrue.
+    #[inline(always)]
+    fn null_move(&mut self, node: &Node<'_>, outlook: Score) -> Result<Option<Score>, Stopped> {
+        let (params, position, beta) = (&self.task.setup.pruning.null_move, node.position, node.window.beta);
+        let has_officers = (position.side(position.turn()) & !position.role(Role::Pawn)).more_than_one();
+        let may_pass = self.line.last() != Some(&None) && node.ply >= self.no_pass_before && has_officers;
+        if !params.on || node.depth < params.depth || outlook < beta || !may_pass {
+            return Ok(None);
+        }
+        let for_the_lead = ((outlook.raw() - beta.raw()) / params.lead).min(3);
+        let depth = node.depth - Reduction(params.base + params.per_ply * node.depth.0).plies() - for_the_lead;
+        let window = node.window.reply();
+        let score = -self.with_pass(position, |searcher, child| searcher.search(child, depth, window, Kind::All))?;
+        if score < beta {
+            return Ok(None);
+        }
+        if node.depth >= params.verify_depth && self.no_pass_before == 0 {
+            self.no_pass_before = node.ply + 1 + 3 * depth.0.max(0) as usize / 4;
+            let verified = self.search(position, depth, node.window, Kind::All);
+            self.no_pass_before = 0;
+            if verified? < beta {
+                return Ok(None);
+            }
+        }
+        // A mate that follows a pass is no proof.
+        Ok(Some(if score.is_proven() { beta } else { score }))
+    }
+
+    /// A shallow search predicts a deep one well, to within a margin (Buro, 1995).
+    #[inline(always)]
+    fn probcut(&mut self, node: &Node<'_>, outlook: Score) -> Result<Option<Score>, Stopped> {
+        let (params, position) = (&self.task.setup.pruning.probcut, node.position);
+        let (bar, depth) = (node.window.beta + Cp(params.margin), node.depth - PROBCUT_SAVING);
+        let is_known_to_fail = node.entry.is_some_and(|entry| entry.depth > depth && entry.score < bar);
+        if !params.on || depth < 1 || is_known_to_fail || bar.is_proven() {
+            return Ok(None);
+        }
+        let window = Window::above(bar - Cp(1)).reply();
+        let mut queue = Queue::default();
+        list_noisy(position, &mut queue.moves);
+        let needed = (bar.raw() - outlook.raw()).max(0);
+        queue.rank(|_, mv| position.exchange_wins(mv, needed).then(|| capture_priority(position, mv)));
+        while let Some(mv) = queue.pop().map(|index| queue.moves[index]) {
+            let score = -self.with_move(position, mv, |searcher, child| {
+                let score = searcher.quiesce(child, window, Kind::All)?;
+                if -score >= bar { searcher.search(child, depth, window, Kind::All) } else { Ok(score) }
+            })?;
+            if score >= bar {
+                let depth: Depth = depth + 1;
+                let entry =
+                    Entry { mv: Some(mv), score, eval: node.raw_eval, depth, bound: Bound::Lower, was_pv: node.was_pv };
+                self.task.table.store(position.key(), node.ply, entry);
+                return Ok(Some(if score.is_proven() { score } else { score - Cp(params.margin) }));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,71 @@
+//! Correction history: where the evaluation has been wrong in positions like this one, it is probably wrong again.
+
+use super::Depth;
+use super::history::{Deed, nudge, zeroed};
+use crate::chess::{Color, Position, Role, Score};
+use crate::params::params;
+
+params! {
+    pub(crate) struct CorrectionParams {
+        /// Correct the evaluation by how far searches of like positions have differed from it, and let it fade as the fifty-move limit nears.
+        on: bool = true;
+        /// The most that positions with the same pawns correct it by, in centipawns.
+        pawns: i32 = 110, 0..=500, step 15;
+        /// The same for positions in which one side's other pieces stand alike.
+        officers: i32 = 90, 0..=500, step 15;
+        /// The same for positions that the same two moves led to.
+        moves: i32 = 90, 0..=500, step 15;
+    }
+}
+
+const LIMIT: i32 = 1024;
+const INDEX_BITS: u32 = 14;
+
+/// One entry for each way in which positions can be alike.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Likeness([usize; 4]);
+
+impl Likeness {
+    #[inline(always)]
+    pub(super) fn of(position: &Position, last_two: [Deed; 2]) -> Self {
+        let officers = |color: Color| {
+            let own = position.side(color) & !position.role(Role::Pawn);
+            own.0
+                ^ (own & position.straight_sliders()).0.rotate_left(21)
+                ^ (own & position.diagonal_sliders()).0.rotate_left(42)
+        };
+        let moves = (last_two[0].index() << 10 | last_two[1].index()) as u64;
+        let keys = [position.pawn_key(), officers(Color::White), officers(Color::Black), moves];
+        Self(keys.map(|key| {
+            let slot = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - INDEX_BITS);
+            2 * slot as usize + position.turn() as usize
+        }))
+    }
+}
+
+pub(super) struct Corrections(Box<[[i16; 2 << INDEX_BITS]; 4]>);
+
+impl Default for Corrections {
+    fn default() -> Self {
+        Self(zeroed([0; 2 << INDEX_BITS]))
+    }
+}
+
+impl Corrections {
+    #[inline(always)]
+    pub(super) fn apply(&self, params: &CorrectionParams, position: &Position, like: Likeness, eval: Score) -> Score {
+        let entry = |table: usize| i32::from(self.0[table][like.0[table]]);
+        let correction = params.pawns * entry(0) + params.officers * (entry(1) + entry(2)) + params.moves * entry(3);
+        let faded = eval.raw() * (256 - i32::from(position.halfmoves().min(100))) / 256;
+        Score::estimate(faded + correction / LIMIT)
+    }
+
+    /// A search of `depth` found `error` centipawns more than the corrected evaluation.
+    #[inline(always)]
+    pub(super) fn learn(&mut self, like: Likeness, error: i32, depth: Depth) {
+        let bonus = (error * depth.0 / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        for (table, slot) in self.0.iter_mut().zip(like.0) {
+            nudge::<LIMIT>(&mut table[slot], bonus);
+        }
+    }
+}

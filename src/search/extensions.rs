@@ -1,0 +1,65 @@
+//! Searching forced lines more deeply.
+
+use super::node::{Kind, Node, Window};
+use super::searcher::Searcher;
+use super::table::Bound;
+use super::watch::Watcher;
+use super::{Depth, Stopped};
+use crate::chess::{Cp, Score};
+use crate::params::params;
+
+params! {
+    pub(crate) struct SingularParams {
+        /// Extend a hash move if a shallow search shows every other move to be worse.
+        on: bool = true;
+        /// The least depth at which it applies.
+        depth: i32 = 6, 3..=30;
+        /// How much worse, in sixteenths of a centipawn for each ply.
+        margin: i32 = 20, 1..=400, step 4;
+        /// If they are worse by this many centipawns more, it is extended by two plies.
+        double_margin: i32 = 18, 0..=2000, step 4;
+    }
+}
+
+/// What the search of a hash move's rivals showed.
+pub(super) enum Singularity {
+    /// The hash move is to be searched with this many plies more, which may be none or fewer.
+    Extend(i32),
+    /// Another move refutes the move before too, with this score, so the node is all but sure to cut off.
+    MultiCut(Score),
+}
+
+impl<W: Watcher> Searcher<'_, W> {
+    /// If everything hangs on one move, an error in its score is an error in the node's (Anantharaman, Campbell and Hsu, 1988).
+    #[inline(always)]
+    pub(super) fn test_singularity(&mut self, node: &Node<'_>) -> Result<Singularity, Stopped> {
+        let (params, pruning) = (&self.task.setup.search.singular, self.task.setup.pruning);
+        // Extensions can feed each other without end, so they stop at twice the nominal depth.
+        let applies = params.on
+            && node.depth >= params.depth
+            && node.hash_move.is_some()
+            && self.iteration.0 * 2 > node.ply as i32;
+        let Some(entry) = node.entry.filter(|entry| {
+            applies && entry.bound != Bound::Upper && entry.depth >= node.depth - 3 && !entry.score.is_proven()
+        }) else {
+            return Ok(Singularity::Extend(0));
+        };
+        let bar = entry.score - Cp(params.margin * node.depth.0 / 16);
+        let rivals = Node {
+            depth: Depth((node.depth.0 - 1) / 2),
+            window: Window::above(bar - Cp(1)),
+            kind: if node.kind == Kind::Cut { Kind::Cut } else { Kind::All },
+            skips_hash_move: true,
+            ..*node
+        };
+        let (best_rival, _) = self.search_rivals(&rivals)?;
+        let may_cut = pruning.on && pruning.multi_cut;
+        Ok(if best_rival < bar {
+            Singularity::Extend(1 + i32::from(node.kind != Kind::Pv && best_rival < bar - Cp(params.double_margin)))
+        } else if may_cut && node.kind != Kind::Pv && best_rival >= node.window.beta && !best_rival.is_proven() {
+            Singularity::MultiCut(best_rival)
+        } else {
+            Singularity::Extend(-2 * i32::from(may_cut && (entry.score >= node.window.beta || node.kind == Kind::Cut)))
+        })
+    }
+}
