@@ -25,6 +25,7 @@
 
 mod agents;
 mod chess;
+mod classic;
 mod cli;
 mod config;
 mod error;
@@ -43,4 +44,5 @@ pub use chess::{Game, Score};
 pub use cli::main as run_command_line;
 pub use config::Player;
 pub use error::{Error, Result};
+pub use marks::Prospect;
 pub use search::Limits;

@@ -21,3 +21,8 @@ pub(crate) fn derive(seed: u64, purpose: u64) -> u64 {
 pub(crate) fn generator(seed: u64, purpose: u64) -> Generator {
     Generator::seed_from_u64(derive(seed, purpose))
 }
+
+/// For games against people, which should differ.
+pub(crate) fn seed_from_the_clock() -> u64 {
+    jiff::Timestamp::now().as_nanosecond() as u64
+}

@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::Explanation;
 use super::round::Answers;
 use super::worker::Findings;
-use crate::chess::{Game, Move, Position, Score};
+use crate::chess::{Game, Move, Score};
+use crate::config::Player;
 use crate::formats::notation;
-use crate::marks::Rulebook;
 use crate::search::select::{Action, Verdict};
 use crate::search::watch::Step;
 use crate::search::{Iteration, Progress, Stats};
@@ -16,21 +16,20 @@ use crate::search::{Iteration, Progress, Stats};
 /// The move that a colony chose, and what lay behind it.
 #[derive(Debug)]
 pub struct Decision {
-    position: Position,
-    chess960: bool,
-    rulebook: Arc<Rulebook>,
+    game: Arc<Game>,
+    player: Player,
     answers: Answers,
     findings: Findings,
 }
 
 impl Decision {
-    pub(super) fn new(game: &Game, rulebook: Arc<Rulebook>, answers: Answers, findings: Findings) -> Self {
-        Self { position: game.position().clone(), chess960: game.is_chess960(), rulebook, answers, findings }
+    pub(super) fn new(game: Arc<Game>, player: Player, answers: Answers, findings: Findings) -> Self {
+        Self { game, player, answers, findings }
     }
 
     /// The move in UCI notation, or `None` if there is no legal move.
     pub fn best_move(&self) -> Option<String> {
-        self.found().best().map(|mv| mv.uci(self.chess960))
+        self.found().best().map(|mv| self.game.uci(mv))
     }
 
     /// What the position is worth to the side to move.
@@ -50,12 +49,12 @@ impl Decision {
 
     /// The expected line of play in UCI notation, beginning with the move chosen.
     pub fn pv(&self) -> Vec<String> {
-        self.found().lines[0].moves.iter().map(|mv| mv.uci(self.chess960)).collect()
+        self.found().lines[0].moves.iter().map(|&mv| self.game.uci(mv)).collect()
     }
 
     /// The pieces' marks at the root, and what the search did with each move.
     pub fn explanation(&self) -> Explanation {
-        Explanation::new(&self.position, self.chess960, &self.rulebook, &self.answers, &self.findings.report.root)
+        Explanation::new(&self.game, &self.player, &self.answers, &self.findings.report.root)
     }
 
     pub(crate) fn found(&self) -> &Progress {
@@ -116,7 +115,7 @@ impl Decision {
             moves.sort_by_key(|proposal| std::cmp::Reverse(proposal.mark));
             let listed: Vec<String> = moves
                 .iter()
-                .map(|proposal| format!("{} {}", notation::san(&self.position, proposal.mv), proposal.mark))
+                .map(|proposal| format!("{} {}", notation::san(self.game.position(), proposal.mv), proposal.mark))
                 .collect();
             if !listed.is_empty() {
                 tracing::debug!(

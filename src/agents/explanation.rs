@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 use shakmaty::san::SanPlus;
 
 use super::round::Answers;
-use crate::chess::{Color, Game, Position, Score, Square, role_name};
+use crate::chess::{Color, Game, Score, Square, role_name};
+use crate::classic::Opinion;
 use crate::config::Player;
-use crate::marks::{Mark, Rulebook};
+use crate::marks::Mark;
 use crate::search::select::{Candidate, Reason, Selector, Verdict};
 use crate::search::{Algorithm, Depth};
 
@@ -23,6 +24,20 @@ pub struct Explanation {
     pub black_strength: Vec<f64>,
     /// Every legal move, best mark first.
     pub moves: Vec<MarkedMove>,
+    /// A historical player's own terms for the position as it stands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) position_terms: Option<NamedNumbers>,
+}
+
+type NamedNumbers = serde_json::Map<String, serde_json::Value>;
+
+/// To thousandths, like a mark. Adding zero turns a negative zero into a plain one.
+fn rounded(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0 + 0.0
+}
+
+fn by_name(terms: impl IntoIterator<Item = (&'static str, f64)>) -> NamedNumbers {
+    terms.into_iter().map(|(name, value)| (name.to_owned(), rounded(value).into())).collect()
 }
 
 /// One move, as its piece marked it and God judged it.
@@ -39,7 +54,7 @@ pub struct MarkedMove {
     pub(crate) role: String,
     /// The sum of its terms.
     pub mark: f64,
-    pub(crate) terms: serde_json::Map<String, serde_json::Value>,
+    pub(crate) terms: NamedNumbers,
     /// One more than the number of moves with a higher mark.
     pub rank: usize,
     /// `searched`, `reduced` or `pruned`.
@@ -51,12 +66,31 @@ pub struct MarkedMove {
 }
 
 impl MarkedMove {
+    /// Puts a historical player's own view in place of the piece's.
+    fn take_on(&mut self, opinion: Opinion) {
+        self.terms = by_name(opinion.terms);
+        self.mark = rounded(self.terms().map(|(_, value)| value).sum());
+        if opinion.is_dropped {
+            self.verdict = "pruned".to_owned();
+        }
+        if let Some(remark) = opinion.remark {
+            self.reason = remark.to_owned();
+        }
+    }
+
     /// Most learned terms are zero for any one move, and would double the size of a log. A short list is kept whole.
     pub(crate) fn without_zero_terms(mut self) -> Self {
         if self.terms.len() > 8 {
             self.terms.retain(|_, value| value.as_f64() != Some(0.0));
         }
         self
+    }
+
+    /// `capture +2.10, exchange -0.40`, and so on for up to `count` terms.
+    pub(crate) fn largest_terms(&self, count: usize) -> String {
+        let mut terms: Vec<(&str, f64)> = self.terms().filter(|(_, value)| *value != 0.0).collect();
+        terms.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        terms.iter().take(count).map(|(name, value)| format!("{name} {value:+.2}")).collect::<Vec<_>>().join(", ")
     }
 
     /// The parts of the mark, by name.
@@ -67,37 +101,41 @@ impl MarkedMove {
 
 impl Explanation {
     /// `fates` go with the answers' proposals, in order.
-    pub(super) fn new(
-        position: &Position,
-        chess960: bool,
-        rulebook: &Rulebook,
-        answers: &Answers,
-        fates: &[(Verdict, Option<Score>)],
-    ) -> Self {
+    pub(super) fn new(game: &Game, player: &Player, answers: &Answers, fates: &[(Verdict, Option<Score>)]) -> Self {
+        let (position, classic) = (game.position(), &player.params().classic);
         let chess = position.to_shakmaty();
+        let names = || player.rulebook().terms().iter().map(|term| term.name);
         let mut moves: Vec<MarkedMove> = (answers.proposals.iter().zip(fates))
             .map(|(proposal, &(verdict, score))| MarkedMove {
-                uci: proposal.mv.uci(chess960),
+                uci: game.uci(proposal.mv),
                 san: SanPlus::from_move(chess.clone(), position.move_to_shakmaty(proposal.mv)).to_string(),
                 piece: proposal.piece.to_string(),
                 role: role_name(position.mover(proposal.mv)).to_owned(),
                 mark: proposal.mark.natural(),
-                terms: rulebook
-                    .terms()
-                    .iter()
-                    .zip(&proposal.terms)
-                    .map(|(term, value)| (term.name.to_owned(), value.natural().into()))
-                    .collect(),
-                rank: 1 + answers.proposals.iter().filter(|other| other.mark > proposal.mark).count(),
+                terms: by_name(names().zip(proposal.terms.iter().map(|term| term.natural()))),
+                rank: 0,
                 verdict: verdict.word().to_owned(),
                 reason: verdict.reason.to_string(),
                 score,
             })
             .collect();
+        let legal: Vec<_> = answers.proposals.iter().map(|proposal| proposal.mv).collect();
+        let mut is_dropped = vec![false; moves.len()];
+        let opinions = classic.opinions(player.setup(), game, &legal).unwrap_or_default();
+        for ((marked, is_dropped), opinion) in moves.iter_mut().zip(&mut is_dropped).zip(opinions) {
+            *is_dropped = opinion.is_dropped;
+            marked.take_on(opinion);
+        }
+        let standings: Vec<_> =
+            moves.iter().zip(is_dropped).map(|(marked, is_dropped)| (!is_dropped, marked.mark)).collect();
+        for (marked, standing) in moves.iter_mut().zip(&standings) {
+            marked.rank = 1 + standings.iter().filter(|other| *other > standing).count();
+        }
         moves.sort_by_key(|marked| marked.rank);
         let strength =
             |color: Color| Square::ALL.map(|square| answers.field.strengths.on(color, square).natural()).to_vec();
-        Self { white_strength: strength(Color::White), black_strength: strength(Color::Black), moves }
+        let position_terms = classic.standing(player.params().search.algorithm, position).map(by_name);
+        Self { white_strength: strength(Color::White), black_strength: strength(Color::Black), moves, position_terms }
     }
 
     pub(super) fn before_search(game: &Game, player: &Player, answers: &Answers) -> Self {
@@ -106,12 +144,12 @@ impl Explanation {
         let cut = selector.cut(&marks);
         let verdict = |mark: Mark| match player.params().search.algorithm {
             Algorithm::TopMark => Verdict::by_top_mark(marks.iter().all(|&other| other <= mark)),
-            _ if selector.reads_marks_at(0) => {
+            Algorithm::Pvs if selector.reads_marks_at(0) => {
                 selector.verdict(cut, Candidate { mark, history: 0, depth: TYPICAL_DEPTH, on_pv: true })
             }
             _ => Verdict::search(Reason::NotSelecting),
         };
         let fates: Vec<_> = marks.iter().map(|&mark| (verdict(mark), None)).collect();
-        Self::new(game.position(), game.is_chess960(), player.rulebook(), answers, &fates)
+        Self::new(game, player, answers, &fates)
     }
 }

@@ -93,7 +93,7 @@ impl God {
         };
         let decision = match (thought.findings, thought.answers) {
             (Some(Ok(findings)), Some(answers)) => {
-                Ok(Decision::new(&thought.game, self.player.rulebook().clone(), answers, findings))
+                Ok(Decision::new(thought.game.clone(), self.player.clone(), answers, findings))
             }
             (Some(Err(error)), _) => Err(error),
             _ => Err(Error::failed("the search ended before it began")),
@@ -252,6 +252,9 @@ impl Handler<Explain> for God {
     type Result = ();
 
     fn handle(&mut self, Explain { game, span, reply }: Explain, _: &mut Context<Self>) {
+        if let Err(refusal) = self.player.accept(&game) {
+            return drop(reply.send(Err(refusal)));
+        }
         let (asking, player) = (self.ask_at_root(&game, &span), self.player.clone());
         actix::spawn(async move {
             reply.send(asking.await.map(|answers| Explanation::before_search(&game, &player, &answers)))

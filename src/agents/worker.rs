@@ -80,7 +80,9 @@ impl Search {
         };
         let mut dispatcher = Dispatcher::new(&self.player, actors, &self.god);
         let mut follower = Follower::new(&self.limits.watch);
-        let report = if self.limits.watch.is_empty() {
+        let report = if task.setup.search.algorithm.is_classic() && !self.root.is_empty() {
+            self.player.params().classic.think(&task, &mut dispatcher, &mut self.on_progress)?
+        } else if self.limits.watch.is_empty() {
             brain.think(&task, &mut dispatcher, &mut Unwatched, &mut self.on_progress)?
         } else {
             brain.think(&task, &mut dispatcher, &mut follower, &mut self.on_progress)?

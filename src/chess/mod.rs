@@ -20,6 +20,7 @@ pub(crate) mod testing;
 mod tests;
 
 pub(crate) use attacks::{AttackMap, Coverage};
+pub(crate) use exchange::exchange_value;
 pub use game::Game;
 pub(crate) use game::{Ending, Outcome};
 pub(crate) use generate::Stage;

@@ -1,7 +1,6 @@
 //! `marchant explain`
 
 use anstyle::{Ansi256Color, Style};
-use serde_json::json;
 
 use super::args::PositionArgs;
 use super::console::{self, BOLD, DIM, styled};
@@ -10,6 +9,7 @@ use crate::agents::{Engine, Explanation, MarkedMove};
 use crate::chess::{Game, Square};
 use crate::config::Player;
 use crate::error::Result;
+use crate::search::Algorithm;
 
 /// More terms than this do not fit across a terminal as columns.
 const MOST_COLUMNS: usize = 8;
@@ -29,18 +29,29 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let (player, game) = (Player::load(&args.player)?, args.position.game()?);
     let name = player.name().to_owned();
+    let has_remarks = matches!(player.params().search.algorithm, Algorithm::ShannonB | Algorithm::Torres);
     let explanation = Engine::new(player)?.explain(&game)?;
     if args.json {
-        let Explanation { white_strength, black_strength, moves } = explanation;
-        return console::print_json(
-            &json!({ "player": name, "fen": game.fen(), "white_strength": white_strength, "black_strength": black_strength, "moves": moves }),
-        );
+        #[derive(serde::Serialize)]
+        struct Document {
+            player: String,
+            fen: String,
+            #[serde(flatten)]
+            explanation: Explanation,
+        }
+        return console::print_json(&Document { player: name, fen: game.fen(), explanation });
     }
     console::print_line(format_args!("{name}, with {} to move in {}\n", game.position().turn(), game.fen()))?;
     console::print_line(boards(&game, &explanation))?;
+    if let Some(terms) = &explanation.position_terms {
+        let values = || terms.iter().map(|(name, value)| (name, value.as_f64().unwrap_or_default()));
+        let parts: Vec<String> = values().map(|(name, value)| format!("{name} {}", short(value, 2))).collect();
+        let total = short(values().map(|(_, value)| value).sum(), 2);
+        console::print_line(format_args!("The position is worth {total} as it stands: {}.\n", parts.join(", ")))?;
+    }
     match game.ending().filter(|_| explanation.moves.is_empty()) {
         Some(ending) => console::print_line(format_args!("There is no move to mark: it is {ending}.")),
-        None => console::print(&moves(&explanation.moves)),
+        None => console::print(&moves(&explanation.moves, has_remarks)),
     }
 }
 
@@ -90,7 +101,8 @@ pub(super) fn short(number: f64, decimals: usize) -> String {
     ((number * scale).round() / scale + 0.0).to_string()
 }
 
-fn moves(moves: &[MarkedMove]) -> String {
+/// `has_remarks` if each move's reason is worth a column.
+fn moves(moves: &[MarkedMove], has_remarks: bool) -> String {
     let names: Vec<&str> = moves.iter().take(1).flat_map(|first| first.terms().map(|(name, _)| name)).collect();
     let as_columns = names.len() <= MOST_COLUMNS;
     let headings = if as_columns {
@@ -110,14 +122,11 @@ fn moves(moves: &[MarkedMove]) -> String {
         }
         let mut cells = vec![marked.rank.to_string(), marked.san.clone(), short(marked.mark, 2)];
         if as_columns {
-            cells.extend(marked.terms().map(|(_, value)| short(value, 2)).chain([marked.verdict.clone()]));
+            let verdict =
+                if has_remarks { format!("{}: {}", marked.verdict, marked.reason) } else { marked.verdict.clone() };
+            cells.extend(marked.terms().map(|(_, value)| short(value, 2)).chain([verdict]));
         } else {
-            let mut terms: Vec<(&str, f64)> = marked.terms().filter(|(_, value)| *value != 0.0).collect();
-            terms.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-            cells.extend([
-                marked.verdict.clone(),
-                terms.iter().take(5).map(|(name, value)| format!("{name} {value:+.2}")).collect::<Vec<_>>().join(", "),
-            ]);
+            cells.extend([marked.verdict.clone(), marked.largest_terms(5)]);
         }
         table.styled_row(if marked.verdict == "pruned" { DIM } else { Style::new() }, cells);
     }

@@ -7,9 +7,11 @@ mod bench;
 mod compare;
 mod config;
 mod console;
+mod diagram;
 mod explain;
 mod logging;
 mod perft;
+mod play;
 mod progress;
 mod report;
 mod selfplay;
@@ -38,6 +40,7 @@ Try:
   marchant compare mab-cmgs full-width    measure what the paper's pruning costs
   marchant tune quick                     make the paper's marks better
   marchant explain --player march         see how the pieces mark their moves
+  marchant play --player level-3          play a game yourself
   marchant config list                    see the presets";
 
 /// A chess engine in which every piece is an actor, and a lab for measuring what that buys.
@@ -76,6 +79,8 @@ enum Command {
     Explain(explain::Args),
     /// Search one position, and say where a given line was cut
     Analyse(analyse::Args),
+    /// Play a game in the terminal
+    Play(play::Args),
     /// List, show and check players
     #[command(subcommand)]
     Config(config::Command),
@@ -166,6 +171,7 @@ fn run(cli: Cli, context: &Context) -> Result<()> {
         Command::Suite(args) => suite::run(&args, context),
         Command::Explain(args) => explain::run(&args),
         Command::Analyse(args) => analyse::run(&args, context),
+        Command::Play(args) => play::run(&args),
         Command::Config(command) => config::run(&command),
         Command::Uci(args) => speak_uci(&args),
         Command::Bench(args) => bench::run(&args, context),

@@ -3,19 +3,48 @@
 use std::path::Path;
 
 use super::{Dispatch, Params, Player, file};
+use crate::classic::Evaluation;
 use crate::error::Result;
 use crate::marks::RuleName;
 use crate::params::{self, Field, Value};
 use crate::search::Algorithm;
 use crate::search::select::{Method, Scope};
 
+/// A listed key that ends in a dot stands for its whole table.
+fn is_among(key: &str, keys: &[&str]) -> bool {
+    keys.iter().any(|listed| if listed.ends_with('.') { key.starts_with(listed) } else { key == *listed })
+}
+
 impl Params {
+    /// The key that makes `key` idle, going by what the historical and textbook searches read.
+    fn why_idle_in_classic(&self, key: &str) -> Option<&'static str> {
+        const SEARCHING: [&str; 6] =
+            ["search.max_depth", "search.max_nodes", "search.mating_nodes", "search.variety", "knowledge.", "time."];
+        const ORDERING: [&str; 3] = ["select.scope", "select.order", "marks."];
+        let is = |keys: &[&str]| is_among(key, keys);
+        let is_read = match self.search.algorithm {
+            Algorithm::Pvs | Algorithm::TopMark | Algorithm::Torres | Algorithm::Random => false,
+            Algorithm::Turochamp => is(&SEARCHING) || is(&["classic.turochamp."]),
+            Algorithm::ShannonB => is(&SEARCHING) || is(&ORDERING) || is(&["classic.shannon.", "classic.type_b."]),
+            _ if is(&["eval.", "classic.material.", "classic.shannon."]) => {
+                let table = match self.classic.evaluation {
+                    Evaluation::Full => "eval.",
+                    Evaluation::Material => "classic.material.",
+                    Evaluation::Shannon => "classic.shannon.",
+                };
+                return (!is(&[table])).then_some("classic.evaluation");
+            }
+            Algorithm::Aspiration if key == "search.aspiration" => true,
+            Algorithm::Mtdf | Algorithm::Sss if key == "search.hash" => true,
+            _ => is(&SEARCHING) || is(&ORDERING) || key == "classic.evaluation",
+        };
+        (!is_read && !is(&["search.algorithm", "agents."])).then_some("search.algorithm")
+    }
+
     /// Why changing `key` would not change how this player plays, if it would not.
     pub(crate) fn why_idle(&self, key: &str) -> Option<String> {
         let Self { marks, select, search, agents, .. } = self;
-        let is = |keys: &[&str]| {
-            keys.iter().any(|listed| if listed.ends_with('.') { key.starts_with(listed) } else { key == *listed })
-        };
+        let is = |keys: &[&str]| is_among(key, keys);
         let because = |cause: &str, value: &dyn std::fmt::Display| Some(format!("`{cause}` is {value}"));
         let parameters = self.parameters();
         let switched_off = key.match_indices('.').map(|(dot, _)| format!("{}.on", &key[..dot])).find(|switch| {
@@ -24,7 +53,22 @@ impl Params {
         });
         let method_is_not = |methods: &[Method]| !methods.contains(&select.method);
 
-        if search.algorithm == Algorithm::TopMark {
+        if search.algorithm.is_classic() || key.starts_with("classic.") {
+            if let Some(cause) = self.why_idle_in_classic(key) {
+                return because(
+                    cause,
+                    &if cause == "classic.evaluation" {
+                        self.classic.evaluation.word()
+                    } else {
+                        search.algorithm.word()
+                    },
+                );
+            } else if select.scope == Scope::None && is(&["marks.", "select.order"]) {
+                return because("select.scope", &select.scope);
+            } else if !select.order && key.starts_with("marks.") {
+                return because("select.order", &false);
+            }
+        } else if search.algorithm == Algorithm::TopMark {
             if is(&[
                 "select.",
                 "pruning.",

@@ -5,10 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{AgentsParams, Entrant};
+use crate::chess::Game;
+use crate::classic::ClassicParams;
 use crate::error::{Result, excerpt, refuse};
 use crate::eval::{EvalParams, EvalWeights};
 use crate::marks::learned::Learned;
-use crate::marks::{MarksParams, Rulebook};
+use crate::marks::{Custom, MarksParams, Prospect, Rulebook};
 use crate::params::{self, Field, Kind, Parameter, Value, params};
 use crate::search::{Knowledge, KnowledgeParams, PruningParams, SearchParams, SelectParams, Setup, TimeParams};
 
@@ -21,6 +23,7 @@ params! {
         select: SelectParams;
         search: SearchParams;
         pruning: PruningParams;
+        classic: ClassicParams;
         eval: EvalParams;
         knowledge: KnowledgeParams;
         time: TimeParams;
@@ -74,6 +77,15 @@ impl Player {
         Ok(())
     }
 
+    /// Has the pieces mark their moves by a function of yours, until `marks.rule` is changed.
+    ///
+    /// A higher mark is better, and selection by probability reads it as a log-probability. The function is called
+    /// very often, and play is repeatable only if it always gives the same mark for the same prospect.
+    pub fn set_rule(&mut self, rule: impl Fn(&Prospect<'_>) -> f64 + Send + Sync + 'static) -> Result<()> {
+        self.rulebook = Arc::new(Rulebook::new(&self.params.marks)?.with_rule(Custom(Arc::new(rule))));
+        Ok(())
+    }
+
     pub(crate) fn new(name: String, params: Params) -> Result<Self> {
         Ok(Self {
             name,
@@ -90,7 +102,12 @@ impl Player {
         params.assign(values);
         let mut player = self.clone();
         if params.marks != self.params.marks {
-            player.rulebook = Arc::new(Rulebook::new(&params.marks)?);
+            let rulebook = Rulebook::new(&params.marks)?;
+            player.rulebook =
+                Arc::new(match self.rulebook.custom().filter(|_| params.marks.rule == self.params.marks.rule) {
+                    Some(custom) => rulebook.with_rule(custom.clone()),
+                    None => rulebook,
+                });
         }
         if params.eval != self.params.eval {
             player.eval = Arc::new(EvalWeights::new(&params.eval)?);
@@ -100,6 +117,11 @@ impl Player {
         }
         player.params = Arc::new(params);
         Ok(player)
+    }
+
+    /// Refuses a game that it cannot play.
+    pub(crate) fn accept(&self, game: &Game) -> Result<()> {
+        ClassicParams::accept(self.params.search.algorithm, game)
     }
 
     pub(crate) fn value_of(&self, key: &str) -> Option<Value> {
@@ -128,8 +150,15 @@ impl Player {
     /// Whether it marks, selects and evaluates as `other` does.
     pub(crate) fn judges_like(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.params, &other.params);
-        (&ours.marks, &ours.select, &ours.eval, &ours.knowledge)
-            == (&theirs.marks, &theirs.select, &theirs.eval, &theirs.knowledge)
+        (&ours.marks, &ours.select, &ours.pruning, &ours.eval, &ours.knowledge, ours.search.max_nodes)
+            == (
+                &theirs.marks,
+                &theirs.select,
+                &theirs.pruning,
+                &theirs.eval,
+                &theirs.knowledge,
+                theirs.search.max_nodes,
+            )
     }
 
     /// The tunable parameters that affect its play.

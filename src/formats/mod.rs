@@ -8,6 +8,7 @@ pub(crate) mod pgn;
 pub(crate) mod polyglot;
 pub(crate) mod positions;
 pub(crate) mod text;
+pub(crate) mod typed;
 pub(crate) mod uci;
 pub(crate) mod weights;
 

@@ -44,30 +44,42 @@ pub(crate) fn parse_uci(position: &Position, text: &str) -> Option<Move> {
 
 /// Reads a legal move in SAN, long algebraic (`Ng1-f3`) or UCI notation, with any `+`, `#`, `!` or `?` after it.
 pub(crate) fn parse(position: &Position, text: &str) -> Result<Move> {
-    let bare = text.trim_end_matches(['+', '#', '!', '?']).trim_end_matches("e.p.");
-    let joined: String =
-        bare.chars().filter(|letter| !matches!(letter, '-' | 'x' | ':' | '=')).map(figurine_to_letter).collect();
-    let castling = joined.chars().all(|letter| matches!(letter, 'O' | 'o' | '0'));
-    let spelled = match joined.len() {
-        2 if castling => "O-O",
-        3 if castling => "O-O-O",
-        _ => &joined,
-    };
+    let Some(candidates) = candidates(position, text) else { refuse!("\"{}\" is not a move", excerpt(text)) };
+    match candidates[..] {
+        [mv] => Ok(mv),
+        [] => refuse!("{} is not legal in {}", excerpt(text), super::fen::write(position)),
+        _ => refuse!("{} is ambiguous: it could be {}", excerpt(text), either(position, &candidates)),
+    }
+}
+
+/// `Rad1 or Rhd1`.
+pub(super) fn either(position: &Position, moves: &[Move]) -> String {
+    moves.iter().map(|&mv| san(position, mv)).collect::<Vec<_>>().join(" or ")
+}
+
+/// The legal moves that `text` could mean, or `None` if it is not written as a move at all.
+pub(super) fn candidates(position: &Position, text: &str) -> Option<Vec<Move>> {
+    let joined = bare(text);
     // `B1c3` is a bishop's move in SAN, however much it looks like UCI's `b1c3`.
     if !joined.starts_with('B')
         && let Some(mv) = parse_uci(position, &joined)
     {
-        return Ok(mv);
+        return Some(vec![mv]);
     }
-    let Some(san) = read_san(spelled) else { refuse!("\"{}\" is not a move", excerpt(text)) };
-    let candidates: Vec<Move> = position.legal_moves().into_iter().filter(|&mv| describes(san, position, mv)).collect();
-    match candidates[..] {
-        [mv] => Ok(mv),
-        [] => refuse!("{} is not legal in {}", excerpt(text), super::fen::write(position)),
-        _ => {
-            let options: Vec<String> = candidates.iter().map(|&mv| self::san(position, mv)).collect();
-            refuse!("{} is ambiguous: it could be {}", excerpt(text), options.join(" or "))
+    let san = read_san(&joined)?;
+    Some(position.legal_moves().into_iter().filter(|&mv| describes(san, position, mv)).collect())
+}
+
+/// A move without the signs that people may or may not write.
+pub(super) fn bare(text: &str) -> String {
+    let unmarked = text.trim_end_matches(['+', '#', '!', '?']).trim_end_matches("e.p.");
+    let joined: String =
+        unmarked.chars().filter(|letter| !matches!(letter, '-' | 'x' | ':' | '=')).map(figurine_to_letter).collect();
+    match joined.len() {
+        length @ (2 | 3) if joined.chars().all(|letter| matches!(letter, 'O' | 'o' | '0')) => {
+            vec!["O"; length].join("-")
         }
+        _ => joined,
     }
 }
 
@@ -79,7 +91,7 @@ fn figurine_to_letter(letter: char) -> char {
 }
 
 /// shakmaty's SAN, with the promotion's `=` put back.
-fn read_san(text: &str) -> Option<San> {
+pub(super) fn read_san(text: &str) -> Option<San> {
     let spelled = match text.char_indices().next_back()? {
         (last, letter) if last > 0 && "QRBNqrbn".contains(letter) => {
             format!("{}={}", &text[..last], letter.to_ascii_uppercase())

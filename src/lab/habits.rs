@@ -25,6 +25,8 @@ pub(crate) struct Habits {
     /// The sum of the logarithms of the branching factors, in thousandths, and how many there are.
     log_branching: (u64, u64),
     stats: Stats,
+    checks: u64,
+    captures: u64,
     roles: [RoleHabits; 6],
 }
 
@@ -48,6 +50,9 @@ pub(crate) struct Profile {
     pub(crate) pruned_share: Option<f64>,
     pub(crate) reduced_share: Option<f64>,
     pub(crate) first_move_cutoff_share: Option<f64>,
+    /// Of the moves that a colony played.
+    pub(crate) check_share: Option<f64>,
+    pub(crate) capture_share: Option<f64>,
     /// The time in the search proper.
     pub(crate) search_ms: Option<f64>,
     #[serde(serialize_with = "as_object")]
@@ -94,6 +99,8 @@ impl Habits {
             role.kept += u64::from(verdict.action != Action::Prune);
         }
         let (role, after) = (&mut self.roles[role_index(position.mover(choice.mv))], position.after(choice.mv));
+        self.checks += u64::from(after.in_check());
+        self.captures += u64::from(position.victim(choice.mv).is_some());
         role.played += 1;
         role.onto_attacked +=
             u64::from((after.attackers(choice.mv.landing(), after.occupied()) & after.side(after.turn())).any());
@@ -104,7 +111,7 @@ impl Habits {
         let Stats { searched, reduced, pruned, cutoffs, first_move_cutoffs, .. } = self.stats;
         let (proposed, kept) =
             self.roles.iter().fold((0, 0), |(proposed, kept), role| (proposed + role.proposed, kept + role.kept));
-        let is_colony = proposed > 0;
+        let (is_colony, played) = (proposed > 0, self.roles.iter().map(|role| role.played).sum());
         Profile {
             moves: self.moves,
             depth: ratio(
@@ -117,6 +124,8 @@ impl Habits {
             pruned_share: ratio(pruned, pruned + searched),
             reduced_share: ratio(reduced, pruned + searched),
             first_move_cutoff_share: ratio(first_move_cutoffs, cutoffs),
+            check_share: ratio(self.checks, played),
+            capture_share: ratio(self.captures, played),
             search_ms: is_colony.then(|| self.search_micros as f64 / 1000.0),
             roles: Role::ALL.into_iter().map(role_name).zip(self.roles).filter(|_| is_colony).collect(),
         }
@@ -134,6 +143,8 @@ impl AddAssign<&Self> for Habits {
         self.log_branching =
             (self.log_branching.0 + other.log_branching.0, self.log_branching.1 + other.log_branching.1);
         self.stats += other.stats;
+        self.checks += other.checks;
+        self.captures += other.captures;
         for (role, more) in self.roles.iter_mut().zip(other.roles) {
             role.proposed += more.proposed;
             role.kept += more.kept;

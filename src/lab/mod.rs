@@ -23,6 +23,7 @@ pub(crate) mod report;
 mod seat;
 pub(crate) mod selfplay;
 mod sheet;
+pub(crate) mod sitting;
 pub(crate) mod stats;
 pub(crate) mod suite;
 pub(crate) mod tune;

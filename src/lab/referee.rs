@@ -63,6 +63,7 @@ pub(crate) enum Termination {
     Rule(Ending),
     Adjudication,
     Forfeit(Color, Forfeit),
+    Resignation(Color),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,6 +77,7 @@ impl fmt::Display for Termination {
         match self {
             Self::Rule(ending) => ending.fmt(f),
             Self::Adjudication => f.write_str("adjudication"),
+            Self::Resignation(color) => write!(f, "{color} resigns"),
             Self::Forfeit(color, forfeit) => write!(f, "{color} forfeits: {forfeit}"),
         }
     }
@@ -85,7 +87,7 @@ impl Termination {
     /// The PGN tag's value, as Cute Chess and fastchess write it.
     fn tag(self) -> &'static str {
         match self {
-            Self::Rule(_) => "normal",
+            Self::Rule(_) | Self::Resignation(_) => "normal",
             Self::Adjudication => "adjudication",
             Self::Forfeit(_, forfeit) => forfeit.tag(),
         }
@@ -121,6 +123,7 @@ pub(crate) struct Referee {
     /// One for each move since the opening, from White's side.
     scores: Vec<Option<Score>>,
     forfeit: Option<(Color, Forfeit)>,
+    resigned: Option<Color>,
 }
 
 impl Referee {
@@ -133,6 +136,7 @@ impl Referee {
             comments,
             scores: Vec::new(),
             forfeit: None,
+            resigned: None,
         }
     }
 
@@ -188,6 +192,18 @@ impl Referee {
         self.record(mv, String::new(), None);
     }
 
+    pub(crate) fn resign(&mut self, color: Color) {
+        self.resigned = Some(color);
+    }
+
+    /// Goes back to where `plies` had been played, and plays on from there, however the game ended. Clocks start afresh.
+    pub(crate) fn take_back(&mut self, plies: usize) {
+        self.scores.truncate(self.scores.len().saturating_sub(self.game.moves().len().saturating_sub(plies)));
+        self.game.truncate(plies);
+        self.comments.truncate(plies);
+        (self.forfeit, self.resigned, self.clocks) = (None, None, self.rules.limits.map(|limit| limit.limits().clock));
+    }
+
     fn record(&mut self, mv: Move, comment: String, score: Option<Score>) {
         self.game.push(mv);
         self.comments.push(comment);
@@ -208,6 +224,9 @@ impl Referee {
 
     /// How the game has ended, if it has.
     pub(crate) fn finish(&self) -> Option<Finish> {
+        if let Some(loser) = self.resigned {
+            return Some(Finish { outcome: Outcome::won_by(!loser), termination: Termination::Resignation(loser) });
+        }
         if let Some((loser, forfeit)) = self.forfeit {
             let cannot_be_mated =
                 forfeit == Forfeit::Time && self.game.position().to_shakmaty().has_insufficient_material(!loser);
@@ -270,7 +289,7 @@ impl Referee {
         if let Some(Finish { termination, .. }) = finish {
             tags.push(("Termination", termination.tag().to_owned()));
             if let Some(last) = comments.last_mut() {
-                *last = format!("{last}, {termination}");
+                *last = if last.is_empty() { termination.to_string() } else { format!("{last}, {termination}") };
             }
         }
         pgn::write(&self.game, &tags, &comments, result)

@@ -99,7 +99,8 @@ impl Seat {
             Occupant::Program(program, Some(process)) if game.is_chess960() && !process.plays_chess960() => {
                 refuse!("{} does not play Chess960: it has no option UCI_Chess960", program.name)
             }
-            _ => Ok(()),
+            Occupant::Program(..) => Ok(()),
+            Occupant::Colony(engine) => engine.player().accept(game),
         }
     }
 

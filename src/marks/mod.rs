@@ -6,6 +6,7 @@
 //! facts read off the position.
 
 mod controls;
+mod custom;
 mod direct;
 pub(crate) mod learned;
 mod march;
@@ -19,6 +20,8 @@ mod tests;
 pub(crate) mod threat;
 mod view;
 
+pub(crate) use custom::Custom;
+pub use custom::Prospect;
 pub(crate) use direct::{Direct, Query};
 pub(crate) use mark::{Mark, MarkList};
 pub(crate) use params::{MarksParams, Objective, RuleName};

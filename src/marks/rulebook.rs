@@ -3,7 +3,7 @@
 use super::controls::{CapturesFirst, Shuffled};
 use super::learned::{self, Learned};
 use super::march::{self, March};
-use super::{Mark, MarksParams, Me, Rule, RuleName, Sink, Surroundings, Term, View};
+use super::{Custom, Mark, MarksParams, Me, Rule, RuleName, Sink, Surroundings, Term, View};
 use crate::chess::{Bitboard, ByRole, Move, Role, Square, within};
 use crate::error::Result;
 
@@ -25,6 +25,7 @@ enum AnyRule {
     Learned(Learned),
     CapturesFirst,
     Shuffled,
+    Custom(Custom),
 }
 
 impl Rulebook {
@@ -47,12 +48,22 @@ impl Rulebook {
         })
     }
 
+    /// The same first two steps, with `custom` as the third. Its marks are taken as log-probabilities.
+    pub(crate) fn with_rule(self, custom: Custom) -> Self {
+        Self { rule: AnyRule::Custom(custom), sharpness: Mark(Mark::UNIT), ..self }
+    }
+
+    pub(crate) fn custom(&self) -> Option<&Custom> {
+        if let AnyRule::Custom(custom) = &self.rule { Some(custom) } else { None }
+    }
+
     pub(crate) fn terms(&self) -> &[Term] {
         match self.rule {
             AnyRule::March(_) => &march::TERMS,
             AnyRule::Learned(_) => learned::TERMS,
             AnyRule::CapturesFirst => &CapturesFirst::TERMS,
             AnyRule::Shuffled => &Shuffled::TERMS,
+            AnyRule::Custom(_) => &Custom::TERMS,
         }
     }
 
@@ -63,7 +74,7 @@ impl Rulebook {
     /// The other rules read from the Board only who covers a square, and not with what strength.
     #[inline(always)]
     pub(super) fn reads_strengths(&self) -> bool {
-        matches!(self.rule, AnyRule::March(_))
+        matches!(self.rule, AnyRule::March(_) | AnyRule::Custom(_))
     }
 
     /// What a threatened piece adds to the squares between it and its attacker.
@@ -87,6 +98,7 @@ impl Rulebook {
             AnyRule::Learned(rule) => self.mark_by(rule, all, piece_on, moves, sink),
             AnyRule::CapturesFirst => self.mark_by(&CapturesFirst, all, piece_on, moves, sink),
             AnyRule::Shuffled => self.mark_by(&Shuffled, all, piece_on, moves, sink),
+            AnyRule::Custom(rule) => self.mark_by(rule, all, piece_on, moves, sink),
         }
     }
 

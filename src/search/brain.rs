@@ -7,13 +7,13 @@ use rand::seq::IndexedRandom;
 
 use super::knowledge::Guidance;
 use super::searcher::Memory;
-use super::select::{Selector, Verdict};
+use super::select::{Reason, Scope, Selector, Verdict};
 use super::table::Table;
 use super::time::Budget;
 use super::watch::Watcher;
 use super::{
-    Algorithm, Control, Knowledge, Limits, Line, Marker, Progress, PruningParams, Report, SearchParams, SelectParams,
-    Stats, TimeParams, team,
+    Algorithm, Control, Depth, Knowledge, Limits, Line, Marker, Progress, PruningParams, Report, SearchParams,
+    SelectParams, Stats, TimeParams, team,
 };
 use crate::chess::{Game, Move, Score};
 use crate::error::Result;
@@ -48,6 +48,34 @@ impl Task<'_> {
     /// The root moves that may be played.
     pub(crate) fn candidates(&self) -> impl Iterator<Item = (Move, Mark)> + '_ {
         self.root.iter().copied().filter(|(mv, _)| self.limits.only.is_empty() || self.limits.only.contains(mv))
+    }
+
+    /// Why a legal move was never considered.
+    pub(crate) fn left_out(&self, mv: Move) -> Verdict {
+        Verdict::prune(if self.candidates().any(|(asked, _)| asked == mv) { Reason::Tables } else { Reason::Excluded })
+    }
+
+    /// A seeded favour for a root move, of up to `variety` centipawns, which lets a nearly equal move be chosen.
+    pub(crate) fn luck(&self, mv: Move, variety: i32) -> i32 {
+        (random::derive(self.seed ^ self.game.position().key(), u64::from(mv.bits())) % (variety as u64 + 1)) as i32
+    }
+
+    /// A weak player still knows how to finish off a bare king.
+    fn is_mating(&self) -> bool {
+        let position = self.game.position();
+        self.setup.search.mating_nodes > 0 && !position.side(!position.turn()).more_than_one()
+    }
+
+    /// The lower of the limit and the player's own cap.
+    pub(crate) fn node_limit(&self) -> u64 {
+        let cap = if self.is_mating() { self.setup.search.mating_nodes } else { self.setup.search.max_nodes };
+        self.limits.nodes.into_iter().chain((cap > 0).then_some(cap as u64)).min().unwrap_or(u64::MAX)
+    }
+
+    /// The same for depth.
+    pub(crate) fn depth_limit(&self) -> Depth {
+        let cap = if self.is_mating() { Depth::MAX } else { Depth(self.setup.search.max_depth) };
+        self.limits.depth.map_or(cap, |plies| Depth(plies.clamp(1, cap.0 as u32) as i32))
     }
 
     /// Plays `mv` with no search. `verdict` says what became of each root move.
@@ -107,9 +135,7 @@ impl<'a> Deref for Shared<'a> {
 
 impl Shared<'_> {
     pub(super) fn is_out_of_time(&self) -> bool {
-        self.is_over.load(Relaxed)
-            || self.control.is_stopped()
-            || (!self.control.is_pondering() && self.budget.most.is_some_and(|most| self.control.elapsed() >= most))
+        self.is_over.load(Relaxed) || self.budget.is_over(self.control)
     }
 }
 
@@ -143,8 +169,11 @@ impl Brain {
         on_progress: &mut dyn FnMut(&Progress),
     ) -> Result<Report> {
         let budget = Budget::new(task.limits, task.setup.time);
-        let selector =
-            Selector::new(task.setup.select, task.setup.rulebook.sharpness, budget.expected(), task.limits.nodes);
+        let node_limit = task.node_limit();
+        let unselective = SelectParams { scope: Scope::None, ..SelectParams::default() };
+        let select = if task.is_mating() { &unselective } else { task.setup.select };
+        let nodes = Some(node_limit).filter(|&nodes| nodes < u64::MAX);
+        let selector = Selector::new(select, task.setup.rulebook.sharpness, budget.expected(), nodes);
         let marks_alone = || task.top_mark().unwrap_or_else(|| task.game_over());
         if task.root.is_empty() || task.setup.search.algorithm == Algorithm::TopMark {
             return Ok(marks_alone());
@@ -158,8 +187,7 @@ impl Brain {
         }
         self.prepare(task.setup.search)?;
         self.table.grow_older();
-        let (node_limit, nodes, is_over) =
-            (task.limits.nodes.unwrap_or(u64::MAX), AtomicU64::new(0), AtomicBool::new(false));
+        let (nodes, is_over) = (AtomicU64::new(0), AtomicBool::new(false));
         let shared = Shared { task, table: &self.table, selector, budget, guidance, node_limit, nodes, is_over };
         Ok(team::search(&shared, (&mut self.memory, &mut self.helpers), marker, watcher, on_progress))
     }

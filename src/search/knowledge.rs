@@ -76,6 +76,11 @@ impl Knowledge {
         })
     }
 
+    /// The root moves that are the surest way to the tables' result, if they have the position.
+    pub(crate) fn surest_moves(&self, task: &Task<'_>) -> Option<Vec<Move>> {
+        Some(self.guide(task)?.moves.into_iter().filter_map(|(mv, is_surest)| is_surest.then_some(mv)).collect())
+    }
+
     pub(super) fn guide(&self, task: &Task<'_>) -> Option<Guidance> {
         let tables = self.tables.as_ref().filter(|tables| tables.covers(task.game.position()))?;
         let mut game = task.game.clone();

@@ -18,6 +18,7 @@ mod params;
 mod picker;
 mod quiescence;
 mod report;
+mod risk;
 mod root;
 mod searcher;
 pub(crate) mod select;
@@ -40,7 +41,7 @@ pub(crate) use params::{Algorithm, SearchParams};
 pub(crate) use report::{Iteration, Line, Progress, Report, Stats};
 pub(crate) use select::SelectParams;
 pub(crate) use team::STACK_SIZE;
-pub(crate) use time::{Control, TimeParams};
+pub(crate) use time::{Budget, Control, TimeParams};
 
 /// The search was told to stop, or ran into a limit. It travels up with `?`, so no half-finished score is ever stored.
 #[derive(Debug, Clone, Copy)]

@@ -9,17 +9,42 @@ choice! {
     pub(crate) enum Algorithm {
         Pvs = "pvs",
         TopMark = "top-mark",
+        Minimax = "minimax",
+        AlphaBeta = "alpha-beta",
+        Negascout = "negascout",
+        Mtdf = "mtdf",
+        Sss = "sss",
+        Aspiration = "aspiration",
+        ShannonB = "shannon-b",
+        Turochamp = "turochamp",
+        Torres = "torres",
+        Random = "random",
+    }
+}
+
+impl Algorithm {
+    /// Whether it lives in `classic`.
+    pub(crate) fn is_classic(self) -> bool {
+        !matches!(self, Self::Pvs | Self::TopMark)
     }
 }
 
 params! {
     pub(crate) struct SearchParams {
-        /// `pvs` is the fast search. `top-mark` plays one of the highest-marked moves, with no search.
+        /// `pvs` is the fast search. `top-mark` plays one of the highest-marked moves, with no search. The rest are the textbook and historical ones.
         algorithm: Algorithm = Algorithm::Pvs;
         /// The size of the hash table, in megabytes.
         hash: i32 = 16, 1..=65536;
         /// How many threads search. With more than one, no two searches are quite the same.
         threads: i32 = 1, 1..=256;
+        /// It never searches deeper than this, whatever the limit.
+        max_depth: i32 = 100, 1..=100;
+        /// It never makes more nodes than this for a move. 0 is no cap.
+        max_nodes: i32 = 0, 0..=2000000000;
+        /// Against a bare king it may make this many nodes, and neither the caps nor the marks hold it back. 0 makes no exception.
+        mating_nodes: i32 = 0, 0..=2000000000;
+        /// Among root moves within this many centipawns of the best, prefer the one whose most natural replies lose. 0 takes no risks.
+        risk: i32 = 0, 0..=1000, step 15;
         /// Choose at random, by the seed, among root moves within this many centipawns of the best.
         variety: i32 = 0, 0..=1000;
         /// Trust a stored result that is deep enough, in place of searching the position again.

@@ -8,7 +8,7 @@ use super::searcher::Searcher;
 use super::select::{Cut, Reason};
 use super::siblings::Tally;
 use super::watch::{Event, Watcher};
-use super::{Place, Stopped};
+use super::{Depth, Place, Stopped};
 use crate::chess::{MOST_MOVES, Move, MoveList, Position, Stage, kernel, role_index};
 use crate::marks::{Mark, MarkList, Query};
 
@@ -202,7 +202,7 @@ impl Picker {
             list_quiet(position, &mut self.queue.moves);
         }
         if selector.reads_marks_at(node.ply) && self.queue.moves.len() > 1 && hopeless.is_none() {
-            searcher.ask_for_marks(node, &self.queue.moves, &mut self.marks)?;
+            searcher.ask_for_marks(position, node.depth, &self.queue.moves, &mut self.marks)?;
             self.cut = Some(selector.cut(&self.marks));
         }
 
@@ -248,10 +248,16 @@ impl<W: Watcher> Searcher<'_, W> {
         }
     }
 
-    fn ask_for_marks(&mut self, node: &Node<'_>, moves: &[Move], marks: &mut MarkList) -> Result<(), Stopped> {
+    pub(super) fn ask_for_marks(
+        &mut self,
+        position: &Position,
+        depth: Depth,
+        moves: &[Move],
+        marks: &mut MarkList,
+    ) -> Result<(), Stopped> {
         self.stats.marked_nodes += 1;
-        let attacks = self.memory.frames[node.ply].attacks(node.position);
-        let query = Query { position: node.position, attacks, last_move: self.line.last().copied().flatten(), moves };
-        self.marker.mark(query, Place { line: &self.line, depth: node.depth, nodes: self.nodes }, marks)
+        let attacks = self.memory.frames[self.line.len()].attacks(position);
+        let query = Query { position, attacks, last_move: self.line.last().copied().flatten(), moves };
+        self.marker.mark(query, Place { line: &self.line, depth, nodes: self.nodes }, marks)
     }
 }

@@ -8,10 +8,9 @@ use super::siblings::Tally;
 use super::table::Bound;
 use super::time::Signs;
 use super::watch::{Event, Watcher};
-use super::{Depth, Iteration, Line, Progress, Report, Stopped};
+use super::{Depth, Iteration, Line, Progress, Report, Stopped, risk};
 use crate::chess::{Cp, Move, Score};
 use crate::marks::Mark;
-use crate::random;
 
 /// The handicap of a move that keeps a table's result but is not the surest way to it. Only a mate outweighs it.
 const UNSURE: i32 = 10_000;
@@ -20,8 +19,10 @@ struct RootMove {
     mv: Move,
     mark: Mark,
     verdict: Verdict,
-    /// A seeded favour, in centipawns, which lets a nearly equal move be chosen.
+    /// A favour, in centipawns, which lets a nearly equal move be chosen: by the seed, or for the trap that it sets.
     luck: i32,
+    /// The part of that which is for the trap.
+    daring: i32,
     /// Its latest score: exact for the moves that lead, and an upper bound for the rest.
     score: Option<Score>,
     pv: Vec<Move>,
@@ -49,11 +50,12 @@ impl<W: Watcher> Searcher<'_, W> {
         let guess = Line { score: self.evaluate(self.task.game.position()), moves: vec![root.moves[0].mv] };
         let mut found = Progress::unsearched(guess, self.task.control.elapsed());
         let (mut iterations, mut steadiness) = (Vec::new(), 0);
-        let deepest =
-            self.task.limits.depth.map_or(Depth::MAX, |plies| Depth(plies.clamp(1, Depth::MAX.0 as u32) as i32));
-        for depth in (1..=deepest.0).map(Depth) {
+        for depth in (1..=self.task.depth_limit().0).map(Depth) {
             self.iteration = depth;
-            if (0..root.lines).try_for_each(|line| self.aspirate(&mut root, line, depth)).is_err() {
+            let searched = self
+                .favour_traps(&mut root, depth)
+                .and_then(|()| (0..root.lines).try_for_each(|line| self.aspirate(&mut root, line, depth)));
+            if searched.is_err() {
                 if root.lines == 1 || found.depth == 0 {
                     self.salvage(&mut root, &mut found);
                 }
@@ -74,21 +76,8 @@ impl<W: Watcher> Searcher<'_, W> {
         }
         let fate =
             |mv: Move| root.moves.iter().find(|listed| listed.mv == mv).map(|listed| (listed.verdict, listed.score));
-        let fates = self
-            .task
-            .root
-            .iter()
-            .map(|&(mv, _)| {
-                fate(mv).unwrap_or((
-                    Verdict::prune(if self.task.candidates().any(|(asked, _)| asked == mv) {
-                        Reason::Tables
-                    } else {
-                        Reason::Excluded
-                    }),
-                    None,
-                ))
-            })
-            .collect();
+        let fates =
+            self.task.root.iter().map(|&(mv, _)| fate(mv).unwrap_or_else(|| (self.task.left_out(mv), None))).collect();
         Report { found: self.progress(found.depth, found.lines), iterations, root: fates, stats: self.stats }
     }
 
@@ -112,7 +101,7 @@ impl<W: Watcher> Searcher<'_, W> {
 
     fn list_root(&mut self) -> Root {
         let (task, position) = (self.task, self.task.game.position());
-        let variety = task.setup.search.variety.max(task.limits.variety) as u64;
+        let variety = task.setup.search.variety.max(task.limits.variety);
         let guidance = task.guidance.as_ref();
         let luck = |mv: Move| match guidance {
             Some(guidance) => guidance
@@ -120,13 +109,22 @@ impl<W: Watcher> Searcher<'_, W> {
                 .iter()
                 .find(|(sound, _)| *sound == mv)
                 .map(|&(_, is_surest)| if is_surest { 0 } else { -UNSURE }),
-            None => Some((random::derive(task.seed ^ position.key(), u64::from(mv.bits())) % (variety + 1)) as i32),
+            None => Some(task.luck(mv, variety)),
         };
         let unjudged = Verdict::search(Reason::NotSelecting);
         let mut moves: Vec<RootMove> = task
             .candidates()
             .filter_map(|(mv, mark)| {
-                Some(RootMove { mv, mark, verdict: unjudged, luck: luck(mv)?, score: None, pv: vec![mv], nodes: 0 })
+                Some(RootMove {
+                    mv,
+                    mark,
+                    verdict: unjudged,
+                    luck: luck(mv)?,
+                    daring: 0,
+                    score: None,
+                    pv: vec![mv],
+                    nodes: 0,
+                })
             })
             .collect();
         let marks: Vec<Mark> = moves.iter().map(|listed| listed.mark).collect();
@@ -148,6 +146,26 @@ impl<W: Watcher> Searcher<'_, W> {
         });
         let kept = moves.iter().filter(|listed| listed.verdict.action != Action::Prune).count();
         Root { moves, cut, lines: task.limits.lines.clamp(1, kept) }
+    }
+
+    /// Gives the move that sets the best trap a favour of `search.risk`, and the others their share of it. So no move
+    /// is chosen that is worse than the best by more than that.
+    fn favour_traps(&mut self, root: &mut Root, depth: Depth) -> Result<(), Stopped> {
+        let risk = self.task.setup.search.risk;
+        let is_open = |score: &Score| risk > 0 && depth >= 3 && !score.is_proven() && self.task.guidance.is_none();
+        let Some(best) = root.moves[0].score.filter(is_open) else { return Ok(()) };
+        let node = self.root_node((depth - 2).max(Depth(2)), Window::above(best - Cp(risk + 1)));
+        let mut chances = Vec::new();
+        for listed in &root.moves {
+            let is_kept = listed.verdict.action != Action::Prune;
+            chances.push(if is_kept { self.chance_of_a_blunder(&node, listed.mv, best)? } else { 0 });
+        }
+        let highest = chances.iter().copied().max().unwrap_or(0).max(risk::WORTH_A_TRY);
+        for (listed, chance) in root.moves.iter_mut().zip(chances) {
+            let daring = risk * chance / highest;
+            listed.luck += daring - std::mem::replace(&mut listed.daring, daring);
+        }
+        Ok(())
     }
 
     /// Finds the best of the moves from `line` on. The score rarely moves far between iterations, and a

@@ -97,6 +97,11 @@ impl Budget {
         (Duration::from_secs_f64(usual.min(ceiling)), Duration::from_secs_f64((usual * params.stretch).min(ceiling)))
     }
 
+    /// Whether the search must end now.
+    pub(crate) fn is_over(&self, control: &Control) -> bool {
+        control.is_stopped() || (!control.is_pondering() && self.most.is_some_and(|most| control.elapsed() >= most))
+    }
+
     /// How long the search can expect to run, if it is timed.
     pub(crate) fn expected(&self) -> Option<Duration> {
         self.usual.into_iter().chain(self.most).min()

@@ -18,7 +18,8 @@ const PLAYER_OPTIONS: [(&str, &str); 7] = [
     ("Variety", "search.variety"),
 ];
 
-const SESSION_OPTIONS: [(&str, &str); 5] = [
+const SESSION_OPTIONS: [(&str, &str); 6] = [
+    ("Skill Level", "skill"),
     ("Ponder", "ponder"),
     ("MultiPV", "multipv"),
     ("UCI_Chess960", "chess960"),
@@ -33,6 +34,8 @@ const LOG_FILE: &str = "Debug Log File";
 params! {
     /// What concerns the dialogue, and not how the colony plays.
     pub(super) struct Settings {
+        /// 1 to 10 play as `level-1` to `level-10`, and 0 as 1. Above 10 the `Player` plays at full strength.
+        skill: i32 = 20, 0..=20;
         /// Tells a GUI that the engine can ponder.
         ponder: bool = false;
         /// How many of the best moves get a line.
@@ -52,6 +55,8 @@ pub(super) struct Options {
     pub(super) settings: Settings,
     /// Who plays when `Player` is empty.
     first_player: Player,
+    /// Who `Player` names, and plays unless `Skill Level` says otherwise.
+    chosen_player: Player,
     /// The parameters that options have set. They outlast a change of `Player`, since GUIs send options in any order.
     overrides: Vec<(String, Value)>,
     declares_tunables: bool,
@@ -61,6 +66,7 @@ impl Options {
     pub(super) fn new(player: Player, declares_tunables: bool) -> Self {
         Self {
             first_player: player.clone(),
+            chosen_player: player.clone(),
             player,
             settings: Settings::default(),
             overrides: Vec::new(),
@@ -99,11 +105,12 @@ impl Options {
         if name.eq_ignore_ascii_case(LOG_FILE) {
             speaker.record_to((!value.is_empty()).then(|| Path::new(value)))
         } else if name.eq_ignore_ascii_case(PLAYER) {
-            self.player = if value.is_empty() { self.first_player.clone() } else { Player::load(value)? }
-                .with(&self.overrides)?;
-            Ok(())
+            self.chosen_player = if value.is_empty() { self.first_player.clone() } else { Player::load(value)? };
+            self.seat_player()
         } else if let Some(key) = key_in(&SESSION_OPTIONS) {
-            assignment(&self.settings.parameters(), key).map(|assignment| self.settings.assign(&[assignment]))
+            let assignment = assignment(&self.settings.parameters(), key)?;
+            self.settings.assign(&[assignment]);
+            if key == "skill" { self.seat_player() } else { Ok(()) }
         } else if key_in(&PLAYER_OPTIONS).is_some() || name.contains('.') {
             let (key, value) = assignment(
                 &self.player.params().parameters(),
@@ -124,9 +131,23 @@ impl Options {
         }
     }
 
+    fn seat_player(&mut self) -> Result<()> {
+        let level = (self.settings.skill <= 10).then(|| Player::load(&format!("level-{}", self.settings.skill.max(1))));
+        // A GUI sends every option, wanted or not, and its defaults must not undo what makes a level.
+        let is_wanted = |(key, value): &&(String, Value)| {
+            level.is_none() || self.first_player.value_of(key).as_ref() != Some(value)
+        };
+        let overrides: Vec<_> = self.overrides.iter().filter(is_wanted).cloned().collect();
+        self.player = level.unwrap_or_else(|| Ok(self.chosen_player.clone()))?.with(&overrides)?;
+        Ok(())
+    }
+
     fn override_parameter(&mut self, key: String, value: Value) -> Result<()> {
         self.overrides.retain(|(earlier, _)| *earlier != key);
         self.overrides.push((key.clone(), value.clone()));
+        if self.settings.skill <= 10 {
+            return self.seat_player();
+        }
         self.player = self.player.with(&[(key, value)])?;
         Ok(())
     }

@@ -181,7 +181,7 @@ impl Session {
 
     fn seed(&self) -> u64 {
         if self.options.settings.seed == 0 {
-            jiff::Timestamp::now().as_nanosecond() as u64
+            crate::random::seed_from_the_clock()
         } else {
             self.options.settings.seed as u64
         }

@@ -283,7 +283,8 @@ impl Position {
         next
     }
 
-    /// The position if the side to move, which must not be in check, could pass. No repetition reaches across that.
+    /// The position if the side to move could pass. No repetition reaches across that. After a pass in check, it serves
+    /// only to count moves.
     #[inline(always)]
     pub(crate) fn after_a_pass(&self) -> Self {
         let mut next = Self { halfmoves: 0, ..self.clone() };

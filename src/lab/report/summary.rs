@@ -301,7 +301,7 @@ fn differences(manifest: &Manifest) -> BTreeMap<String, Vec<Option<String>>> {
 
 impl PlayerResult {
     /// The headings of [`PlayerResult::why`].
-    pub(crate) const WHY: [&str; 8] = [
+    pub(crate) const WHY: [&str; 10] = [
         "depth reached",
         "nodes a second",
         "branching factor",
@@ -309,11 +309,13 @@ impl PlayerResult {
         "pruned in the tree",
         "reduced in the tree",
         "cutoffs by the first move",
+        "checks",
+        "captures",
         "forfeits",
     ];
 
     /// How it searched, as text.
-    pub(crate) fn why(&self) -> [String; 8] {
+    pub(crate) fn why(&self) -> [String; 10] {
         let shown = |figure: Option<f64>, show: &dyn Fn(f64) -> String| figure.map_or_else(|| "-".to_owned(), show);
         let percent = |share: Option<f64>| shown(share, &|share| format!("{:.1}%", 100.0 * share));
         let forfeits: Vec<String> = self
@@ -331,6 +333,8 @@ impl PlayerResult {
             percent(profile.pruned_share),
             percent(profile.reduced_share),
             percent(profile.first_move_cutoff_share),
+            percent(profile.check_share),
+            percent(profile.capture_share),
             if forfeits.is_empty() { "none".to_owned() } else { forfeits.join(", ") },
         ]
     }
