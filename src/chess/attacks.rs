@@ -8,6 +8,7 @@ pub(crate) struct Coverage {
     pub(crate) by_role: ByRole<Bitboard>,
     pub(crate) any: Bitboard,
     pub(crate) twice: Bitboard,
+    pub(crate) thrice: Bitboard,
 }
 
 impl Coverage {
@@ -15,6 +16,7 @@ impl Coverage {
     #[inline(always)]
     pub(crate) fn add(&mut self, role: Role, squares: Bitboard) {
         *self.by_role.get_mut(role) |= squares;
+        self.thrice |= self.twice & squares;
         self.twice |= self.any & squares;
         self.any |= squares;
     }

@@ -42,6 +42,31 @@ pub(crate) fn relative(color: Color, square: Square) -> Square {
     square.xor(color.fold_wb(Square::A1, Square::A8))
 }
 
+/// For two squares: eight times the ranks between them plus the files, and the king steps.
+static APART: [[[u8; 2]; 64]; 64] = {
+    let mut table = [[[0; 2]; 64]; 64];
+    let mut pair = 0usize;
+    while pair < 64 * 64 {
+        let (from, to) = (pair / 64, pair % 64);
+        let (ranks, files) = ((from / 8).abs_diff(to / 8) as u8, (from % 8).abs_diff(to % 8) as u8);
+        table[from][to] = [8 * ranks + files, if ranks > files { ranks } else { files }];
+        pair += 1;
+    }
+    table
+};
+
+/// Eight times the ranks between two squares, plus the files.
+#[inline(always)]
+pub(crate) fn separation(from: Square, to: Square) -> usize {
+    usize::from(APART[from.to_usize()][to.to_usize()][0])
+}
+
+/// The king steps between two squares. A look-up is quicker than shakmaty's arithmetic.
+#[inline(always)]
+pub(crate) fn steps(from: Square, to: Square) -> usize {
+    usize::from(APART[from.to_usize()][to.to_usize()][1])
+}
+
 /// Pawn 0 to king 5, for tables of weights and history.
 #[inline(always)]
 pub(crate) const fn role_index(role: Role) -> usize {

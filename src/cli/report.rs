@@ -123,6 +123,8 @@ fn why(players: &[&PlayerResult]) -> String {
         "tree pruned",
         "reduced",
         "first-move cutoffs",
+        "checks",
+        "captures",
         "<forfeits",
     ]);
     players.iter().for_each(|player| table.row([player.name.clone()].into_iter().chain(player.why())));

@@ -4,7 +4,7 @@ use shakmaty::attacks::{bishop_attacks, king_attacks};
 
 use super::terms::*;
 use crate::chess::{
-    AttackMap, Bitboard, Color, Position, Role, Square, ahead_of, east, files_of, forward, role_index, west,
+    AttackMap, Bitboard, Color, Position, Role, Square, ahead_of, east, files_of, forward, role_index, steps, west,
 };
 
 /// What the officers aim at the enemy king.
@@ -79,8 +79,8 @@ fn of_role(
             index * 4 + (reach & !position.side(us) & !attacks.coverage[!us].any).count().min(3),
             1,
         );
-        sink.add(us, NEAR_OWN_KING, index * 8 + square.distance(position.king(us)) as usize, 1);
-        sink.add(us, NEAR_ENEMY_KING, index * 8 + square.distance(position.king(!us)) as usize, 1);
+        sink.add(us, NEAR_OWN_KING, index * 8 + steps(position.king(us), square), 1);
+        sink.add(us, NEAR_ENEMY_KING, index * 8 + steps(position.king(!us), square), 1);
         let on_zone = (reach & terrain.king_zone).count();
         sink.add(us, ZONE_ATTACKS, index * 4 + on_zone.min(3), 1);
         siege.attackers += usize::from(on_zone > 0);

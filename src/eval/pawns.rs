@@ -4,7 +4,7 @@ use shakmaty::attacks::pawn_attacks;
 
 use super::terms::*;
 use crate::chess::{
-    Bitboard, ByColor, Color, Position, Role, Square, ahead_of, east, files_of, forward, relative, west,
+    Bitboard, ByColor, Color, Position, Role, Square, ahead_of, east, files_of, forward, relative, steps, west,
 };
 use crate::random;
 
@@ -97,8 +97,8 @@ fn of_structure(position: &Position, us: Color, sink: &mut impl Sink) -> Bitboar
     for square in passers {
         let (rank, stop) = (place(square).0, forward(us, square.into()).first().unwrap_or(square));
         sink.add(us, PASSED_PAWN, rank * 4 + centrality(square), 1);
-        sink.add(us, PASSER_OWN_KING, rank * 8 + position.king(us).distance(stop) as usize, 1);
-        sink.add(us, PASSER_ENEMY_KING, rank * 8 + position.king(!us).distance(stop) as usize, 1);
+        sink.add(us, PASSER_OWN_KING, rank * 8 + steps(position.king(us), stop), 1);
+        sink.add(us, PASSER_ENEMY_KING, rank * 8 + steps(position.king(!us), stop), 1);
     }
     passers
 }
@@ -122,7 +122,7 @@ fn of_shelter(position: &Position, us: Color, sink: &mut impl Sink) {
     for (index, pawns) in
         [ours, theirs & !west(forward(!us, theirs)) & !east(forward(!us, theirs))].into_iter().enumerate()
     {
-        let distance = pawns.into_iter().map(|pawn| king.distance(pawn)).min().unwrap_or(0);
-        sink.add(us, KING_TO_PAWNS, index * 8 + distance as usize, 1);
+        let distance = pawns.into_iter().map(|pawn| steps(king, pawn)).min().unwrap_or(0);
+        sink.add(us, KING_TO_PAWNS, index * 8 + distance, 1);
     }
 }

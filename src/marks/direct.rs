@@ -1,7 +1,7 @@
 //! The three steps by direct call, for the nodes at which messages would cost too much.
 
 use super::{Inbox, MarkList, Me, Rulebook, Sink, Strengths, Sum, Surroundings, threat};
-use crate::chess::{AttackMap, Color, Move, Position, Role, Square, kernel};
+use crate::chess::{AttackMap, Bitboard, Color, Move, Position, Role, Square, kernel};
 
 /// Moves to be marked, with what the search already knows about their position.
 #[derive(Clone, Copy)]
@@ -33,13 +33,19 @@ impl Direct {
         }
         let all = Surroundings { position, last_move, coverage: &attacks.coverage, strengths: &self.strengths };
         let us = position.turn();
+        // Only a threatened piece reads its inbox under the built-in rules.
+        let listeners = if rulebook.custom().is_some() { Bitboard::FULL } else { attacks.coverage[!us].any };
         let piece_on = |square: Square| {
             let role = position.role_at(square).unwrap_or(Role::Pawn);
             Me {
                 square,
                 role,
                 attacks: attacks.of_piece(role.of(us), square),
-                inbox: Inbox::complete(position, us, square),
+                inbox: if listeners.contains(square) {
+                    Inbox::complete(position, us, square)
+                } else {
+                    Inbox::default()
+                },
             }
         };
         rulebook.mark(all, piece_on, moves, sink);

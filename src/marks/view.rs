@@ -82,11 +82,12 @@ impl<'a> View<'a> {
     /// What a colour's pieces have left on the squares in sight, whether or not they are in sight themselves.
     #[inline(always)]
     pub(crate) fn coverage(&self, color: Color) -> Coverage {
-        let Coverage { by_role, any, twice } = self.all.coverage[color];
+        let Coverage { by_role, any, twice, thrice } = self.all.coverage[color];
         Coverage {
             by_role: by_role.map(|squares| squares & self.sight),
             any: any & self.sight,
             twice: twice & self.sight,
+            thrice: thrice & self.sight,
         }
     }
 

@@ -4,7 +4,7 @@ use shakmaty::attacks::aligned;
 
 use super::Step;
 use super::step::bits;
-use crate::chess::{Bitboard, Role, Square, ahead_of, east, role_index, west};
+use crate::chess::{Bitboard, Role, Square, role_index, separation, steps};
 
 #[inline(always)]
 pub(super) fn target(step: &Step<'_>) -> usize {
@@ -16,12 +16,12 @@ pub(super) fn direction(&Step { scene, me, mv, to, .. }: &Step<'_>) -> usize {
     if me.castles(mv) {
         return 1 + usize::from(mv.to() < mv.from());
     }
-    3 + 8 * (7 + scene.number(to) / 8 - scene.number(me.square) / 8) + me.square.file().distance(to.file()) as usize
+    3 + 8 * (7 + scene.number(to) / 8 - scene.number(me.square) / 8) + separation(me.square, to) % 8
 }
 
 #[inline(always)]
 pub(super) fn contest(step: &Step<'_>) -> usize {
-    usize::from(step.scene.contest[step.to.to_usize()] & 127) + 128 * usize::from(step.victim.is_some())
+    usize::from(step.scene.contest[step.to.to_usize()]) + 256 * usize::from(step.victim.is_some())
 }
 
 #[inline(always)]
@@ -44,37 +44,22 @@ pub(super) fn promotion(step: &Step<'_>) -> usize {
     if step.role == step.me.role { 0 } else { 2 * role_index(step.role) - usize::from(step.is_safe) }
 }
 
-/// Doubles a case's number and adds whether the move is safe, leaving case 0 alone.
+/// Splits each case but 0 in two, by whether the move is safe.
 #[inline(always)]
 fn with_safety(step: &Step<'_>, case: usize) -> usize {
-    2 * case + usize::from(case != 0 && step.is_safe)
+    (2 * case).saturating_sub(usize::from(step.is_safe))
 }
 
 #[inline(always)]
 pub(super) fn attack(step: &Step<'_>) -> usize {
-    let theirs = &step.scene.theirs;
-    let (pieces, loose) = (&theirs.pieces, !theirs.cover.any);
-    let hits = |squares: Bitboard| (step.fresh() & squares).any();
-    let officers = pieces.knight | pieces.bishop | pieces.rook | pieces.queen;
-    let weak_pawns =
-        pieces.pawn & !theirs.cover.twice & !theirs.cover.by_role.pawn & (loose | step.scene.ours.cover.any);
-    with_safety(
-        step,
-        bits([
-            hits(pieces.pawn),
-            hits(weak_pawns),
-            hits(pieces.knight | pieces.bishop),
-            hits(pieces.rook),
-            hits(pieces.queen),
-            hits(officers & loose),
-        ]),
-    )
+    let fresh = step.fresh();
+    with_safety(step, bits(step.scene.quarry.map(|enemies| (fresh & enemies).any())))
 }
 
 #[inline(always)]
 pub(super) fn fork(step: &Step<'_>) -> usize {
     let theirs = &step.scene.theirs;
-    let dearer = match step.role {
+    let dearer = match step.me.role {
         Role::Pawn => theirs.all & !theirs.pieces.pawn,
         Role::Knight | Role::Bishop => theirs.pieces.rook | theirs.pieces.queen,
         Role::Rook => theirs.pieces.queen,
@@ -85,8 +70,8 @@ pub(super) fn fork(step: &Step<'_>) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn check(&Step { scene, reach, to, is_safe, .. }: &Step<'_>) -> usize {
-    if (reach & scene.theirs.pieces.king).is_empty() {
+pub(super) fn check(&Step { scene, me, reach, to, is_safe, .. }: &Step<'_>) -> usize {
+    if me.role == Role::King || (reach & scene.theirs.pieces.king).is_empty() {
         return 0;
     }
     1 + bits([is_safe, scene.king_ring.contains(to)]) + 4 * (scene.king_flights & !reach).count().min(3)
@@ -95,31 +80,29 @@ pub(super) fn check(&Step { scene, reach, to, is_safe, .. }: &Step<'_>) -> usize
 #[inline(always)]
 pub(super) fn pin(step: &Step<'_>) -> usize {
     let (scene, role) = (step.scene, step.me.role);
-    with_safety(
-        step,
-        bits([scene.at_king.pinning(role).contains(step.to), scene.at_queen.pinning(role).contains(step.to)]),
-    )
+    with_safety(step, bits([&scene.at_king, &scene.at_queen].map(|pins| pins.by(role).contains(step.to))))
 }
 
 #[inline(always)]
 pub(super) fn discovery(&Step { scene, me, to, is_safe, reach, victim, .. }: &Step<'_>) -> usize {
-    let [on_king, on_queen, on_rook] = scene.discoverers;
-    if !(on_king | on_queen | on_rook).contains(me.square) {
+    let [on_king, on_queen] = scene.discoverers;
+    if !(on_king | on_queen).contains(me.square) {
         return 0;
     }
     let pieces = &scene.theirs.pieces;
     let opens = |blockers: Bitboard, targets: Bitboard| {
         blockers.contains(me.square) && !targets.into_iter().any(|target| aligned(me.square, to, target))
     };
-    let target = [opens(on_king, pieces.king), opens(on_queen, pieces.queen), opens(on_rook, pieces.rook)]
-        .iter()
-        .position(|&opens| opens);
+    let target = [opens(on_king, pieces.king), opens(on_queen, pieces.queen)].iter().position(|&opens| opens);
     let does_more = victim.is_some() || (reach & (pieces.king | pieces.queen)).any();
     target.map_or(0, |target| 1 + 4 * target + bits([is_safe, does_more]))
 }
 
 #[inline(always)]
 pub(super) fn king_attack(step: &Step<'_>) -> usize {
+    if matches!(step.me.role, Role::Pawn | Role::King) {
+        return 0;
+    }
     let (scene, ring) = (step.scene, step.scene.king_ring);
     let joint = step.fresh() & ring & scene.ours.cover.any;
     with_safety(
@@ -132,21 +115,6 @@ pub(super) fn king_attack(step: &Step<'_>) -> usize {
 #[inline(always)]
 pub(super) fn approach(step: &Step<'_>) -> usize {
     step.scene.bearing(step.to)
-}
-
-#[inline(always)]
-pub(super) fn prospects(step: &Step<'_>) -> usize {
-    let (scene, role) = (step.scene, step.me.role);
-    let free = step.fresh() & !scene.ours.all;
-    let unguarded = free & !scene.theirs.cover.any;
-    with_safety(
-        step,
-        bits([
-            (unguarded & scene.at_king.attacking(role)).any(),
-            (unguarded & scene.at_queen.attacking(role)).any(),
-            (free & scene.outposts).any(),
-        ]),
-    )
 }
 
 #[inline(always)]
@@ -172,13 +140,8 @@ pub(super) fn protect(step: &Step<'_>) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn shelter(step: &Step<'_>) -> usize {
-    step.scene.ours.king.map_or(0, |king| king.distance(step.to) as usize)
-}
-
-#[inline(always)]
 pub(super) fn mobility(step: &Step<'_>) -> usize {
-    1 + step.scene.mobility(step.me.role, step.reach)
+    if step.me.role == Role::Pawn { 0 } else { 1 + step.scene.mobility(step.me.role, step.reach) }
 }
 
 #[inline(always)]
@@ -187,18 +150,21 @@ pub(super) fn ground(step: &Step<'_>) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn passed_pawn(&Step { view, scene, me, to, is_safe, .. }: &Step<'_>) -> usize {
-    let (us, here) = (view.us(), Bitboard::from_square(to));
+pub(super) fn pawn_chain(&Step { scene, me, to, .. }: &Step<'_>) -> usize {
+    if me.role == Role::Pawn { bits(scene.among_pawns.map(|squares| squares.contains(to))) } else { 0 }
+}
+
+#[inline(always)]
+pub(super) fn passed_pawn(&Step { scene, me, to, is_safe, .. }: &Step<'_>) -> usize {
     match me.role {
         Role::Pawn => {
-            let is_passed = (ahead_of(us, here | west(here) | east(here)) & scene.theirs.pieces.pawn).is_empty();
-            let has_neighbour = ((west(here) | east(here)) & scene.ours.pieces.pawn).any();
+            let (is_passed, has_neighbour) = (scene.beyond_their_pawns.contains(to), scene.among_pawns[0].contains(to));
             8 * (scene.number(to) / 8) + bits([is_passed, has_neighbour, is_safe])
         }
         Role::King | Role::Knight => {
             // For each side's foremost passed pawn: 1 for nearer to it, 2 for as near, and 3 for further.
             let change = |passer: Option<Square>| {
-                passer.map_or(0, |passer| (2 + passer.distance(to).cmp(&passer.distance(me.square)) as i32) as usize)
+                passer.map_or(0, |passer| (2 + steps(passer, to).cmp(&steps(passer, me.square)) as i32) as usize)
             };
             change(scene.ours.foremost_passer) + 4 * change(scene.theirs.foremost_passer)
         }
@@ -209,7 +175,12 @@ pub(super) fn passed_pawn(&Step { view, scene, me, to, is_safe, .. }: &Step<'_>)
 #[inline(always)]
 pub(super) fn last_move(step: &Step<'_>) -> usize {
     step.view.last_arrival().map_or(0, |arrival| {
-        let facts = [step.is_safe, step.fresh().contains(arrival), step.me.inbox.threatened_by.contains(arrival)];
-        1 + bits(facts) + 8 * arrival.distance(step.to).min(3) as usize
+        let facts = [
+            step.is_safe,
+            step.fresh().contains(arrival),
+            step.me.inbox.threatened_by.contains(arrival),
+            step.victim.is_some(),
+        ];
+        1 + bits(facts) + 16 * steps(arrival, step.to).min(3)
     })
 }

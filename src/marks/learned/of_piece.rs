@@ -2,6 +2,7 @@
 
 use super::Stance;
 use super::step::bits;
+use crate::chess::role_index;
 
 #[inline(always)]
 pub(super) fn origin(&Stance { scene, me, .. }: &Stance<'_>) -> usize {
@@ -12,11 +13,10 @@ pub(super) fn origin(&Stance { scene, me, .. }: &Stance<'_>) -> usize {
 #[inline(always)]
 pub(super) fn escape(&Stance { view, me, .. }: &Stance<'_>) -> usize {
     let (attackers, defenders) = (me.inbox.threatened_by, me.inbox.protected_by);
-    let mut cheapest = 6;
-    for attacker in attackers {
-        cheapest = cheapest.min([1, 2, 2, 3, 4, 5][crate::chess::role_index(view.role_at(attacker))]);
-    }
-    cheapest % 6 + 6 * usize::from(attackers.more_than_one()) + 12 * defenders.count().min(2)
+    let cheapest = attackers.into_iter().map(|attacker| [0u8, 1, 1, 2, 3, 4][role_index(view.role_at(attacker))]).min();
+    cheapest.map_or(0, |cheapest| {
+        1 + usize::from(cheapest) + 5 * usize::from(attackers.more_than_one()) + 10 * defenders.count().min(2)
+    })
 }
 
 #[inline(always)]
@@ -35,17 +35,21 @@ pub(super) fn old_approach(&Stance { scene, me, .. }: &Stance<'_>) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn old_shelter(&Stance { scene, me, .. }: &Stance<'_>) -> usize {
-    scene.ours.king.map_or(0, |king| king.distance(me.square) as usize)
-}
-
-#[inline(always)]
 pub(super) fn old_pressure(&Stance { scene, me, .. }: &Stance<'_>) -> usize {
     let (attacked, pawns) = (me.attacks & scene.theirs.all, scene.theirs.pieces.pawn);
     bits([(attacked & pawns).any(), (attacked & !pawns).any()]) + 4 * (me.attacks & scene.king_ring).count().min(3)
 }
 
 #[inline(always)]
-pub(super) fn exposure(&Stance { scene, me, .. }: &Stance<'_>) -> usize {
-    if scene.shields[0].contains(me.square) { 1 } else { 2 * usize::from(scene.shields[1].contains(me.square)) }
+pub(super) fn development(&Stance { scene, me, .. }: &Stance<'_>) -> usize {
+    1 + scene.backwardness + 8 * (scene.number(me.square) / 8).min(2)
+}
+
+#[inline(always)]
+pub(super) fn old_obstruction(&Stance { scene, me, .. }: &Stance<'_>) -> usize {
+    let (ours, theirs) = (&scene.ours.cover, &scene.theirs.cover);
+    let covers = [ours.by_role.pawn, ours.by_role.bishop, ours.by_role.rook, ours.by_role.queen]
+        .map(|squares| squares.contains(me.square));
+    let guards = me.attacks & scene.ours.all & theirs.any;
+    bits(covers) + 16 * bits([guards.any(), (guards & !ours.twice).any()])
 }

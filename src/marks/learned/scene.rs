@@ -1,9 +1,10 @@
 //! What a piece works out from its view before it looks at any move.
 
-use shakmaty::attacks::{between, bishop_attacks, king_attacks, knight_attacks, rook_attacks};
+use shakmaty::attacks::{between, bishop_attacks, king_attacks, rook_attacks};
 
 use crate::chess::{
-    Bitboard, ByRole, Color, Coverage, Role, Square, ahead_of, by_square, east, files_of, forward, relative, west,
+    Bitboard, ByRole, Color, Coverage, Role, Square, ahead_of, by_square, east, files_of, forward, relative,
+    separation, west,
 };
 use crate::marks::View;
 
@@ -15,24 +16,31 @@ pub(in crate::marks) struct Scene {
     pub(super) theirs: Army,
     pub(super) occupied: Bitboard,
     /// For each square: their cheapest attacker in three bits, then whether they cover it twice, and
-    /// whether we cover it once, twice and with a pawn.
+    /// whether we cover it thrice, once, twice and with a pawn.
     pub(super) contest: [u8; 64],
     /// For each square, the eight facts of [`ground`].
     pub(super) ground: [u8; 64],
     /// For each role, the squares that a cheaper enemy attacks.
     pub(super) perilous: ByRole<Bitboard>,
-    pub(super) outposts: Bitboard,
+    /// Where a piece would be outnumbered: for one that does not attack the square itself, and for one that does.
+    pub(super) outnumbered: [Bitboard; 2],
+    /// Enemies by what an attack on them means: pawns, weak pawns, minor pieces, rooks, queens, and undefended officers.
+    pub(super) quarry: [Bitboard; 6],
+    /// Squares by the pawns around them: see [`among_pawns`].
+    pub(super) among_pawns: [Bitboard; 7],
+    /// Where a pawn of ours would be passed.
+    pub(super) beyond_their_pawns: Bitboard,
+    /// Our knights and bishops that are still on the back rank, up to three, and four more if our king is in the centre.
+    pub(super) backwardness: usize,
     /// The squares between a friend in danger and the slider that attacks it.
     pub(super) interpositions: Bitboard,
     /// Their king's neighbours, and those that it could step to.
     pub(super) king_ring: Bitboard,
     pub(super) king_flights: Bitboard,
-    pub(super) at_king: Lines,
-    pub(super) at_queen: Lines,
-    /// Our pieces that alone stand between a friendly slider and their king, a queen, or a rook.
-    pub(super) discoverers: [Bitboard; 3],
-    /// Our pieces that alone stand between an enemy slider and our queen, or a rook.
-    pub(super) shields: [Bitboard; 2],
+    pub(super) at_king: Pins,
+    pub(super) at_queen: Pins,
+    /// Our pieces that alone stand between a friendly slider and their king, or a queen.
+    pub(super) discoverers: [Bitboard; 2],
 }
 
 pub(super) struct Army {
@@ -46,44 +54,32 @@ pub(super) struct Army {
     pub(super) pawn_reach: Bitboard,
 }
 
-/// The squares from which one enemy can be attacked or pinned against.
+/// The squares from which a slider would pin something to one enemy.
 #[derive(Default)]
-pub(super) struct Lines {
-    knight: Bitboard,
+pub(super) struct Pins {
     diagonal: Bitboard,
     straight: Bitboard,
-    diagonal_pins: Bitboard,
-    straight_pins: Bitboard,
 }
 
-impl Lines {
+impl Pins {
     #[inline(always)]
     fn to(target: Option<Square>, occupied: Bitboard, enemies: Bitboard) -> Self {
         let Some(target) = target else { return Self::default() };
         let (diagonal, straight) = (bishop_attacks(target, occupied), rook_attacks(target, occupied));
-        let diagonal_pins = bishop_attacks(target, occupied & !(diagonal & enemies)) & !diagonal;
-        let straight_pins = rook_attacks(target, occupied & !(straight & enemies)) & !straight;
-        Self { knight: knight_attacks(target), diagonal, straight, diagonal_pins, straight_pins }
+        Self {
+            diagonal: bishop_attacks(target, occupied & !(diagonal & enemies)) & !diagonal,
+            straight: rook_attacks(target, occupied & !(straight & enemies)) & !straight,
+        }
     }
 
     #[inline(always)]
-    pub(super) fn attacking(&self, role: Role) -> Bitboard {
-        if role == Role::Knight { self.knight } else { by_slider(role, self.diagonal, self.straight) }
-    }
-
-    #[inline(always)]
-    pub(super) fn pinning(&self, role: Role) -> Bitboard {
-        by_slider(role, self.diagonal_pins, self.straight_pins)
-    }
-}
-
-#[inline(always)]
-fn by_slider(role: Role, diagonal: Bitboard, straight: Bitboard) -> Bitboard {
-    match role {
-        Role::Bishop => diagonal,
-        Role::Rook => straight,
-        Role::Queen => diagonal | straight,
-        Role::Pawn | Role::Knight | Role::King => Bitboard::EMPTY,
+    pub(super) fn by(&self, role: Role) -> Bitboard {
+        match role {
+            Role::Bishop => self.diagonal,
+            Role::Rook => self.straight,
+            Role::Queen => self.diagonal | self.straight,
+            Role::Pawn | Role::Knight | Role::King => Bitboard::EMPTY,
+        }
     }
 }
 
@@ -114,12 +110,12 @@ impl Army {
     }
 }
 
-/// The pieces that alone stand between one of `targets` and one of an army's `sliders`.
+/// The pieces that alone stand between one of `targets` and one of an army's sliders.
 #[inline(always)]
-fn lone_blockers(targets: Bitboard, army: &Army, sliders: Bitboard, occupied: Bitboard) -> Bitboard {
+fn lone_blockers(targets: Bitboard, army: &Army, occupied: Bitboard) -> Bitboard {
     let mut lone = Bitboard::EMPTY;
     for target in targets {
-        for sniper in army.snipers(target) & sliders {
+        for sniper in army.snipers(target) {
             let blockers = between(target, sniper) & occupied;
             lone |= if blockers.more_than_one() { Bitboard::EMPTY } else { blockers };
         }
@@ -135,7 +131,16 @@ fn contest(ours: &Coverage, theirs: &Coverage) -> [u8; 64] {
     let queen = queen & !(pawn | minor | rook);
     let king = theirs.any & !(pawn | minor | rook | queen);
     // Pawn 1, minor piece 2, rook 3, queen 4 and king 5, bit by bit.
-    by_square([pawn | rook | king, minor | rook, queen | king, theirs.twice, ours.any, ours.twice, ours.by_role.pawn])
+    by_square([
+        pawn | rook | king,
+        minor | rook,
+        queen | king,
+        theirs.twice,
+        ours.thrice,
+        ours.any,
+        ours.twice,
+        ours.by_role.pawn,
+    ])
 }
 
 #[inline(always)]
@@ -151,6 +156,15 @@ fn ground(us: Color, ours: &Army, theirs: &Army, occupied: Bitboard) -> [u8; 64]
         ahead_of(!us, theirs.passers),
         ahead_of(!us, ours.passers) | ahead_of(us, theirs.passers),
     ])
+}
+
+/// Where a pawn would stand beside a friend, defend one, or have one that could still come up; and where it would stand
+/// beside an enemy pawn, attack one, be a step from attacking one, or be a step from blocking one.
+#[inline(always)]
+fn among_pawns(us: Color, ours: &Army, theirs: Bitboard) -> [Bitboard; 7] {
+    let [by_friend, by_enemy] = [ours.pieces.pawn, theirs].map(|pawns| west(pawns) | east(pawns));
+    let back = |squares: Bitboard| forward(!us, squares);
+    [by_friend, back(by_friend), ours.pawn_reach, by_enemy, back(by_enemy), back(back(by_enemy)), back(back(theirs))]
 }
 
 impl Scene {
@@ -179,31 +193,37 @@ impl Scene {
             }
         }
         let king_ring = theirs.king.map_or(Bitboard::EMPTY, king_attacks);
-        let uncovering =
-            |targets: Bitboard, sliders: Bitboard| lone_blockers(targets, &ours, sliders, occupied) & ours.all;
+        let uncovering = |targets: Bitboard| lone_blockers(targets, &ours, occupied) & ours.all;
+        let (ByRole { pawn, knight, bishop, rook, queen, .. }, loose) = (theirs.pieces, !theirs.cover.any);
+        let weak_pawns = pawn & !theirs.cover.twice & !theirs.cover.by_role.pawn & (loose | ours.cover.any);
         let is_mirrored = ours.king.is_some_and(|king| king.file() < shakmaty::File::E);
         Self {
-            phase: usize::from(view.phase() > 8) + usize::from(view.phase() > 19),
+            phase: usize::from(view.phase() > 8) + usize::from(view.phase() > 17) + usize::from(view.phase() > 22),
             turn: Square::new(us.fold_wb(0, 56) | if is_mirrored { 7 } else { 0 }),
             occupied,
             contest: contest(&ours.cover, &theirs.cover),
             ground: ground(us, &ours, &theirs, occupied),
             perilous,
-            outposts: ours.cover.by_role.pawn & !theirs.pawn_reach & !ours.all,
+            outnumbered: [
+                theirs.cover.any & !ours.cover.any
+                    | theirs.cover.twice & !ours.cover.twice & !ours.cover.by_role.pawn
+                    | theirs.cover.thrice & !ours.cover.thrice,
+                theirs.cover.any & !ours.cover.twice
+                    | theirs.cover.twice & !ours.cover.thrice & !ours.cover.by_role.pawn,
+            ],
+            backwardness: ((ours.pieces.knight | ours.pieces.bishop) & Bitboard::from_rank(us.backrank()))
+                .count()
+                .min(3)
+                + 4 * usize::from((ours.pieces.king & Bitboard(0x1818_1818_1818_1818)).any()),
+            quarry: [pawn, weak_pawns, knight | bishop, rook, queen, (knight | bishop | rook | queen) & loose],
+            among_pawns: among_pawns(us, &ours, pawn),
+            beyond_their_pawns: !(theirs.pawn_reach | ahead_of(!us, pawn)),
             interpositions,
             king_ring,
             king_flights: king_ring & !theirs.all & !ours.cover.any,
-            at_king: Lines::to(theirs.king, occupied, theirs.all),
-            at_queen: Lines::to(theirs.pieces.queen.single_square(), occupied, theirs.all),
-            discoverers: [
-                uncovering(theirs.pieces.king, ours.all),
-                uncovering(theirs.pieces.queen, ours.all),
-                uncovering(theirs.pieces.rook, ours.pieces.bishop),
-            ],
-            shields: [
-                lone_blockers(ours.pieces.queen, &theirs, !theirs.pieces.queen, occupied),
-                lone_blockers(ours.pieces.rook, &theirs, theirs.pieces.bishop, occupied),
-            ],
+            at_king: Pins::to(theirs.king, occupied, theirs.all),
+            at_queen: Pins::to(theirs.pieces.queen.single_square(), occupied, theirs.all),
+            discoverers: [uncovering(theirs.pieces.king), uncovering(queen)],
             ours,
             theirs,
         }
@@ -224,8 +244,6 @@ impl Scene {
     /// Which of 64 offsets from their king this is, from 1, or 0 if the king is out of sight.
     #[inline(always)]
     pub(super) fn bearing(&self, square: Square) -> usize {
-        self.theirs.king.map_or(0, |king| {
-            1 + (8 * king.rank().distance(square.rank()) + king.file().distance(square.file())) as usize
-        })
+        self.theirs.king.map_or(0, |king| 1 + separation(king, square))
     }
 }

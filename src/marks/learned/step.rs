@@ -31,16 +31,14 @@ impl<'a> Step<'a> {
     pub(super) fn new(Stance { view, scene, me }: Stance<'a>, mv: Move) -> Self {
         let (to, role, victim) = (me.landing(mv), me.becomes(mv), view.victim(me, mv));
         let reach = attacks_of(role.of(view.us()), to, scene.occupied.without(me.square));
-        // A pawn's step is the one move whose own attack is not among those that cover its target.
-        let support =
-            if me.role == Role::Pawn && victim.is_none() { scene.ours.cover.any } else { scene.ours.cover.twice };
-        let lost = *scene.perilous.get(role) | scene.theirs.cover.any & !support;
-        // The Board's maps settle most quiet moves, and only a capture or a crowded square is played out.
-        let is_safe = if me.role != Role::King && (victim.is_some() || (scene.theirs.cover.twice & !lost).contains(to))
-        {
+        // The Board's maps settle a quiet move, and only a capture is played out.
+        let is_safe = if me.role == Role::King {
+            true
+        } else if victim.is_some() {
             view.exchange_wins(mv, 0)
         } else {
-            !lost.contains(to)
+            // A pawn's step is the one move whose own attack is not among those that cover its target.
+            !(*scene.perilous.get(role) | scene.outnumbered[usize::from(me.role != Role::Pawn)]).contains(to)
         };
         Self { view, scene, me, mv, to, role, victim, reach, is_safe }
     }

@@ -39,19 +39,19 @@ terms! {
         /// The square that the piece leaves.
         origin: Control, 1 + 64;
         /// The cheapest enemy that has threatened it, how many have, and how many friends protect it.
-        escape: Survive, 6 * 2 * 3;
+        escape: Survive, 1 + 5 * 2 * 3;
         /// The open files, outposts and passed pawns that it leaves.
         old_ground: Control, 256;
         /// The safe squares that it has now.
         old_mobility: Control, 1 + 20;
         /// Where it stands now in relation to the enemy king.
         old_approach: Attack, 1 + 64;
-        /// How far it stands now from its own king.
-        old_shelter: Protect, 8;
         /// What it attacks now, and would stop attacking.
         old_pressure: Attack, 4 * 4;
-        /// It shields its queen or a rook from an enemy slider.
-        exposure: Protect, 3;
+        /// How far it has left home, while how many friends have yet to, and whether the king has castled.
+        development: Control, 1 + 8 * 3;
+        /// The friends whose lines it stands in, and whether it guards one that is attacked.
+        old_obstruction: Protect, 16 * 4;
     }
     of_move {
         /// The square that it goes to.
@@ -59,7 +59,7 @@ terms! {
         /// How far forward and sideways it goes, or that it castles.
         direction: Control, 3 + 15 * 8;
         /// The cheapest attacker of the target square, and how well each side covers it.
-        contest: Survive, 2 * 128;
+        contest: Survive, 2 * 256;
         /// Whether the exchange on the target square loses material, and whether the piece was in danger anyway.
         exchange: Survive, 4;
         /// The victim, and whether the exchange loses, is even or wins.
@@ -74,26 +74,24 @@ terms! {
         check: Attack, 1 + 2 * 2 * 4;
         /// It pins an enemy to the king or the queen.
         pin: Attack, 2 * 4;
-        /// It uncovers a friend's attack on the king, the queen or a rook.
-        discovery: Attack, 1 + 3 * 2 * 2;
+        /// It uncovers a friend's attack on the king or the queen.
+        discovery: Attack, 1 + 2 * 2 * 2;
         /// The squares beside the enemy king that it attacks, and whether friends attack them too.
         king_attack: Attack, 4 * 3 * 2;
         /// Where it lands in relation to the enemy king.
         approach: Attack, 1 + 64;
-        /// What it could do next: give a safe check, hit the queen, or reach an outpost.
-        prospects: Attack, 2 * 8;
         /// The attacked friends that it newly protects or abandons, and whether it steps between one and its attacker.
         protect: Protect, 2 * 32;
-        /// How far it lands from its own king.
-        shelter: Protect, 8;
         /// The safe squares that it would have.
         mobility: Control, 1 + 20;
         /// The open files, outposts and passed pawns at the target square.
         ground: Control, 256;
+        /// For a pawn, the pawns of both colours that it comes to stand among.
+        pawn_chain: Control, 128;
         /// A pawn's rank, and whether it is passed or has a neighbour. For another piece, how much nearer it gets to a passed pawn.
         passed_pawn: Control, 8 * 8;
         /// It takes, attacks or flees from the piece that just moved, or goes near it.
-        last_move: Capture, 1 + 8 * 4;
+        last_move: Capture, 1 + 16 * 4;
     }
 }
 

@@ -10,8 +10,8 @@ use crate::marks::{Mark, MarksParams, Sink};
 
 const BUILT_IN: &str = include_str!("../../../config/weights/marks.json");
 
-/// Endgame, middlegame and opening.
-pub(super) const PHASES: usize = 3;
+/// Endgame, late and early middlegame, and opening.
+pub(super) const PHASES: usize = 4;
 const PAGES: usize = PHASES * 6;
 const PAGE: usize = OFFSETS[TERMS.len()];
 const WEIGHT_COUNT: usize = PAGES * PAGE;

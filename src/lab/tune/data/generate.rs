@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use super::store::{self, Taught};
 use super::{Lesson, Teacher, Workshop};
 use crate::chess::Game;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::formats::digest;
 use crate::lab::openings::Openings;
 use crate::lab::output::{self, Output};
@@ -18,7 +18,7 @@ use crate::random;
 
 /// Later than in a match, so that there are won positions to learn from too.
 const ADJUDICATION: Adjudication = Adjudication { resign_cp: 1000, ..Adjudication::USUAL };
-const MOST_PLIES: usize = 400;
+const MOST_OPENINGS: u64 = 1_000_000;
 
 /// Hands `take` the lessons of each game, until there have been `positions` of them.
 pub(super) fn lessons(
@@ -49,13 +49,16 @@ pub(super) fn lessons(
     }
 
     probe::check_obeys(&teacher.entrant, teacher.limit, workshop.cancel)?;
+    // Openings of its own, which no match with a small seed will use.
+    let seed = random::derive(seed, u64::from_be_bytes(*b"teaching"));
+    let openings = Openings::new(teacher.openings.as_ref().map(|(path, _)| path.as_path()), MOST_OPENINGS, seed)?;
+    if openings.listed().is_some_and(|games| games.iter().any(|game| game.start() != Game::new().start() || game.is_chess960())) {
+        refuse!("a teacher's `openings` must be games in PGN that begin at the standard position");
+    }
     let mut file = Output::resume(&path, length)?;
     if length == 0 {
         file.write_bytes(&store::header())?;
     }
-    // Openings of its own, which no match with a small seed will use.
-    let seed = random::derive(seed, u64::from_be_bytes(*b"teaching"));
-    let openings = Openings::new(None, 0, seed)?;
     let play = |seat: &mut Seat, index: u64| teacher.play(seat, openings.get(index), random::derive(seed, index));
     workshop.meter.begin(&format!("positions from {}", teacher.entrant.name()), positions_stored, positions);
     pool::run_in_order(
@@ -75,11 +78,12 @@ pub(super) fn lessons(
 
 impl Teacher {
     fn play(&self, seat: &mut Seat, opening: Game, seed: u64) -> Result<Taught> {
-        let mut notes = vec![None; opening.moves().len()];
+        // The teacher plays at least a few moves, however long the opening.
+        let (mut notes, plies) = (vec![None; opening.moves().len()], self.plies.max(opening.moves().len() + 20));
         seat.new_game(&opening, seed)?;
         let mut referee = Referee::new(opening, Rules { adjudication: ADJUDICATION, ..Rules::new(self.limit) });
         let mut chance = random::generator(seed, 0);
-        while referee.finish().is_none() && notes.len() < MOST_PLIES {
+        while referee.finish().is_none() && notes.len() < plies {
             let moves = referee.game().position().legal_moves();
             if let Some(&mv) = moves.choose(&mut chance).filter(|_| chance.random_bool(self.random_moves)) {
                 referee.impose(mv);

@@ -22,6 +22,8 @@ use crate::random;
 /// At about fifty bytes each, this is what a large machine can hold.
 const MOST_POSITIONS: u64 = 500_000_000;
 
+const MOST_PLIES: usize = 400;
+
 /// A `[[data]]` table as the recipe has it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,6 +31,8 @@ pub(super) struct Written {
     teacher: Option<String>,
     limit: Option<Limit>,
     random_moves: Option<f64>,
+    openings: Option<PathBuf>,
+    plies: Option<usize>,
     file: Option<PathBuf>,
     positions: Option<u64>,
 }
@@ -52,6 +56,10 @@ struct Teacher {
     limit: Limit,
     /// The share of moves that are made at random. A search meets lopsided positions all the time, and good games seldom do.
     random_moves: f64,
+    /// A file of openings, and its hash.
+    openings: Option<(PathBuf, String)>,
+    /// A game is broken off here, with no result.
+    plies: usize,
 }
 
 /// A position, and whatever is known about it.
@@ -86,7 +94,12 @@ impl Teacher {
     fn identity(&self) -> serde_json::Value {
         let mut teacher = Contestant::new(&self.entrant, self.limit);
         teacher.entrant.forget_paths();
-        json!({ "teacher": teacher, "random_moves": self.random_moves })
+        let mut identity = json!({ "teacher": teacher, "random_moves": self.random_moves });
+        if self.openings.is_some() || self.plies != MOST_PLIES {
+            identity["games"] =
+                json!({ "openings": self.openings.as_ref().map(|(_, sha256)| sha256), "plies": self.plies });
+        }
+        identity
     }
 }
 
@@ -96,18 +109,33 @@ impl Source {
             Written { teacher: Some(spec), file: None, .. } => {
                 let random_moves = written.random_moves.unwrap_or(0.02);
                 within("random_moves", random_moves, 0.0..=0.5)?;
+                let plies = written.plies.unwrap_or(MOST_PLIES);
+                within("plies", plies, 40..=MOST_PLIES)?;
+                let openings = written.openings.as_ref().map(|path| folder.join(path));
                 Origin::Teacher(Teacher {
+                    plies,
+                    openings: openings.map(|path| digest::of_file(&path).map(|sha256| (path, sha256))).transpose()?,
                     entrant: Entrant::parse(spec, folder)?,
                     limit: written.limit.unwrap_or(Limit::Nodes(5000)),
                     random_moves,
                 })
             }
-            Written { file: Some(path), teacher: None, limit: None, random_moves: None, .. } => {
+            Written {
+                file: Some(path),
+                teacher: None,
+                limit: None,
+                random_moves: None,
+                openings: None,
+                plies: None,
+                ..
+            } => {
                 let path = folder.join(path);
                 text::check_rereadable(&path)?;
                 Origin::File { sha256: digest::of_file(&path)?, path }
             }
-            _ => refuse!("a [[data]] table needs either a `teacher`, with any `limit` and `random_moves`, or a `file`"),
+            _ => refuse!(
+                "a [[data]] table needs either a `teacher`, with any `limit`, `random_moves`, `openings` and `plies`, or a `file`"
+            ),
         };
         let positions = written.positions.unwrap_or(if written.file.is_some() { MOST_POSITIONS } else { 100_000 });
         within("positions", positions, 1..=MOST_POSITIONS).map(|()| Self { origin, positions })
