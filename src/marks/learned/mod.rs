@@ -29,7 +29,7 @@ impl Rule for Learned {
 
     #[inline(always)]
     fn judge(&self, view: &View<'_>, scene: &Scene, me: &Me, moves: &[Move], sink: &mut impl Sink) {
-        let page = self.page(scene.phase, me.role);
+        let page = self.page(scene.stage, me.role);
         let stance = Stance { view, scene, me };
         sink.open_piece();
         terms::weigh_stance(&stance, page, sink);

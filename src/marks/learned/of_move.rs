@@ -145,6 +145,13 @@ pub(super) fn mobility(step: &Step<'_>) -> usize {
 }
 
 #[inline(always)]
+pub(super) fn dispute(step: &Step<'_>) -> usize {
+    let [theirs, ours] = step.scene.disputed.map(|squares| (step.fresh() & squares).count().min(3));
+    let loose = step.scene.ours.all & !step.scene.ours.cover.any;
+    4 * theirs + ours + 16 * usize::from((step.reach & loose.without(step.me.square)).any())
+}
+
+#[inline(always)]
 pub(super) fn ground(step: &Step<'_>) -> usize {
     usize::from(step.scene.ground[step.to.to_usize()])
 }

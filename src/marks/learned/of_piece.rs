@@ -2,7 +2,7 @@
 
 use super::Stance;
 use super::step::bits;
-use crate::chess::role_index;
+use crate::chess::{Role, role_index};
 
 #[inline(always)]
 pub(super) fn origin(&Stance { scene, me, .. }: &Stance<'_>) -> usize {
@@ -51,5 +51,16 @@ pub(super) fn old_obstruction(&Stance { scene, me, .. }: &Stance<'_>) -> usize {
     let covers = [ours.by_role.pawn, ours.by_role.bishop, ours.by_role.rook, ours.by_role.queen]
         .map(|squares| squares.contains(me.square));
     let guards = me.attacks & scene.ours.all & theirs.any;
-    bits(covers) + 16 * bits([guards.any(), (guards & !ours.twice).any()])
+    bits(covers) + 16 * bits([guards.any(), (guards & !ours.twice).any(), (me.attacks & scene.ours.all & !ours.twice & !scene.ours.pieces.king).any()])
+}
+
+#[inline(always)]
+pub(super) fn old_dispute(&Stance { scene, me, .. }: &Stance<'_>) -> usize {
+    let [theirs, ours] = scene.disputed.map(|squares| (me.attacks & squares).count().min(3));
+    4 * theirs + ours + 16 * usize::from((me.attacks & scene.quarry[1]).any())
+}
+
+#[inline(always)]
+pub(super) fn old_pawn_chain(&Stance { scene, me, .. }: &Stance<'_>) -> usize {
+    if me.role == Role::Pawn { bits(scene.among_pawns.map(|squares| squares.contains(me.square))) } else { 0 }
 }

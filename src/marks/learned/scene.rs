@@ -9,7 +9,8 @@ use crate::chess::{
 use crate::marks::View;
 
 pub(in crate::marks) struct Scene {
-    pub(super) phase: usize,
+    /// Which kind of position it is: see [`stage`].
+    pub(super) stage: usize,
     /// Turns the board so that we play up it, with our king on the right.
     pub(super) turn: Square,
     pub(super) ours: Army,
@@ -26,6 +27,8 @@ pub(in crate::marks) struct Scene {
     pub(super) outnumbered: [Bitboard; 2],
     /// Enemies by what an attack on them means: pawns, weak pawns, minor pieces, rooks, queens, and undefended officers.
     pub(super) quarry: [Bitboard; 6],
+    /// The empty squares that both sides' officers could use, in the enemy's half and in ours.
+    pub(super) disputed: [Bitboard; 2],
     /// Squares by the pawns around them: see [`among_pawns`].
     pub(super) among_pawns: [Bitboard; 7],
     /// Where a pawn of ours would be passed.
@@ -167,6 +170,24 @@ fn among_pawns(us: Color, ours: &Army, theirs: Bitboard) -> [Bitboard; 7] {
     [by_friend, back(by_friend), ours.pawn_reach, by_enemy, back(by_enemy), back(back(by_enemy)), back(back(theirs))]
 }
 
+/// The kinds of position that have weights of their own.
+pub(super) const STAGES: usize = 8;
+
+/// An ending, and a late middlegame without and with our queen. Then, with most pieces on: our king in the centre, early
+/// or later; the kings on opposite wings; and on the same wing, in an open or a closed position.
+#[inline(always)]
+fn stage(view: &View<'_>, ours: &Army, theirs: &Army) -> usize {
+    const CENTRE_FILES: Bitboard = Bitboard(0x1818_1818_1818_1818);
+    const QUEENSIDE: Bitboard = Bitboard(0x0f0f_0f0f_0f0f_0f0f);
+    match view.phase() {
+        ..=7 => 0,
+        ..=16 => 1 + usize::from(ours.pieces.queen.any()),
+        phase if (ours.pieces.king & CENTRE_FILES).any() => 3 + usize::from(phase < 23),
+        _ if ((ours.pieces.king | theirs.pieces.king) & QUEENSIDE).count() == 1 => 5,
+        _ => 6 + usize::from((ours.pieces.pawn | theirs.pieces.pawn).count() >= 13),
+    }
+}
+
 impl Scene {
     #[inline(always)]
     pub(super) fn new(view: &View<'_>) -> Self {
@@ -196,9 +217,10 @@ impl Scene {
         let uncovering = |targets: Bitboard| lone_blockers(targets, &ours, occupied) & ours.all;
         let (ByRole { pawn, knight, bishop, rook, queen, .. }, loose) = (theirs.pieces, !theirs.cover.any);
         let weak_pawns = pawn & !theirs.cover.twice & !theirs.cover.by_role.pawn & (loose | ours.cover.any);
+        let their_half = Bitboard(us.fold_wb(0xffff_ffff_0000_0000, 0xffff_ffff));
         let is_mirrored = ours.king.is_some_and(|king| king.file() < shakmaty::File::E);
         Self {
-            phase: usize::from(view.phase() > 8) + usize::from(view.phase() > 17) + usize::from(view.phase() > 22),
+            stage: stage(view, &ours, &theirs),
             turn: Square::new(us.fold_wb(0, 56) | if is_mirrored { 7 } else { 0 }),
             occupied,
             contest: contest(&ours.cover, &theirs.cover),
@@ -216,6 +238,7 @@ impl Scene {
                 .min(3)
                 + 4 * usize::from((ours.pieces.king & Bitboard(0x1818_1818_1818_1818)).any()),
             quarry: [pawn, weak_pawns, knight | bishop, rook, queen, (knight | bishop | rook | queen) & loose],
+            disputed: [their_half, !their_half].map(|half| half & !occupied & theirs.cover.any & !by_pawn & !ours.cover.by_role.pawn),
             among_pawns: among_pawns(us, &ours, pawn),
             beyond_their_pawns: !(theirs.pawn_reach | ahead_of(!us, pawn)),
             interpositions,

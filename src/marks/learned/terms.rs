@@ -50,8 +50,12 @@ terms! {
         old_pressure: Attack, 4 * 4;
         /// How far it has left home, while how many friends have yet to, and whether the king has castled.
         development: Control, 1 + 8 * 3;
-        /// The friends whose lines it stands in, and whether it guards one that is attacked.
-        old_obstruction: Protect, 16 * 4;
+        /// The friends whose lines it stands in, and whether it guards one, attacked or not.
+        old_obstruction: Protect, 16 * 8;
+        /// The disputed squares and weak pawns that it bears on now.
+        old_dispute: Control, 32;
+        /// For a pawn, the pawns of both colours that it stands among.
+        old_pawn_chain: Control, 128;
     }
     of_move {
         /// The square that it goes to.
@@ -86,6 +90,8 @@ terms! {
         mobility: Control, 1 + 20;
         /// The open files, outposts and passed pawns at the target square.
         ground: Control, 256;
+        /// The squares that it would dispute with the enemy's pieces, and whether it would guard a loose friend.
+        dispute: Control, 32;
         /// For a pawn, the pawns of both colours that it comes to stand among.
         pawn_chain: Control, 128;
         /// A pawn's rank, and whether it is passed or has a neighbour. For another piece, how much nearer it gets to a passed pawn.

@@ -1,7 +1,8 @@
-//! The learned weights: a page of them for each phase of the game and each role.
+//! The learned weights: a page of them for each stage of the game and each role.
 
 use std::sync::LazyLock;
 
+use super::scene::STAGES;
 use super::terms::{CASES, OFFSETS, TERMS};
 use crate::chess::{Role, role_index};
 use crate::error::{Error, Result};
@@ -10,9 +11,7 @@ use crate::marks::{Mark, MarksParams, Sink};
 
 const BUILT_IN: &str = include_str!("../../../config/weights/marks.json");
 
-/// Endgame, late and early middlegame, and opening.
-pub(super) const PHASES: usize = 4;
-const PAGES: usize = PHASES * 6;
+const PAGES: usize = STAGES * 6;
 const PAGE: usize = OFFSETS[TERMS.len()];
 const WEIGHT_COUNT: usize = PAGES * PAGE;
 
@@ -40,7 +39,7 @@ impl Page<'_> {
     }
 }
 
-/// Each weight's index in memory and its term, in the order of a file, where each term's array runs by phase, role and case.
+/// Each weight's index in memory and its term, in the order of a file, where each term's array runs by stage, role and case.
 fn file_order() -> impl Iterator<Item = (usize, usize)> {
     (0..TERMS.len()).flat_map(|term| {
         (0..PAGES).flat_map(move |page| (0..CASES[term]).map(move |case| (page * PAGE + OFFSETS[term] + case, term)))
@@ -88,9 +87,9 @@ impl Learned {
         owners
     }
 
-    /// The weights of the same case and role in each phase.
-    pub(crate) fn across_phases() -> impl Iterator<Item = [usize; PHASES]> {
-        (0..6 * PAGE).map(|index| std::array::from_fn(|phase| phase * 6 * PAGE + index))
+    /// The weights of the same case and role in each stage.
+    pub(crate) fn across_stages() -> impl Iterator<Item = [usize; STAGES]> {
+        (0..6 * PAGE).map(|index| std::array::from_fn(|stage| stage * 6 * PAGE + index))
     }
 
     pub(crate) fn fitted(&self) -> &[i32] {
@@ -103,8 +102,8 @@ impl Learned {
     }
 
     #[inline(always)]
-    pub(super) fn page(&self, phase: usize, role: Role) -> Page<'_> {
-        let page = phase.min(PHASES - 1) * 6 + role_index(role);
+    pub(super) fn page(&self, stage: usize, role: Role) -> Page<'_> {
+        let page = stage.min(STAGES - 1) * 6 + role_index(role);
         Page { weights: &self.pages[page], first: page * PAGE }
     }
 }

@@ -11,7 +11,7 @@ use crate::random;
 
 /// The weights are fitted in natural units, in which a step is a tenth.
 const STEP: f32 = 0.1;
-/// With a `decay` of 1: the belief that a weight is near zero, and near its fellows in the other phases.
+/// With a `decay` of 1: the belief that a weight is near zero, and near its fellows in the other stages.
 const SMALLNESS: f32 = 1.0;
 const SAMENESS: f32 = 8.0;
 
@@ -158,7 +158,7 @@ impl Model for Marks<'_> {
     }
 
     fn add_prior(&self, values: &[f32], strength: f32, gradient: &mut [f32]) {
-        for fellows in Learned::across_phases() {
+        for fellows in Learned::across_stages() {
             let mean = fellows.iter().map(|&index| values[index]).sum::<f32>() / fellows.len() as f32;
             fellows.into_iter().for_each(|index| {
                 gradient[index] += strength * (SMALLNESS * values[index] + SAMENESS * (values[index] - mean))
