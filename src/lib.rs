@@ -37,6 +37,7 @@ mod params;
 mod random;
 mod search;
 mod uci;
+mod web;
 
 pub use agents::{Decision, Engine, Explanation, MarkedMove};
 pub use chess::{Game, Score};

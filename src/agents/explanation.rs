@@ -24,9 +24,23 @@ pub struct Explanation {
     pub black_strength: Vec<f64>,
     /// Every legal move, best mark first.
     pub moves: Vec<MarkedMove>,
+    /// Every `Threatened` message of the round.
+    pub(crate) threats: Vec<Threat>,
     /// A historical player's own terms for the position as it stands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) position_terms: Option<NamedNumbers>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub(crate) struct Threat {
+    #[serde(serialize_with = "by_its_name")]
+    pub(crate) from: Square,
+    #[serde(serialize_with = "by_its_name")]
+    pub(crate) to: Square,
+}
+
+fn by_its_name<S: serde::Serializer>(square: &Square, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(square)
 }
 
 type NamedNumbers = serde_json::Map<String, serde_json::Value>;
@@ -134,8 +148,10 @@ impl Explanation {
         moves.sort_by_key(|marked| marked.rank);
         let strength =
             |color: Color| Square::ALL.map(|square| answers.field.strengths.on(color, square).natural()).to_vec();
+        let warnings = position.occupied().into_iter().zip(&answers.warned);
+        let threats = warnings.flat_map(|(from, enemies)| enemies.into_iter().map(move |to| Threat { from, to })).collect();
         let position_terms = classic.standing(player.params().search.algorithm, position).map(by_name);
-        Self { white_strength: strength(Color::White), black_strength: strength(Color::Black), moves, position_terms }
+        Self { white_strength: strength(Color::White), black_strength: strength(Color::Black), moves, threats, position_terms }
     }
 
     pub(super) fn before_search(game: &Game, player: &Player, answers: &Answers) -> Self {

@@ -19,3 +19,13 @@ pub use explanation::{Explanation, MarkedMove};
 
 /// The `tracing` target of messages below the root, which are too many to show unasked.
 pub(crate) const TREE_TARGET: &str = "marchant::tree";
+
+/// The `tracing` target of spans that say which `actor` is at which `task`. They are never entered: the work lasts until they close.
+pub(crate) const TIMELINE_TARGET: &str = "marchant::timeline";
+
+macro_rules! at_work {
+    ($actor:expr, $task:expr $(, $($more:tt)*)?) => {
+        tracing::trace_span!(target: $crate::agents::TIMELINE_TARGET, parent: None, "work", actor = %$actor, task = $task $(, $($more)*)?)
+    };
+}
+use at_work;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use actix::{Actor, ActorContext, Addr, AsyncContext, Context, Handler, Message, WrapFuture};
 use tracing::{Span, debug, debug_span};
 
+use super::at_work;
 use super::board::{Board, Field, Strength};
 use super::round::{Fault, PATIENCE, Round, RoundId, say};
 use crate::chess::{Bitboard, Move, PieceId, Role, Square, attacks_of, role_name};
@@ -95,6 +96,7 @@ impl Handler<Survey> for Piece {
     fn handle(&mut self, Survey(round): Survey, context: &mut Context<Self>) -> Option<Bitboard> {
         let (me, span) = self.join(&round)?;
         let _entered = span.enter();
+        let _work = at_work!(self.id, "Survey");
         self.record.rounds += 1;
         self.strengthen(&round, me.attacks, self.rulebook.threat, Some(me.role));
         let enemies = me.attacks & round.position.side(!self.id.born_as.color);
@@ -178,6 +180,7 @@ impl Handler<Respond> for Piece {
     fn handle(&mut self, Respond(round): Respond, _: &mut Context<Self>) -> Option<()> {
         let (me, span) = self.join(&round)?;
         let _entered = span.enter();
+        let _work = at_work!(self.id, "Respond");
         let wanted = threat::interpositions(me.square, &me.inbox);
         if wanted.any() {
             self.strengthen(&round, wanted, self.rulebook.value(me.role), None);
@@ -216,6 +219,7 @@ impl Handler<Propose> for Piece {
     fn handle(&mut self, Propose { round, field, moves }: Propose, _: &mut Context<Self>) -> Option<Marks> {
         let (me, span) = self.join(&round)?;
         let _entered = span.enter();
+        let _work = at_work!(self.id, "Propose");
         let all = Surroundings {
             position: &round.position,
             last_move: round.last_move,

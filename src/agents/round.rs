@@ -11,6 +11,7 @@ use actix::{Addr, Handler, MailboxError, Message};
 use tokio::time::{Instant, timeout, timeout_at};
 use tracing::{Span, warn};
 
+use super::at_work;
 use super::board::{Board, Field, Look};
 use super::piece::{Marks, Piece, Proposal, Propose, Respond, Survey};
 use super::roster::{Cast, Muster, Replace, Roster};
@@ -93,6 +94,8 @@ pub(super) struct Answers {
     /// One for each move of the question, in its order.
     pub(super) proposals: Vec<Proposal>,
     pub(super) field: Arc<Field>,
+    /// The enemies that each piece warned, in the order of their squares.
+    pub(super) warned: Vec<Bitboard>,
     pub(super) messages: u64,
 }
 
@@ -140,6 +143,7 @@ impl Assembly {
     }
 
     async fn hold_round(&self, question: &mut Question) -> Result<Answers, Setback> {
+        let _work = at_work!("God", if question.line.is_none() { "round at the root" } else { "round in the tree" });
         self.rounds.set(self.rounds.get() + 1);
         let round = Arc::new(Round {
             id: RoundId(self.rounds.get()),
@@ -154,7 +158,7 @@ impl Assembly {
         // A piece sends its own messages before it replies, and mailboxes keep order. So once every
         // reply to one step is in, the next step's messages queue behind all that it caused.
         let warned = ask_each(&round, "Survey", round.position.occupied(), |_| Survey(round.clone())).await?;
-        let threatened = warned.into_iter().fold(Bitboard::EMPTY, Bitboard::with_const);
+        let threatened = warned.iter().copied().fold(Bitboard::EMPTY, Bitboard::with_const);
         ask_each(&round, "Respond", threatened, |_| Respond(round.clone())).await?;
 
         round.span.in_scope(|| say!(round, "Look", "Board", "from God"));
@@ -171,7 +175,7 @@ impl Assembly {
 
         let mut proposals: Vec<Proposal> = marks.into_iter().flat_map(|Marks(proposals)| proposals).collect();
         proposals.sort_by_cached_key(|proposal| question.moves.iter().position(|&mv| mv == proposal.mv));
-        Ok(Answers { proposals, field, messages: round.messages.load(Relaxed) })
+        Ok(Answers { proposals, field, warned, messages: round.messages.load(Relaxed) })
     }
 }
 

@@ -1,14 +1,17 @@
 //! `marchant explain`
 
+use std::path::PathBuf;
+
 use anstyle::{Ansi256Color, Style};
 
-use super::args::PositionArgs;
+use super::args::{PositionArgs, create_outputs};
 use super::console::{self, BOLD, DIM, styled};
 use super::table::Table;
 use crate::agents::{Engine, Explanation, MarkedMove};
 use crate::chess::{Game, Square};
 use crate::config::Player;
 use crate::error::Result;
+use crate::lab::picture::{self, Look};
 use crate::search::Algorithm;
 
 /// More terms than this do not fit across a terminal as columns.
@@ -21,6 +24,12 @@ pub(super) struct Args {
     player: String,
     #[command(flatten)]
     position: PositionArgs,
+    /// Draw the position, its strengths and its threats in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long, requires = "svg")]
+    overwrite: bool,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -31,6 +40,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let name = player.name().to_owned();
     let has_remarks = matches!(player.params().search.algorithm, Algorithm::ShannonB | Algorithm::Torres);
     let explanation = Engine::new(player)?.explain(&game)?;
+    if let [Some(mut file)] = create_outputs([&args.svg], args.overwrite)? {
+        file.write(&(picture::draw(&game, &explanation, &Look::default()) + "\n"))?;
+    }
     if args.json {
         #[derive(serde::Serialize)]
         struct Document {

@@ -7,18 +7,20 @@ use serde_json::{Map, Value};
 use tracing::field::{Field, Visit};
 use tracing::span::{Attributes, Id};
 use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::{Context, SubscriberExt};
 use tracing_subscriber::registry::LookupSpan;
 use tracing_subscriber::{EnvFilter, Layer};
 
 use super::console::{self, DIM, ERROR, WARNING, styled};
-use crate::agents::TREE_TARGET;
+use super::timeline::Timeline;
+use crate::agents::{TIMELINE_TARGET, TREE_TARGET};
 use crate::lab::log::{Log, Record};
 use crate::lab::selfplay::COMMENTARY;
 use crate::uci::Speaker;
 
 /// `RUST_LOG` sets the level unless a flag does.
-pub(super) fn start(verbosity: u8, quiet: bool, log: Log) {
+pub(super) fn start(verbosity: u8, quiet: bool, log: Log, timeline: Option<Timeline>) {
     let directives = match verbosity {
         _ if quiet => "warn".to_owned(),
         0 => std::env::var("RUST_LOG")
@@ -29,8 +31,9 @@ pub(super) fn start(verbosity: u8, quiet: bool, log: Log) {
         2 => format!("warn,marchant=trace,{TREE_TARGET}=off"),
         _ => "warn,marchant=trace".to_owned(),
     };
-    let filter = EnvFilter::builder().with_default_directive(Level::WARN.into()).parse_lossy(directives);
-    let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(filter).with(Scribe { log }));
+    let filter = EnvFilter::builder().with_default_directive(Level::WARN.into()).parse_lossy(format!("warn,{directives},{TIMELINE_TARGET}=off"));
+    let timeline = timeline.map(|timeline| timeline.with_filter(Targets::new().with_target(TIMELINE_TARGET, Level::TRACE)));
+    let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(Scribe { log }.with_filter(filter)).with(timeline));
 }
 
 static GUI: OnceLock<Speaker> = OnceLock::new();
@@ -45,7 +48,7 @@ struct Scribe {
 }
 
 #[derive(Default)]
-struct Fields(Map<String, Value>);
+pub(super) struct Fields(pub(super) Map<String, Value>);
 
 impl Visit for Fields {
     fn record_debug(&mut self, field: &Field, value: &dyn Debug) {

@@ -15,8 +15,10 @@ mod play;
 mod progress;
 mod report;
 mod selfplay;
+mod serve;
 mod suite;
 mod table;
+mod timeline;
 mod tune;
 
 use std::io::{self, IsTerminal};
@@ -41,6 +43,7 @@ Try:
   marchant tune quick                     make the paper's marks better
   marchant explain --player march         see how the pieces mark their moves
   marchant play --player level-3          play a game yourself
+  marchant serve                          all of that on a board in your browser
   marchant config list                    see the presets";
 
 /// A chess engine in which every piece is an actor, and a lab for measuring what that buys.
@@ -81,6 +84,8 @@ enum Command {
     Analyse(analyse::Args),
     /// Play a game in the terminal
     Play(play::Args),
+    /// Play, watch and see the marks in a browser
+    Serve(serve::Args),
     /// List, show and check players
     #[command(subcommand)]
     Config(config::Command),
@@ -107,6 +112,7 @@ struct UciArgs {
 /// What every command may need.
 struct Context {
     log: Log,
+    timeline: timeline::Timeline,
     quiet: bool,
 }
 
@@ -130,8 +136,9 @@ impl Context {
 /// Runs the `marchant` program. This is for its `main`, and is not part of the library's API.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let context = Context { log: Log::default(), quiet: cli.quiet };
-    logging::start(cli.verbose, cli.quiet, context.log.clone());
+    let context = Context { log: Log::default(), timeline: timeline::Timeline::default(), quiet: cli.quiet };
+    let wants_timeline = matches!(&cli.command, Some(Command::Selfplay(args)) if args.timeline.is_some());
+    logging::start(cli.verbose, cli.quiet, context.log.clone(), wants_timeline.then(|| context.timeline.clone()));
     // A piece actor that panics is replaced and play goes on, so a panic is reported like any other fault.
     panic::set_hook(Box::new(|panic| {
         tracing::error!("internal fault, please report it: {}", panic.to_string().replace('\n', " "))
@@ -172,6 +179,7 @@ fn run(cli: Cli, context: &Context) -> Result<()> {
         Command::Explain(args) => explain::run(&args),
         Command::Analyse(args) => analyse::run(&args, context),
         Command::Play(args) => play::run(&args),
+        Command::Serve(args) => serve::run(&args),
         Command::Config(command) => config::run(&command),
         Command::Uci(args) => speak_uci(&args),
         Command::Bench(args) => bench::run(&args, context),

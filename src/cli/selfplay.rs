@@ -37,6 +37,9 @@ pub(super) struct Args {
     /// Write a log of every move and its marks, as JSON lines
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
+    /// Write a Chrome trace, in which Perfetto shows God and the pieces at work
+    #[arg(long, value_name = "FILE")]
+    pub(super) timeline: Option<PathBuf>,
     /// Replace output files that already exist
     #[arg(long)]
     overwrite: bool,
@@ -58,11 +61,12 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         Plan { players, openings, games: args.games, seed: args.seed, limit },
         &context.catch_interrupt()?,
     )?;
-    let [mut pgn_file, log_file] = args::create_outputs([&args.pgn, &args.log], args.overwrite)?;
+    let [mut pgn_file, log_file, timeline_file] = args::create_outputs([&args.pgn, &args.log, &args.timeline], args.overwrite)?;
+    timeline_file.into_iter().for_each(|file| context.timeline.attach(file));
     log_file.into_iter().for_each(|file| context.log.attach(file));
 
     let (mut documents, mut tally) = (Vec::new(), [0u64; 3]);
-    selfplay.run(&context.log, |pgn, finish| {
+    let played = selfplay.run(&context.log, |pgn, finish| {
         tally
             [[Outcome::WhiteWins, Outcome::Draw].iter().position(|&outcome| outcome == finish.outcome).unwrap_or(2)] +=
             1;
@@ -75,7 +79,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
             None if args.json => Ok(()),
             None => console::print(pgn),
         }
-    })?;
+    });
+    played.and(context.timeline.finish())?;
     let [white, draws, black] = tally;
     let summary = format!("White won {white}, Black won {black}, {draws} drawn.");
     if args.json {

@@ -19,7 +19,7 @@ presets! {
     "attacking" "positional"
 }
 
-pub(super) fn find(name: &str) -> Option<&'static Preset> {
+pub(crate) fn find(name: &str) -> Option<&'static Preset> {
     ALL.iter().find(|preset| preset.name == name)
 }
 

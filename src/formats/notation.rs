@@ -42,6 +42,12 @@ pub(crate) fn parse_uci(position: &Position, text: &str) -> Option<Move> {
         .or_else(|| candidates().find(|mv| mv.landing() == to && from.distance(to) > 1))
 }
 
+/// As much of a line in UCI notation as is legal.
+pub(crate) fn parse_line(position: &Position, line: &[String]) -> Vec<Move> {
+    let mut position = position.clone();
+    line.iter().map_while(|text| parse_uci(&position, text).inspect(|&mv| position = position.after(mv))).collect()
+}
+
 /// Reads a legal move in SAN, long algebraic (`Ng1-f3`) or UCI notation, with any `+`, `#`, `!` or `?` after it.
 pub(crate) fn parse(position: &Position, text: &str) -> Result<Move> {
     let Some(candidates) = candidates(position, text) else { refuse!("\"{}\" is not a move", excerpt(text)) };

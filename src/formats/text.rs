@@ -18,6 +18,9 @@ pub(crate) struct Lines {
     reader: Box<dyn BufRead + Send>,
     path: PathBuf,
     number: usize,
+    /// How many bytes have been read, and may be.
+    size: usize,
+    limit: usize,
     after_carriage_return: bool,
     failed: bool,
     /// A line that has been looked at, and is still to be yielded.
@@ -36,10 +39,17 @@ impl Lines {
             reader: Box::new(BufReader::new(reader)),
             path: name.to_owned(),
             number: 0,
+            size: 0,
+            limit: usize::MAX,
             after_carriage_return: false,
             failed: false,
             peeked: None,
         })
+    }
+
+    /// Fails once `bytes` have been read. A small compressed file can hold any amount.
+    pub(crate) fn at_most(self, bytes: usize) -> Self {
+        Self { limit: bytes, ..self }
     }
 
     /// `file:line` of the line last read, for messages.
@@ -71,6 +81,10 @@ impl Lines {
             line.extend_from_slice(&buffer[..taken]);
             self.after_carriage_return = end.is_some_and(|end| buffer[end] == b'\r');
             self.reader.consume(taken + usize::from(end.is_some()));
+            self.size += taken + 1;
+            if self.size > self.limit {
+                refuse!("{} is larger than the limit of {} bytes", self.path.display(), self.limit);
+            }
             if line.len() > LONGEST_LINE {
                 refuse!("{}: the line is longer than the limit of {LONGEST_LINE} bytes", self.place());
             }
@@ -104,15 +118,7 @@ pub(crate) fn check_rereadable(path: &Path) -> Result<()> {
 
 /// A whole file of at most `limit` bytes, with `\n` line endings.
 pub(crate) fn read_small(path: &Path, limit: usize) -> Result<String> {
-    let mut text = String::new();
-    for line in Lines::open(path)? {
-        text.push_str(&line?);
-        text.push('\n');
-        if text.len() > limit {
-            refuse!("{} is larger than the limit of {limit} bytes", path.display());
-        }
-    }
-    Ok(text)
+    Lines::open(path)?.at_most(limit).map(|line| Ok(line? + "\n")).collect()
 }
 
 /// A whole file that we wrote ourselves, which may be one very long line.

@@ -127,9 +127,12 @@ impl Record {
 
 /// The records of a log, streamed. A last line that a kill cut short is passed over, with a warning.
 pub(crate) fn read(path: &Path) -> Result<impl Iterator<Item = Result<Record>> + Send + use<>> {
-    let mut lines = Lines::open(path)?;
+    Lines::open(path).map(records)
+}
+
+pub(crate) fn records(mut lines: Lines) -> impl Iterator<Item = Result<Record>> + Send {
     let mut is_first = true;
-    Ok(std::iter::from_fn(move || {
+    std::iter::from_fn(move || {
         let record = lines.find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))?.and_then(|line| {
             formats::parse_versioned(&line, "a line of a Marchant log", FORMAT).map_err(|cause| cause.at(lines.place()))
         });
@@ -140,7 +143,7 @@ pub(crate) fn read(path: &Path) -> Result<impl Iterator<Item = Result<Record>> +
             return None;
         }
         Some(record)
-    }))
+    })
 }
 
 /// Whether the log at `path` is of the run that `header` describes, and not some other that has taken its place.

@@ -15,6 +15,7 @@ mod machine;
 pub(crate) mod openings;
 pub(crate) mod output;
 mod pair;
+pub(crate) mod picture;
 mod plot;
 pub(crate) mod pool;
 pub(crate) mod probe;

@@ -267,17 +267,7 @@ impl Referee {
     pub(crate) fn pgn(&self, event: &str, round: &str, names: ByColor<&str>) -> String {
         let finish = self.finish();
         let result = finish.map_or("*", |finish| finish.outcome.word());
-        let date = jiff::Timestamp::now().strftime("%Y.%m.%d").to_string();
-        let roster = [
-            ("Event", event),
-            ("Site", "?"),
-            ("Date", &date),
-            ("Round", round),
-            ("White", names.white),
-            ("Black", names.black),
-            ("Result", result),
-        ];
-        let mut tags: Vec<(&str, String)> = roster.into_iter().map(|(name, value)| (name, value.to_owned())).collect();
+        let mut tags = seven_tags(event, round, names, result);
         match (self.rules.limits.white, self.rules.limits.black) {
             (Limit::Clock(white), Limit::Clock(black)) if white == black => {
                 tags.push(("TimeControl", white.to_string()))
@@ -294,6 +284,13 @@ impl Referee {
         }
         pgn::write(&self.game, &tags, &comments, result)
     }
+}
+
+/// The tags that every PGN game begins with, dated today.
+pub(crate) fn seven_tags(event: &str, round: &str, names: ByColor<&str>, result: &str) -> Vec<(&'static str, String)> {
+    let date = jiff::Timestamp::now().strftime("%Y.%m.%d").to_string();
+    let tags = [("Event", event), ("Site", "?"), ("Date", &date), ("Round", round), ("White", names.white), ("Black", names.black), ("Result", result)];
+    tags.into_iter().map(|(name, value)| (name, value.to_owned())).collect()
 }
 
 #[cfg(test)]

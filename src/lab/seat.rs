@@ -208,13 +208,7 @@ fn ask(process: &External, name: &str, request: Request<'_>, started: Instant) -
         tracing::warn!("{name} played \"{}\", which is not legal in {}", excerpt(&text), game.fen());
         return Ok(Err(Forfeit::IllegalMove));
     };
-    let legal_plies = seen
-        .pv
-        .iter()
-        .scan(game.position().clone(), |position, text| {
-            notation::parse_uci(position, text).map(|mv| *position = position.after(mv))
-        })
-        .count();
+    let legal_plies = notation::parse_line(game.position(), &seen.pv).len();
     if legal_plies < seen.pv.len() {
         tracing::warn!("{name} gave an illegal principal variation in {}: {}", game.fen(), excerpt(&seen.pv.join(" ")));
         seen.pv.truncate(legal_plies);

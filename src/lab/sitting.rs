@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::referee::{Finish, Referee, Rules, Turn};
 use super::{Cancel, Limit, Seat};
 use crate::agents::MarkedMove;
-use crate::chess::{ByColor, Color, Game, Move, Score};
+use crate::chess::{ByColor, Color, Game, Score};
 use crate::config::{Entrant, Player};
 use crate::error::{Result, refuse};
 use crate::formats::{notation, typed};
@@ -128,9 +128,7 @@ fn in_words(score: Score, color: Color) -> String {
 
 fn reason(&Turn { game, player, choice }: &Turn<'_>) -> String {
     let position = game.position();
-    let mut played = game.clone();
-    let line: Vec<Move> =
-        choice.pv.iter().take(6).map_while(|text| played.play(text).ok().and(played.moves().last().copied())).collect();
+    let line = notation::parse_line(position, &choice.pv[..choice.pv.len().min(6)]);
     let mut text = format!("{player} played {}.", notation::san(position, choice.mv));
     if let (Some(score), Some(depth @ 1..)) = (choice.score, choice.depth) {
         let expected = notation::san_line(position, &line);

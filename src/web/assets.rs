@@ -1,0 +1,29 @@
+//! The page's files, built into the binary.
+
+use actix_web::http::Method;
+use actix_web::{HttpRequest, HttpResponse};
+
+macro_rules! files {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
+}
+
+const FILES: &[(&str, &str)] = files! {
+    "index.html" "style.css" "icon.svg"
+    "main.js" "api.js" "board.js" "dom.js" "game.js" "graph.js" "marks.js" "players.js" "view.js"
+    "modes/compare.js" "modes/play.js" "modes/replay.js" "modes/tune.js" "modes/watch.js"
+};
+
+pub(super) async fn serve(request: HttpRequest) -> HttpResponse {
+    let wanted = Some(&request.path()[1.min(request.path().len())..]).filter(|name| !name.is_empty()).unwrap_or("index.html");
+    let is_a_read = [Method::GET, Method::HEAD].contains(request.method());
+    let Some((name, text)) = FILES.iter().find(|(name, _)| is_a_read && *name == wanted) else {
+        return super::routes::failure(actix_web::http::StatusCode::NOT_FOUND, "there is no such page");
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("html") => "text/html",
+        Some("css") => "text/css",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript",
+    };
+    HttpResponse::Ok().content_type(format!("{kind}; charset=utf-8")).body(*text)
+}

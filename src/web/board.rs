@@ -1,0 +1,155 @@
+//! What the page asks about a game: the marks in a position, a search of it, and its PGN.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::players::{Players, Wish};
+use crate::agents::Engine;
+use crate::chess::{ByColor, Game, Move, Square, role_name};
+use crate::config::{Entrant, Player};
+use crate::error::{Error, Result, refuse};
+use crate::formats::{fen, notation, typed};
+use crate::lab::picture::{self, Look};
+use crate::lab::referee::{Referee, Rules, Turn};
+use crate::lab::{Cancel, Limit, Seat};
+use crate::params;
+
+pub(super) const MOST_PLIES: usize = 2000;
+const LONGEST_SEARCH_MS: u64 = 60_000;
+/// With a seed, this many plies of a game are varied.
+const VARIED_PLIES: usize = 6;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Scoresheet {
+    /// The first position, if it is not the usual one.
+    fen: Option<String>,
+    moves: Vec<String>,
+}
+
+impl Scoresheet {
+    fn game(&self) -> Result<Game> {
+        if self.moves.len() > MOST_PLIES {
+            refuse!("a game here may have at most {MOST_PLIES} plies");
+        }
+        let mut game = self.fen.as_deref().map_or_else(|| Ok(Game::new()), Game::from_fen)?;
+        self.moves.iter().try_for_each(|mv| game.play(mv))?;
+        Ok(game)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct MarksQuestion {
+    #[serde(default)]
+    game: Scoresheet,
+    /// How many of the moves have been played. All of them, if this is left out.
+    ply: Option<usize>,
+    /// A move as a person typed it, which the answer gives in UCI notation.
+    typed: Option<String>,
+    player: Wish,
+    #[serde(default)]
+    look: Look,
+}
+
+pub(super) fn marks(players: &Players, question: &MarksQuestion) -> Result<Value> {
+    let mut game = question.game.game()?;
+    let describe = |(position, &mv): (_, &Move)| json!({ "number": notation::move_number(position), "san": notation::san(position, mv) });
+    let history: Vec<Value> = game.positions().iter().zip(game.moves()).map(describe).collect();
+    game.truncate(question.ply.unwrap_or(usize::MAX));
+    let position = game.position();
+
+    let (player, remark) = match players.get(&question.player)? {
+        Entrant::Own(player) => match player.accept(&game) {
+            Ok(()) => (player, None),
+            Err(refusal) => (Player::load("default")?, Some(refusal.to_string())),
+        },
+        Entrant::External(program) => (Player::load("default")?, Some(format!("{} is another engine, and has no marks", program.name))),
+    };
+    // Nothing is searched, so a small colony will do.
+    let small = ["search.hash", "search.threads"].map(|key| (key.to_owned(), params::Value::Integer(1)));
+    let explanation = Engine::new(player.with(&small)?)?.explain(&game)?;
+
+    let ending = game.ending();
+    let legal = |&mv: &Move| {
+        let [from, to, rook] = [mv.from(), mv.landing(), mv.to()].map(|square| square.to_string());
+        json!({ "uci": game.uci(mv), "from": from, "to": to, "rook": mv.is_castle().then_some(rook), "promotion": mv.promotion().map(role_name) })
+    };
+    let piece = |square: Square| {
+        position.piece_at(square).map(|piece| (square.to_string(), json!({ "color": piece.color.to_string(), "role": role_name(piece.role) })))
+    };
+    // A slip in typing is an everyday answer, and no failure.
+    let typed = question.typed.as_ref().map(|text| match typed::parse(position, text) {
+        Ok(mv) => json!({ "uci": game.uci(mv) }),
+        Err(cause) => json!({ "problem": cause.to_string() }),
+    });
+    Ok(json!({
+        "fen": fen::write(position),
+        "turn": position.turn().to_string(),
+        "result": game.result(),
+        "ending": ending,
+        "history": history,
+        "pieces": Square::ALL.into_iter().filter_map(piece).collect::<serde_json::Map<_, _>>(),
+        "legal": position.legal_moves().iter().map(legal).collect::<Vec<_>>(),
+        "typed": typed,
+        "player": player.name(),
+        "remark": remark,
+        "svg": picture::draw(&game, &explanation, &question.look),
+        "explanation": explanation,
+    }))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SearchQuestion {
+    #[serde(default)]
+    game: Scoresheet,
+    player: Wish,
+    movetime: u64,
+    seed: Option<u64>,
+}
+
+pub(super) fn search(players: &Players, question: &SearchQuestion, cancel: &Cancel) -> Result<Value> {
+    if !(1..=LONGEST_SEARCH_MS).contains(&question.movetime) {
+        refuse!("`movetime` must be from 1 to {LONGEST_SEARCH_MS} ms");
+    }
+    let (game, mut seat) = (question.game.game()?, Seat::new(&players.get(&question.player)?, cancel)?);
+    seat.accept(&game)?;
+    seat.new_game(&game, question.seed.unwrap_or(0))?;
+    let varied_plies = usize::from(question.seed.is_some() && game.moves().len() < VARIED_PLIES);
+    let mut referee = Referee::new(game, Rules { varied_plies, ..Rules::new(Limit::MoveTime(question.movetime)) });
+    let mut thought = None;
+    referee.ask(&mut seat, |Turn { game, player, choice }| {
+        let line = notation::parse_line(game.position(), &choice.pv);
+        thought = Some(json!({
+            "player": player,
+            "color": game.position().turn().to_string(),
+            "uci": game.uci(choice.mv),
+            "san": notation::san(game.position(), choice.mv),
+            "score": choice.score,
+            "depth": choice.depth,
+            "nodes": choice.nodes,
+            "line": notation::san_line(game.position(), &line),
+            "moves": choice.decision.as_ref().map(|decision| decision.explanation().moves).unwrap_or_default(),
+        }));
+        Ok(())
+    })?;
+    thought.ok_or_else(|| Error::failed(referee.finish().map(|finish| finish.termination.to_string()).unwrap_or_default()))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PgnQuestion {
+    game: Scoresheet,
+    white: String,
+    black: String,
+    /// The result of a game that did not end on the board.
+    result: Option<crate::chess::Outcome>,
+}
+
+pub(super) fn pgn(question: &PgnQuestion) -> Result<Value> {
+    let game = question.game.game()?;
+    let result = game.result().or(question.result.map(|outcome| outcome.word())).unwrap_or("*");
+    let tags = crate::lab::referee::seven_tags("Casual game", "-", ByColor { white: &question.white, black: &question.black }, result);
+    Ok(json!({ "pgn": crate::formats::pgn::write(&game, &tags, &vec![String::new(); game.moves().len()], result) }))
+}

@@ -1,0 +1,99 @@
+// Trying parameters. The controls are made from their declarations.
+
+/** @import {Mode} from "../view.js" */
+import { ask } from "../api.js";
+import { byId, download, html } from "../dom.js";
+import { changed } from "../players.js";
+import { stepIn } from "../view.js";
+
+/** @typedef {{key: string, doc: string, kind: string, choices: string[], range: ?number[], step: ?number, value: any}} Parameter */
+
+const FIRST = ["select", "marks"];
+const open = new Set(["select"]);
+/** @type {Parameter[]} */
+let parameters = [];
+
+/** @type {(key: string) => string} */
+const tableOf = (key) => key.slice(0, key.lastIndexOf("."));
+
+/** @type {(parameter: Parameter, value: any, row: Element) => void} */
+function set(parameter, value, row) {
+  changed.overrides[parameter.key] = parameter.value = value;
+  row.classList.add("changed");
+  stepIn();
+  // A switch or a choice can change which of the others matter.
+  if (typeof value !== "number") loadControls().then(() => byId(parameter.key)?.focus());
+}
+
+/** @type {(parameter: Parameter, change: (value: any) => void) => Element[]} */
+function inputsFor({ key: id, kind, choices, range, step, value }, change) {
+  if (kind === "switch") return [html("input", { id, type: "checkbox", checked: value, change: (event) => change(event.target.checked) })];
+  if (kind === "choice") {
+    const options = choices.map((word) => html("option", { selected: word === value }, word));
+    return [html("select", { id, change: (event) => change(event.target.value) }, ...options)];
+  }
+  const [min, max] = range;
+  const grain = kind === "integer" ? 1 : "any";
+  const input = ({ target }) => {
+    if (target.value === "" || !target.checkValidity()) return;
+    const number = target === box ? target.valueAsNumber : Number(target.valueAsNumber.toFixed(2));
+    (target === box ? slider : box).value = number;
+    change(number);
+  };
+  // Many ranges are far wider than is useful, so the slider covers the near part and the box takes the rest.
+  const reach = Math.min(max, Math.max(2 * value, value + 30 * (step ?? 1)));
+  const box = html("input", { id, type: "number", min, max, step: grain, value, input });
+  const slider = html("input", { type: "range", min, max: reach, step: grain, value, "aria-label": id, input });
+  return [box, slider];
+}
+
+/** @type {(parameter: Parameter) => Element} */
+function control(parameter) {
+  const { key, doc } = parameter;
+  const row = html("div", { class: key in changed.overrides ? "control changed" : "control" },
+    html("label", { for: key }, key.split(".").at(-1).replaceAll("_", " ")),
+    ...inputsFor(parameter, (value) => set(parameter, value, row)),
+    html("p", {}, doc.replaceAll("`", "")));
+  return row;
+}
+
+function drawControls() {
+  const wanted = byId("tune-filter").value.trim().toLowerCase();
+  const tables = Map.groupBy(parameters.filter(({ key }) => key.includes(wanted)), ({ key }) => tableOf(key));
+  const place = (name) => (FIRST.indexOf(name.split(".")[0]) + FIRST.length + 1) % (FIRST.length + 1);
+  const section = (name) => {
+    const toggle = ({ target }) => wanted || (target.open ? open.add(name) : open.delete(name));
+    return html("details", { open: Boolean(wanted) || open.has(name), toggle }, html("summary", {}, name), ...tables.get(name).map(control));
+  };
+  byId("controls").replaceChildren(...[...tables.keys()].sort((a, b) => place(a) - place(b)).map(section));
+}
+
+/** @type {() => Promise<void>} */
+async function loadControls() {
+  ({ parameters } = await ask("player", changed));
+  drawControls();
+}
+
+function startAfresh() {
+  Object.assign(changed, { name: byId("tune-base").value, overrides: {} });
+  parameters = [];
+  drawControls();
+  stepIn();
+  loadControls();
+}
+
+/** @type {Mode} */
+export const tune = {
+  name: "tune",
+  menus: ["tune-base"],
+  player: () => changed,
+  ignoresThoughts: true,
+  enter() {
+    if (changed.name !== byId("tune-base").value) Object.assign(changed, { name: byId("tune-base").value, overrides: {} });
+    loadControls();
+  },
+};
+
+byId("tune-base").onchange = byId("tune-reset").onclick = startAfresh;
+byId("tune-filter").oninput = drawControls;
+byId("tune-save").onclick = async () => download("my-player.toml", (await ask("player", changed)).toml);

@@ -1,0 +1,36 @@
+// The menus of players and of times.
+
+/** @import {Player} from "./api.js" */
+import { ask } from "./api.js";
+import { byId, html } from "./dom.js";
+
+/** No player's name holds a tab. */
+const CHANGED = "\tchanged";
+const TIMES = [20, 100, 200, 500, 1000, 3000, 10_000];
+
+/** The player on the Parameters tab, which every other menu offers too. @type {Required<Player>} */
+export const changed = { name: "", overrides: {} };
+
+/** @type {() => Promise<void>} */
+export async function fillMenus() {
+  const { players } = await ask("players");
+  for (const menu of document.querySelectorAll("select[data-players]")) {
+    menu.append(...players.map(({ name, summary }) => html("option", { value: name, title: summary }, name)));
+    if (menu.id !== "tune-base") menu.append(html("option", { value: CHANGED }, "yours, from Parameters"));
+    menu.value = menu.dataset.players;
+  }
+  for (const menu of document.querySelectorAll("select[data-times]")) {
+    menu.append(...TIMES.map((ms) => html("option", { value: ms }, ms < 1000 ? `${ms} ms` : `${ms / 1000} s`)));
+    menu.value = menu.dataset.times;
+  }
+  changed.name = byId("tune-base").value;
+}
+
+/** @type {(menu: string) => Player} */
+export const playerIn = (menu) => (byId(menu).value === CHANGED ? changed : { name: byId(menu).value });
+
+/** @type {(player: Player) => string} */
+export const nameOf = ({ name, overrides = {} }) => (Object.keys(overrides).length ? `${name} (changed)` : name);
+
+/** @type {(menu: string) => number} */
+export const timeIn = (menu) => Number(byId(menu).value);

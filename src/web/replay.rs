@@ -1,0 +1,113 @@
+//! What a person pastes or opens: a FEN, a PGN or a log, told apart by how it begins.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::board::MOST_PLIES;
+use crate::chess::{Game, Outcome};
+use crate::error::{Result, refuse};
+use crate::formats::text::Lines;
+use crate::formats::{epd, fen, notation, pgn};
+use crate::lab::log::{self, MoveRecord, Record};
+
+const MOST_GAMES: usize = 100;
+/// After unpacking.
+const LARGEST_TEXT: usize = 64 << 20;
+
+#[derive(Default, Serialize)]
+struct Replay {
+    white: String,
+    black: String,
+    event: String,
+    result: Option<Outcome>,
+    fen: String,
+    moves: Vec<String>,
+    /// For each move, what its player thought, if that was recorded.
+    thoughts: Vec<Value>,
+}
+
+impl Replay {
+    fn of(game: &Game) -> Result<Self> {
+        if game.moves().len() > MOST_PLIES {
+            refuse!("a game here may have at most {MOST_PLIES} plies");
+        }
+        let moves = game.moves().iter().map(|&mv| game.uci(mv)).collect();
+        Ok(Self { fen: fen::write(game.start()), moves, ..Self::default() })
+    }
+}
+
+pub(super) fn open(bytes: Vec<u8>) -> Result<Value> {
+    let mut lines = Lines::new(Cursor::new(bytes), Path::new("input"))?.at_most(LARGEST_TEXT);
+    let first = lines.peek_content(|line| line.trim().is_empty() || line.starts_with('#'))?.trim();
+    let is_log = first.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
+    let is_position = first.split_whitespace().next().is_some_and(|word| word.matches('/').count() > 2);
+    let mut remarks = Vec::new();
+    let mut games = if is_log {
+        from_log(lines)?
+    } else if is_position {
+        epd::read(lines).take(MOST_GAMES + 1).map(|record| Replay::of(&Game::starting_at(record?.position))).collect::<Result<_>>()?
+    } else {
+        from_pgn(lines, &mut remarks)?
+    };
+    if games.is_empty() {
+        refuse!("there is no game or position in that{}", remarks.first().map(|remark| format!(": {remark}")).unwrap_or_default());
+    } else if games.len() > MOST_GAMES {
+        games.truncate(MOST_GAMES);
+        remarks.push(format!("only the first {MOST_GAMES} games are shown"));
+    }
+    Ok(json!({ "games": games, "remarks": remarks }))
+}
+
+fn from_pgn(lines: Lines, remarks: &mut Vec<String>) -> Result<Vec<Replay>> {
+    let mut games = Vec::new();
+    for record in pgn::Reader::new(lines).take(MOST_GAMES + 1) {
+        let record = record?;
+        if let Some(variant) = record.other_variant() {
+            remarks.push(format!("{}: skipped a game of {}", record.place, crate::error::excerpt(variant)));
+            continue;
+        }
+        let (game, tag) = (record.game()?, |name: &str| record.tag(name).unwrap_or("?").chars().take(200).collect::<String>());
+        let thought = |(ply, position): (&pgn::Ply, &crate::chess::Position)| {
+            let assessment = ply.assessment();
+            assessment.map_or(Value::Null, |(score, depth)| json!({ "color": position.turn().to_string(), "score": score, "depth": depth, "moves": [] }))
+        };
+        let thoughts = record.moves.iter().zip(game.positions()).map(thought).collect();
+        games.push(Replay { white: tag("White"), black: tag("Black"), event: tag("Event"), result: record.outcome(), thoughts, ..Replay::of(&game)? });
+    }
+    Ok(games)
+}
+
+fn from_log(lines: Lines) -> Result<Vec<Replay>> {
+    let mut games: Vec<(u64, Game, Replay)> = Vec::new();
+    for record in log::records(lines) {
+        match record? {
+            Record::Game { .. } if games.len() > MOST_GAMES => break,
+            Record::Game { game: number, white, black, fen, opening, .. } => {
+                let mut game = Game::from_fen(&fen)?;
+                opening.iter().try_for_each(|mv| game.play(mv))?;
+                let thoughts = vec![Value::Null; opening.len()];
+                games.push((number, game, Replay { white, black, event: format!("Game {number}"), thoughts, ..Replay::default() }));
+            }
+            Record::Move(turn) => {
+                let Some((_, game, replay)) = games.iter_mut().rfind(|(number, ..)| *number == turn.game) else {
+                    refuse!("the log has a move of game {}, which it never began", turn.game)
+                };
+                let line = notation::san_line(game.position(), &notation::parse_line(game.position(), &turn.pv));
+                game.play(&turn.uci)?;
+                let MoveRecord { player, color, uci, san, score, depth, nodes, moves, .. } = *turn;
+                replay.thoughts.push(json!({
+                    "player": player, "color": color, "uci": uci, "san": san, "score": score, "depth": depth, "nodes": nodes, "line": line, "moves": moves,
+                }));
+            }
+            Record::Result { game, result, .. } => {
+                games.iter_mut().filter(|(number, ..)| *number == game).for_each(|(.., replay)| replay.result = Some(result));
+            }
+            Record::Run { .. } | Record::Trace(_) | Record::Unknown => {}
+        }
+    }
+    let complete = |(_, game, replay): (u64, Game, Replay)| Replay::of(&game).map(|Replay { fen, moves, .. }| Replay { fen, moves, ..replay });
+    games.into_iter().map(complete).collect()
+}
