@@ -16,6 +16,7 @@ mod progress;
 mod report;
 mod selfplay;
 mod serve;
+mod study;
 mod suite;
 mod table;
 mod timeline;
@@ -86,6 +87,8 @@ enum Command {
     Play(play::Args),
     /// Play, watch and see the marks in a browser
     Serve(serve::Args),
+    /// Rerun the experiments that answer the paper's questions
+    Study(study::Args),
     /// List, show and check players
     #[command(subcommand)]
     Config(config::Command),
@@ -180,6 +183,7 @@ fn run(cli: Cli, context: &Context) -> Result<()> {
         Command::Analyse(args) => analyse::run(&args, context),
         Command::Play(args) => play::run(&args),
         Command::Serve(args) => serve::run(&args),
+        Command::Study(args) => study::run(&args, context),
         Command::Config(command) => config::run(&command),
         Command::Uci(args) => speak_uci(&args),
         Command::Bench(args) => bench::run(&args, context),

@@ -15,11 +15,14 @@ use crate::lab::suite::{self, Plan, Results, TOP};
 #[derive(clap::Args)]
 #[command(after_help = "With no limit, each position gets 100 ms.")]
 pub(super) struct Args {
-    /// Test positions in EPD, with `bm`, `am` or a distance to mate
+    /// Test positions in EPD, with `bm`, `am` or a distance to mate; or games in PGN, whose moves are the answers
     file: PathBuf,
     /// Who is tested; give it again for each player
     #[arg(long = "player", value_name = "PLAYER", default_value = "default")]
     players: Vec<String>,
+    /// Use only the first N positions
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    positions: Option<u32>,
     #[command(flatten)]
     jobs: JobsArgs,
     /// Print one JSON document
@@ -33,9 +36,10 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let mut entrants = args.players.iter().map(|spec| args::entrant(spec)).collect::<Result<Vec<_>>>()?;
     Entrant::tell_apart(&mut entrants);
     let limit = args.limit.given().unwrap_or(Limit::MoveTime(100));
+    let most = args.positions.map_or(usize::MAX, |most| most as usize);
     let plan =
-        Plan { players: entrants.into_iter().zip(args.players.clone()).collect(), limit, jobs: args.jobs.count() };
-    let mut progress = Progress::new(context, "positions", 0, suite::count(&args.file)?);
+        Plan { players: entrants.into_iter().zip(args.players.clone()).collect(), limit, most, jobs: args.jobs.count() };
+    let mut progress = Progress::new(context, "positions", 0, suite::count(&args.file, most)?);
     let results = plan.run(&args.file, &context.catch_interrupt()?, |done| progress.show(done, ""))?;
     drop(progress);
     if args.json {

@@ -11,8 +11,11 @@ pub(crate) enum Entry {
     Game(pgn::Record),
 }
 
-pub(crate) fn read(path: &Path) -> Result<Box<dyn Iterator<Item = Result<Entry>>>> {
-    let mut lines = Lines::open(path)?;
+pub(crate) fn read(path: &Path) -> Result<Box<dyn Iterator<Item = Result<Entry>> + Send>> {
+    entries(Lines::open(path)?)
+}
+
+pub(crate) fn entries(mut lines: Lines) -> Result<Box<dyn Iterator<Item = Result<Entry>> + Send>> {
     let first = lines.peek_content(epd::is_comment)?;
     // A board has seven slashes, and even a broken one has some. The only slashes to start a PGN are a draw's.
     let is_epd = first

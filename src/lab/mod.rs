@@ -26,6 +26,7 @@ pub(crate) mod selfplay;
 mod sheet;
 pub(crate) mod sitting;
 pub(crate) mod stats;
+pub(crate) mod study;
 pub(crate) mod suite;
 pub(crate) mod tune;
 

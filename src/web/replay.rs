@@ -10,7 +10,8 @@ use super::board::MOST_PLIES;
 use crate::chess::{Game, Outcome};
 use crate::error::{Result, refuse};
 use crate::formats::text::Lines;
-use crate::formats::{epd, fen, notation, pgn};
+use crate::formats::positions::{self, Entry};
+use crate::formats::{fen, notation, pgn};
 use crate::lab::log::{self, MoveRecord, Record};
 
 const MOST_GAMES: usize = 100;
@@ -41,17 +42,10 @@ impl Replay {
 
 pub(super) fn open(bytes: Vec<u8>) -> Result<Value> {
     let mut lines = Lines::new(Cursor::new(bytes), Path::new("input"))?.at_most(LARGEST_TEXT);
-    let first = lines.peek_content(|line| line.trim().is_empty() || line.starts_with('#'))?.trim();
+    let first = lines.peek_content(|line| line.trim().is_empty())?.trim();
     let is_log = first.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
-    let is_position = first.split_whitespace().next().is_some_and(|word| word.matches('/').count() > 2);
     let mut remarks = Vec::new();
-    let mut games = if is_log {
-        from_log(lines)?
-    } else if is_position {
-        epd::read(lines).take(MOST_GAMES + 1).map(|record| Replay::of(&Game::starting_at(record?.position))).collect::<Result<_>>()?
-    } else {
-        from_pgn(lines, &mut remarks)?
-    };
+    let mut games = if is_log { from_log(lines)? } else { from_games(lines, &mut remarks)? };
     if games.is_empty() {
         refuse!("there is no game or position in that{}", remarks.first().map(|remark| format!(": {remark}")).unwrap_or_default());
     } else if games.len() > MOST_GAMES {
@@ -61,10 +55,16 @@ pub(super) fn open(bytes: Vec<u8>) -> Result<Value> {
     Ok(json!({ "games": games, "remarks": remarks }))
 }
 
-fn from_pgn(lines: Lines, remarks: &mut Vec<String>) -> Result<Vec<Replay>> {
+fn from_games(lines: Lines, remarks: &mut Vec<String>) -> Result<Vec<Replay>> {
     let mut games = Vec::new();
-    for record in pgn::Reader::new(lines).take(MOST_GAMES + 1) {
-        let record = record?;
+    for entry in positions::entries(lines)?.take(MOST_GAMES + 1) {
+        let record = match entry? {
+            Entry::Game(record) => record,
+            Entry::Position(record) => {
+                games.push(Replay::of(&Game::starting_at(record.position))?);
+                continue;
+            }
+        };
         if let Some(variant) = record.other_variant() {
             remarks.push(format!("{}: skipped a game of {}", record.place, crate::error::excerpt(variant)));
             continue;

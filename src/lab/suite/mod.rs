@@ -7,35 +7,47 @@ use std::path::Path;
 
 use problem::Problem;
 use results::{Attempt, Scoreboard};
-pub(crate) use results::{Results, TOP, chance_in_top};
+pub(crate) use results::{Results, TOP, chance_in_top, quoted};
 
 use super::{Cancel, Limit, Seat, pool, probe};
-use crate::chess::Game;
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
-use crate::formats::epd;
-use crate::formats::text::{self, Lines};
+use crate::formats::positions::{self, Entry};
+use crate::formats::text;
 
 pub(crate) struct Plan {
     /// Each player, and how the user wrote it.
     pub(crate) players: Vec<(Entrant, String)>,
     pub(crate) limit: Limit,
+    /// How many positions are used.
+    pub(crate) most: usize,
     pub(crate) jobs: usize,
 }
 
-fn problems(path: &Path) -> Result<impl Iterator<Item = Result<Problem>> + Send> {
-    Ok(epd::read(Lines::open(path)?).map(|record| Problem::new(record?)))
+/// The first `most`. `skipped` counts the games that give none.
+fn problems(path: &Path, most: usize, skipped: &mut u64) -> Result<impl Iterator<Item = Result<Problem>> + Send> {
+    let unpack = |entry: Result<Entry>| match entry.and_then(Problem::all_in) {
+        Ok(problems) => {
+            *skipped += u64::from(problems.is_empty());
+            problems.into_iter().map(Ok).collect()
+        }
+        Err(cause) => vec![Err(cause)],
+    };
+    Ok(positions::read(path)?.flat_map(unpack).take(most))
 }
 
 /// How many positions a file holds. This reads all of it, so a bad line is refused before any search.
-pub(crate) fn count(path: &Path) -> Result<u64> {
+pub(crate) fn count(path: &Path, most: usize) -> Result<u64> {
     text::check_rereadable(path)?;
-    let (mut positions, mut over, mut open) = (0, 0, 0);
-    for problem in problems(path)? {
+    let (mut positions, mut over, mut open, mut skipped) = (0, 0, 0, 0);
+    for problem in problems(path, most, &mut skipped)? {
         let problem = problem?;
-        positions += u64::from(problem.position.has_legal_move());
-        over += u64::from(!problem.position.has_legal_move());
+        positions += u64::from(problem.game.position().has_legal_move());
+        over += u64::from(!problem.game.position().has_legal_move());
         open += u64::from(!problem.has_answer());
+    }
+    if skipped > 0 {
+        tracing::warn!("{}: skipped {skipped} game(s) of another variant, or with no moves", path.display());
     }
     if positions == 0 {
         refuse!("{} holds no position to search", path.display());
@@ -58,14 +70,14 @@ impl Plan {
         };
         let attempt = |seats: &mut Vec<Seat>, problem: Result<Problem>| {
             let problem = problem?;
-            let game = Game::starting_at(problem.position.clone());
             let attempts = seats
                 .iter_mut()
-                .map(|seat| Ok(Attempt::new(&problem, &game, seat.analyse(&game, &self.limit.limits())?)));
+                .map(|seat| Ok(Attempt::new(&problem, seat.analyse(&problem.game, &self.limit.limits())?)));
             Ok((attempts.collect::<Result<Vec<_>>>()?, problem))
         };
-        let playable = problems(path)?
-            .filter(|problem| problem.as_ref().map_or(true, |problem| problem.position.has_legal_move()));
+        let mut skipped = 0;
+        let playable = problems(path, self.most, &mut skipped)?
+            .filter(|problem| problem.as_ref().map_or(true, |problem| problem.game.position().has_legal_move()));
         let mut scoreboard = Scoreboard::new(&self.players);
         pool::run_in_order(self.jobs, cancel, playable, hire, attempt, |(attempts, problem)| {
             on_position(scoreboard.count(&problem, &attempts));

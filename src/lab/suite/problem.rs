@@ -1,12 +1,14 @@
 //! One test position, and what counts as solving it.
 
-use crate::chess::{Move, Position, Score};
+use crate::chess::{Game, Move, Score};
 use crate::error::Result;
+use crate::formats::positions::Entry;
 use crate::formats::{epd, notation};
 
 pub(super) struct Problem {
     pub(super) id: String,
-    pub(super) position: Position,
+    /// The position, after the move that led to it if that is known.
+    pub(super) game: Game,
     pub(super) best: Vec<Move>,
     avoid: Vec<Move>,
     pub(super) mate: Option<i32>,
@@ -15,7 +17,24 @@ pub(super) struct Problem {
 }
 
 impl Problem {
-    pub(super) fn new(record: epd::Record) -> Result<Self> {
+    /// A line of EPD is one problem. In a game each position is one, and the answer is the move that was played.
+    pub(super) fn all_in(entry: Entry) -> Result<Vec<Self>> {
+        let record = match entry {
+            Entry::Position(record) => return Ok(vec![Self::new(record)?]),
+            Entry::Game(record) if record.other_variant().is_some() => return Ok(Vec::new()),
+            Entry::Game(record) => record,
+        };
+        let whole = record.game()?;
+        let at = |ply: usize| {
+            let mut game = Game::starting_at(whole.positions()[ply.saturating_sub(1)].clone()).in_chess960(whole.is_chess960());
+            whole.moves()[ply.saturating_sub(1)..ply].iter().for_each(|&mv| game.push(mv));
+            let id = format!("{}, ply {}", record.place, ply + 1);
+            Self { id, game, best: vec![whole.moves()[ply]], avoid: Vec::new(), mate: None, points: Vec::new() }
+        };
+        Ok((0..whole.moves().len()).filter(|&ply| !record.moves[ply].is_book()).map(at).collect())
+    }
+
+    fn new(record: epd::Record) -> Result<Self> {
         let id = record.text("id").unwrap_or_else(|| record.place.clone());
         Ok(Self {
             id,
@@ -23,7 +42,7 @@ impl Problem {
             avoid: record.moves("am")?,
             mate: record.mate_in()?,
             points: points(&record),
-            position: record.position,
+            game: Game::starting_at(record.position),
         })
     }
 

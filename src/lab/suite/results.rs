@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Problem;
-use crate::chess::{Game, Move, Score};
+use crate::chess::{Move, Score};
 use crate::config::Entrant;
 use crate::formats::{fen, notation};
 use crate::lab::Choice;
@@ -37,10 +37,10 @@ pub(crate) fn chance_in_top(places: usize, above: usize, tied: usize, wanted: us
 }
 
 impl Attempt {
-    pub(super) fn new(problem: &Problem, game: &Game, choice: Choice) -> Self {
+    pub(super) fn new(problem: &Problem, choice: Choice) -> Self {
         let standing = choice.decision.and_then(|decision| {
             let (moves, wanted) =
-                (decision.explanation().moves, problem.best.iter().map(|&mv| game.uci(mv)).collect::<Vec<_>>());
+                (decision.explanation().moves, problem.best.iter().map(|&mv| problem.game.uci(mv)).collect::<Vec<_>>());
             let best = || moves.iter().filter(|marked| wanted.contains(&marked.uci));
             let rank = best().map(|marked| marked.rank).min()?;
             let (tied, wanted) = (
@@ -121,8 +121,8 @@ pub(super) struct Scoreboard<'a> {
 }
 
 /// A word that a POSIX shell passes on unchanged.
-fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.,=/+".contains(letter));
+pub(crate) fn quoted(word: &str) -> String {
+    let is_plain = word.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.,=/+:".contains(letter));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
@@ -189,9 +189,9 @@ impl PlayerResults {
         let Some(standing) = &attempt.standing else { return };
         self.ranked = (self.ranked.0 + 1, std::array::from_fn(|index| self.ranked.1[index] + standing.chances[index]));
         if standing.all_pruned {
-            let fen = fen::write(&problem.position);
+            let fen = fen::write(problem.game.position());
             let command = format!("marchant explain --player {} --fen {}", quoted(spec), quoted(&fen));
-            let best = problem.best.iter().map(|&mv| notation::san(&problem.position, mv)).collect();
+            let best = problem.best.iter().map(|&mv| notation::san(problem.game.position(), mv)).collect();
             self.pruned.push(Pruned { id: problem.id.clone(), fen, best, rank: standing.rank, command });
         }
     }
