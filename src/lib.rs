@@ -31,6 +31,9 @@ mod config;
 mod error;
 mod eval;
 mod formats;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod lab;
 mod marks;
 mod params;

@@ -115,17 +115,21 @@ impl StoredEntrant {
                 player.weights_files().iter().any(|(own, text)| own == key && digest::of_text(text) == *hash)
             };
             let original = parameters.get(key).map(Value::to_string).unwrap_or_default();
-            for path in [copy_in(folder, hash), PathBuf::from(original)] {
-                if !has_them(&player) && path.is_file() {
-                    player.set(key, path.display())?;
-                }
+            let copy = copy_in(folder, hash);
+            // A later release may have more terms, and so write the same weights with another hash.
+            if !has_them(&player) && digest::of_file(&copy).is_ok_and(|found| found == *hash) {
+                player.set(key, copy.display())?;
+                continue;
+            }
+            if !has_them(&player) && Path::new(&original).is_file() {
+                player.set(key, original)?;
             }
             if !has_them(&player) {
                 refuse!(
                     "the `{}` of {} are missing: they belong in {}",
                     excerpt(key),
                     excerpt(name),
-                    copy_in(folder, hash).display()
+                    copy.display()
                 );
             }
         }

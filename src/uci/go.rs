@@ -8,7 +8,7 @@ use crate::formats::uci::Go;
 use crate::search::{Clock, Limits};
 
 /// The limits, and any `searchmoves` that are not legal here.
-pub(super) fn limits<'a>(go: &'a Go, game: &Game) -> (Limits, Vec<&'a str>) {
+pub(crate) fn limits<'a>(go: &'a Go, game: &Game) -> (Limits, Vec<&'a str>) {
     let time = |millis: i64| Duration::from_millis(millis.clamp(0, 1 << 40) as u64);
     let count = |number: i64| number.clamp(1, i64::from(u32::MAX)) as u32;
     let (own, other, increment) =

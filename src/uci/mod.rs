@@ -13,6 +13,8 @@ use options::Options;
 use session::{Event, Session};
 pub(crate) use speaker::Speaker;
 
+#[cfg(any(test, fuzzing))]
+pub(crate) use self::go::limits as limits_of;
 use crate::config::Player;
 use crate::error::{Error, Result};
 use crate::formats::uci;

@@ -14,6 +14,8 @@ use std::net::{SocketAddr, TcpListener};
 use actix_web::middleware::from_fn;
 use actix_web::{App, HttpServer, web};
 
+#[cfg(any(test, fuzzing))]
+pub(crate) use self::replay::open as open_text;
 use crate::config::Entrant;
 use crate::error::{Error, Result};
 

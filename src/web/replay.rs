@@ -40,7 +40,7 @@ impl Replay {
     }
 }
 
-pub(super) fn open(bytes: Vec<u8>) -> Result<Value> {
+pub(crate) fn open(bytes: Vec<u8>) -> Result<Value> {
     let mut lines = Lines::new(Cursor::new(bytes), Path::new("input"))?.at_most(LARGEST_TEXT);
     let first = lines.peek_content(|line| line.trim().is_empty())?.trim();
     let is_log = first.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));

@@ -1,12 +1,17 @@
 //! Tests that drive the real binary, as a user or a GUI would.
 
+mod classic;
 mod commands;
 mod compare;
 mod engines;
 mod harness;
 mod knowledge;
+mod manual;
+mod play;
 mod report;
 mod selfplay;
+mod serve;
+mod stored;
 mod tune;
 mod uci;
 mod why;

@@ -145,7 +145,7 @@ const LADDER: [&str; 21] = [
 fn ratings(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
     let is_at_hand = |spec: &&str| {
         let program = spec.strip_prefix("uci:").and_then(|rest| rest.split(',').next());
-        let missing = program.filter(|program| !external::locate(program).is_file());
+        let missing = program.filter(|program| external::locate(program).is_none());
         missing.inspect(|program| tracing::warn!("{program} is not installed, and is left out of the rating list")).is_none()
     };
     let players: Vec<&str> = LADDER.into_iter().filter(is_at_hand).collect();

@@ -1,0 +1,71 @@
+//! The manual says what the binary does.
+
+use std::path::Path;
+
+use crate::harness::*;
+
+fn page(name: &str) -> String {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap().replace("\r\n", "\n")
+}
+
+#[test]
+fn the_parameter_reference_is_up_to_date() {
+    assert!(page("docs/parameters.md") == ok("config reference").out, "run `marchant config reference > docs/parameters.md`");
+}
+
+/// A README command, cut down to a few seconds.
+fn made_small(desk: &Desk, command: &str) -> Option<String> {
+    let has_a_limit = ["--nodes", "--depth", "--movetime", "--tc"].iter().any(|flag| command.contains(flag));
+    let limit = if has_a_limit { "" } else { " --nodes 300" };
+    Some(match command.split(' ').next()? {
+        "selfplay" | "audit" | "analyse" => format!("{command}{limit}"),
+        "compare" => format!("{command}{limit} --pairs 2"),
+        "tune" => {
+            let recipe = desk.ok(&format!("{command} --show")).out;
+            desk.write("small.toml", recipe.replace("30000", "1500").replace("pairs = 100", "pairs = 2").replace("nodes=2000", "nodes=200"));
+            command.replacen("quick", "small.toml", 1)
+        }
+        "study" => format!("{command} --questions 1"),
+        // `serve` runs until it is stopped, and has tests of its own.
+        "serve" => return None,
+        _ => command.to_owned(),
+    })
+}
+
+#[test]
+fn the_readmes_commands_run_in_an_empty_folder() {
+    let (desk, readme) = (Desk::new(), page("README.md"));
+    let commands: Vec<&str> = (readme.lines())
+        .filter_map(|line| line.strip_prefix("marchant ").or(line.strip_prefix("cargo run --release -- ")))
+        .map(|line| line.split('#').next().unwrap().trim())
+        .collect();
+    assert!(["selfplay", "compare", "tune"].iter().all(|job| commands.iter().any(|command| command.starts_with(job))));
+    for command in commands.into_iter().filter_map(|command| made_small(&desk, command)) {
+        assert!(!desk.ok(&command).out.is_empty(), "{command}");
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    for path in docs.filter(|path| path.is_file()).chain([root.join("README.md")]) {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        // The pictures are left out of the published crate.
+        for target in targets.filter(|target| !target.starts_with("http") && !target.contains("images/")) {
+            assert!(path.with_file_name(target).exists() || target.is_empty(), "{}: {target}", path.display());
+        }
+    }
+}
+
+#[test]
+fn a_quick_study_writes_plots_and_tables_and_resumes() {
+    let desk = Desk::new();
+    desk.ok("study --quick --questions 1,7 --out study");
+    let results = desk.read("study/results.md");
+    assert!(results.contains("| Root, top 5 |") && results.contains("This needs `--games`") && desk.read("study/paper.svg").starts_with("<svg"));
+    let again = desk.ok("study --quick --questions 1,7 --out study");
+    assert_eq!((again.err.as_str(), desk.read("study/results.md")), ("", results));
+    desk.refuses("study --quick --out .", "something other than a study");
+}

@@ -1,0 +1,128 @@
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+struct Server {
+    child: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(desk: &Desk, options: &str) -> Self {
+        let mut child = desk.command(&format!("serve --port 0 {options}")).stdout(Stdio::piped()).spawn().unwrap();
+        let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { child, address: line.split('/').nth(2).unwrap().to_owned() }
+    }
+
+    fn send(&self, route: &str, headers: &str, body: &[u8]) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        let host = if headers.contains("Host") { String::new() } else { format!("Host: {}\r\n", self.address) };
+        write!(stream, "POST /api/{route} HTTP/1.1\r\n{host}{headers}Connection: close\r\nContent-Length: {}\r\n\r\n", body.len()).unwrap();
+        // The server may refuse before it has heard it all.
+        let _ = stream.write_all(body);
+        stream
+    }
+
+    fn ask_with(&self, route: &str, headers: &str, body: &[u8]) -> (u16, Value) {
+        let mut reply = Vec::new();
+        let _ = self.send(route, headers, body).read_to_end(&mut reply);
+        let reply = String::from_utf8(reply).unwrap();
+        (reply[9..12].parse().unwrap(), serde_json::from_str(reply.split_once("\r\n\r\n").unwrap().1).unwrap())
+    }
+
+    fn ask(&self, route: &str, body: Value) -> (u16, Value) {
+        self.ask_with(route, "", body.to_string().as_bytes())
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[test]
+fn the_page_gets_the_marks_and_the_picture_that_explain_gives() {
+    let desk = Desk::new();
+    let fen = "r1bqk2r/pppp1ppp/2n2n2/2b1p3/2B1P3/2N2N2/PPPP1PPP/R1BQK2R w KQkq - 6 5";
+    let player = json!({"name": "mab-cmgs", "overrides": {"select.keep": 2}});
+    let (_, marks) = Server::start(&desk, "").ask("marks", json!({"game": {"fen": fen}, "player": player}));
+    let explained = desk.json(&format!("explain --player mab-cmgs,select.keep=2 --svg board.svg --fen '{fen}'"));
+    assert_eq!((&marks["explanation"]["moves"], marks["svg"].as_str().unwrap()), (&explained["moves"], desk.read("board.svg").trim_end()));
+    let threats = [["f3", "e5"], ["c4", "f7"], ["c5", "f2"], ["f6", "e4"]].map(|[from, to]| json!({"from": from, "to": to}));
+    assert_eq!(explained["threats"], json!(threats));
+}
+
+#[test]
+fn a_request_names_only_a_preset_or_a_guest_and_opens_no_file() {
+    let desk = Desk::new();
+    desk.write("mine.toml", "extends = 'march'").write("other.toml", "");
+    let server = Server::start(&desk, "--player mine.toml");
+    let status = |player: Value| server.ask("search", json!({"player": player, "movetime": 1})).0;
+    assert_eq!([status(json!({"name": "mine"})), status(json!({"name": "level-1"}))], [200, 200]);
+    for name in ["other.toml", "./mine.toml", "uci:stockfish", "default,knowledge.book=other.toml"] {
+        assert_eq!(status(json!({"name": name})), 400, "{name}");
+    }
+    for (key, value) in [("marks.weights", json!("other.toml")), ("knowledge.book", json!("other.toml")), ("search.hash", json!(64)), ("search.threads", json!(8))] {
+        let (status, answer) = server.ask("marks", json!({"player": {"name": "default", "overrides": {key: value}}}));
+        assert!(status == 400 && answer["error"].as_str().unwrap().contains("only on the command line"), "{key}");
+    }
+}
+
+#[test]
+fn another_site_and_too_large_a_request_are_refused() {
+    let server = Server::start(&Desk::new(), "");
+    let status = |headers: &str| server.ask_with("marks", headers, br#"{"player": {"name": "march"}}"#).0;
+    assert_eq!(status(&format!("Origin: http://{}\r\n", server.address)), 200);
+    assert_eq!(["Host: elsewhere.example\r\n", "Origin: http://elsewhere.example\r\n", "Origin: null\r\n"].map(status), [403; 3]);
+    assert_eq!(server.ask_with("marks", "", &[b' '; 270_000]).0, 413);
+}
+
+#[test]
+fn searches_are_limited_and_a_closed_connection_ends_one() {
+    let server = Server::start(&Desk::new(), "");
+    let long = json!({"player": {"name": "minimax"}, "movetime": 60_000}).to_string();
+    let quick = || server.ask("search", json!({"player": {"name": "march"}, "movetime": 1})).0;
+    let mut tabs = Vec::new();
+    wait_for("every place to be taken", || {
+        tabs.push(server.send("search", "", long.as_bytes()));
+        quick() == 429
+    });
+    assert_eq!(server.ask("marks", json!({"player": {"name": "march"}})).0, 200);
+    let closed = std::time::Instant::now();
+    drop(tabs);
+    wait_for("a free place", || quick() == 200);
+    assert!(closed.elapsed().as_secs() < 45, "the searches ran to their end");
+}
+
+#[test]
+fn a_log_opens_with_what_its_players_thought() {
+    let desk = Desk::new();
+    desk.ok("selfplay -q --white mab-cmgs --depth 2 --log game.jsonl");
+    let (_, opened) = Server::start(&desk, "").ask_with("open", "", desk.read("game.jsonl").as_bytes());
+    let (game, logged) = (&opened["games"][0], desk.json_lines("game.jsonl"));
+    assert_eq!((&game["moves"][0], &game["thoughts"][0]["moves"]), (&logged[2]["uci"], &logged[2]["moves"]));
+}
+
+#[test]
+fn a_busy_port_gets_a_clear_message() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    desk.refuses(&format!("serve --port {}", server.address.rsplit(':').next().unwrap()), "is busy; choose another");
+}
+
+#[test]
+fn a_timeline_has_a_track_for_god_and_for_each_piece() {
+    let desk = Desk::new();
+    desk.ok("selfplay -q --depth 1 --timeline trace.json");
+    let events: Vec<Value> = serde_json::from_str(&desk.read("trace.json")).unwrap();
+    assert_eq!(events.iter().filter(|event| event["name"] == "thread_name").count(), 2 * 33);
+    for task in ["search", "round at the root", "Survey", "Respond", "Propose"] {
+        assert!(events.iter().any(|event| event["name"] == task && event["dur"].as_f64() > Some(0.0)), "{task}");
+    }
+}

@@ -1,0 +1,70 @@
+//! What users stored with a release opens whole in every later one. The files in `tests/formats` are never changed: a
+//! new format version gets a new folder beside them.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::harness::*;
+
+fn copy(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in from.read_dir().unwrap().map(Result::unwrap) {
+        if entry.path().is_dir() {
+            copy(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        }
+    }
+}
+
+fn format_1() -> Desk {
+    let desk = Desk::new();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1"), &desk.path(""));
+    desk
+}
+
+#[test]
+fn a_player_keeps_every_value_and_its_weights() {
+    let desk = format_1();
+    let (stored, shown) = (desk.read("player/player.toml"), desk.ok("config show player/player.toml").out);
+    for line in stored.lines().filter(|line| line.contains(" = ") && !line.starts_with('#') && !line.starts_with("weights")) {
+        assert!(shown.lines().any(|now| now == line), "{line}");
+    }
+    // Its only weights for the marks give 1.5 to a safe fork.
+    let fork = desk.json("explain --player player/player.toml --fen 'r3k3/8/8/3N4/8/8/8/4K3 w - - 0 1'");
+    assert_eq!((&fork["moves"][0]["san"], &fork["moves"][0]["mark"]), (&json!("Nc7+"), &json!(1.5)));
+}
+
+#[test]
+fn a_run_folder_is_reported_and_repeated() {
+    let desk = format_1();
+    let stored: serde_json::Value = serde_json::from_str(&desk.read("run/results.json")).unwrap();
+    assert_eq!(desk.json("report run --out again")["results"], stored["results"]);
+    assert_eq!(desk.json("compare --from run/manifest.json --out repeated")["results"][0]["games"], 4);
+}
+
+#[test]
+fn a_log_is_audited() {
+    let desk = format_1();
+    let moves = desk.json_lines("log.jsonl").iter().filter(|record| record["event"] == "move").count();
+    assert_eq!(desk.json("audit log.jsonl --depth 2")["moves"], moves);
+}
+
+#[test]
+fn training_data_and_a_fits_checkpoint_give_the_same_player() {
+    let desk = format_1();
+    let before = desk.read("fit/player.toml");
+    std::fs::remove_file(desk.path("fit/player.toml")).unwrap();
+    desk.ok("tune fit.toml --out fit");
+    desk.ok("tune fit.toml --out afresh");
+    let check = |text: &str| text.lines().find(|line| line.starts_with("check = ")).unwrap().to_owned();
+    assert_eq!([check(&desk.read("fit/player.toml")), check(&desk.read("afresh/player.toml"))], [check(&before), check(&before)]);
+}
+
+#[test]
+fn an_spsa_journal_gives_the_same_result() {
+    let desk = format_1();
+    let stored: serde_json::Value = serde_json::from_str(&desk.read("spsa/result.json")).unwrap();
+    assert_eq!(desk.json("tune spsa.toml --out spsa")["changes"], stored["changes"]);
+}
