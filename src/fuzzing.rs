@@ -54,7 +54,11 @@ fn put(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> Result<String> {
 fn harmless(bytes: &[u8]) -> Result<String> {
     let lines = Lines::new(Cursor::new(bytes.to_vec()), Path::new("input"))?.at_most(1 << 20);
     let text = lines.collect::<Result<Vec<_>>>()?.join("\n");
-    if ["/", "\\", "..", "uci:"].iter().any(|sign| text.contains(sign)) { Err(Error::input("it names a path")) } else { Ok(text) }
+    if ["/", "\\", "..", "uci:"].iter().any(|sign| text.contains(sign)) {
+        Err(Error::input("it names a path"))
+    } else {
+        Ok(text)
+    }
 }
 
 fn lines_of(bytes: &[u8]) -> impl Iterator<Item = String> {
@@ -64,9 +68,11 @@ fn lines_of(bytes: &[u8]) -> impl Iterator<Item = String> {
 
 /// Has a player choose a move, since a value that is let in must also be one that can be played with.
 fn try_out(player: Player, game: &Game, limits: Limits) -> Result<()> {
-    let small = [("search.hash", 1), ("search.threads", 1)].map(|(key, value)| (key.to_owned(), crate::params::Value::Integer(value)));
+    let small = [("search.hash", 1), ("search.threads", 1)]
+        .map(|(key, value)| (key.to_owned(), crate::params::Value::Integer(value)));
     let calm = ("agents.fault_rate".to_owned(), crate::params::Value::Real(0.0));
-    let limits = Limits { nodes: Some(limits.nodes.unwrap_or(u64::MAX).min(600)), infinite: false, ponder: false, ..limits };
+    let limits =
+        Limits { nodes: Some(limits.nodes.unwrap_or(u64::MAX).min(600)), infinite: false, ponder: false, ..limits };
     let mut seat = Seat::new(&Entrant::Own(player.with(&[&small[..], &[calm]].concat())?), &Cancel::default())?;
     match seat.analyse(game, &limits) {
         Err(Error::Failed(cause)) => panic!("{cause}"),
@@ -75,7 +81,11 @@ fn try_out(player: Player, game: &Game, limits: Limits) -> Result<()> {
 }
 
 fn try_in_a_middlegame(player: Player) -> Result<()> {
-    try_out(player, &Game::from_fen("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1")?, Limits::none())
+    try_out(
+        player,
+        &Game::from_fen("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1")?,
+        Limits::none(),
+    )
 }
 
 fn uci_commands(bytes: &[u8], _: &Path) -> Result<()> {
@@ -175,7 +185,8 @@ impl Meter for Unseen {
 fn training_data(bytes: &[u8], scratch: &Path) -> Result<()> {
     put(scratch, "data.bin", bytes)?;
     let toml = "base = 'march'\nmethod = 'fit-marks'\nparameters = ['marks.check']\n[[data]]\nfile = 'data.bin'\npositions = 150\n[fit]\nepochs = 1\nholdout = 0.5";
-    let mut workshop = Workshop { jobs: 1, data_folder: scratch.to_owned(), cancel: &Cancel::default(), meter: &mut Unseen };
+    let mut workshop =
+        Workshop { jobs: 1, data_folder: scratch.to_owned(), cancel: &Cancel::default(), meter: &mut Unseen };
     tune::run(&Recipe::load(&put(scratch, "recipe.toml", toml)?)?, &scratch.join("run"), &mut workshop).map(drop)
 }
 
@@ -194,7 +205,8 @@ mod tests {
     use super::*;
     use crate::random::{self, Generator};
 
-    const SPLINTERS: [&str; 12] = ["0", "-1", "255", "65536", "2147483647", "18446744073709551615", "1e308", "\"", "{", "\n", "é", "null"];
+    const SPLINTERS: [&str; 12] =
+        ["0", "-1", "255", "65536", "2147483647", "18446744073709551615", "1e308", "\"", "{", "\n", "é", "null"];
 
     fn mutate(bytes: &mut Vec<u8>, chance: &mut Generator) {
         let at = chance.random_range(0..bytes.len().max(1)).min(bytes.len());

@@ -149,9 +149,16 @@ impl Explanation {
         let strength =
             |color: Color| Square::ALL.map(|square| answers.field.strengths.on(color, square).natural()).to_vec();
         let warnings = position.occupied().into_iter().zip(&answers.warned);
-        let threats = warnings.flat_map(|(from, enemies)| enemies.into_iter().map(move |to| Threat { from, to })).collect();
+        let threats =
+            warnings.flat_map(|(from, enemies)| enemies.into_iter().map(move |to| Threat { from, to })).collect();
         let position_terms = classic.standing(player.params().search.algorithm, position).map(by_name);
-        Self { white_strength: strength(Color::White), black_strength: strength(Color::Black), moves, threats, position_terms }
+        Self {
+            white_strength: strength(Color::White),
+            black_strength: strength(Color::Black),
+            moves,
+            threats,
+            position_terms,
+        }
     }
 
     pub(super) fn before_search(game: &Game, player: &Player, answers: &Answers) -> Self {

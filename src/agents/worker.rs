@@ -69,7 +69,8 @@ pub(super) fn serve(runtime: Runtime, player: Player, born: mpsc::SyncSender<Add
 
 impl Search {
     fn run(&mut self, brain: &mut Brain, actors: &SystemRunner) -> Result<Findings> {
-        let _work = super::at_work!("God", "search", player = self.player.name(), ply = self.game.moves().len() as u64 + 1);
+        let _work =
+            super::at_work!("God", "search", player = self.player.name(), ply = self.game.moves().len() as u64 + 1);
         let started = Instant::now();
         let task = Task {
             setup: self.player.setup(),

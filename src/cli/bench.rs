@@ -10,7 +10,7 @@ use super::console::{self, grouped};
 use super::table::Table;
 use crate::config::{Entrant, Player};
 use crate::error::Result;
-use crate::lab::bench::{self, SIGNATURE_DEPTH, Speed};
+use crate::lab::bench::{self, Speed};
 use crate::search::Limits;
 
 #[derive(clap::Args)]
@@ -18,9 +18,9 @@ pub(super) struct Args {
     /// Whom to measure
     #[arg(long, default_value = "default")]
     player: String,
-    /// The depth of each search
-    #[arg(long, value_name = "D", default_value_t = SIGNATURE_DEPTH, value_parser = clap::value_parser!(u32).range(1..=100), group = "what")]
-    depth: u32,
+    /// The depth of each search [default: 13, or as far as a million nodes go]
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u32).range(1..=100), group = "what")]
+    depth: Option<u32>,
     /// Compare the cost of the marks with shakmaty's time to make a move and list the legal ones
     #[arg(long, group = "what")]
     marks: bool,
@@ -58,7 +58,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
             &cancel,
         )?
     } else {
-        bench::race(&[Entrant::Own(player)], &Limits::depth(args.depth), 1, &cancel)?
+        bench::race(&[Entrant::Own(player)], &args.depth.map_or_else(bench::signature_limits, Limits::depth), 1, &cancel)?
     };
     match &speeds[..] {
         _ if args.json => console::print_json(&json!({ "results": speeds })),

@@ -83,7 +83,11 @@ fn reference() -> String {
     // Tables that are alike, as the six roles' are, share one section.
     for alike in tables.chunk_by(|one, next| one.1 == next.1) {
         let names: Vec<String> = alike.iter().map(|(table, _)| format!("`[{table}]`")).collect();
-        page += &format!("\n## {}\n\n| Key | Default | Values | Step | Meaning |\n| --- | --- | --- | --- | --- |\n{}", names.join(", "), alike[0].1);
+        page += &format!(
+            "\n## {}\n\n| Key | Default | Values | Step | Meaning |\n| --- | --- | --- | --- | --- |\n{}",
+            names.join(", "),
+            alike[0].1
+        );
     }
     page
 }

@@ -31,9 +31,14 @@ pub(super) fn start(verbosity: u8, quiet: bool, log: Log, timeline: Option<Timel
         2 => format!("warn,marchant=trace,{TREE_TARGET}=off"),
         _ => "warn,marchant=trace".to_owned(),
     };
-    let filter = EnvFilter::builder().with_default_directive(Level::WARN.into()).parse_lossy(format!("warn,{directives},{TIMELINE_TARGET}=off"));
-    let timeline = timeline.map(|timeline| timeline.with_filter(Targets::new().with_target(TIMELINE_TARGET, Level::TRACE)));
-    let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(Scribe { log }.with_filter(filter)).with(timeline));
+    let filter = EnvFilter::builder()
+        .with_default_directive(Level::WARN.into())
+        .parse_lossy(format!("warn,{directives},{TIMELINE_TARGET}=off"));
+    let timeline =
+        timeline.map(|timeline| timeline.with_filter(Targets::new().with_target(TIMELINE_TARGET, Level::TRACE)));
+    let _ = tracing::subscriber::set_global_default(
+        tracing_subscriber::registry().with(Scribe { log }.with_filter(filter)).with(timeline),
+    );
 }
 
 static GUI: OnceLock<Speaker> = OnceLock::new();

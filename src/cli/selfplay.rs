@@ -61,7 +61,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         Plan { players, openings, games: args.games, seed: args.seed, limit },
         &context.catch_interrupt()?,
     )?;
-    let [mut pgn_file, log_file, timeline_file] = args::create_outputs([&args.pgn, &args.log, &args.timeline], args.overwrite)?;
+    let [mut pgn_file, log_file, timeline_file] =
+        args::create_outputs([&args.pgn, &args.log, &args.timeline], args.overwrite)?;
     timeline_file.into_iter().for_each(|file| context.timeline.attach(file));
     log_file.into_iter().for_each(|file| context.log.attach(file));
 

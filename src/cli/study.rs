@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
+use super::Context;
 use super::args::JobsArgs;
 use super::console::{self, BOLD, styled};
-use super::Context;
 use crate::error::{Error, Result};
 use crate::lab::study::{QUESTIONS, Study};
 
 #[derive(clap::Args)]
-#[command(after_help = "In full it takes under three hours on two cores, and needs them to itself. The same command resumes it.")]
+#[command(
+    after_help = "In full it takes under three hours on two cores, and needs them to itself. The same command resumes it."
+)]
 pub(super) struct Args {
     /// Play a few short games for each figure, to see in a few minutes that it all works
     #[arg(long)]
@@ -32,7 +34,9 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         folder: args.out.clone().unwrap_or_else(|| if args.quick { "runs/study-quick" } else { "runs/study" }.into()),
         is_quick: args.quick,
         games: args.games.clone(),
-        questions: (1..=QUESTIONS).filter(|&number| args.questions.is_empty() || args.questions.contains(&(number as u8))).collect(),
+        questions: (1..=QUESTIONS)
+            .filter(|&number| args.questions.is_empty() || args.questions.contains(&(number as u8)))
+            .collect(),
         jobs: args.jobs.count(),
     };
     // The command that is running hears Ctrl-C too, and this waits for it to stop.
@@ -44,7 +48,10 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     };
     let results = study.run(context.quiet, &announce).inspect_err(|error| {
         if matches!(error, Error::Interrupted) {
-            console::note(format_args!("The work so far is kept in {}. The same `marchant study` resumes it.", study.folder.display()));
+            console::note(format_args!(
+                "The work so far is kept in {}. The same `marchant study` resumes it.",
+                study.folder.display()
+            ));
         }
     })?;
     console::print_line(format_args!("The results are in {}", results.display()))

@@ -37,8 +37,12 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     Entrant::tell_apart(&mut entrants);
     let limit = args.limit.given().unwrap_or(Limit::MoveTime(100));
     let most = args.positions.map_or(usize::MAX, |most| most as usize);
-    let plan =
-        Plan { players: entrants.into_iter().zip(args.players.clone()).collect(), limit, most, jobs: args.jobs.count() };
+    let plan = Plan {
+        players: entrants.into_iter().zip(args.players.clone()).collect(),
+        limit,
+        most,
+        jobs: args.jobs.count(),
+    };
     let mut progress = Progress::new(context, "positions", 0, suite::count(&args.file, most)?);
     let results = plan.run(&args.file, &context.catch_interrupt()?, |done| progress.show(done, ""))?;
     drop(progress);

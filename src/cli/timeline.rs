@@ -51,8 +51,10 @@ impl Timeline {
     }
 
     pub(super) fn attach(&self, file: Output) {
-        let pending = format!("[{}", json!({ "ph": "M", "pid": 0, "name": "process_name", "args": { "name": "Marchant" } }));
-        *self.recording() = Some(Recording { file, pending, failure: None, started: Instant::now(), colonies: HashMap::new() });
+        let pending =
+            format!("[{}", json!({ "ph": "M", "pid": 0, "name": "process_name", "args": { "name": "Marchant" } }));
+        *self.recording() =
+            Some(Recording { file, pending, failure: None, started: Instant::now(), colonies: HashMap::new() });
     }
 
     /// Completes the file.
@@ -66,7 +68,8 @@ impl Recording {
     fn record(&mut self, Work { began, fields: Fields(mut fields) }: Work) {
         let [actor, task] = ["actor", "task"].map(|name| fields.shift_remove(name).unwrap_or_default());
         let number = self.colonies.len() + 1;
-        let colony = self.colonies.entry(thread::current().id()).or_insert_with(|| Colony { number, ..Colony::default() });
+        let colony =
+            self.colonies.entry(thread::current().id()).or_insert_with(|| Colony { number, ..Colony::default() });
         let (pid, mut events) = (colony.number, Vec::new());
         if let Some(player) = fields.get("player").and_then(Value::as_str).filter(|_| !colony.is_named) {
             colony.is_named = true;
@@ -74,12 +77,15 @@ impl Recording {
         }
         let next = 100 * pid + if actor == "God" { 0 } else { colony.tracks.len() + 1 };
         let tid = *colony.tracks.entry(actor.to_string()).or_insert_with(|| {
-            events.push(json!({ "ph": "M", "pid": pid, "tid": next, "name": "thread_name", "args": { "name": actor } }));
+            events
+                .push(json!({ "ph": "M", "pid": pid, "tid": next, "name": "thread_name", "args": { "name": actor } }));
             next
         });
         let micros = |time: std::time::Duration| time.as_nanos() as f64 / 1000.0;
         let (start, length) = (micros(began.duration_since(self.started)), micros(began.elapsed()));
-        events.push(json!({ "ph": "X", "pid": pid, "tid": tid, "name": task, "ts": start, "dur": length, "args": fields }));
+        events.push(
+            json!({ "ph": "X", "pid": pid, "tid": tid, "name": task, "ts": start, "dur": length, "args": fields }),
+        );
         self.pending.extend(events.iter().map(|event| format!(",\n{event}")));
         if self.pending.len() >= BATCH {
             let written = self.file.write(&std::mem::take(&mut self.pending));

@@ -120,7 +120,7 @@ impl Params {
             because("select.prune", &select.prune)
         } else if is(&["knowledge.book_moves"]) && self.knowledge.book.is_none() {
             because("knowledge.book", &"empty")
-        } else if is(&["search.delta_margin"]) && !search.quiescence {
+        } else if is(&["search.delta_margin", "search.delta_scale"]) && !search.quiescence {
             because("search.quiescence", &false)
         } else if is(&["marks.threat", "marks.capture_factor", "marks.check", "marks.temperature", "marks.values."])
             && marks.rule != RuleName::March

@@ -125,12 +125,7 @@ impl StoredEntrant {
                 player.set(key, original)?;
             }
             if !has_them(&player) {
-                refuse!(
-                    "the `{}` of {} are missing: they belong in {}",
-                    excerpt(key),
-                    excerpt(name),
-                    copy.display()
-                );
+                refuse!("the `{}` of {} are missing: they belong in {}", excerpt(key), excerpt(name), copy.display());
             }
         }
         Ok(Entrant::Own(player))

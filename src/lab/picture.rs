@@ -78,7 +78,8 @@ impl Look {
 
     /// White's strength counts as positive.
     fn strength(&self, explanation: &Explanation, square: Square) -> f64 {
-        let (white, black) = (explanation.white_strength[square.to_usize()], explanation.black_strength[square.to_usize()]);
+        let (white, black) =
+            (explanation.white_strength[square.to_usize()], explanation.black_strength[square.to_usize()]);
         match self.heat {
             Heat::Balance => white - black,
             Heat::White => white,
@@ -94,7 +95,8 @@ impl Look {
         let (tint, ink) = if strength > 0.0 { ("#2f9be0", "#063a5c") } else { ("#f59416", "#5c2c00") };
         // A threatened king calls for help with a strength of 1000, so the scale has to flatten.
         let opacity = (0.14 + 0.2 * (1.0 + strength.abs()).log2()).min(0.8);
-        let digits = if strength.abs() < 10.0 { (strength.abs() * 10.0).round() / 10.0 } else { strength.abs().round() };
+        let digits =
+            if strength.abs() < 10.0 { (strength.abs() * 10.0).round() / 10.0 } else { strength.abs().round() };
         html! {
             rect x=(x) y=(y) width=(SIDE) height=(SIDE) fill=(if square.is_light() { LIGHT } else { DARK }) {}
             @if was_touched { rect x=(x) y=(y) width=(SIDE) height=(SIDE) fill="#f0e442" opacity="0.55" {} }

@@ -102,8 +102,10 @@ pub(crate) struct Finding {
 /// Named estimates, one above another, each with its error bar. A bar with an open end runs to the edge.
 pub(crate) fn forest(title: &str, unit: &str, findings: &[Finding]) -> Markup {
     const ROW: f64 = 22.0;
-    let left = 20.0 + 6.3 * findings.iter().map(|finding| finding.label.chars().count().min(44)).max().unwrap_or(0) as f64;
-    let known = || findings.iter().flat_map(|finding| [finding.value, finding.low, finding.high]).flatten().chain([0.0]);
+    let left =
+        20.0 + 6.3 * findings.iter().map(|finding| finding.label.chars().count().min(44)).max().unwrap_or(0) as f64;
+    let known =
+        || findings.iter().flat_map(|finding| [finding.value, finding.low, finding.high]).flatten().chain([0.0]);
     let spread = known().fold(0.0, f64::max) - known().fold(0.0, f64::min);
     let (x, bottom) = (Scale::new(known(), spread / 20.0, left, RIGHT), 36.0 + ROW * findings.len() as f64);
     html! {

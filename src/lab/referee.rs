@@ -289,7 +289,15 @@ impl Referee {
 /// The tags that every PGN game begins with, dated today.
 pub(crate) fn seven_tags(event: &str, round: &str, names: ByColor<&str>, result: &str) -> Vec<(&'static str, String)> {
     let date = jiff::Timestamp::now().strftime("%Y.%m.%d").to_string();
-    let tags = [("Event", event), ("Site", "?"), ("Date", &date), ("Round", round), ("White", names.white), ("Black", names.black), ("Result", result)];
+    let tags = [
+        ("Event", event),
+        ("Site", "?"),
+        ("Date", &date),
+        ("Round", round),
+        ("White", names.white),
+        ("Black", names.black),
+        ("Result", result),
+    ];
     tags.into_iter().map(|(name, value)| (name, value.to_owned())).collect()
 }
 

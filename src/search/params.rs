@@ -52,7 +52,9 @@ params! {
         /// Follow captures past the horizon until the position is quiet.
         quiescence: bool = true;
         /// In quiescence, skip a capture that would still leave the score this many centipawns short.
-        delta_margin: i32 = 150, 0..=2000, step 20;
+        delta_margin: i32 = 110, 0..=2000, step 20;
+        /// What a capture is taken to win there, as a percentage of the classical values. The fitted evaluation thinks more of a piece.
+        delta_scale: i32 = 140, 50..=400, step 12;
         /// Search a check one ply deeper.
         check_extension: bool = false;
         /// Half the width of the first window around the last iteration's score, in centipawns. 0 searches with a full window.

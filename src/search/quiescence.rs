@@ -80,7 +80,8 @@ impl<W: Watcher> Searcher<'_, W> {
             let mv = queue.moves[index];
             // Once some move escapes mate, only captures that could matter are worth a node.
             if !best.is_loss() {
-                let at_most = floor + Cp(position.gain(mv) + self.task.setup.search.delta_margin);
+                let params = self.task.setup.search;
+                let at_most = floor + Cp(position.gain(mv) * params.delta_scale / 100 + params.delta_margin);
                 if !position.in_check() && at_most <= window.alpha {
                     // The score returned is a bound, and must allow for what this capture might have won.
                     best = best.max(Score::estimate(at_most.raw()));

@@ -14,7 +14,8 @@ const FILES: &[(&str, &str)] = files! {
 };
 
 pub(super) async fn serve(request: HttpRequest) -> HttpResponse {
-    let wanted = Some(&request.path()[1.min(request.path().len())..]).filter(|name| !name.is_empty()).unwrap_or("index.html");
+    let wanted =
+        Some(&request.path()[1.min(request.path().len())..]).filter(|name| !name.is_empty()).unwrap_or("index.html");
     let is_a_read = [Method::GET, Method::HEAD].contains(request.method());
     let Some((name, text)) = FILES.iter().find(|(name, _)| is_a_read && *name == wanted) else {
         return super::routes::failure(actix_web::http::StatusCode::NOT_FOUND, "there is no such page");

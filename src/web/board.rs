@@ -64,7 +64,9 @@ pub(super) fn marks(players: &Players, question: &MarksQuestion) -> Result<Value
             Ok(()) => (player, None),
             Err(refusal) => (Player::load("default")?, Some(refusal.to_string())),
         },
-        Entrant::External(program) => (Player::load("default")?, Some(format!("{} is another engine, and has no marks", program.name))),
+        Entrant::External(program) => {
+            (Player::load("default")?, Some(format!("{} is another engine, and has no marks", program.name)))
+        }
     };
     // Nothing is searched, so a small colony will do.
     let small = ["search.hash", "search.threads"].map(|key| (key.to_owned(), params::Value::Integer(1)));
@@ -76,7 +78,9 @@ pub(super) fn marks(players: &Players, question: &MarksQuestion) -> Result<Value
         json!({ "uci": game.uci(mv), "from": from, "to": to, "rook": mv.is_castle().then_some(rook), "promotion": mv.promotion().map(role_name) })
     };
     let piece = |square: Square| {
-        position.piece_at(square).map(|piece| (square.to_string(), json!({ "color": piece.color.to_string(), "role": role_name(piece.role) })))
+        position.piece_at(square).map(|piece| {
+            (square.to_string(), json!({ "color": piece.color.to_string(), "role": role_name(piece.role) }))
+        })
     };
     // A slip in typing is an everyday answer, and no failure.
     let typed = question.typed.as_ref().map(|text| match typed::parse(position, text) {
@@ -134,7 +138,8 @@ pub(super) fn search(players: &Players, question: &SearchQuestion, cancel: &Canc
         }));
         Ok(())
     })?;
-    thought.ok_or_else(|| Error::failed(referee.finish().map(|finish| finish.termination.to_string()).unwrap_or_default()))
+    thought
+        .ok_or_else(|| Error::failed(referee.finish().map(|finish| finish.termination.to_string()).unwrap_or_default()))
 }
 
 #[derive(Deserialize)]
@@ -150,6 +155,11 @@ pub(super) struct PgnQuestion {
 pub(super) fn pgn(question: &PgnQuestion) -> Result<Value> {
     let game = question.game.game()?;
     let result = game.result().or(question.result.map(|outcome| outcome.word())).unwrap_or("*");
-    let tags = crate::lab::referee::seven_tags("Casual game", "-", ByColor { white: &question.white, black: &question.black }, result);
+    let tags = crate::lab::referee::seven_tags(
+        "Casual game",
+        "-",
+        ByColor { white: &question.white, black: &question.black },
+        result,
+    );
     Ok(json!({ "pgn": crate::formats::pgn::write(&game, &tags, &vec![String::new(); game.moves().len()], result) }))
 }

@@ -20,17 +20,31 @@ use crate::config::Entrant;
 use crate::error::{Error, Result};
 
 /// Serves the page until Ctrl-C. `guests` are offered beside the presets, and `announce` hears the address.
-pub(crate) fn serve(address: SocketAddr, guests: Vec<Entrant>, announce: impl FnOnce(SocketAddr) -> Result<()>) -> Result<()> {
+pub(crate) fn serve(
+    address: SocketAddr,
+    guests: Vec<Entrant>,
+    announce: impl FnOnce(SocketAddr) -> Result<()>,
+) -> Result<()> {
     let listener = TcpListener::bind(address).map_err(|cause| match cause.kind() {
-        ErrorKind::AddrInUse => Error::Input(format!("port {} is busy; choose another with --port, or any free one with --port 0", address.port())),
+        ErrorKind::AddrInUse => Error::Input(format!(
+            "port {} is busy; choose another with --port, or any free one with --port 0",
+            address.port()
+        )),
         _ => Error::Input(format!("cannot listen on {address}: {cause}")),
     })?;
     let address = listener.local_addr().map_err(Error::failed)?;
     let lobby = web::Data::new(routes::Lobby::new(players::Players::new(guests)));
     actix::System::new().block_on(async move {
-        let app = move || App::new().app_data(lobby.clone()).wrap(from_fn(guard::admit)).configure(routes::configure).default_service(web::to(assets::serve));
+        let app = move || {
+            App::new()
+                .app_data(lobby.clone())
+                .wrap(from_fn(guard::admit))
+                .configure(routes::configure)
+                .default_service(web::to(assets::serve))
+        };
         // A closed connection drops its handler at once, which is what stops a closed tab's search.
-        let server = HttpServer::new(app).workers(1).h1_allow_half_closed(false).max_connections(256).shutdown_timeout(0);
+        let server =
+            HttpServer::new(app).workers(1).h1_allow_half_closed(false).max_connections(256).shutdown_timeout(0);
         let server = server.listen(listener).map_err(Error::failed)?.run();
         announce(address)?;
         server.await.map_err(Error::failed)

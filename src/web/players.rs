@@ -42,7 +42,8 @@ impl Players {
     }
 
     pub(super) fn list(&self) -> serde_json::Value {
-        let guests = self.guests.iter().map(|guest| json!({ "name": guest.name(), "summary": "From the command line." }));
+        let guests =
+            self.guests.iter().map(|guest| json!({ "name": guest.name(), "summary": "From the command line." }));
         let presets = presets::ALL.iter().filter(|preset| self.guest(preset.name).is_none());
         json!({ "players": guests.chain(presets.map(|preset| json!({ "name": preset.name, "summary": preset.summary() }))).collect::<Vec<_>>() })
     }
@@ -51,7 +52,9 @@ impl Players {
         let base = match (self.guest(&wish.name), presets::find(&wish.name)) {
             (Some(guest), _) => guest.clone(),
             (None, Some(preset)) => Entrant::parse(preset.name, Path::new(""))?,
-            (None, None) => refuse!("\"{}\" is neither a preset nor a player that the server was started with", excerpt(&wish.name)),
+            (None, None) => {
+                refuse!("\"{}\" is neither a preset nor a player that the server was started with", excerpt(&wish.name))
+            }
         };
         match base {
             _ if wish.overrides.is_empty() => Ok(base),
@@ -79,13 +82,19 @@ impl Players {
             };
             json!({ "key": declared.key, "doc": declared.doc, "kind": kind, "choices": choices, "range": declared.range, "step": declared.step, "value": value })
         };
-        let matters = |parameter: &Parameter| is_harmless(parameter) && player.params().why_idle(&parameter.declared.key).is_none();
+        let matters = |parameter: &Parameter| {
+            is_harmless(parameter) && player.params().why_idle(&parameter.declared.key).is_none()
+        };
         let parameters: Vec<_> = player.params().parameters().into_iter().filter(matters).map(declare).collect();
         let toml = if self.guest(&wish.name).is_some() {
             player.to_toml()
         } else {
             let line = |key: &String| Some(format!("{key} = {}\n", player.value_of(key)?.to_toml()));
-            format!("format = 1\nextends = \"{}\"\n\n{}", wish.name, wish.overrides.keys().filter_map(line).collect::<String>())
+            format!(
+                "format = 1\nextends = \"{}\"\n\n{}",
+                wish.name,
+                wish.overrides.keys().filter_map(line).collect::<String>()
+            )
         };
         Ok(json!({ "parameters": parameters, "toml": toml }))
     }

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::board::MOST_PLIES;
 use crate::chess::{Game, Outcome};
 use crate::error::{Result, refuse};
-use crate::formats::text::Lines;
 use crate::formats::positions::{self, Entry};
+use crate::formats::text::Lines;
 use crate::formats::{fen, notation, pgn};
 use crate::lab::log::{self, MoveRecord, Record};
 
@@ -47,7 +47,10 @@ pub(crate) fn open(bytes: Vec<u8>) -> Result<Value> {
     let mut remarks = Vec::new();
     let mut games = if is_log { from_log(lines)? } else { from_games(lines, &mut remarks)? };
     if games.is_empty() {
-        refuse!("there is no game or position in that{}", remarks.first().map(|remark| format!(": {remark}")).unwrap_or_default());
+        refuse!(
+            "there is no game or position in that{}",
+            remarks.first().map(|remark| format!(": {remark}")).unwrap_or_default()
+        );
     } else if games.len() > MOST_GAMES {
         games.truncate(MOST_GAMES);
         remarks.push(format!("only the first {MOST_GAMES} games are shown"));
@@ -69,13 +72,21 @@ fn from_games(lines: Lines, remarks: &mut Vec<String>) -> Result<Vec<Replay>> {
             remarks.push(format!("{}: skipped a game of {}", record.place, crate::error::excerpt(variant)));
             continue;
         }
-        let (game, tag) = (record.game()?, |name: &str| record.tag(name).unwrap_or("?").chars().take(200).collect::<String>());
+        let (game, tag) =
+            (record.game()?, |name: &str| record.tag(name).unwrap_or("?").chars().take(200).collect::<String>());
         let thought = |(ply, position): (&pgn::Ply, &crate::chess::Position)| {
             let assessment = ply.assessment();
             assessment.map_or(Value::Null, |(score, depth)| json!({ "color": position.turn().to_string(), "score": score, "depth": depth, "moves": [] }))
         };
         let thoughts = record.moves.iter().zip(game.positions()).map(thought).collect();
-        games.push(Replay { white: tag("White"), black: tag("Black"), event: tag("Event"), result: record.outcome(), thoughts, ..Replay::of(&game)? });
+        games.push(Replay {
+            white: tag("White"),
+            black: tag("Black"),
+            event: tag("Event"),
+            result: record.outcome(),
+            thoughts,
+            ..Replay::of(&game)?
+        });
     }
     Ok(games)
 }
@@ -89,7 +100,11 @@ fn from_log(lines: Lines) -> Result<Vec<Replay>> {
                 let mut game = Game::from_fen(&fen)?;
                 opening.iter().try_for_each(|mv| game.play(mv))?;
                 let thoughts = vec![Value::Null; opening.len()];
-                games.push((number, game, Replay { white, black, event: format!("Game {number}"), thoughts, ..Replay::default() }));
+                games.push((
+                    number,
+                    game,
+                    Replay { white, black, event: format!("Game {number}"), thoughts, ..Replay::default() },
+                ));
             }
             Record::Move(turn) => {
                 let Some((_, game, replay)) = games.iter_mut().rfind(|(number, ..)| *number == turn.game) else {
@@ -103,11 +118,16 @@ fn from_log(lines: Lines) -> Result<Vec<Replay>> {
                 }));
             }
             Record::Result { game, result, .. } => {
-                games.iter_mut().filter(|(number, ..)| *number == game).for_each(|(.., replay)| replay.result = Some(result));
+                games
+                    .iter_mut()
+                    .filter(|(number, ..)| *number == game)
+                    .for_each(|(.., replay)| replay.result = Some(result));
             }
             Record::Run { .. } | Record::Trace(_) | Record::Unknown => {}
         }
     }
-    let complete = |(_, game, replay): (u64, Game, Replay)| Replay::of(&game).map(|Replay { fen, moves, .. }| Replay { fen, moves, ..replay });
+    let complete = |(_, game, replay): (u64, Game, Replay)| {
+        Replay::of(&game).map(|Replay { fen, moves, .. }| Replay { fen, moves, ..replay })
+    };
     games.into_iter().map(complete).collect()
 }

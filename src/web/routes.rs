@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use actix_web::HttpResponse;
 use actix_web::http::StatusCode;
 use actix_web::web::{self, Data, Payload, ServiceConfig};
-use actix_web::HttpResponse;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
@@ -31,7 +31,8 @@ pub(super) struct Lobby {
 
 impl Lobby {
     pub(super) fn new(players: Players) -> Self {
-        let [searches, errands, files] = [MOST_SEARCHES, MOST_ERRANDS, MOST_FILES].map(|most| Arc::new(Semaphore::new(most)));
+        let [searches, errands, files] =
+            [MOST_SEARCHES, MOST_ERRANDS, MOST_FILES].map(|most| Arc::new(Semaphore::new(most)));
         Self { players, searches, errands, files }
     }
 }
@@ -53,7 +54,10 @@ fn errand<Q: DeserializeOwned + 'static>(answer: fn(&Players, Q) -> Result<Value
 }
 
 async fn search(lobby: Data<Lobby>, body: Payload) -> HttpResponse {
-    run(lobby.searches.clone(), body, LARGEST_REQUEST, move |body, cancel| board::search(&lobby.players, &parse(body)?, cancel)).await
+    run(lobby.searches.clone(), body, LARGEST_REQUEST, move |body, cancel| {
+        board::search(&lobby.players, &parse(body)?, cancel)
+    })
+    .await
 }
 
 async fn open(lobby: Data<Lobby>, body: Payload) -> HttpResponse {
@@ -61,7 +65,8 @@ async fn open(lobby: Data<Lobby>, body: Payload) -> HttpResponse {
 }
 
 fn parse<Q: DeserializeOwned>(body: &[u8]) -> Result<Q> {
-    serde_json::from_slice(body).map_err(|cause| Error::Input(format!("the request is not understood: {}", excerpt(&cause.to_string()))))
+    serde_json::from_slice(body)
+        .map_err(|cause| Error::Input(format!("the request is not understood: {}", excerpt(&cause.to_string()))))
 }
 
 /// Calls its work off when it is dropped, as it is when the browser hangs up.
@@ -74,14 +79,27 @@ impl Drop for Attention {
 }
 
 /// Does `work` on a thread of its own, if there is a place for it.
-async fn run(places: Arc<Semaphore>, body: Payload, largest: usize, work: impl FnOnce(&[u8], &Cancel) -> Result<Value> + Send + 'static) -> HttpResponse {
+async fn run(
+    places: Arc<Semaphore>,
+    body: Payload,
+    largest: usize,
+    work: impl FnOnce(&[u8], &Cancel) -> Result<Value> + Send + 'static,
+) -> HttpResponse {
     let Ok(place) = places.try_acquire_owned() else {
-        return failure(StatusCode::TOO_MANY_REQUESTS, "the server is busy with other games; close a tab, or try again");
+        return failure(
+            StatusCode::TOO_MANY_REQUESTS,
+            "the server is busy with other games; close a tab, or try again",
+        );
     };
     let body = match body.to_bytes_limited(largest).await {
         Ok(Ok(body)) => body,
         Ok(Err(cause)) => return failure(StatusCode::BAD_REQUEST, cause),
-        Err(_) => return failure(StatusCode::PAYLOAD_TOO_LARGE, format!("that is larger than the limit of {} kB", largest >> 10)),
+        Err(_) => {
+            return failure(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                format!("that is larger than the limit of {} kB", largest >> 10),
+            );
+        }
     };
     let attention = Attention(Cancel::default());
     let cancel = attention.0.clone();

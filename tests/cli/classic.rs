@@ -25,11 +25,14 @@ fn the_pioneers_and_the_textbook_searches_answer_stop() {
 #[test]
 fn torres_wins_its_ending_and_refuses_any_other() {
     let desk = Desk::new();
-    let played = desk.json("selfplay --white torres --black default --nodes 500 --fen 'K7/1R6/8/8/8/8/8/4k3 w - - 0 1'");
+    let played =
+        desk.json("selfplay --white torres --black default --nodes 500 --fen 'K7/1R6/8/8/8/8/8/4k3 w - - 0 1'");
     assert_eq!(played["games"][0]["termination"], "checkmate");
     desk.refuses("selfplay --white torres", "torres cannot play");
     desk.refuses("compare torres random --nodes 10", "torres cannot play");
-    assert!(Gui::start("uci --player torres").send("go depth 1").until("bestmove 0000").concat().contains("cannot play"));
+    assert!(
+        Gui::start("uci --player torres").send("go depth 1").until("bestmove 0000").concat().contains("cannot play")
+    );
 }
 
 #[test]
@@ -41,7 +44,8 @@ fn a_historical_players_parameters_can_be_tuned() {
 
 #[test]
 fn a_level_is_capped_by_nodes_and_is_offered_as_a_skill_level() {
-    let nodes = |level: u32| json(&format!("analyse --player level-{level} --movetime 60000"))["nodes"].as_u64().unwrap();
+    let nodes =
+        |level: u32| json(&format!("analyse --player level-{level} --movetime 60000"))["nodes"].as_u64().unwrap();
     assert!(nodes(1) < nodes(5) && nodes(5) < nodes(10));
     let mut gui = Gui::start("");
     let (_, info) = gui.best("setoption name Skill Level value 5;setoption name Variety value 0;go depth 99");
@@ -64,7 +68,8 @@ fn from_level_4_up_they_recapture_and_mate_with_a_queen_or_a_rook() {
         }
     }
     for (level, piece) in [(4, 'Q'), (4, 'R'), (10, 'R')] {
-        let played = json(&format!("selfplay --white level-{level} --nodes 20000 --fen '8/8/8/4k3/8/8/8/{piece}3K3 w - - 0 1'"));
+        let played =
+            json(&format!("selfplay --white level-{level} --nodes 20000 --fen '8/8/8/4k3/8/8/8/{piece}3K3 w - - 0 1'"));
         assert_eq!(played["games"][0]["termination"], "checkmate", "level {level} with {piece}");
     }
 }
@@ -74,7 +79,10 @@ fn risk_changes_some_moves_but_gives_nothing_away() {
     let game = |player: &str| movetexts(&ok(&format!("selfplay -q --white {player} --black level-4 --depth 5")).out);
     assert_ne!(game("default,search.risk=40"), game("default"));
     let free_queen = "rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 3";
-    assert_eq!(json(&format!("analyse --player default,search.risk=100 --depth 6 --fen '{free_queen}'"))["best"], "f3h4");
+    assert_eq!(
+        json(&format!("analyse --player default,search.risk=100 --depth 6 --fen '{free_queen}'"))["best"],
+        "f3h4"
+    );
 }
 
 #[test]

@@ -10,7 +10,10 @@ fn page(name: &str) -> String {
 
 #[test]
 fn the_parameter_reference_is_up_to_date() {
-    assert!(page("docs/parameters.md") == ok("config reference").out, "run `marchant config reference > docs/parameters.md`");
+    assert!(
+        page("docs/parameters.md") == ok("config reference").out,
+        "run `marchant config reference > docs/parameters.md`"
+    );
 }
 
 /// A README command, cut down to a few seconds.
@@ -22,7 +25,10 @@ fn made_small(desk: &Desk, command: &str) -> Option<String> {
         "compare" => format!("{command}{limit} --pairs 2"),
         "tune" => {
             let recipe = desk.ok(&format!("{command} --show")).out;
-            desk.write("small.toml", recipe.replace("30000", "1500").replace("pairs = 100", "pairs = 2").replace("nodes=2000", "nodes=200"));
+            desk.write(
+                "small.toml",
+                recipe.replace("30000", "1500").replace("pairs = 100", "pairs = 2").replace("nodes=2000", "nodes=200"),
+            );
             command.replacen("quick", "small.toml", 1)
         }
         "study" => format!("{command} --questions 1"),
@@ -64,7 +70,11 @@ fn a_quick_study_writes_plots_and_tables_and_resumes() {
     let desk = Desk::new();
     desk.ok("study --quick --questions 1,7 --out study");
     let results = desk.read("study/results.md");
-    assert!(results.contains("| Root, top 5 |") && results.contains("This needs `--games`") && desk.read("study/paper.svg").starts_with("<svg"));
+    assert!(
+        results.contains("| Root, top 5 |")
+            && results.contains("This needs `--games`")
+            && desk.read("study/paper.svg").starts_with("<svg")
+    );
     let again = desk.ok("study --quick --questions 1,7 --out study");
     assert_eq!((again.err.as_str(), desk.read("study/results.md")), ("", results));
     desk.refuses("study --quick --out .", "something other than a study");

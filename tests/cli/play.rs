@@ -4,7 +4,8 @@ use std::process::Stdio;
 use crate::harness::*;
 
 fn play(desk: &Desk, options: &str, typed: &str) -> String {
-    let mut child = desk.command(&format!("play --seed 1 {options}")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        desk.command(&format!("play --seed 1 {options}")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(typed.replace(';', "\r\n").as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success());
@@ -15,7 +16,15 @@ fn play(desk: &Desk, options: &str, typed: &str) -> String {
 fn a_game_can_be_played_through_a_pipe_in_plain_letters() {
     let desk = Desk::new();
     let said = play(&desk, "", "nf3;why;Ke2;g2g3;undo;hint;G2 G4;resign;e4;save;quit");
-    for part in ["level-4 plays 1...", "mark for it ranked", "Your own pawn is on e2", "Try ", "You lose: white resigns", "The game is over", "Saved in game-1.pgn"] {
+    for part in [
+        "level-4 plays 1...",
+        "mark for it ranked",
+        "Your own pawn is on e2",
+        "Try ",
+        "You lose: white resigns",
+        "The game is over",
+        "Saved in game-1.pgn",
+    ] {
         assert!(said.contains(part), "no `{part}` in {said}");
     }
     assert!(said.is_ascii() && !said.contains('\x1b') && said.contains(" 1  R  N  B  Q  K  B  N  R"));
@@ -26,7 +35,10 @@ fn a_game_can_be_played_through_a_pipe_in_plain_letters() {
 #[test]
 fn a_mate_ends_the_game_and_can_be_taken_back() {
     let said = play(&Desk::new(), "--fen '6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1'", "undo;ra8;undo;moves");
-    assert!(said.contains("no move to take back") && said.contains("You win: checkmate (1-0)") && said.contains("Ra8#"), "{said}");
+    assert!(
+        said.contains("no move to take back") && said.contains("You win: checkmate (1-0)") && said.contains("Ra8#"),
+        "{said}"
+    );
 }
 
 #[test]
@@ -40,5 +52,9 @@ fn saving_never_destroys_another_file_or_the_game() {
     let desk = Desk::new();
     desk.write("mine.pgn", "precious");
     let said = play(&desk, "", "e4;save mine.pgn;save new game.pgn;d4;save");
-    assert!(said.contains("already exists") && desk.read("mine.pgn") == "precious" && desk.read("new game.pgn").contains("2. d4"));
+    assert!(
+        said.contains("already exists")
+            && desk.read("mine.pgn") == "precious"
+            && desk.read("new game.pgn").contains("2. d4")
+    );
 }

@@ -21,7 +21,12 @@ impl Server {
     fn send(&self, route: &str, headers: &str, body: &[u8]) -> TcpStream {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         let host = if headers.contains("Host") { String::new() } else { format!("Host: {}\r\n", self.address) };
-        write!(stream, "POST /api/{route} HTTP/1.1\r\n{host}{headers}Connection: close\r\nContent-Length: {}\r\n\r\n", body.len()).unwrap();
+        write!(
+            stream,
+            "POST /api/{route} HTTP/1.1\r\n{host}{headers}Connection: close\r\nContent-Length: {}\r\n\r\n",
+            body.len()
+        )
+        .unwrap();
         // The server may refuse before it has heard it all.
         let _ = stream.write_all(body);
         stream
@@ -53,8 +58,12 @@ fn the_page_gets_the_marks_and_the_picture_that_explain_gives() {
     let player = json!({"name": "mab-cmgs", "overrides": {"select.keep": 2}});
     let (_, marks) = Server::start(&desk, "").ask("marks", json!({"game": {"fen": fen}, "player": player}));
     let explained = desk.json(&format!("explain --player mab-cmgs,select.keep=2 --svg board.svg --fen '{fen}'"));
-    assert_eq!((&marks["explanation"]["moves"], marks["svg"].as_str().unwrap()), (&explained["moves"], desk.read("board.svg").trim_end()));
-    let threats = [["f3", "e5"], ["c4", "f7"], ["c5", "f2"], ["f6", "e4"]].map(|[from, to]| json!({"from": from, "to": to}));
+    assert_eq!(
+        (&marks["explanation"]["moves"], marks["svg"].as_str().unwrap()),
+        (&explained["moves"], desk.read("board.svg").trim_end())
+    );
+    let threats =
+        [["f3", "e5"], ["c4", "f7"], ["c5", "f2"], ["f6", "e4"]].map(|[from, to]| json!({"from": from, "to": to}));
     assert_eq!(explained["threats"], json!(threats));
 }
 
@@ -68,7 +77,12 @@ fn a_request_names_only_a_preset_or_a_guest_and_opens_no_file() {
     for name in ["other.toml", "./mine.toml", "uci:stockfish", "default,knowledge.book=other.toml"] {
         assert_eq!(status(json!({"name": name})), 400, "{name}");
     }
-    for (key, value) in [("marks.weights", json!("other.toml")), ("knowledge.book", json!("other.toml")), ("search.hash", json!(64)), ("search.threads", json!(8))] {
+    for (key, value) in [
+        ("marks.weights", json!("other.toml")),
+        ("knowledge.book", json!("other.toml")),
+        ("search.hash", json!(64)),
+        ("search.threads", json!(8)),
+    ] {
         let (status, answer) = server.ask("marks", json!({"player": {"name": "default", "overrides": {key: value}}}));
         assert!(status == 400 && answer["error"].as_str().unwrap().contains("only on the command line"), "{key}");
     }
@@ -79,7 +93,10 @@ fn another_site_and_too_large_a_request_are_refused() {
     let server = Server::start(&Desk::new(), "");
     let status = |headers: &str| server.ask_with("marks", headers, br#"{"player": {"name": "march"}}"#).0;
     assert_eq!(status(&format!("Origin: http://{}\r\n", server.address)), 200);
-    assert_eq!(["Host: elsewhere.example\r\n", "Origin: http://elsewhere.example\r\n", "Origin: null\r\n"].map(status), [403; 3]);
+    assert_eq!(
+        ["Host: elsewhere.example\r\n", "Origin: http://elsewhere.example\r\n", "Origin: null\r\n"].map(status),
+        [403; 3]
+    );
     assert_eq!(server.ask_with("marks", "", &[b' '; 270_000]).0, 413);
 }
 

@@ -28,7 +28,9 @@ fn format_1() -> Desk {
 fn a_player_keeps_every_value_and_its_weights() {
     let desk = format_1();
     let (stored, shown) = (desk.read("player/player.toml"), desk.ok("config show player/player.toml").out);
-    for line in stored.lines().filter(|line| line.contains(" = ") && !line.starts_with('#') && !line.starts_with("weights")) {
+    for line in
+        stored.lines().filter(|line| line.contains(" = ") && !line.starts_with('#') && !line.starts_with("weights"))
+    {
         assert!(shown.lines().any(|now| now == line), "{line}");
     }
     // Its only weights for the marks give 1.5 to a safe fork.
@@ -59,7 +61,10 @@ fn training_data_and_a_fits_checkpoint_give_the_same_player() {
     desk.ok("tune fit.toml --out fit");
     desk.ok("tune fit.toml --out afresh");
     let check = |text: &str| text.lines().find(|line| line.starts_with("check = ")).unwrap().to_owned();
-    assert_eq!([check(&desk.read("fit/player.toml")), check(&desk.read("afresh/player.toml"))], [check(&before), check(&before)]);
+    assert_eq!(
+        [check(&desk.read("fit/player.toml")), check(&desk.read("afresh/player.toml"))],
+        [check(&before), check(&before)]
+    );
 }
 
 #[test]

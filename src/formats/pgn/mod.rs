@@ -10,6 +10,6 @@ mod tests;
 mod write;
 
 pub(crate) use read::Reader;
-pub(crate) use record::{Ply, Record};
 pub(super) use record::parse_outcome;
+pub(crate) use record::{Ply, Record};
 pub(crate) use write::write;

@@ -14,8 +14,10 @@ use crate::config::{Entrant, Player};
 use crate::error::Result;
 use crate::search::Limits;
 
-/// The depth of the search whose node count is the signature.
-pub(crate) const SIGNATURE_DEPTH: u32 = 8;
+/// The limits of the searches whose node count is the signature. The cap on nodes is for players that prune little.
+pub(crate) fn signature_limits() -> Limits {
+    Limits { depth: Some(13), ..Limits::nodes(1_000_000) }
+}
 
 /// Totals over some searches.
 #[derive(Debug, Clone, Default, Serialize)]

@@ -23,7 +23,12 @@ impl Figure {
     }
 
     pub(super) fn add(&mut self, label: impl ToString, value: f64, error: f64, detail: String) {
-        self.findings.push(Finding { label: label.to_string(), value: Some(value), low: Some(value - error), high: Some(value + error) });
+        self.findings.push(Finding {
+            label: label.to_string(),
+            value: Some(value),
+            low: Some(value - error),
+            high: Some(value + error),
+        });
         self.details.push(detail);
     }
 
@@ -45,7 +50,9 @@ impl Figure {
     pub(super) fn markdown(&self) -> String {
         let quantity = self.unit.split(',').next().unwrap_or_default();
         let decimals = usize::from(quantity.contains('%'));
-        let number = |value: Option<f64>| value.map_or("–".to_owned(), |value| format!("{value:.decimals$}").replace('-', "−"));
+        let number = |value: Option<f64>| {
+            value.map_or("–".to_owned(), |value| format!("{value:.decimals$}").replace('-', "−"))
+        };
         let row = |(finding, detail): (&Finding, &String)| {
             let interval = match (finding.low, finding.high) {
                 (low @ Some(_), None) => format!("at least {}", number(low)),
@@ -58,6 +65,10 @@ impl Figure {
             format!("| {label} | {} | {interval} | {detail} |\n", number(finding.value))
         };
         let rows: String = self.findings.iter().zip(&self.details).map(row).collect();
-        format!("\n![{0}]({1})\n\n| {0} | {quantity} | 95% interval | From |\n| --- | --- | --- | --- |\n{rows}", self.title, self.file_name())
+        format!(
+            "\n![{0}]({1})\n\n| {0} | {quantity} | 95% interval | From |\n| --- | --- | --- | --- |\n{rows}",
+            self.title,
+            self.file_name()
+        )
     }
 }

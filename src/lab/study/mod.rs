@@ -31,7 +31,9 @@ impl Study {
         let mut runner = Runner::new(self, is_quiet, announce)?;
         let mut page = format!("# Results\n\nMarchant {} on {}.\n", env!("CARGO_PKG_VERSION"), super::machine::cpu());
         let mut all = Vec::new();
-        for (number, (question, answer)) in (1..).zip(questions::ALL).filter(|(number, _)| self.questions.contains(number)) {
+        for (number, (question, answer)) in
+            (1..).zip(questions::ALL).filter(|(number, _)| self.questions.contains(number))
+        {
             page += &format!("\n## {number}. {question}\n");
             let figures = answer(&mut runner, &games)?;
             if figures.is_empty() {

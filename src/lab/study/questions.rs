@@ -44,13 +44,21 @@ impl Runner<'_> {
 
     /// Plays a match. Gives the first player's result, and the run's folder.
     fn play(&mut self, [first, second]: [&str; 2], pace: Pace, pairs: u32) -> Result<(Value, String)> {
-        let (limit, pairs) = (format!("--{}", self.limit(pace)), if self.study.is_quick { 2 } else { pairs }.to_string());
+        let (limit, pairs) =
+            (format!("--{}", self.limit(pace)), if self.study.is_quick { 2 } else { pairs }.to_string());
         let words = ["compare", first, second, &limit, "--pairs", &pairs];
         Ok((self.ask(&words)?["results"][0].take(), Self::folder_of(&words)))
     }
 
     /// Each labelled player against one opponent.
-    fn gauntlet(&mut self, name: &str, opponent: &str, players: &[(impl ToString, impl AsRef<str>)], pace: Pace, pairs: u32) -> Result<Figure> {
+    fn gauntlet(
+        &mut self,
+        name: &str,
+        opponent: &str,
+        players: &[(impl ToString, impl AsRef<str>)],
+        pace: Pace,
+        pairs: u32,
+    ) -> Result<Figure> {
         let mut figure = Figure::new(name, format!("Against {opponent}, at {}", self.in_words(pace)?), Figure::ELO);
         for (label, player) in players {
             figure.add_match(label.to_string(), &self.play([player.as_ref(), opponent], pace, pairs)?.0);
@@ -65,7 +73,9 @@ impl Runner<'_> {
 
 fn paper(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
     let mut players = vec![("The top mark alone".to_owned(), "march".to_owned())];
-    for (place, preset, widths) in [("Root", "mab-cmgs", [2, 5, 10, 20, 30]), ("Every ply", "mab-cmgs-every-ply", [4, 8, 16, 24, 32])] {
+    for (place, preset, widths) in
+        [("Root", "mab-cmgs", [2, 5, 10, 20, 30]), ("Every ply", "mab-cmgs-every-ply", [4, 8, 16, 24, 32])]
+    {
         players.extend(widths.map(|keep| (format!("{place}, top {keep}"), format!("{preset},select.keep={keep}"))));
         players.push((format!("{place}, adaptive"), format!("{preset},select.method=adaptive")));
     }
@@ -80,12 +90,19 @@ fn learning(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
         ("Every ply, top 8", ",select.scope=every-ply,select.keep=8"),
         ("By probability", ",select.scope=every-ply,select.method=probability,select.order=true,select.reduce=true"),
     ];
-    let each_rule = |(selection, overrides): (&str, &str)| rules.map(|(rule, base)| (format!("{selection}: {rule}"), format!("{base}{overrides}")));
+    let each_rule = |(selection, overrides): (&str, &str)| {
+        rules.map(|(rule, base)| (format!("{selection}: {rule}"), format!("{base}{overrides}")))
+    };
     Ok(vec![runner.gauntlet("learning", "full-width", selections.map(each_rule).as_flattened(), NODES, 50)?])
 }
 
 fn credit(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
-    let sides = [["agent-pruned", "full-width"], ["default", "conventional"], ["conventional", "full-width"], ["default", "agent-pruned"]];
+    let sides = [
+        ["agent-pruned", "full-width"],
+        ["default", "conventional"],
+        ["conventional", "full-width"],
+        ["default", "agent-pruned"],
+    ];
     let diagonals = [["default", "full-width"], ["conventional", "agent-pruned"]];
     let mut figures = Vec::new();
     for (name, pace, pairs) in [("equal-time", TIME, 50), ("equal-nodes", NODES, 50), ("five-times", FIVE_TIMES, 25)] {
@@ -112,11 +129,17 @@ fn credit(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
 
 fn objectives(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
     let for_every_role = |key: &str, value: i32| {
-        Role::ALL.into_iter().fold("agent-pruned".to_owned(), |spec, role| format!("{spec},marks.{}.{key}={value}", role_name(role)))
+        Role::ALL
+            .into_iter()
+            .fold("agent-pruned".to_owned(), |spec, role| format!("{spec},marks.{}.{key}={value}", role_name(role)))
     };
-    let lacking = ["survive", "capture", "attack", "protect", "control"].map(|objective| (format!("Without {objective}"), for_every_role(objective, 0)));
+    let lacking = ["survive", "capture", "attack", "protect", "control"]
+        .map(|objective| (format!("Without {objective}"), for_every_role(objective, 0)));
     let sighted = [0, 1, 2, 3, 4, 5, 6].map(|radius| (format!("Radius {radius}"), for_every_role("radius", radius)));
-    Ok(vec![runner.gauntlet("objectives", "agent-pruned", &lacking, FEW_NODES, 100)?, runner.gauntlet("radius", "agent-pruned", &sighted, FEW_NODES, 75)?])
+    Ok(vec![
+        runner.gauntlet("objectives", "agent-pruned", &lacking, FEW_NODES, 100)?,
+        runner.gauntlet("radius", "agent-pruned", &sighted, FEW_NODES, 75)?,
+    ])
 }
 
 fn actors(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
@@ -137,16 +160,36 @@ fn actors(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
 
 /// Roughly from weakest to strongest. Each meets the next two, since a sweep measures nothing.
 const LADDER: [&str; 21] = [
-    "random", "march", "level-1", "turochamp", "material", "level-3", "shannon-a", "shannon-b", "mab-cmgs-every-ply", "level-5", "mab-cmgs", "level-7", "level-9",
-    "full-width", "uci:toga2,OwnBook=false,Hash=16,name=toga2", "agent-pruned", "uci:glaurung,OwnBook=false,Threads=1,Hash=16,name=glaurung", "conventional", "default",
-    "uci:ethereal-chess,Hash=16,name=ethereal", "uci:stockfish,Hash=16,name=stockfish",
+    "random",
+    "march",
+    "level-1",
+    "turochamp",
+    "material",
+    "level-3",
+    "shannon-a",
+    "shannon-b",
+    "mab-cmgs-every-ply",
+    "level-5",
+    "mab-cmgs",
+    "level-7",
+    "level-9",
+    "full-width",
+    "uci:toga2,OwnBook=false,Hash=16,name=toga2",
+    "agent-pruned",
+    "uci:glaurung,OwnBook=false,Threads=1,Hash=16,name=glaurung",
+    "conventional",
+    "default",
+    "uci:ethereal-chess,Hash=16,name=ethereal",
+    "uci:stockfish,Hash=16,name=stockfish",
 ];
 
 fn ratings(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
     let is_at_hand = |spec: &&str| {
         let program = spec.strip_prefix("uci:").and_then(|rest| rest.split(',').next());
         let missing = program.filter(|program| external::locate(program).is_none());
-        missing.inspect(|program| tracing::warn!("{program} is not installed, and is left out of the rating list")).is_none()
+        missing
+            .inspect(|program| tracing::warn!("{program} is not installed, and is left out of the rating list"))
+            .is_none()
     };
     let players: Vec<&str> = LADDER.into_iter().filter(is_at_hand).collect();
     let mut folders = Vec::new();
@@ -155,15 +198,25 @@ fn ratings(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
             folders.push(runner.play([stronger, weaker], MOVE_TIME, 20)?.1);
         }
     }
-    let mut report = runner.ask(&["report"].into_iter().chain(folders.iter().map(String::as_str)).collect::<Vec<_>>())?;
+    let mut report =
+        runner.ask(&["report"].into_iter().chain(folders.iter().map(String::as_str)).collect::<Vec<_>>())?;
     let mut rated: Vec<Value> = serde_json::from_value(report["players"].take()).map_err(Error::failed)?;
     let rating = |player: &Value| player["rating"].as_f64().unwrap_or_default();
     rated.sort_by(|a, b| rating(b).total_cmp(&rating(a)));
     let zero = rated.iter().find(|player| player["name"] == "random").map_or(0.0, rating);
-    let mut figure = Figure::new("ratings", format!("Ratings with random at 0, at {}", runner.in_words(MOVE_TIME)?), "Elo, with the 95% interval against its own opponents");
+    let mut figure = Figure::new(
+        "ratings",
+        format!("Ratings with random at 0, at {}", runner.in_words(MOVE_TIME)?),
+        "Elo, with the 95% interval against its own opponents",
+    );
     for player in &rated {
         let error = player["rating_error"].as_f64().unwrap_or_default();
-        figure.add(player["name"].as_str().unwrap_or_default(), rating(player) - zero, error, format!("{} of {} games", player["points"], player["games"]));
+        figure.add(
+            player["name"].as_str().unwrap_or_default(),
+            rating(player) - zero,
+            error,
+            format!("{} of {} games", player["points"], player["games"]),
+        );
     }
     Ok(vec![figure])
 }
@@ -174,8 +227,12 @@ pub(super) fn game_files(path: &Path) -> Result<Vec<PathBuf>> {
     while let Some((path, depth)) = pending.pop() {
         let found = path.metadata().map_err(Error::reading(&path))?;
         if found.is_dir() && depth < 4 {
-            pending.extend(path.read_dir().map_err(Error::reading(&path))?.flatten().map(|entry| (entry.path(), depth + 1)));
-        } else if depth == 0 || path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains(".pgn")) {
+            pending.extend(
+                path.read_dir().map_err(Error::reading(&path))?.flatten().map(|entry| (entry.path(), depth + 1)),
+            );
+        } else if depth == 0
+            || path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains(".pgn"))
+        {
             files.push((std::cmp::Reverse(found.len()), path));
         }
     }
@@ -191,19 +248,37 @@ fn people(runner: &mut Runner<'_>, files: &[PathBuf]) -> Result<Vec<Figure>> {
         return Ok(Vec::new());
     }
     runner.tune_the_constants()?;
-    let rules = [("chance", "default,marks.rule=shuffled"), ("captures first", "default,marks.rule=captures-first"), ("MARCH", "mab-cmgs"), ("MARCH, tuned", TUNED), ("learned", "default")];
+    let rules = [
+        ("chance", "default,marks.rule=shuffled"),
+        ("captures first", "default,marks.rule=captures-first"),
+        ("MARCH", "mab-cmgs"),
+        ("MARCH, tuned", TUNED),
+        ("learned", "default"),
+    ];
     let players = rules.map(|(_, spec)| format!("--player={spec},select.scope=none,search.hash=1"));
     let positions = if runner.study.is_quick { "300" } else { "10000" };
-    let mut figure = Figure::new("people", "The move played is among the top 3 marks", "% of positions, with the 95% interval if they were independent");
+    let mut figure = Figure::new(
+        "people",
+        "The move played is among the top 3 marks",
+        "% of positions, with the 95% interval if they were independent",
+    );
     for file in files {
         let (path, name) = (file.to_string_lossy(), file.file_stem().unwrap_or_default().to_string_lossy());
-        let words = ["suite", &path, "--nodes=1", "--positions", positions].into_iter().chain(players.iter().map(String::as_str));
+        let words = ["suite", &path, "--nodes=1", "--positions", positions]
+            .into_iter()
+            .chain(players.iter().map(String::as_str));
         let found = runner.ask(&words.collect::<Vec<_>>())?;
         for (index, (rule, _)) in rules.iter().enumerate() {
             let result = &found["results"][index];
-            let [first, three, ten] = ["1", "3", "10"].map(|places| 100.0 * result["top"][places].as_f64().unwrap_or_default());
+            let [first, three, ten] =
+                ["1", "3", "10"].map(|places| 100.0 * result["top"][places].as_f64().unwrap_or_default());
             let error = 1.96 * (three * (100.0 - three) / result["positions"].as_f64().unwrap_or(1.0)).sqrt();
-            figure.add(format!("{name}: {rule}"), three, error, format!("{} positions; top 1: {first:.1}%, top 10: {ten:.1}%", result["positions"]));
+            figure.add(
+                format!("{name}: {rule}"),
+                three,
+                error,
+                format!("{} positions; top 1: {first:.1}%, top 10: {ten:.1}%", result["positions"]),
+            );
         }
     }
     Ok(vec![figure])

@@ -55,7 +55,8 @@ impl<'a> Runner<'a> {
         self.commands.push(command.clone());
         let path = self.study.folder.join(ANSWERS).join(format!("{}.json", &digest::of_text(&command)[..12]));
         if path.exists() {
-            let stored: Answer = formats::parse_versioned(&text::read_own(&path)?, "an answer of a study", FORMAT).map_err(|cause| cause.at(path.display()))?;
+            let stored: Answer = formats::parse_versioned(&text::read_own(&path)?, "an answer of a study", FORMAT)
+                .map_err(|cause| cause.at(path.display()))?;
             return Ok(stored.answer);
         }
         (self.announce)(&command);
@@ -67,7 +68,12 @@ impl<'a> Runner<'a> {
         if ["compare", "report"].contains(&words[0]) {
             child.arg("--out").arg(Self::folder_of(words));
         }
-        let done = child.current_dir(&self.study.folder).stdin(Stdio::null()).stderr(Stdio::inherit()).output().map_err(Error::failed)?;
+        let done = child
+            .current_dir(&self.study.folder)
+            .stdin(Stdio::null())
+            .stderr(Stdio::inherit())
+            .output()
+            .map_err(Error::failed)?;
         match done.status.code() {
             Some(0) => {}
             Some(130) | None => return Err(Error::Interrupted),

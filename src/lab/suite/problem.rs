@@ -26,7 +26,8 @@ impl Problem {
         };
         let whole = record.game()?;
         let at = |ply: usize| {
-            let mut game = Game::starting_at(whole.positions()[ply.saturating_sub(1)].clone()).in_chess960(whole.is_chess960());
+            let mut game =
+                Game::starting_at(whole.positions()[ply.saturating_sub(1)].clone()).in_chess960(whole.is_chess960());
             whole.moves()[ply.saturating_sub(1)..ply].iter().for_each(|&mv| game.push(mv));
             let id = format!("{}, ply {}", record.place, ply + 1);
             Self { id, game, best: vec![whole.moves()[ply]], avoid: Vec::new(), mate: None, points: Vec::new() }

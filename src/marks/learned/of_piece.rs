@@ -51,7 +51,12 @@ pub(super) fn old_obstruction(&Stance { scene, me, .. }: &Stance<'_>) -> usize {
     let covers = [ours.by_role.pawn, ours.by_role.bishop, ours.by_role.rook, ours.by_role.queen]
         .map(|squares| squares.contains(me.square));
     let guards = me.attacks & scene.ours.all & theirs.any;
-    bits(covers) + 16 * bits([guards.any(), (guards & !ours.twice).any(), (me.attacks & scene.ours.all & !ours.twice & !scene.ours.pieces.king).any()])
+    bits(covers)
+        + 16 * bits([
+            guards.any(),
+            (guards & !ours.twice).any(),
+            (me.attacks & scene.ours.all & !ours.twice & !scene.ours.pieces.king).any(),
+        ])
 }
 
 #[inline(always)]

@@ -181,7 +181,7 @@ fn stage(view: &View<'_>, ours: &Army, theirs: &Army) -> usize {
     const QUEENSIDE: Bitboard = Bitboard(0x0f0f_0f0f_0f0f_0f0f);
     match view.phase() {
         ..=7 => 0,
-        ..=16 => 1 + usize::from(ours.pieces.queen.any()),
+        8..=16 => 1 + usize::from(ours.pieces.queen.any()),
         phase if (ours.pieces.king & CENTRE_FILES).any() => 3 + usize::from(phase < 23),
         _ if ((ours.pieces.king | theirs.pieces.king) & QUEENSIDE).count() == 1 => 5,
         _ => 6 + usize::from((ours.pieces.pawn | theirs.pieces.pawn).count() >= 13),
@@ -238,7 +238,8 @@ impl Scene {
                 .min(3)
                 + 4 * usize::from((ours.pieces.king & Bitboard(0x1818_1818_1818_1818)).any()),
             quarry: [pawn, weak_pawns, knight | bishop, rook, queen, (knight | bishop | rook | queen) & loose],
-            disputed: [their_half, !their_half].map(|half| half & !occupied & theirs.cover.any & !by_pawn & !ours.cover.by_role.pawn),
+            disputed: [their_half, !their_half]
+                .map(|half| half & !occupied & theirs.cover.any & !by_pawn & !ours.cover.by_role.pawn),
             among_pawns: among_pawns(us, &ours, pawn),
             beyond_their_pawns: !(theirs.pawn_reach | ahead_of(!us, pawn)),
             interpositions,

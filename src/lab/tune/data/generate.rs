@@ -52,7 +52,10 @@ pub(super) fn lessons(
     // Openings of its own, which no match with a small seed will use.
     let seed = random::derive(seed, u64::from_be_bytes(*b"teaching"));
     let openings = Openings::new(teacher.openings.as_ref().map(|(path, _)| path.as_path()), MOST_OPENINGS, seed)?;
-    if openings.listed().is_some_and(|games| games.iter().any(|game| game.start() != Game::new().start() || game.is_chess960())) {
+    if openings
+        .listed()
+        .is_some_and(|games| games.iter().any(|game| game.start() != Game::new().start() || game.is_chess960()))
+    {
         refuse!("a teacher's `openings` must be games in PGN that begin at the standard position");
     }
     let mut file = Output::resume(&path, length)?;
