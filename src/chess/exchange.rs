@@ -1,9 +1,7 @@
 //! Static exchange evaluation: what a move wins once both sides have traded on its target square,
 //! cheapest piece first, each stopping when that suits it.
 
-use shakmaty::attacks;
-
-use super::{Bitboard, Move, Position, Role, role_index};
+use super::{Bitboard, Move, Position, Role, bishop_attacks, role_index, rook_attacks};
 
 /// The classical values, in centipawns. The king is never captured, so its value is never read.
 #[inline(always)]
@@ -43,10 +41,10 @@ impl Position {
             let Some(role) = Role::ALL.into_iter().find(|&role| (theirs & self.role(role)).any()) else { break };
             occupied ^= (theirs & self.role(role)).isolate_first();
             if matches!(role, Role::Pawn | Role::Bishop | Role::Queen) {
-                attackers |= attacks::bishop_attacks(square, occupied) & self.diagonal_sliders();
+                attackers |= bishop_attacks(square, occupied) & self.diagonal_sliders();
             }
             if matches!(role, Role::Rook | Role::Queen) {
-                attackers |= attacks::rook_attacks(square, occupied) & self.straight_sliders();
+                attackers |= rook_attacks(square, occupied) & self.straight_sliders();
             }
             attackers &= occupied;
             if role == Role::King && (attackers & self.side(last)).any() {

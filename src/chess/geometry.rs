@@ -2,7 +2,7 @@
 
 use shakmaty::attacks;
 
-use super::{Bitboard, Color, Piece, Role, Square};
+use super::{Bitboard, Color, Piece, Role, Square, bishop_attacks, rook_attacks};
 
 const FILE_A: Bitboard = Bitboard(0x0101_0101_0101_0101);
 const FILE_H: Bitboard = Bitboard(0x8080_8080_8080_8080);
@@ -13,9 +13,9 @@ pub(crate) fn attacks_of(piece: Piece, square: Square, occupied: Bitboard) -> Bi
     match piece.role {
         Role::Pawn => attacks::pawn_attacks(piece.color, square),
         Role::Knight => attacks::knight_attacks(square),
-        Role::Bishop => attacks::bishop_attacks(square, occupied),
-        Role::Rook => attacks::rook_attacks(square, occupied),
-        Role::Queen => attacks::queen_attacks(square, occupied),
+        Role::Bishop => bishop_attacks(square, occupied),
+        Role::Rook => rook_attacks(square, occupied),
+        Role::Queen => bishop_attacks(square, occupied) | rook_attacks(square, occupied),
         Role::King => attacks::king_attacks(square),
     }
 }

@@ -13,6 +13,7 @@ mod moves;
 mod perft;
 mod position;
 mod score;
+mod sliders;
 mod tables;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -32,6 +33,7 @@ pub(crate) use position::{Packed, Position};
 pub use score::Score;
 pub(crate) use score::{Cp, MAX_PLY};
 pub(crate) use shakmaty::{Bitboard, ByColor, ByRole, Color, Piece, Role, Square};
+pub(crate) use sliders::{bishop_attacks, rays, rook_attacks};
 pub(crate) use tables::Tables;
 
 /// Compiles a function once for any CPU and again for x86-64 with POPCNT, BMI and AVX2, and picks at
@@ -43,3 +45,16 @@ macro_rules! kernel {
     };
 }
 pub(crate) use kernel;
+
+/// Starts fetching `place` from memory, to have it by the time that it is read.
+#[inline(always)]
+pub(crate) fn prefetch<T>(place: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch reads and writes nothing.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(place).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = place;
+}

@@ -58,7 +58,12 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
             &cancel,
         )?
     } else {
-        bench::race(&[Entrant::Own(player)], &args.depth.map_or_else(bench::signature_limits, Limits::depth), 1, &cancel)?
+        bench::race(
+            &[Entrant::Own(player)],
+            &args.depth.map_or_else(bench::signature_limits, Limits::depth),
+            1,
+            &cancel,
+        )?
     };
     match &speeds[..] {
         _ if args.json => console::print_json(&json!({ "results": speeds })),

@@ -1,10 +1,10 @@
 //! What one side's pieces, together, threaten against the enemy king.
 
-use shakmaty::attacks::{between, bishop_attacks, king_attacks, knight_attacks, rook_attacks};
+use shakmaty::attacks::{between, king_attacks, knight_attacks};
 
 use super::officers::{Siege, king_zone};
 use super::terms::*;
-use crate::chess::{AttackMap, Color, Position, Role, role_index};
+use crate::chess::{AttackMap, Color, Position, Role, bishop_attacks, role_index, rook_attacks};
 
 #[inline(always)]
 pub(super) fn report_attack(position: &Position, attacks: &AttackMap, us: Color, siege: Siege, sink: &mut impl Sink) {

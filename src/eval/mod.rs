@@ -82,6 +82,7 @@ impl Evaluator for Reports<'_> {
 
     #[inline(always)]
     fn push(&mut self, before: &Position, mv: Move, after: &Position) {
+        self.pawns.prefetch(self.weights, after);
         if placement::changes_wing(before, mv) {
             return self.place_afresh(after);
         }

@@ -1,10 +1,11 @@
 //! What knights, bishops, rooks and queens report of their own activity.
 
-use shakmaty::attacks::{bishop_attacks, king_attacks};
+use shakmaty::attacks::king_attacks;
 
 use super::terms::*;
 use crate::chess::{
-    AttackMap, Bitboard, Color, Position, Role, Square, ahead_of, east, files_of, forward, role_index, steps, west,
+    AttackMap, Bitboard, Color, Position, Role, Square, ahead_of, bishop_attacks, east, files_of, forward, role_index,
+    steps, west,
 };
 
 /// What the officers aim at the enemy king.

@@ -2,13 +2,14 @@
 
 use shakmaty::attacks::pawn_attacks;
 
+use super::EvalWeights;
 use super::terms::*;
 use crate::chess::{
     Bitboard, ByColor, Color, Position, Role, Square, ahead_of, east, files_of, forward, relative, steps, west,
 };
-use crate::random;
 
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 struct Entry {
     key: u64,
     total: Tapered,
@@ -29,12 +30,22 @@ impl PawnCache {
         Self(vec![Entry::default(); entries])
     }
 
+    #[inline(always)]
+    fn place(&self, weights: &EvalWeights, position: &Position) -> (u64, usize) {
+        let kings = position.king(Color::White) as u64 | (position.king(Color::Black) as u64) << 6;
+        let key = position.pawn_key() ^ weights.identity ^ (kings + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (key, (key >> 40) as usize & (self.0.len() - 1))
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, weights: &EvalWeights, position: &Position) {
+        crate::chess::prefetch(&self.0[self.place(weights, position).1]);
+    }
+
     /// Adds what [`report`] would, and gives what it would.
     #[inline(always)]
     pub(super) fn add_to(&mut self, sum: &mut Sum<'_>, position: &Position) -> ByColor<Bitboard> {
-        let kings = position.king(Color::White) as u64 | (position.king(Color::Black) as u64) << 6;
-        let key = position.pawn_key() ^ random::derive(sum.weights.identity, kings);
-        let index = key as usize & (self.0.len() - 1);
+        let (key, index) = self.place(sum.weights, position);
         let entry = &mut self.0[index];
         if entry.key != key {
             let mut fresh = Sum::new(sum.weights);

@@ -1,10 +1,12 @@
 //! What one side's pieces report of the enemies that they attack. It counts for more with the move.
 
 use shakmaty::Rank;
-use shakmaty::attacks::{bishop_attacks, knight_attacks, rook_attacks};
+use shakmaty::attacks::knight_attacks;
 
 use super::terms::*;
-use crate::chess::{AttackMap, Bitboard, Color, Position, Role, east, forward, role_index, west};
+use crate::chess::{
+    AttackMap, Bitboard, Color, Position, Role, bishop_attacks, east, forward, role_index, rook_attacks, west,
+};
 
 #[inline(always)]
 pub(super) fn report(position: &Position, attacks: &AttackMap, us: Color, sink: &mut impl Sink) {

@@ -111,7 +111,7 @@ impl Rulebook {
         moves: &[Move],
         sink: &mut impl Sink,
     ) {
-        let by_piece = moves.chunk_by(|a, b| a.from() == b.from());
+        let by_piece = by_piece(moves);
         if let Some(sight) = &self.sight {
             for own in by_piece {
                 let me = piece_on(own[0].from());
@@ -135,4 +135,21 @@ impl Rulebook {
             }
         }
     }
+}
+
+/// Each piece's run of moves. Unlike `chunk_by` it finds where they end with no branch, which would be mispredicted once a piece.
+#[inline(always)]
+fn by_piece(mut moves: &[Move]) -> impl Iterator<Item = &[Move]> {
+    let mut ends = 0u64;
+    std::iter::from_fn(move || {
+        if ends == 0 {
+            let window = &moves[..moves.len().min(64)];
+            let changes =
+                window.windows(2).enumerate().map(|(index, pair)| u64::from(pair[0].from() != pair[1].from()) << index);
+            ends = changes.fold(1 << window.len().checked_sub(1)?, |ends, change| ends | change);
+        }
+        let last = ends.trailing_zeros();
+        ends = ends >> last >> 1;
+        moves.split_off(..=last as usize)
+    })
 }

@@ -2,7 +2,7 @@
 
 use super::Depth;
 use super::history::{Deed, nudge, zeroed};
-use crate::chess::{Color, Position, Role, Score};
+use crate::chess::{Color, Position, Role, Score, prefetch};
 use crate::params::params;
 
 params! {
@@ -20,10 +20,11 @@ params! {
 
 const LIMIT: i32 = 1024;
 const INDEX_BITS: u32 = 14;
+const SLOTS: usize = 2 << INDEX_BITS;
 
 /// One entry for each way in which positions can be alike.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Likeness([usize; 4]);
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Likeness([u16; 4]);
 
 impl Likeness {
     #[inline(always)]
@@ -38,23 +39,28 @@ impl Likeness {
         let keys = [position.pawn_key(), officers(Color::White), officers(Color::Black), moves];
         Self(keys.map(|key| {
             let slot = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - INDEX_BITS);
-            2 * slot as usize + position.turn() as usize
+            2 * slot as u16 + position.turn() as u16
         }))
     }
 }
 
-pub(super) struct Corrections(Box<[[i16; 2 << INDEX_BITS]; 4]>);
+pub(super) struct Corrections(Box<[[i16; SLOTS]; 4]>);
 
 impl Default for Corrections {
     fn default() -> Self {
-        Self(zeroed([0; 2 << INDEX_BITS]))
+        Self(zeroed([0; SLOTS]))
     }
 }
 
 impl Corrections {
     #[inline(always)]
+    pub(super) fn prefetch(&self, like: Likeness) {
+        self.0.iter().zip(like.0).for_each(|(table, slot)| prefetch(&table[usize::from(slot) % SLOTS]));
+    }
+
+    #[inline(always)]
     pub(super) fn apply(&self, params: &CorrectionParams, position: &Position, like: Likeness, eval: Score) -> Score {
-        let entry = |table: usize| i32::from(self.0[table][like.0[table]]);
+        let entry = |table: usize| i32::from(self.0[table][usize::from(like.0[table]) % SLOTS]);
         let correction = params.pawns * entry(0) + params.officers * (entry(1) + entry(2)) + params.moves * entry(3);
         let faded = eval.raw() * (256 - i32::from(position.halfmoves().min(100))) / 256;
         Score::estimate(faded + correction / LIMIT)
@@ -65,7 +71,7 @@ impl Corrections {
     pub(super) fn learn(&mut self, like: Likeness, error: i32, depth: Depth) {
         let bonus = (error * depth.0 / 8).clamp(-LIMIT / 4, LIMIT / 4);
         for (table, slot) in self.0.iter_mut().zip(like.0) {
-            nudge::<LIMIT>(&mut table[slot], bonus);
+            nudge::<LIMIT>(&mut table[usize::from(slot) % SLOTS], bonus);
         }
     }
 }

@@ -43,7 +43,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let Some(eval) = node.eval.filter(|_| params.correction.on && !score.is_proven()) else { return };
         let is_telling = if score > eval { bound != Bound::Upper } else { bound != Bound::Lower };
         if is_telling && !best.is_some_and(|mv| node.position.is_noisy(mv)) {
-            let like = self.likeness(node.position);
+            let like = self.memory.frames[node.ply].like;
             self.memory.corrections.learn(like, score.raw() - eval.raw(), node.depth);
         }
     }

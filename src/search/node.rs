@@ -155,7 +155,7 @@ impl<W: Watcher> Searcher<'_, W> {
     ) -> Node<'p> {
         let ply = self.line.len();
         let raw_eval = self.static_eval(position, entry);
-        let eval = (!position.in_check()).then(|| self.corrected(position, raw_eval));
+        let eval = if position.in_check() { None } else { Some(self.corrected(position, raw_eval)) };
         let eval_before = |plies: usize| self.memory.frames[ply.checked_sub(plies)?].eval;
         let is_improving = eval.is_some() && eval > eval_before(2).or_else(|| eval_before(4));
         let (threatened, peril) = self.read_threats(position);

@@ -27,6 +27,7 @@ pub(super) struct Frame {
     /// The cutoffs at this ply since the node above it was entered.
     pub(super) cutoffs: u32,
     pub(super) eval: Option<Score>,
+    pub(super) like: Likeness,
     pub(super) occasion: Occasion,
     /// The move that is being searched from here, if it is quiet.
     pub(super) quiet_move: Option<Quiet>,
@@ -111,6 +112,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         let mut evaluator = Reports::new(task.setup.eval, pawns);
         evaluator.start(root);
         memory.frames.iter_mut().for_each(|frame| frame.killer = None);
+        memory.frames[0].like = Likeness::of(root, [Deed::NONE; 2]);
         let next_poll = POLL_INTERVAL.min(task.node_limit);
         Self {
             task,
@@ -171,6 +173,9 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         self.deeds[LOOK_BACK + self.line.len()] = deed;
         self.keys.push(child.key());
         self.line.push(mv);
+        let like = Likeness::of(child, [deed, self.deed(2)]);
+        self.memory.corrections.prefetch(like);
+        self.memory.frames[self.line.len()].like = like;
         let result = search(self, child);
         self.line.pop();
         self.keys.pop();
@@ -194,14 +199,13 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     }
 
     #[inline(always)]
-    pub(super) fn likeness(&self, position: &Position) -> Likeness {
-        Likeness::of(position, [self.deed(1), self.deed(2)])
-    }
-
-    #[inline(always)]
     pub(super) fn corrected(&self, position: &Position, eval: Score) -> Score {
         let params = &self.task.setup.search.correction;
-        if params.on { self.memory.corrections.apply(params, position, self.likeness(position), eval) } else { eval }
+        if params.on {
+            self.memory.corrections.apply(params, position, self.memory.frames[self.line.len()].like, eval)
+        } else {
+            eval
+        }
     }
 
     #[cold]

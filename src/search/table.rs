@@ -138,14 +138,7 @@ impl Table {
     /// Starts fetching the bucket from memory, to have it by the time the move has been made.
     #[inline(always)]
     pub(super) fn prefetch(&self, key: u64) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 has SSE, and a prefetch reads and writes nothing.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(self.bucket(key)).cast());
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = key;
+        crate::chess::prefetch(self.bucket(key));
     }
 
     /// The entry for a position `ply` plies from the root. Rarely it is another position's, so its move may be illegal.

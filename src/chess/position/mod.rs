@@ -10,7 +10,7 @@ use shakmaty::{
     CastlingMode, CastlingSide, Chess, EnPassantMode, FromSetup, Position as _, PositionError, Setup, attacks,
 };
 
-use super::{Bitboard, ByColor, ByRole, Color, Move, Piece, Role, Square};
+use super::{Bitboard, ByColor, ByRole, Color, Move, Piece, Role, Square, bishop_attacks, rays, rook_attacks};
 
 /// Everything that the rules need to know, except which positions came before.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -245,16 +245,15 @@ impl Position {
             | attacks::pawn_attacks(Color::Black, square) & self.pieces(Color::White, Role::Pawn)
             | attacks::knight_attacks(square) & self.by_role.knight
             | attacks::king_attacks(square) & self.by_role.king
-            | attacks::bishop_attacks(square, occupied) & self.diagonal_sliders()
-            | attacks::rook_attacks(square, occupied) & self.straight_sliders()
+            | bishop_attacks(square, occupied) & self.diagonal_sliders()
+            | rook_attacks(square, occupied) & self.straight_sliders()
     }
 
     /// The sliders of `color` that would attack `square` on an empty board.
     #[inline(always)]
     pub(crate) fn snipers(&self, color: Color, square: Square) -> Bitboard {
-        self.side(color)
-            & (attacks::bishop_attacks(square, Bitboard::EMPTY) & self.diagonal_sliders()
-                | attacks::rook_attacks(square, Bitboard::EMPTY) & self.straight_sliders())
+        let (diagonal, straight) = rays(square);
+        self.side(color) & (diagonal & self.diagonal_sliders() | straight & self.straight_sliders())
     }
 
     /// The material of both sides, with a minor piece as 1. It is 0 when only kings and pawns are left.

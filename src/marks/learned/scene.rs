@@ -1,10 +1,10 @@
 //! What a piece works out from its view before it looks at any move.
 
-use shakmaty::attacks::{between, bishop_attacks, king_attacks, rook_attacks};
+use shakmaty::attacks::{between, king_attacks};
 
 use crate::chess::{
-    Bitboard, ByRole, Color, Coverage, Role, Square, ahead_of, by_square, east, files_of, forward, relative,
-    separation, west,
+    Bitboard, ByRole, Color, Coverage, Role, Square, ahead_of, bishop_attacks, by_square, east, files_of, forward,
+    rays, relative, rook_attacks, separation, west,
 };
 use crate::marks::View;
 
@@ -108,8 +108,8 @@ impl Army {
     /// Its sliders that would attack `target` on an empty board.
     #[inline(always)]
     fn snipers(&self, target: Square) -> Bitboard {
-        bishop_attacks(target, Bitboard::EMPTY) & (self.pieces.bishop | self.pieces.queen)
-            | rook_attacks(target, Bitboard::EMPTY) & (self.pieces.rook | self.pieces.queen)
+        let (diagonal, straight) = rays(target);
+        diagonal & (self.pieces.bishop | self.pieces.queen) | straight & (self.pieces.rook | self.pieces.queen)
     }
 }
 
