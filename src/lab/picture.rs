@@ -10,8 +10,8 @@ use crate::agents::Explanation;
 use crate::chess::{Color, Game, Square, role_name};
 
 const SIDE: f64 = 100.0;
-const LIGHT: &str = "#efece4";
-const DARK: &str = "#bdb9ae";
+const LIGHT: &str = "#f2f0eb";
+const DARK: &str = "#b9bbbe";
 
 /// Which strengths colour the squares.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -52,7 +52,7 @@ pub(crate) fn draw(game: &Game, explanation: &Explanation, look: &Look) -> Strin
             @for square in Square::ALL { (look.ground(game, explanation, square)) }
             @for (square, piece) in Square::ALL.into_iter().filter_map(|square| Some((square, position.piece_at(square)?))) {
                 @let (x, y) = look.corner(square);
-                use href={ "#" (role_name(piece.role)) } x=(x + 3.0) y=(y + 3.0) width="94" height="94" data-square=(square)
+                use href={ "#" (role_name(piece.role)) } x=(x + 5.0) y=(y + 9.0) width="90" height="90" data-square=(square)
                     fill=(piece.color.fold_wb("#fff", "#2b2d33")) color=(piece.color.fold_wb("#1b1c20", "#d9dbe1"))
                     stroke="#1b1c20" stroke-width="3" stroke-linejoin="round" stroke-linecap="round" {}
             }
@@ -94,23 +94,23 @@ impl Look {
         let was_touched = game.moves().last().is_some_and(|mv| [mv.from(), mv.landing()].contains(&square));
         let (tint, ink) = if strength > 0.0 { ("#2f9be0", "#063a5c") } else { ("#f59416", "#5c2c00") };
         // A threatened king calls for help with a strength of 1000, so the scale has to flatten.
-        let opacity = (0.14 + 0.2 * (1.0 + strength.abs()).log2()).min(0.8);
+        let opacity = (0.02 + 0.21 * (1.0 + strength.abs()).log2()).min(0.75);
         let digits =
             if strength.abs() < 10.0 { (strength.abs() * 10.0).round() / 10.0 } else { strength.abs().round() };
         html! {
             rect x=(x) y=(y) width=(SIDE) height=(SIDE) fill=(if square.is_light() { LIGHT } else { DARK }) {}
-            @if was_touched { rect x=(x) y=(y) width=(SIDE) height=(SIDE) fill="#f0e442" opacity="0.55" {} }
             @if digits != 0.0 {
-                rect.heat x=(x + 5.0) y=(y + 5.0) width="90" height="90" rx="10" fill=(tint) opacity=(format!("{opacity:.2}")) {}
-                text x=(x + 91.0) y=(y + 22.0) font-size="16" font-weight="600" text-anchor="end" fill=(ink) {
+                rect.heat x=(x) y=(y) width=(SIDE) height=(SIDE) fill=(tint) opacity=(format!("{opacity:.2}")) {}
+                text x=(x + 95.0) y=(y + 18.0) font-size="15" font-weight="600" text-anchor="end" fill=(ink) {
                     (if strength > 0.0 { "+" } else { "−" }) (digits)
                 }
             }
+            @if was_touched { rect x=(x + 2.0) y=(y + 2.0) width="96" height="96" fill="none" stroke="#1b1c20" stroke-opacity="0.5" stroke-width="4" {} }
             @if position.in_check() && square == position.king(position.turn()) {
                 circle cx=(x + 50.0) cy=(y + 50.0) r="45" fill="#d92d20" fill-opacity="0.45" stroke="#d92d20" stroke-width="4" {}
             }
-            @if x == 0.0 { text x="8" y=(y + 22.0) font-size="16" fill="#4a4840" { (square.rank()) } }
-            @if y == 7.0 * SIDE { text x=(x + 92.0) y="792" font-size="16" text-anchor="end" fill="#4a4840" { (square.file()) } }
+            @if x == 0.0 { text x="5" y=(y + 18.0) font-size="15" fill="#4a4840" { (square.rank()) } }
+            @if y == 7.0 * SIDE { text x=(x + 95.0) y="794" font-size="15" text-anchor="end" fill="#4a4840" { (square.file()) } }
         }
     }
 

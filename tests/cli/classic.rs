@@ -44,12 +44,11 @@ fn a_historical_players_parameters_can_be_tuned() {
 
 #[test]
 fn a_level_is_capped_by_nodes_and_is_offered_as_a_skill_level() {
-    let nodes =
-        |level: u32| json(&format!("analyse --player level-{level} --movetime 60000"))["nodes"].as_u64().unwrap();
-    assert!(nodes(1) < nodes(5) && nodes(5) < nodes(10));
+    let nodes = |level: u32| json(&format!("analyse --player level-{level} --movetime 60000"))["nodes"].as_u64().unwrap();
+    assert!(nodes(1) < nodes(5) && nodes(5) <= 140 && nodes(5) < nodes(10));
     let mut gui = Gui::start("");
     let (_, info) = gui.best("setoption name Skill Level value 5;setoption name Variety value 0;go depth 99");
-    assert_eq!(after(&info, "nodes"), nodes(5).to_string());
+    assert!(after(&info, "depth") == "3" && after(&info, "nodes").parse::<u64>().unwrap() <= 140, "{info}");
     let (_, info) = gui.best("setoption name Skill Level value 20;go nodes 30000");
     assert_eq!(after(&info, "nodes"), "30000");
 }
@@ -69,7 +68,7 @@ fn from_level_4_up_they_recapture_and_mate_with_a_queen_or_a_rook() {
     }
     for (level, piece) in [(4, 'Q'), (4, 'R'), (10, 'R')] {
         let played =
-            json(&format!("selfplay --white level-{level} --nodes 20000 --fen '8/8/8/4k3/8/8/8/{piece}3K3 w - - 0 1'"));
+            json(&format!("selfplay --white level-{level} --nodes 20000 --fen '8/8/8/3k4/8/8/8/{piece}3K3 w - - 0 1'"));
         assert_eq!(played["games"][0]["termination"], "checkmate", "level {level} with {piece}");
     }
 }

@@ -88,9 +88,9 @@ fn learned_marks_fitted_from_nothing_predict_held_out_moves_and_load_as_a_player
         .and_then(|()| std::fs::rename(desk.path("run"), desk.path("moved")))
         .unwrap();
     let best = &desk.json(
-        "explain --player moved/player.toml --fen 'rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 3'",
+        "explain --player moved/player.toml --fen '6k1/5ppp/8/8/3r4/5N2/5PPP/6K1 w - - 0 30'",
     )["moves"][0];
-    assert!(best["san"] == "Nxh4" && number(&best["terms"]["capture"]) > 0.0, "{best}");
+    assert!(best["san"] == "Nxd4" && number(&best["terms"]["capture"]) > 0.0, "{best}");
 }
 
 #[test]

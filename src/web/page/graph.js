@@ -9,7 +9,7 @@ import { scoreText } from "./marks.js";
 const forWhite = (thought) => (thought.color === "white" ? 1 : -1);
 
 /** From -1 to 1, and flatter the more one side leads. @type {(thought: Thought) => number} */
-const lead = (thought) => forWhite(thought) * (thought.score.mate == null ? Math.tanh(thought.score.cp / 400) : Math.sign(thought.score.mate) || -1);
+const lead = (thought) => forWhite(thought) * (thought.score.mate == null ? Math.tanh(thought.score.cp / 250) : Math.sign(thought.score.mate) || -1);
 
 /** @type {(goTo: (ply: number) => void) => void} */
 export function drawGraph(goTo) {

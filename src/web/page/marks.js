@@ -61,7 +61,7 @@ export function agentOf(marks, square, own) {
 
   const size = (name) => Math.max(...own.map((move) => Math.abs(move.terms[name] ?? 0)));
   const names = [...new Set(own.flatMap((move) => Object.keys(move.terms)))].filter(size).sort((a, b) => size(b) - size(a));
-  const cell = (value = 0) => html("td", { class: value > 0 ? "plus" : value < 0 && "minus" }, value ? short(value, 2) : "·");
+  const cell = (value = 0) => html("td", { class: value > 0 ? "plus" : value < 0 ? "minus" : "zero" }, short(value, 2));
   const line = (name, values, kind) => html("tr", { class: kind }, html("th", { scope: "row" }, name.replaceAll("_", " ")), ...values.map(cell));
   const table = html("table", {},
     html("thead", {}, html("tr", {}, html("th", { class: "left" }, "Term"), ...own.map((move) => html("th", {}, move.san)))),

@@ -124,7 +124,7 @@ const markedMoves = () => (thought?.moves.length ? thought.moves : view.marks.ex
 function drawMarks() {
   const { marks } = view;
   const own = marks.legal.filter((move) => move.from === board.selected).map((move) => move.uci);
-  const unsearched = `${marks.player}'s marks, and what God would do with them. ${marks.remark ? `${capital(marks.remark)}.` : ""}`;
+  const unsearched = `The marks of ${marks.player}, before any search. ${marks.remark ? `${capital(marks.remark)}.` : ""}`;
   byId("summary").replaceChildren(...(thought?.uci ? verdictOf(thought) : [marks.legal.length ? unsearched : "There is no move to mark."]));
   byId("list").replaceChildren(listOf(markedMoves(), { chosen: thought?.uci, own, onPick: pick }));
   byId("agent").hidden = !board.selected;
