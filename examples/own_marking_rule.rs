@@ -2,12 +2,19 @@
 
 use marchant::{Engine, Game, Limits, Player, Prospect};
 
-/// Pawns are the soul of chess: they should go first, and only where their side is at least as strong.
+/// Pawns are the soul of chess. They go first: to the centre, side by side, and where their side is at least as strong.
 fn philidor(prospect: &Prospect<'_>) -> f64 {
-    let is_pawn = prospect.piece().eq_ignore_ascii_case(&'p');
-    let stride = (prospect.target() / 8).abs_diff(prospect.origin() / 8) as f64;
-    let to_the_centre = -((prospect.target() % 8) as f64 - 3.5).abs();
-    if is_pawn && prospect.strength(prospect.target()) >= 0.0 { 5.0 + stride + to_the_centre } else { 0.0 }
+    let target = prospect.target();
+    if prospect.victim().is_some() || prospect.promotion().is_some() || prospect.threats() > prospect.protectors() {
+        return 10.0 + prospect.strength(target);
+    }
+    if !prospect.piece().eq_ignore_ascii_case(&'p') || prospect.strength(target) < 0.0 {
+        return 0.0;
+    }
+    let (file, stride) = (target % 8, (target / 8).abs_diff(prospect.origin() / 8));
+    let is_a_friend = |other: usize| other < 8 && prospect.piece_at(target - file + other) == Some(prospect.piece());
+    let neighbours = [file.wrapping_sub(1), file + 1].into_iter().filter(|&other| is_a_friend(other)).count();
+    5.0 + (stride + neighbours) as f64 - (file as f64 - 3.5).abs()
 }
 
 fn main() -> marchant::Result<()> {

@@ -1,7 +1,7 @@
 //! Replays the game in which Turing worked Turochamp by hand against Alick Glennie (1952), and shows where his moves and
 //! his rules part ways. Run it with `cargo run --release --example turing_against_glennie`.
 
-use marchant::{Engine, Game, Limits, Player};
+use marchant::{Engine, Game, Limits, Player, Treatment};
 
 const GAME: &str = "\
     e4 e5 Nc3 Nf6 d4 Bb4 Nf3 d6 Bd2 Nc6 d5 Nd4 h4 Bg4 a4 Nxf3+ gxf3 Bh5 Bb5+ c6 dxc6 O-O cxb7 Rb8 Ba6 Qa5 Qe2 Nd7 \
@@ -20,7 +20,7 @@ fn main() -> marchant::Result<()> {
                 agreed += 1;
                 println!("{number:>2}. {:<6} as the rules say", turing.san);
             }
-            Some(turing) if turing.verdict == "pruned" => {
+            Some(turing) if turing.verdict == Treatment::Pruned => {
                 println!("{number:>2}. {:<6} the rules play {}, which is better for material", turing.san, by_rule.san);
             }
             Some(turing) => println!(

@@ -49,4 +49,4 @@ pub use cli::main as run_command_line;
 pub use config::Player;
 pub use error::{Error, Result};
 pub use marks::Prospect;
-pub use search::Limits;
+pub use search::{Limits, Treatment};

@@ -11,7 +11,7 @@ use crate::config::Player;
 use crate::formats::notation;
 use crate::search::select::{Action, Verdict};
 use crate::search::watch::Step;
-use crate::search::{Iteration, Progress, Stats};
+use crate::search::{Iteration, Progress, Stats, Treatment};
 
 /// The move that a colony chose, and what lay behind it.
 #[derive(Debug)]
@@ -37,7 +37,7 @@ impl Decision {
         self.found().score()
     }
 
-    /// The last depth that was searched to the end, in plies.
+    /// The last depth that was searched to the end, in plies, or 1 if a limit came before that.
     pub fn depth(&self) -> u32 {
         self.found().depth
     }
@@ -108,10 +108,10 @@ impl Decision {
         if !tracing::enabled!(tracing::Level::DEBUG) {
             return;
         }
-        for word in ["reduced", "pruned"] {
+        for word in [Treatment::Reduced, Treatment::Pruned] {
             let fates = self.answers.proposals.iter().zip(&self.findings.report.root);
             let mut moves: Vec<_> =
-                fates.filter(|(_, (verdict, _))| verdict.word() == word).map(|(proposal, _)| proposal).collect();
+                fates.filter(|(_, (verdict, _))| verdict.treatment() == word).map(|(proposal, _)| proposal).collect();
             moves.sort_by_key(|proposal| std::cmp::Reverse(proposal.mark));
             let listed: Vec<String> = moves
                 .iter()

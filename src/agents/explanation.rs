@@ -9,7 +9,7 @@ use crate::classic::Opinion;
 use crate::config::Player;
 use crate::marks::Mark;
 use crate::search::select::{Candidate, Reason, Selector, Verdict};
-use crate::search::{Algorithm, Depth};
+use crate::search::{Algorithm, Depth, Treatment};
 
 /// Selection by probability depends on depth. With no search to ask, it is shown for this one.
 const TYPICAL_DEPTH: Depth = Depth(10);
@@ -71,10 +71,10 @@ pub struct MarkedMove {
     pub(crate) terms: NamedNumbers,
     /// One more than the number of moves with a higher mark.
     pub rank: usize,
-    /// `searched`, `reduced` or `pruned`.
-    pub verdict: String,
+    /// What God did with it, or before a search, would do.
+    pub verdict: Treatment,
     /// Why, in a few words.
-    pub reason: String,
+    pub(crate) reason: String,
     /// The chosen move's score, and for another that was searched the most that it can be worth.
     pub(crate) score: Option<Score>,
 }
@@ -85,7 +85,7 @@ impl MarkedMove {
         self.terms = by_name(opinion.terms);
         self.mark = rounded(self.terms().map(|(_, value)| value).sum());
         if opinion.is_dropped {
-            self.verdict = "pruned".to_owned();
+            self.verdict = Treatment::Pruned;
         }
         if let Some(remark) = opinion.remark {
             self.reason = remark.to_owned();
@@ -128,7 +128,7 @@ impl Explanation {
                 mark: proposal.mark.natural(),
                 terms: by_name(names().zip(proposal.terms.iter().map(|term| term.natural()))),
                 rank: 0,
-                verdict: verdict.word().to_owned(),
+                verdict: verdict.treatment(),
                 reason: verdict.reason.to_string(),
                 score,
             })

@@ -35,7 +35,7 @@ params! {
         evaluation: Evaluation = Evaluation::Full;
         material: material::Values;
         shannon: shannon::Weights;
-        type_b: shannon::TypeB;
+        shannon_b: shannon::TypeB;
         turochamp: turochamp::Turochamp;
     }
 }
@@ -75,7 +75,10 @@ impl ClassicParams {
         };
         let by_rule = match setup.search.algorithm {
             Algorithm::Random => at_random(),
-            Algorithm::Torres => torres::choose(position)?.map(|(_, mv)| mv).or_else(at_random),
+            Algorithm::Torres => torres::choose(position)?
+                .map(|(_, mv)| mv)
+                .filter(|&mv| task.candidates().any(|(asked, _)| asked == mv))
+                .or_else(at_random),
             _ => None,
         };
         if let Some(mv) = by_rule {
@@ -94,9 +97,8 @@ impl ClassicParams {
             Algorithm::Turochamp => {
                 tree.deepen(1..=self.turochamp.plies, on_progress, |tree, plies, _| self.turochamp.choose(tree, plies))
             }
-            Algorithm::ShannonB => {
-                tree.deepen(1..=self.type_b.most_plies, on_progress, |tree, most, _| self.type_b.search(tree, most))
-            }
+            Algorithm::ShannonB => tree
+                .deepen(1..=self.shannon_b.most_plies, on_progress, |tree, most, _| self.shannon_b.search(tree, most)),
             algorithm => tree.deepen(1..=i32::MAX, on_progress, |tree, depth, guess| {
                 textbook::search(algorithm, tree, depth, guess)
             }),

@@ -33,7 +33,7 @@ proptest! {
     #[test]
     fn every_pioneer_keeps_to_its_nodes_and_plays_a_legal_move(game in random_game(140), nodes in 1..3000u64) {
         prop_assume!(game.position().has_legal_move());
-        for name in ["shannon-a", "shannon-b", "turochamp", "turochamp,classic.turochamp.checks=true", "material", "random"] {
+        for name in ["shannon-a", "shannon-b", "turochamp", "turochamp,classic.turochamp.consider_checks=true", "material", "random"] {
             let decision = think(name, &game, &Limits::nodes(nodes));
             prop_assert!(decision.nodes() <= nodes && game.position().is_legal(decision.found().best().unwrap()), "{}", name);
         }
@@ -69,7 +69,10 @@ fn type_b_sees_past_the_horizon_that_fools_type_a() {
     // Qxd5 wins a pawn at one ply, and loses the queen at two.
     let game = game("4k3/8/4p3/3p4/8/8/8/3QK3 w - - 0 1", "");
     assert_eq!(think("shannon-a", &game, &Limits::depth(1)).best_move().unwrap(), "d1d5");
-    assert_ne!(think("shannon-b,classic.type_b.least_plies=1", &game, &Limits::depth(10)).best_move().unwrap(), "d1d5");
+    assert_ne!(
+        think("shannon-b,classic.shannon_b.least_plies=1", &game, &Limits::depth(10)).best_move().unwrap(),
+        "d1d5"
+    );
     assert!(
         !shannon::is_unstable(Game::new().position())
             && shannon::is_unstable(&position("4k3/8/8/3p4/4P3/8/8/4K3 w - - 0 1"))

@@ -8,7 +8,7 @@ use crate::chess::{AttackMap, Color, MAX_PLY, Move, MoveList, Position, Score};
 use crate::marks::{MarkList, Query};
 use crate::random;
 use crate::search::select::{Reason, Scope, Verdict};
-use crate::search::{Budget, Depth, Iteration, Line, Marker, Place, Progress, Report, Stats, Stopped, Task};
+use crate::search::{Algorithm, Budget, Depth, Iteration, Line, Marker, Place, Progress, Report, Stats, Stopped, Task};
 
 /// The clock and the stop flag are read once in this many nodes.
 const POLL_INTERVAL: u64 = 64;
@@ -45,7 +45,10 @@ impl<'a> Tree<'a> {
             task.candidates().filter(|(mv, _)| sound.as_ref().is_none_or(|sound| sound.contains(mv))).collect();
         // The first of equal moves is played, so the seed decides among them.
         marked.shuffle(&mut random::generator(task.seed, task.game.position().key()));
-        if task.setup.select.order && task.setup.select.scope != Scope::None {
+        if task.setup.select.order
+            && task.setup.select.scope != Scope::None
+            && task.setup.search.algorithm != Algorithm::Turochamp
+        {
             marked.sort_by_key(|&(_, mark)| std::cmp::Reverse(mark));
         }
         let root_moves: MoveList = marked.into_iter().map(|(mv, _)| mv).collect();

@@ -4,7 +4,7 @@
 
 use super::tree::{Tree, moves_of};
 use super::{Opinion, score_in_pawns, total};
-use crate::chess::{Bitboard, Color, Game, Move, MoveList, Position, Role, Score, attacks_of, relative};
+use crate::chess::{Bitboard, Color, Cp, Game, Move, MoveList, Position, Role, Score, attacks_of, relative};
 use crate::marks::Mark;
 use crate::params::params;
 use crate::search::{ByCall, Control, Limits, Setup, Stopped, Task};
@@ -14,7 +14,7 @@ params! {
         /// It looks at every move for this many plies. Some accounts say 4.
         plies: i32 = 2, 1..=8, step 1;
         /// Count a check as considerable too, for two plies more, as some accounts do.
-        checks: bool = false;
+        consider_checks: bool = false;
         /// A pawn's material value.
         pawn: f64 = 1.0, 0.1..=50.0, step 0.1;
         /// A knight's.
@@ -48,8 +48,8 @@ params! {
 const MATE: f64 = 1000.0;
 /// He does not say what a side with no material counts, and the ratio needs something.
 const BARE_KING: f64 = 0.5;
-/// What it may spend on explaining a position, which is far more than any but a contrived one needs.
-const NODES_TO_EXPLAIN: u64 = 3_000_000;
+/// What it may spend on explaining a position, which at two plies is more than any but a contrived one needs.
+const NODES_TO_EXPLAIN: u64 = 200_000;
 
 fn gives_mate(position: &Position, mv: Move) -> bool {
     let after = position.after(mv);
@@ -59,7 +59,7 @@ fn gives_mate(position: &Position, mv: Move) -> bool {
 impl Turochamp {
     pub(super) fn choose(&self, tree: &mut Tree<'_>, plies: i32) -> Result<Score, Stopped> {
         let (root, mut best, mut soundest) = (tree.root(), (f64::MIN, f64::MIN), MoveList::new());
-        let moves = tree.moves(root, plies)?;
+        let (moves, mut its_luck) = (tree.moves(root, plies)?, 0);
         for &mv in &moves {
             // The window opens just below the best, so that a move that equals it gets its exact value.
             let (material, luck) = tree.after(root, mv, |tree, child| {
@@ -76,7 +76,7 @@ impl Turochamp {
             soundest.push(mv);
             let value = (material, total(&self.after_move(root, mv)) + f64::from(luck) / 100.0);
             if value > best {
-                best = value;
+                (best, its_luck) = (value, luck);
                 tree.prefer(mv);
             }
         }
@@ -86,7 +86,11 @@ impl Turochamp {
         Ok(match best.0 {
             ratio if ratio > MATE - 100.0 => Score::mate_at(plies_to_mate),
             ratio if ratio < 0.0 => Score::mated_at(plies_to_mate),
-            ratio => score_in_pawns((ratio - 1.0) * self.material(root, !root.turn()) / self.pawn),
+            ratio => {
+                score_in_pawns((ratio - 1.0) * self.material(root, !root.turn()) / self.pawn)
+                    .min(Score::estimate(15_000))
+                    + Cp(its_luck)
+            }
         })
     }
 
@@ -147,7 +151,7 @@ impl Turochamp {
         };
         position.victim(mv).is_some_and(is_worth_taking)
             || gives_mate(position, mv)
-            || (self.checks && left > -2 && position.after(mv).in_check())
+            || (self.consider_checks && left > -2 && position.after(mv).in_check())
     }
 
     fn after_move(&self, position: &Position, mv: Move) -> [(&'static str, f64); 6] {

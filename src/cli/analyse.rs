@@ -8,10 +8,10 @@ use super::console::{self, BOLD, grouped, styled};
 use super::table::Table;
 use crate::agents::Engine;
 use crate::config::Player;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::formats::notation;
 use crate::lab::{self, Limit, line};
-use crate::search::{Limits, Progress};
+use crate::search::{Algorithm, Limits, Progress};
 
 #[derive(clap::Args)]
 #[command(after_help = "With no limit, it searches for one second.")]
@@ -33,6 +33,17 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let (player, game) = (Player::load(&args.player)?, args.position.game()?);
+    let search = &player.params().search;
+    if !args.line.is_empty() && search.algorithm != Algorithm::Pvs {
+        refuse!(
+            "--line follows only the fast search, and the `search.algorithm` of {} is {}",
+            player.name(),
+            search.algorithm
+        );
+    }
+    if matches!(args.limit.given(), Some(Limit::Depth(plies)) if plies > search.max_depth as u32) {
+        tracing::warn!("{} stops at depth {}, which is its `search.max_depth`", player.name(), search.max_depth);
+    }
     let watch = if args.line.is_empty() { Vec::new() } else { line::parse(&game, &args.line.join(" "))? };
     let limits = Limits { watch, ..args.limit.given().unwrap_or(Limit::MoveTime(1000)).limits() };
     let (position, silent) = (game.position().clone(), args.json || context.quiet);

@@ -13,6 +13,7 @@ use crate::config::Player;
 use crate::error::Result;
 use crate::lab::picture::{self, Look};
 use crate::search::Algorithm;
+use crate::search::Treatment;
 
 /// More terms than this do not fit across a terminal as columns.
 const MOST_COLUMNS: usize = 8;
@@ -42,6 +43,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let explanation = Engine::new(player)?.explain(&game)?;
     if let [Some(mut file)] = create_outputs([&args.svg], args.overwrite)? {
         file.write(&(picture::draw(&game, &explanation, &Look::default()) + "\n"))?;
+        args.svg.iter().for_each(|path| tracing::info!("The picture is in {}, as SVG.", path.display()));
     }
     if args.json {
         #[derive(serde::Serialize)]
@@ -135,12 +137,12 @@ fn moves(moves: &[MarkedMove], has_remarks: bool) -> String {
         let mut cells = vec![marked.rank.to_string(), marked.san.clone(), short(marked.mark, 2)];
         if as_columns {
             let verdict =
-                if has_remarks { format!("{}: {}", marked.verdict, marked.reason) } else { marked.verdict.clone() };
+                if has_remarks { format!("{}: {}", marked.verdict, marked.reason) } else { marked.verdict.to_string() };
             cells.extend(marked.terms().map(|(_, value)| short(value, 2)).chain([verdict]));
         } else {
-            cells.extend([marked.verdict.clone(), marked.largest_terms(5)]);
+            cells.extend([marked.verdict.to_string(), marked.largest_terms(5)]);
         }
-        table.styled_row(if marked.verdict == "pruned" { DIM } else { Style::new() }, cells);
+        table.styled_row(if marked.verdict == Treatment::Pruned { DIM } else { Style::new() }, cells);
     }
     table.render()
 }

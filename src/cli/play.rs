@@ -85,7 +85,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         }
         let (command, argument) = typed.split_once(char::is_whitespace).unwrap_or((&typed, ""));
         let done = match command.to_ascii_lowercase().as_str() {
-            "quit" | "exit" | "q" => return Ok(()),
+            "quit" | "exit" => return Ok(()),
             command => table.obey(command, argument.trim(), &typed),
         };
         match done {
@@ -149,8 +149,7 @@ impl Table {
 
     fn save(&mut self, name: &str) -> Result<()> {
         let unused = |number: u32| Some(PathBuf::from(format!("game-{number}.pgn"))).filter(|path| !path.exists());
-        let named =
-            Some(name.trim_matches(['"', '\''])).filter(|name| !name.is_empty()).map(|name| Path::new(name).to_owned());
+        let named = Some(name.trim_matches(['"', '\''])).filter(|name| !name.is_empty()).map(at_home);
         let Some(path) = named.or_else(|| self.saved.last().cloned()).or_else(|| (1..100_000).find_map(unused)) else {
             refuse!("Give the file a name, as in `save mine.pgn`.")
         };
@@ -162,4 +161,9 @@ impl Table {
         self.saved.push(path);
         Ok(())
     }
+}
+
+/// No shell stands between the typing and us, to say what `~` means.
+fn at_home(name: &str) -> PathBuf {
+    name.strip_prefix("~/").zip(std::env::home_dir()).map_or_else(|| name.into(), |(rest, home)| home.join(rest))
 }

@@ -114,19 +114,7 @@ fn cross_table(summary: &Summary) -> String {
 }
 
 fn why(players: &[&PlayerResult]) -> String {
-    let mut table = Table::new([
-        "<player",
-        "depth",
-        "nodes/s",
-        "branching",
-        "root pruned",
-        "tree pruned",
-        "reduced",
-        "first-move cutoffs",
-        "checks",
-        "captures",
-        "<forfeits",
-    ]);
+    let mut table = Table::new(["<player"].into_iter().chain(PlayerResult::WHY));
     players.iter().for_each(|player| table.row([player.name.clone()].into_iter().chain(player.why())));
     table.render()
 }

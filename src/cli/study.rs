@@ -18,8 +18,8 @@ pub(super) struct Args {
     quick: bool,
     /// People's games, for the last question: a PGN file, or a folder whose four largest are used
     #[arg(long, value_name = "PATH")]
-    games: Option<PathBuf>,
-    /// Answer only these questions, as in 1,3
+    human_games: Option<PathBuf>,
+    /// Answer and report only these questions, as in 1,3. The answers to others are kept for a later run
     #[arg(long, value_name = "N", value_delimiter = ',', value_parser = clap::value_parser!(u8).range(1..=QUESTIONS as i64))]
     questions: Vec<u8>,
     /// Where the results go [default: runs/study, or runs/study-quick]
@@ -33,20 +33,18 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let study = Study {
         folder: args.out.clone().unwrap_or_else(|| if args.quick { "runs/study-quick" } else { "runs/study" }.into()),
         is_quick: args.quick,
-        games: args.games.clone(),
+        games: args.human_games.clone(),
         questions: (1..=QUESTIONS)
             .filter(|&number| args.questions.is_empty() || args.questions.contains(&(number as u8)))
             .collect(),
         jobs: args.jobs.count(),
     };
-    // The command that is running hears Ctrl-C too, and this waits for it to stop.
-    context.catch_interrupt()?;
     let announce = |command: &str| {
         if !context.quiet {
             console::note(styled(BOLD, command));
         }
     };
-    let results = study.run(context.quiet, &announce).inspect_err(|error| {
+    let results = study.run(&context.catch_interrupt()?, context.quiet, &announce).inspect_err(|error| {
         if matches!(error, Error::Interrupted) {
             console::note(format_args!(
                 "The work so far is kept in {}. The same `marchant study` resumes it.",

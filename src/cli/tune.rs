@@ -102,10 +102,7 @@ fn describe(outcome: &Outcome) -> String {
     }
     if !outcome.changes.is_empty() {
         let mut table = Table::new(["<parameter", "before", "after"]);
-        outcome
-            .changes
-            .iter()
-            .for_each(|change| table.row([change.key.clone(), change.before.to_string(), change.after.to_string()]));
+        outcome.changes.iter().for_each(|change| table.row(change.cells()));
         blocks.push(table.render());
     }
     blocks.push(format!("{}\n{}\n", styled(BOLD, &outcome.verdict), outcome.evidence.join("\n")));

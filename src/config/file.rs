@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::de::{DeTable, DeValue};
 
 use super::player::FORMAT;
-use super::{Params, presets};
+use super::{Params, Player, presets};
 use crate::error::{Error, Result, excerpt, nearest, refuse};
 use crate::formats::{check_format, text};
 use crate::params::{self, Field, Kind, Parameter, Value};
@@ -172,4 +172,27 @@ fn flatten(table: &DeTable<'_>, prefix: &str, leaves: &mut Vec<(String, usize, O
         };
         leaves.push((key, name.span().start, value));
     }
+}
+
+/// Loads a player file, and lists the keys in it that have no effect.
+pub(crate) fn check_file(path: &str) -> Result<(Player, Vec<String>)> {
+    let layers = chain(path, Path::new(""))?;
+    let (own, params, defaults) = (&layers[0], resolve(&layers), Params::default().parameters());
+    // What `config show` prints lists every key, and is not wrong to.
+    let is_listing = own.extends.is_none() && 2 * own.settings.len() > defaults.len();
+    let warnings = own
+        .settings
+        .iter()
+        .filter(|_| !is_listing)
+        .filter_map(|setting| {
+            Some(format!(
+                "{}:{}: `{}` has no effect, because {}",
+                own.origin,
+                setting.line,
+                setting.key,
+                params.why_idle(&setting.key)?
+            ))
+        })
+        .collect();
+    Ok((Player::new(own.name.clone(), params)?, warnings))
 }

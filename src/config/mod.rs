@@ -11,8 +11,7 @@ mod stored;
 mod tests;
 
 pub(crate) use colony::{AgentsParams, Dispatch};
-pub(crate) use effect::check_file;
-pub(crate) use file::checked_name;
+pub(crate) use file::{check_file, checked_name};
 pub(crate) use player::Params;
 pub use player::Player;
 pub(crate) use spec::{Entrant, Program};

@@ -36,7 +36,7 @@ params! {
 /// ```
 /// let mut player = marchant::Player::load("mab-cmgs,select.keep=8")?;
 /// player.set("marks.knight.attack", 1.5)?;
-/// assert_eq!(player.get("select.keep")?, "8");
+/// assert!(player.set("select.keep", 0).is_err());
 /// # Ok::<(), marchant::Error>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -63,11 +63,6 @@ impl Player {
     /// The name that it has in games and reports.
     pub fn name(&self) -> &str {
         &self.name
-    }
-
-    /// A parameter's value, as an override would give it.
-    pub fn get(&self, key: &str) -> Result<String> {
-        Ok(params::find(&self.params.parameters(), key)?.value.to_string())
     }
 
     /// Changes a parameter. After an error the player is as it was.

@@ -44,7 +44,8 @@ fn overrides_beat_the_file_which_beats_what_it_extends() {
         ("base.toml", "\u{feff}extends = 'mab-cmgs'\r\nselect.keep = 7\r\nmarks.threat = 2"),
     ]);
     let player = Player::load(&(path(&files, "a,b/child.toml") + ",select.margin=6")).unwrap();
-    let values = ["select.keep", "select.margin", "marks.threat", "select.scope"].map(|key| player.get(key).unwrap());
+    let values = ["select.keep", "select.margin", "marks.threat", "select.scope"]
+        .map(|key| player.value_of(key).unwrap().to_string());
     assert_eq!(values, ["9", "6.0", "2.0", "root"]);
     assert_eq!(player.name(), "child,select.margin=6");
 }

@@ -7,6 +7,7 @@ pub(crate) mod notation;
 pub(crate) mod pgn;
 pub(crate) mod polyglot;
 pub(crate) mod positions;
+pub(crate) mod shell;
 pub(crate) mod text;
 pub(crate) mod typed;
 pub(crate) mod uci;
@@ -59,9 +60,7 @@ pub(crate) fn line_at(text: &str, offset: usize) -> usize {
 pub(crate) fn toml_error(origin: &str, toml: &str, error: &toml::de::Error) -> Error {
     let line = line_at(toml, error.span().map_or(0, |span| span.start));
     let shown = toml.lines().nth(line - 1).unwrap_or_default();
-    Error::Input(format!(
-        "{origin}:{line}: {}, in: {}",
-        error.message().trim_end(),
-        crate::error::excerpt(shown.trim())
-    ))
+    let quotation =
+        if shown.trim().is_empty() { String::new() } else { format!(", in: {}", crate::error::excerpt(shown.trim())) };
+    Error::Input(format!("{origin}:{line}: {}{quotation}", error.message().trim_end()))
 }

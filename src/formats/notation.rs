@@ -58,9 +58,13 @@ pub(crate) fn parse(position: &Position, text: &str) -> Result<Move> {
     }
 }
 
-/// `Rad1 or Rhd1`.
+/// `Ra1, Rb1 or Rc1`.
 pub(super) fn either(position: &Position, moves: &[Move]) -> String {
-    moves.iter().map(|&mv| san(position, mv)).collect::<Vec<_>>().join(" or ")
+    let words: Vec<String> = moves.iter().map(|&mv| san(position, mv)).collect();
+    match &words[..] {
+        [first @ .., last] if !first.is_empty() => format!("{} or {last}", first.join(", ")),
+        _ => words.concat(),
+    }
 }
 
 /// The legal moves that `text` could mean, or `None` if it is not written as a move at all.

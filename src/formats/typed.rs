@@ -20,7 +20,9 @@ pub(crate) fn parse(position: &Position, typed: &str) -> Result<Move> {
     };
     match (&found("")[..], &found("q")[..]) {
         ([mv], _) => Ok(*mv),
-        ([], [promotion, ..]) => refuse!("Say what the pawn becomes, as in {}.", notation::san(position, *promotion)),
+        ([], [promotion, ..]) => {
+            refuse!("Type it again with what the pawn becomes, as in {}.", notation::san(position, *promotion))
+        }
         ([], []) => match spellings.iter().find_map(|spelling| notation::read_san(&notation::bare(spelling))) {
             Some(san) => refuse!("{}", why_not(position, san)),
             None => refuse!(
@@ -28,7 +30,7 @@ pub(crate) fn parse(position: &Position, typed: &str) -> Result<Move> {
                 excerpt(typed.trim())
             ),
         },
-        (several, _) => refuse!("That could be {}. Which?", either(position, several)),
+        (several, _) => refuse!("That could be {}. Type the one that you mean.", either(position, several)),
     }
 }
 

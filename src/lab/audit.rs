@@ -11,6 +11,7 @@ use crate::chess::{Game, Move, Outcome, Score};
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
 use crate::formats::{notation, text};
+use crate::search::Treatment;
 
 /// Scores are cut off here when they are compared: one crushing win is as good as another.
 const DECISIVE: i32 = 1500;
@@ -41,7 +42,7 @@ pub(crate) struct Finding {
     pub(crate) piece: String,
     pub(crate) mark: f64,
     pub(crate) rank: usize,
-    pub(crate) verdict: String,
+    pub(crate) verdict: Treatment,
     pub(crate) blame: Vec<Blame>,
 }
 
@@ -62,7 +63,7 @@ pub(crate) struct Audit {
 
 impl Plan {
     fn was_cut(&self, marked: &MarkedMove) -> bool {
-        marked.verdict == "pruned" || (self.with_reduced && marked.verdict == "reduced")
+        marked.verdict == Treatment::Pruned || (self.with_reduced && marked.verdict == Treatment::Reduced)
     }
 
     /// `on_move` hears how many moves have been gone through.
@@ -121,7 +122,7 @@ impl Plan {
             piece: better.piece.clone(),
             mark: better.mark,
             rank: better.rank,
-            verdict: better.verdict.clone(),
+            verdict: better.verdict,
             blame: blame(better, played),
         }))
     }

@@ -46,6 +46,8 @@ pub(crate) struct Rules {
 const OPENING_VARIETY: i32 = 30;
 
 impl Rules {
+    /// Enough that a person does not meet the same opening in every game.
+    pub(crate) const VARIED_FOR_PEOPLE: usize = 6;
     pub(crate) const TIMEOUT: Duration = Duration::from_secs(20);
 
     pub(crate) fn new(limit: Limit) -> Self {

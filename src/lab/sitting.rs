@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::referee::{Finish, Referee, Rules, Turn};
+use super::referee::{Finish, Referee, Rules, Termination, Turn};
 use super::{Cancel, Limit, Seat};
 use crate::agents::MarkedMove;
 use crate::chess::{ByColor, Color, Game, Score};
@@ -10,6 +10,7 @@ use crate::config::{Entrant, Player};
 use crate::error::{Result, refuse};
 use crate::formats::{notation, typed};
 use crate::search::Limits;
+use crate::search::Treatment;
 
 /// A hint comes from the strongest player, and is the same on every machine.
 const HINT_NODES: u64 = 300_000;
@@ -27,7 +28,8 @@ impl Sitting {
         let mut opponent = Seat::new(opponent, &Cancel::default())?;
         opponent.accept(&start)?;
         opponent.new_game(&start, seed)?;
-        let rules = Rules { varied_plies: 6, timeout: Duration::from_secs(3600), ..Rules::new(limit) };
+        let rules =
+            Rules { varied_plies: Rules::VARIED_FOR_PEOPLE, timeout: Duration::from_secs(3600), ..Rules::new(limit) };
         Ok(Self { referee: Referee::new(start, rules), opponent, person, reasons: Vec::new() })
     }
 
@@ -73,8 +75,12 @@ impl Sitting {
         self.check_not_over().map(|()| self.referee.resign(self.person))
     }
 
-    /// Takes back the person's last move, and any reply to it.
+    /// Takes back the person's resignation, or else their last move and any reply to it.
     pub(crate) fn undo(&mut self) -> Result<()> {
+        if self.finish().is_some_and(|finish| matches!(finish.termination, Termination::Resignation(_))) {
+            self.referee.take_back(self.game().moves().len());
+            return Ok(());
+        }
         let positions = &self.game().positions()[..self.game().moves().len()];
         let Some(plies) = positions.iter().rposition(|position| position.turn() == self.person) else {
             refuse!("You have made no move to take back.")
@@ -131,31 +137,27 @@ fn reason(&Turn { game, player, choice }: &Turn<'_>) -> String {
     let line = notation::parse_line(position, &choice.pv[..choice.pv.len().min(6)]);
     let mut text = format!("{player} played {}.", notation::san(position, choice.mv));
     if let (Some(score), Some(depth @ 1..)) = (choice.score, choice.depth) {
-        let expected = notation::san_line(position, &line);
-        text += &format!(" At depth {depth} it expects {expected}, with {}.", in_words(score, position.turn()));
+        let expected = if line.len() > 1 {
+            format!("expects {}, with", notation::san_line(position, &line))
+        } else {
+            "sees".to_owned()
+        };
+        text += &format!(" At depth {depth} it {expected} {}.", in_words(score, position.turn()));
     }
     let moves = choice.decision.as_ref().map(|decision| decision.explanation().moves).unwrap_or_default();
-    if let Some(marked) = moves.iter().find(|marked| marked.uci == game.uci(choice.mv)) {
-        let searched = moves.iter().filter(|other| other.verdict != "pruned").count();
-        let rivals: Vec<&str> =
-            moves.iter().filter(|other| other.uci != marked.uci).take(3).map(|other| other.san.as_str()).collect();
-        text += &format!(
-            "\nThe {}'s mark for it ranked {} of {}: {}.",
-            marked.role,
-            marked.rank,
-            moves.len(),
-            largest(marked)
-        );
-        if !rivals.is_empty() {
-            text += &format!(
-                "\nIt considered {searched} of its moves. The best marks of the others went to {}.",
-                rivals.join(", ")
-            );
-        }
+    let Some(marked) = moves.iter().find(|marked| marked.uci == game.uci(choice.mv)) else { return text };
+    let kept: Vec<&MarkedMove> = moves.iter().filter(|other| other.verdict != Treatment::Pruned).collect();
+    if kept.len() == 1 {
+        return format!("{text}\nIt ruled out every other move ({}).", marked.reason);
     }
-    text
-}
-
-fn largest(marked: &MarkedMove) -> String {
-    Some(marked.largest_terms(4)).filter(|terms| !terms.is_empty()).unwrap_or_else(|| "every term is 0".to_owned())
+    let terms = Some(marked.largest_terms(4).replace('_', " ")).filter(|terms| !terms.is_empty());
+    let leaders: Vec<&str> = kept.iter().take(3).map(|leader| leader.san.as_str()).collect();
+    format!(
+        "{text}\nIts mark for it ranked {} of {}, mostly from {}.\nIt chose among {} moves. The best marks were for {}.",
+        marked.rank,
+        moves.len(),
+        terms.as_deref().unwrap_or("terms that are all 0"),
+        kept.len(),
+        leaders.join(", ")
+    )
 }

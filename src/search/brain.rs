@@ -68,7 +68,8 @@ impl Task<'_> {
 
     /// The lower of the limit and the player's own cap.
     pub(crate) fn node_limit(&self) -> u64 {
-        let cap = if self.is_mating() { self.setup.search.mating_nodes } else { self.setup.search.max_nodes };
+        let SearchParams { max_nodes, mating_nodes, .. } = *self.setup.search;
+        let cap = if self.is_mating() && max_nodes > 0 { max_nodes.max(mating_nodes) } else { max_nodes };
         self.limits.nodes.into_iter().chain((cap > 0).then_some(cap as u64)).min().unwrap_or(u64::MAX)
     }
 

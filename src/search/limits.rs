@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use crate::chess::Move;
 
-/// When a search must end. Every limit that is set applies, and the first one reached ends it.
+/// When a search must end.
 ///
 /// ```
-/// use std::time::Duration;
-/// let limits = marchant::Limits::depth(12).and_movetime(Duration::from_millis(500));
+/// let limits = marchant::Limits::movetime(std::time::Duration::from_millis(500));
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Limits {
@@ -70,12 +69,6 @@ impl Limits {
 
     /// Search for this long.
     pub fn movetime(time: Duration) -> Self {
-        Self::none().and_movetime(time)
-    }
-
-    /// Also stop after this long.
-    #[must_use]
-    pub fn and_movetime(self, time: Duration) -> Self {
-        Self { movetime: Some(time), ..self }
+        Self { movetime: Some(time), ..Self::none() }
     }
 }

@@ -40,6 +40,7 @@ pub(crate) use marker::{ByCall, Marker, Place};
 pub(crate) use params::{Algorithm, SearchParams};
 pub(crate) use report::{Iteration, Line, Progress, Report, Stats};
 pub(crate) use select::SelectParams;
+pub use select::Treatment;
 pub(crate) use team::STACK_SIZE;
 pub(crate) use time::{Budget, Control, TimeParams};
 

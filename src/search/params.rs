@@ -41,7 +41,7 @@ params! {
         max_depth: i32 = 100, 1..=100;
         /// It never makes more nodes than this for a move. 0 is no cap.
         max_nodes: i32 = 0, 0..=2000000000;
-        /// Against a bare king it may make this many nodes, and neither the caps nor the marks hold it back. 0 makes no exception.
+        /// Against a bare king `max_nodes` rises to this, and neither `max_depth` nor the marks hold it back. 0 makes no exception.
         mating_nodes: i32 = 0, 0..=2000000000;
         /// Among root moves within this many centipawns of the best, prefer the one whose most natural replies lose. 0 takes no risks.
         risk: i32 = 0, 0..=1000, step 15;

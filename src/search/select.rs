@@ -87,8 +87,13 @@ params! {
 }
 
 impl SelectParams {
-    pub(crate) fn reads_threats(&self) -> bool {
-        self.threats.on && self.scope == Scope::EveryPly && self.method == Method::Probability
+    /// Marks that may do nothing are not read.
+    pub(crate) fn effective_scope(&self) -> Scope {
+        if self.order || self.reduce || self.prune { self.scope } else { Scope::None }
+    }
+
+    fn reads_threats(&self) -> bool {
+        self.threats.on && self.effective_scope() == Scope::EveryPly && self.method == Method::Probability
     }
 }
 
@@ -146,12 +151,25 @@ impl Verdict {
         if let Action::Reduce(reduction) = self.action { reduction } else { Reduction(0) }
     }
 
-    pub(crate) fn word(self) -> &'static str {
+    pub(crate) fn treatment(self) -> Treatment {
         match self.action {
-            Action::Prune => "pruned",
-            Action::Reduce(reduction) if reduction.plies() > 0 => "reduced",
-            Action::Reduce(_) | Action::Search => "searched",
+            Action::Prune => Treatment::Pruned,
+            Action::Reduce(reduction) if reduction.plies() > 0 => Treatment::Reduced,
+            Action::Reduce(_) | Action::Search => Treatment::Searched,
         }
+    }
+}
+
+choice! {
+    /// What God did with a move.
+    #[non_exhaustive]
+    pub enum Treatment {
+        /// It got the full depth.
+        Searched = "searched",
+        /// It got less.
+        Reduced = "reduced",
+        /// It was ruled out.
+        Pruned = "pruned",
     }
 }
 
@@ -209,7 +227,7 @@ impl Selector {
             .map_or(0.0, |time| libm::log2(time.as_secs_f64().max(1e-4) / 0.1));
         let odds = &params.probability;
         Self {
-            scope: if params.order || params.reduce || params.prune { params.scope } else { Scope::None },
+            scope: params.effective_scope(),
             method: params.method,
             orders: params.order,
             reduces: params.reduce,

@@ -9,9 +9,9 @@ use crate::params::params;
 params! {
     pub(crate) struct TimeParams {
         /// Milliseconds that each move is expected to lose between the engine and the clock.
-        overhead: i32 = 10, 0..=10000;
+        overhead_ms: i32 = 10, 0..=10000;
         /// Milliseconds that it tries always to have on the clock, against a stall of the machine.
-        reserve: i32 = 100, 0..=60000;
+        reserve_ms: i32 = 100, 0..=60000;
         /// How many moves the remaining time is spread over.
         horizon: f64 = 20.0, 2.0..=100.0, step 2.0;
         /// The share of the increment that is spent at once.
@@ -81,12 +81,12 @@ impl Budget {
     }
 
     fn shares(clock: Clock, params: &TimeParams) -> (Duration, Duration) {
-        let available = clock.remaining.saturating_sub(Duration::from_millis(params.overhead as u64)).as_secs_f64();
+        let available = clock.remaining.saturating_sub(Duration::from_millis(params.overhead_ms as u64)).as_secs_f64();
         let moves =
             clock.moves_to_go.map_or(params.horizon, |moves| f64::from(moves.max(1)).min(1.5 * params.horizon) + 1.0);
         let increment = params.increment_share * clock.increment.as_secs_f64();
         // Below the reserve it spends less than it gains, or with no increment a sliver of what is left.
-        let spare = (available - f64::from(params.reserve) / 1000.0).max(available / 16.0);
+        let spare = (available - f64::from(params.reserve_ms) / 1000.0).max(available / 16.0);
         let usual = spare / moves + increment;
         // The increment arrives only after the move, so it never lifts the ceiling past the clock.
         let ceiling = if clock.moves_to_go == Some(1) {

@@ -11,7 +11,7 @@ use crate::params::{self, Field, Kind, Parameter, Value, params};
 const PLAYER_OPTIONS: [(&str, &str); 7] = [
     ("Threads", "search.threads"),
     ("Hash", "search.hash"),
-    ("Move Overhead", "time.overhead"),
+    ("Move Overhead", "time.overhead_ms"),
     ("SyzygyPath", "knowledge.syzygy"),
     ("BookFile", "knowledge.book"),
     ("BookMoves", "knowledge.book_moves"),

@@ -16,8 +16,6 @@ use crate::params;
 
 pub(super) const MOST_PLIES: usize = 2000;
 const LONGEST_SEARCH_MS: u64 = 60_000;
-/// With a seed, this many plies of a game are varied.
-const VARIED_PLIES: usize = 6;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -120,7 +118,7 @@ pub(super) fn search(players: &Players, question: &SearchQuestion, cancel: &Canc
     let (game, mut seat) = (question.game.game()?, Seat::new(&players.get(&question.player)?, cancel)?);
     seat.accept(&game)?;
     seat.new_game(&game, question.seed.unwrap_or(0))?;
-    let varied_plies = usize::from(question.seed.is_some() && game.moves().len() < VARIED_PLIES);
+    let varied_plies = usize::from(question.seed.is_some() && game.moves().len() < Rules::VARIED_FOR_PEOPLE);
     let mut referee = Referee::new(game, Rules { varied_plies, ..Rules::new(Limit::MoveTime(question.movetime)) });
     let mut thought = None;
     referee.ask(&mut seat, |Turn { game, player, choice }| {
@@ -133,7 +131,7 @@ pub(super) fn search(players: &Players, question: &SearchQuestion, cancel: &Canc
             "score": choice.score,
             "depth": choice.depth,
             "nodes": choice.nodes,
-            "line": notation::san_line(game.position(), &line),
+            "pv_san": notation::san_line(game.position(), &line),
             "moves": choice.decision.as_ref().map(|decision| decision.explanation().moves).unwrap_or_default(),
         }));
         Ok(())

@@ -114,7 +114,7 @@ fn from_log(lines: Lines) -> Result<Vec<Replay>> {
                 game.play(&turn.uci)?;
                 let MoveRecord { player, color, uci, san, score, depth, nodes, moves, .. } = *turn;
                 replay.thoughts.push(json!({
-                    "player": player, "color": color, "uci": uci, "san": san, "score": score, "depth": depth, "nodes": nodes, "line": line, "moves": moves,
+                    "player": player, "color": color, "uci": uci, "san": san, "score": score, "depth": depth, "nodes": nodes, "pv_san": line, "moves": moves,
                 }));
             }
             Record::Result { game, result, .. } => {

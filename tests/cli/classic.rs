@@ -44,7 +44,8 @@ fn a_historical_players_parameters_can_be_tuned() {
 
 #[test]
 fn a_level_is_capped_by_nodes_and_is_offered_as_a_skill_level() {
-    let nodes = |level: u32| json(&format!("analyse --player level-{level} --movetime 60000"))["nodes"].as_u64().unwrap();
+    let nodes =
+        |level: u32| json(&format!("analyse --player level-{level} --movetime 60000"))["nodes"].as_u64().unwrap();
     assert!(nodes(1) < nodes(5) && nodes(5) <= 140 && nodes(5) < nodes(10));
     let mut gui = Gui::start("");
     let (_, info) = gui.best("setoption name Skill Level value 5;setoption name Variety value 0;go depth 99");

@@ -72,7 +72,7 @@ fn a_quick_study_writes_plots_and_tables_and_resumes() {
     let results = desk.read("study/results.md");
     assert!(
         results.contains("| Root, top 5 |")
-            && results.contains("This needs `--games`")
+            && results.contains("This needs `--human-games`")
             && desk.read("study/paper.svg").starts_with("<svg")
     );
     let again = desk.ok("study --quick --questions 1,7 --out study");

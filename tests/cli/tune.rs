@@ -87,9 +87,8 @@ fn learned_marks_fitted_from_nothing_predict_held_out_moves_and_load_as_a_player
     std::fs::remove_file(desk.path("zero.json"))
         .and_then(|()| std::fs::rename(desk.path("run"), desk.path("moved")))
         .unwrap();
-    let best = &desk.json(
-        "explain --player moved/player.toml --fen '6k1/5ppp/8/8/3r4/5N2/5PPP/6K1 w - - 0 30'",
-    )["moves"][0];
+    let best =
+        &desk.json("explain --player moved/player.toml --fen '6k1/5ppp/8/8/3r4/5N2/5PPP/6K1 w - - 0 30'")["moves"][0];
     assert!(best["san"] == "Nxd4" && number(&best["terms"]["capture"]) > 0.0, "{best}");
 }
 

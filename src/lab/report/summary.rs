@@ -302,13 +302,13 @@ fn differences(manifest: &Manifest) -> BTreeMap<String, Vec<Option<String>>> {
 impl PlayerResult {
     /// The headings of [`PlayerResult::why`].
     pub(crate) const WHY: [&str; 10] = [
-        "depth reached",
-        "nodes a second",
-        "branching factor",
-        "pruned at the root",
-        "pruned in the tree",
-        "reduced in the tree",
-        "cutoffs by the first move",
+        "depth",
+        "nodes/s",
+        "branching",
+        "root pruned",
+        "tree pruned",
+        "reduced",
+        "first-move cutoffs",
         "checks",
         "captures",
         "forfeits",

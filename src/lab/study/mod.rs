@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use runner::Runner;
 
-use super::output;
+use super::{Cancel, output};
 use crate::error::Result;
 
 pub(crate) const QUESTIONS: usize = 7;
@@ -26,9 +26,9 @@ pub(crate) struct Study {
 
 impl Study {
     /// Gives the path of the results. `announce` hears of each command before it runs.
-    pub(crate) fn run(&self, is_quiet: bool, announce: &dyn Fn(&str)) -> Result<PathBuf> {
+    pub(crate) fn run(&self, cancel: &Cancel, is_quiet: bool, announce: &dyn Fn(&str)) -> Result<PathBuf> {
         let games = self.games.as_deref().map(questions::game_files).transpose()?.unwrap_or_default();
-        let mut runner = Runner::new(self, is_quiet, announce)?;
+        let mut runner = Runner::new(self, cancel, is_quiet, announce)?;
         let mut page = format!("# Results\n\nMarchant {} on {}.\n", env!("CARGO_PKG_VERSION"), super::machine::cpu());
         let mut all = Vec::new();
         for (number, (question, answer)) in
@@ -37,7 +37,7 @@ impl Study {
             page += &format!("\n## {number}. {question}\n");
             let figures = answer(&mut runner, &games)?;
             if figures.is_empty() {
-                page += "\nThis needs `--games`.\n";
+                page += "\nThis needs `--human-games`.\n";
             }
             for figure in figures {
                 write(&self.folder.join(figure.file_name()), &figure.plot())?;

@@ -88,7 +88,10 @@ fn learning(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
     let selections = [
         ("Root, top 5", ""),
         ("Every ply, top 8", ",select.scope=every-ply,select.keep=8"),
-        ("By probability", ",select.scope=every-ply,select.method=probability,select.order=true,select.reduce=true"),
+        (
+            "By probability",
+            ",select.scope=every-ply,select.method=probability,select.order=true,select.reduce=true,select.threats.on=false",
+        ),
     ];
     let each_rule = |(selection, overrides): (&str, &str)| {
         rules.map(|(rule, base)| (format!("{selection}: {rule}"), format!("{base}{overrides}")))
@@ -113,7 +116,7 @@ fn credit(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
         figures.push(figure);
     }
     let parts = [
-        ("Learned marks, all uses", ""),
+        ("Learned marks, not reading threats", ""),
         ("Control: captures-first", ",marks.rule=captures-first"),
         ("Control: shuffled", ",marks.rule=shuffled"),
         ("Only ordering", ",select.reduce=false,select.prune=false"),
@@ -121,7 +124,9 @@ fn credit(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
         ("Only pruning", ",select.order=false,select.reduce=false"),
     ];
     for [with_marks, without] in &sides[..2] {
-        let players = parts.map(|(label, overrides)| (label, format!("{with_marks}{overrides}")));
+        let players =
+            parts.map(|(label, overrides)| (label, format!("{with_marks},select.threats.on=false{overrides}")));
+        let players = [&[("Learned marks, in full", with_marks.to_string())], &players[..]].concat();
         figures.push(runner.gauntlet(&format!("parts-of-{with_marks}"), without, &players, TIME, 50)?);
     }
     Ok(figures)

@@ -5,9 +5,11 @@ use serde::Serialize;
 use super::Problem;
 use crate::chess::{Move, Score};
 use crate::config::Entrant;
+use crate::formats::shell::quoted;
 use crate::formats::{fen, notation};
 use crate::lab::Choice;
 use crate::search::Iteration;
+use crate::search::Treatment;
 
 /// The ranks among the marks that are reported.
 pub(crate) const TOP: [usize; 4] = [1, 3, 5, 10];
@@ -50,7 +52,7 @@ impl Attempt {
             Some(Standing {
                 rank,
                 chances: TOP.map(|places| chance_in_top(places, rank - 1, tied, wanted)),
-                all_pruned: best().all(|marked| marked.verdict == "pruned"),
+                all_pruned: best().all(|marked| marked.verdict == Treatment::Pruned),
             })
         });
         let total = Iteration {
@@ -118,12 +120,6 @@ pub(super) struct Scoreboard<'a> {
     results: Results,
     /// The sum of the common depths, and how many positions had one.
     common: (u64, u64),
-}
-
-/// A word that a POSIX shell passes on unchanged.
-pub(crate) fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.,=/+:".contains(letter));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
 impl<'a> Scoreboard<'a> {
@@ -206,14 +202,6 @@ mod tests {
         assert_eq!([chance_in_top(3, 0, 1, 1), chance_in_top(3, 3, 1, 1), chance_in_top(10, 0, 4, 1)], [1.0, 0.0, 1.0]);
         assert!(
             (chance_in_top(3, 0, 30, 1) - 0.1).abs() < 1e-9 && (chance_in_top(3, 1, 4, 2) - 5.0 / 6.0).abs() < 1e-9
-        );
-    }
-
-    #[test]
-    fn a_quoted_word_cannot_break_out_of_its_command() {
-        assert_eq!(
-            [quoted("mab-cmgs,select.keep=3"), quoted("it's; $(x)")],
-            ["mab-cmgs,select.keep=3", r"'it'\''s; $(x)'"]
         );
     }
 }

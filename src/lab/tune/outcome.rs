@@ -78,8 +78,20 @@ impl HeldOut {
 #[derive(Debug, Serialize)]
 pub(crate) struct Change {
     pub(crate) key: String,
+    /// The base's value.
     pub(crate) before: Value,
+    /// Where the tuning began, if the recipe chose somewhere else.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<Value>,
     pub(crate) after: Value,
+}
+
+impl Change {
+    /// The key, and its value before and after.
+    pub(crate) fn cells(&self) -> Vec<String> {
+        let start = self.start.as_ref().map(|start| format!(" (started at {start})")).unwrap_or_default();
+        vec![self.key.clone(), format!("{}{start}", self.before), self.after.to_string()]
+    }
 }
 
 #[derive(Serialize)]
@@ -135,7 +147,14 @@ impl Outcome {
         };
         let evidence = held_out.iter().map(HeldOut::in_words).chain(check.iter().map(of_match)).collect();
         let before = |key: &str| recipe.base.value_of(key).unwrap_or(Value::Switch(false));
-        let changes = settings.into_iter().map(|(key, after)| Change { before: before(&key), key, after }).collect();
+        let start = |key: &str| {
+            let knob = recipe.selection.knobs.iter().find(|knob| knob.key == key)?;
+            Some(knob.setting(knob.start).1).filter(|start| *start != before(key))
+        };
+        let changes = settings
+            .into_iter()
+            .map(|(key, after)| Change { before: before(&key), start: start(&key), key, after })
+            .collect();
         Self {
             verdict,
             better: by_match.unwrap_or(by_data),

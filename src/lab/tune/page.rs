@@ -7,10 +7,7 @@ use crate::lab::html::{self, table};
 use crate::lab::plot::{Chart, Point, Shape};
 
 pub(super) fn render(outcome: &Outcome) -> String {
-    let changes = outcome
-        .changes
-        .iter()
-        .map(|change| vec![change.key.clone(), change.before.to_string(), change.after.to_string()]);
+    let changes = outcome.changes.iter().map(|change| change.cells());
     let sizes = outcome.paths.iter().map(|path| {
         let size = |point: Option<&(f64, f64)>| point.map(|(_, size)| format!("{size:.3}")).unwrap_or_default();
         vec![path.key.clone(), size(path.points.first()), size(path.points.last())]

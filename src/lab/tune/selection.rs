@@ -109,6 +109,12 @@ impl Selection {
         if let Some((file, terms)) =
             weights_of(base, method).filter(|(file, _)| details.key.starts_with(file) || method == Method::FitEval)
         {
+            if let Some(cause) = base.params().why_idle(file).filter(|_| method == Method::FitEval) {
+                refuse!(
+                    "`fit-eval` fits `{file}`, which {} does not use, because {cause}; `spsa` tunes any parameter",
+                    base.name()
+                );
+            }
             let pattern = if details.key == file { format!("{file}.*") } else { details.key.clone() };
             let found: Vec<&str> =
                 terms.iter().copied().filter(|term| matches(&pattern, &format!("{file}.{term}"))).collect();
@@ -222,7 +228,10 @@ impl Details {
             Kind::Choice(words) => return Ok(words.iter().map(|word| Value::Text((*word).to_owned())).collect()),
             Kind::Integer | Kind::Real | Kind::Path => {}
         }
-        let knob = self.knob(parameter)?;
+        let mut knob = self.knob(parameter)?;
+        // Most ranges are far wider than is useful, so an open end stays near the base's value.
+        knob.max = self.max.unwrap_or(knob.max.min(knob.start.max(knob.min) + 12.0 * knob.step));
+        knob.min = self.min.unwrap_or(knob.min.max(knob.start.min(knob.max) - 12.0 * knob.step));
         let step = self.step.unwrap_or((knob.max - knob.min) / 6.0);
         let numbers =
             (0..10_000).map(|index| knob.min + f64::from(index) * step).take_while(|number| *number <= knob.max + 1e-9);

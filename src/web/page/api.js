@@ -7,7 +7,7 @@
  *   verdict: string, reason: string, score: ?Score}} MarkedMove
  * @typedef {{uci: string, from: string, to: string, rook: ?string, promotion: ?string}} LegalMove
  * @typedef {{player?: string, color: string, uci?: string, san?: string, score: ?Score, depth: ?number, nodes?: number,
- *   line?: string, moves: MarkedMove[]}} Thought What a search found.
+ *   pv_san?: string, moves: MarkedMove[]}} Thought What a search found.
  * @typedef {{fen: string, turn: string, result: ?string, ending: ?string, history: {number: string, san: string}[],
  *   pieces: Record<string, {color: string, role: string}>, legal: LegalMove[], typed: ?{uci?: string, problem?: string},
  *   player: string, remark: ?string, svg: string,

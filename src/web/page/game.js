@@ -26,6 +26,8 @@ export function begin(fields = {}) {
 
 /** Forgets what came after `ply`. @type {(ply: number) => void} */
 export function cutAt(ply) {
+  // The browser's Back button then brings the lost moves back.
+  if (ply < game.moves.length) history.pushState(null, "");
   Object.assign(game, { moves: game.moves.slice(0, ply), thoughts: game.thoughts.slice(0, ply + 1), result: null, ply });
 }
 

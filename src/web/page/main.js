@@ -9,7 +9,7 @@ import { playing } from "./modes/play.js";
 import { replay } from "./modes/replay.js";
 import { tune } from "./modes/tune.js";
 import { watch } from "./modes/watch.js";
-import { fillMenus } from "./players.js";
+import { fillMenus, takeChangesFrom } from "./players.js";
 import { board, fetchMarks, goTo, instead, play, refresh, search, show, stepIn, view } from "./view.js";
 
 const MODES = [playing, watch, compare, tune, replay];
@@ -31,7 +31,9 @@ async function followAddress() {
   const mode = MODES.find(({ name }) => name === query.get("mode")) ?? (query.has("fen") || query.has("moves") ? replay : playing);
   for (const id of mode.menus) {
     if ([...byId(id).options].some((option) => option.value === query.get(id))) byId(id).value = query.get(id);
+    else if (query.has(id)) notify(`There is no "${query.get(id)}" here, so ${byId(id).value} is used.`);
   }
+  await takeChangesFrom(query).catch((error) => notify(`The address holds no player: ${error.message}`));
   view.mode ??= mode;
   await fetchMarks().catch((error) => {
     notify(`The address holds no game: ${error.message}`);

@@ -14,7 +14,7 @@ export function scoreText(score, sign = 1) {
 }
 
 /** What a search found, in a sentence. @type {(thought: Thought) => (Node | string)[]} */
-export function verdictOf({ player, san, score, color, depth, nodes, line }) {
+export function verdictOf({ player, san, score, color, depth, nodes, pv_san: line }) {
   const effort = depth ? ` at depth ${depth}, in ${nodes?.toLocaleString("en") ?? "some"} nodes` : ", with no search";
   const worth = score && depth ? `: ${scoreText(score)} for ${capital(color)}` : "";
   return [`${player} plays `, html("strong", {}, san), `${worth}${effort}. ${depth ? line.split(" ").slice(0, 9).join(" ") : ""}`];

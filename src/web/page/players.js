@@ -34,3 +34,18 @@ export const nameOf = ({ name, overrides = {} }) => (Object.keys(overrides).leng
 
 /** @type {(menu: string) => number} */
 export const timeIn = (menu) => Number(byId(menu).value);
+
+/** @type {() => Record<string, string>} */
+export function changesForAddress() {
+  const entries = Object.entries(changed.overrides).map(([key, value]) => [key, JSON.stringify(value)]);
+  return entries.length ? { "tune-base": changed.name, ...Object.fromEntries(entries) } : {};
+}
+
+/** A parameter's key is the only kind of field with a dot in its name. @type {(query: URLSearchParams) => Promise<void>} */
+export async function takeChangesFrom(query) {
+  const entries = [...query].filter(([key]) => key.includes(".")).map(([key, text]) => [key, JSON.parse(text)]);
+  if (entries.length === 0) return;
+  const wish = { name: query.get("tune-base"), overrides: Object.fromEntries(entries) };
+  await ask("player", wish);
+  byId("tune-base").value = Object.assign(changed, wish).name;
+}

@@ -6,6 +6,7 @@ import { Board } from "./board.js";
 import { byId, capital, notify } from "./dom.js";
 import { game, push, upTo, writeAddress } from "./game.js";
 import { drawGraph, drawHistory } from "./graph.js";
+import { changesForAddress } from "./players.js";
 import { agentOf, listOf, verdictOf } from "./marks.js";
 
 /**
@@ -91,7 +92,7 @@ export async function show(signal, found = view.mode.ignoresThoughts ? null : ga
   drawGraph(goTo);
   drawFrame();
   say();
-  writeAddress({ mode: view.mode.name, ...Object.fromEntries(view.mode.menus.map((id) => [id, byId(id).value])) });
+  writeAddress({ mode: view.mode.name, ...Object.fromEntries(view.mode.menus.map((id) => [id, byId(id).value])), ...changesForAddress() });
   return marks;
 }
 

@@ -38,6 +38,7 @@ export const compare = {
   menus: MENUS,
   player: () => playerIn(MENUS[0]),
   ignoresThoughts: true,
+  interrupt: () => Object.assign(byId("finding"), { className: "", textContent: "" }),
   async arrive(marks, signal) {
     Object.assign(byId("finding"), { className: "", textContent: marks.legal.length ? "Searching…" : "There is no move to search." });
     byId("duel").replaceChildren();

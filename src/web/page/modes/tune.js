@@ -35,7 +35,7 @@ function inputsFor({ key: id, kind, choices, range, step, value }, change) {
   const [min, max] = range;
   const grain = kind === "integer" ? 1 : "any";
   const input = ({ target }) => {
-    if (target.value === "" || !target.checkValidity()) return;
+    if (target.value === "" || !target.reportValidity()) return;
     const number = target === box ? target.valueAsNumber : Number(target.valueAsNumber.toFixed(2));
     (target === box ? slider : box).value = number;
     change(number);
