@@ -37,10 +37,14 @@ pub(crate) use sliders::{bishop_attacks, rays, rook_attacks};
 pub(crate) use tables::Tables;
 
 /// Compiles a function once for any CPU and again for x86-64 with POPCNT, BMI and AVX2, and picks at
-/// run time. Only what is inlined into it gains, so its callees are `#[inline(always)]`.
+/// run time. Only what is inlined into it gains, so its callees are `#[inline(always)]`. A debug build makes do
+/// with the first, and compiles much sooner.
 macro_rules! kernel {
     ($function:item) => {
-        #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt", "x86_64+popcnt"))]
+        #[cfg_attr(
+            not(debug_assertions),
+            multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt", "x86_64+popcnt"))
+        )]
         $function
     };
 }

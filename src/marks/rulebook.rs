@@ -123,8 +123,10 @@ impl Rulebook {
             let scene = rule.scene(&view);
             for own in by_piece {
                 let me = piece_on(own[0].from());
-                // Each role gets its own copy of the rule, rid of the cases that it cannot meet.
+                // Each role gets its own copy of the rule, rid of the cases that it cannot meet. A debug build is spared
+                // compiling them.
                 match me.role {
+                    _ if cfg!(debug_assertions) => rule.judge(&view, &scene, &me, own, sink),
                     Role::Pawn => rule.judge(&view, &scene, &Me { role: Role::Pawn, ..me }, own, sink),
                     Role::Knight => rule.judge(&view, &scene, &Me { role: Role::Knight, ..me }, own, sink),
                     Role::Bishop => rule.judge(&view, &scene, &Me { role: Role::Bishop, ..me }, own, sink),
