@@ -129,7 +129,8 @@ impl<W: Watcher> Searcher<'_, W> {
             return Ok(score);
         }
         node.hash_move = entry.and_then(|entry| entry.mv).filter(|&mv| position.is_legal(mv));
-        node.depth = node.depth - self.task.setup.pruning.for_lack_of_a_hash_move(&node);
+        node.depth =
+            node.depth - if self.is_exhaustive { 0 } else { self.task.setup.pruning.for_lack_of_a_hash_move(&node) };
         let extension = match self.test_singularity(&node)? {
             Singularity::Extend(plies) => plies,
             Singularity::MultiCut(score) => return Ok(self.settled(score, "a multi-cut")),
@@ -240,7 +241,8 @@ impl<W: Watcher> Searcher<'_, W> {
         window: Window,
         kind: Kind,
     ) -> Option<Score> {
-        let allowed = kind != Kind::Pv && position.halfmoves() < 90 && self.task.setup.search.hash_cutoffs;
+        let allowed =
+            kind != Kind::Pv && position.halfmoves() < 90 && self.task.setup.search.hash_cutoffs && !self.is_exhaustive;
         let entry =
             entry.filter(|entry| allowed && entry.depth >= depth && entry.settles(window.alpha, window.beta))?;
         Some(self.settled(entry.score, HASH_TABLE))

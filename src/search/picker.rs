@@ -194,8 +194,9 @@ impl Picker {
             list_noisy(position, &mut self.queue.moves);
         }
         self.first_quiet = self.queue.moves.len();
-        let hopeless =
-            pruning.gives_up_quiets(node, tally.seen, node.depth - 1).filter(|_| pruning.on && !self.all_at_once);
+        let hopeless = pruning
+            .gives_up_quiets(node, tally.seen, node.depth - 1)
+            .filter(|_| pruning.on && !self.all_at_once && !searcher.is_exhaustive);
         if let Some(reason) = hopeless.filter(|_| node.may_prune(tally)) {
             searcher.report_quiets_unlisted(node, self.killer, reason);
         } else {

@@ -53,7 +53,8 @@ impl<W: Watcher> Searcher<'_, W> {
         for depth in (1..=self.task.depth_limit().0).map(Depth) {
             self.iteration = depth;
             let searched = self
-                .favour_traps(&mut root, depth)
+                .look_for_a_short_mate(&mut root, depth)
+                .and_then(|()| self.favour_traps(&mut root, depth))
                 .and_then(|()| (0..root.lines).try_for_each(|line| self.aspirate(&mut root, line, depth)));
             if searched.is_err() {
                 if root.lines == 1 || found.depth == 0 {
@@ -146,6 +147,25 @@ impl<W: Watcher> Searcher<'_, W> {
         });
         let kept = moves.iter().filter(|listed| listed.verdict.action != Action::Prune).count();
         Root { moves, cut, lines: task.limits.lines.clamp(1, kept) }
+    }
+
+    /// A selective search can overlook a mate that begins with a sacrifice for many plies. So when a mate is asked for, each
+    /// odd depth is first searched for that alone, with nothing reduced or dropped. A mate that is found takes the lead.
+    fn look_for_a_short_mate(&mut self, root: &mut Root, depth: Depth) -> Result<(), Stopped> {
+        let is_wanted = self.task.limits.mate.is_some_and(|moves| depth.0 % 2 == 1 && depth.0 as u32 / 2 < moves);
+        if !is_wanted || root.moves[0].score.is_some_and(Score::is_win) {
+            return Ok(());
+        }
+        let before: Vec<_> = root.moves.iter().map(|listed| listed.score).collect();
+        let window = Window { alpha: Score::mate_at(depth.0 as usize + 1), ..Window::FULL };
+        self.is_exhaustive = true;
+        let found = self.search_root(root, 0, depth, window);
+        // Once there is a mate, reductions could only lose sight of it.
+        self.is_exhaustive = found.is_ok_and(|score| score > window.alpha);
+        if !self.is_exhaustive {
+            root.moves.iter_mut().zip(before).for_each(|(listed, score)| listed.score = score);
+        }
+        found.map(drop)
     }
 
     /// Gives the move that sets the best trap a favour of `search.risk`, and the others their share of it. So no move

@@ -90,6 +90,8 @@ pub(super) struct Searcher<'a, W> {
     pub(super) is_main: bool,
     /// The depth of the current iteration.
     pub(super) iteration: Depth,
+    /// Nothing is to be reduced or dropped, except by a cut on the rank of the marks.
+    pub(super) is_exhaustive: bool,
     /// While a null move is being verified, the first ply at which there may be another.
     pub(super) no_pass_before: usize,
     pub(super) seldepth: usize,
@@ -124,6 +126,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
             deeds: [Deed::NONE; LOOK_BACK + MAX_PLY],
             keys,
             iteration: Depth(0),
+            is_exhaustive: false,
             no_pass_before: 0,
             nodes: 0,
             reported: 0,

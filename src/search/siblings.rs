@@ -104,7 +104,8 @@ impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     pub(super) fn judge(&self, node: &Node<'_>, tally: &Tally, Pick { mv, marked }: Pick) -> Verdict {
         let (position, history, pruning) = (node.position, &self.memory.history, self.task.setup.pruning);
-        if tally.is_empty() && marked.is_none() {
+        let is_cut_by_rank = self.task.selector.needs_every_mark() && marked.is_some();
+        if (tally.is_empty() && marked.is_none()) || (self.is_exhaustive && !is_cut_by_rank) {
             return Verdict::search(Reason::NotSelecting);
         }
         let is_noisy = position.is_noisy(mv);
