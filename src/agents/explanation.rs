@@ -167,9 +167,8 @@ impl Explanation {
         let cut = selector.cut(&marks);
         let verdict = |mark: Mark| match player.params().search.algorithm {
             Algorithm::TopMark => Verdict::by_top_mark(marks.iter().all(|&other| other <= mark)),
-            Algorithm::Pvs if selector.reads_marks_at(0) => {
-                selector.verdict(cut, Candidate { mark, history: 0, depth: TYPICAL_DEPTH, on_pv: true })
-            }
+            Algorithm::Pvs if selector.reads_marks_at(0) => selector
+                .verdict(cut, Candidate { mark, history: 0, depth: TYPICAL_DEPTH, on_pv: true, is_spared: false }),
             _ => Verdict::search(Reason::NotSelecting),
         };
         let fates: Vec<_> = marks.iter().map(|&mark| (verdict(mark), None)).collect();

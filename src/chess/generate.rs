@@ -4,7 +4,7 @@
 
 use shakmaty::{Rank, attacks};
 
-use super::{Bitboard, Move, MoveList, Position, Role, Square, attacks_of, east, forward, west};
+use super::{Bitboard, Move, MoveList, Position, Role, Square, attacks_of, beside, forward};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stage {
@@ -103,7 +103,7 @@ impl Position {
         let promoting = pawns & Bitboard::from_rank(us.relative_rank(Rank::Seventh));
         let enemies = self.side(!us);
         let can_push = forward(!us, empty);
-        let can_capture = forward(!us, west(enemies) | east(enemies));
+        let can_capture = forward(!us, beside(enemies));
         let (movers, targets) = match stage {
             Stage::Noisy => (can_capture, enemies),
             Stage::Quiet => (can_push, empty),

@@ -36,6 +36,12 @@ pub(crate) fn east(squares: Bitboard) -> Bitboard {
     Bitboard((squares & !FILE_H).0 << 1)
 }
 
+/// The squares one file to either side.
+#[inline(always)]
+pub(crate) fn beside(squares: Bitboard) -> Bitboard {
+    west(squares) | east(squares)
+}
+
 /// The square as `color` sees it, with its own back rank first.
 #[inline(always)]
 pub(crate) fn relative(color: Color, square: Square) -> Square {

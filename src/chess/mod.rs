@@ -4,6 +4,7 @@
 //! (moves in stages, a complete incremental hash, exchanges, history), and that is here.
 
 mod attacks;
+mod checks;
 mod exchange;
 mod game;
 mod generate;
@@ -21,6 +22,7 @@ pub(crate) mod testing;
 mod tests;
 
 pub(crate) use attacks::{AttackMap, Coverage};
+pub(crate) use checks::Checks;
 pub(crate) use exchange::exchange_value;
 pub use game::Game;
 pub(crate) use game::{Ending, Outcome};

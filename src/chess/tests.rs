@@ -44,6 +44,16 @@ proptest! {
     }
 
     #[test]
+    fn checks_are_known_before_the_move_is_made(game in random_game(200)) {
+        for position in game.positions() {
+            let is_plain = |mv: &Move| position.after(*mv).occupied() == position.occupied().without(mv.from()).with(mv.to());
+            for mv in position.legal_moves().into_iter().filter(|mv| is_plain(mv) && mv.promotion().is_none()) {
+                prop_assert_eq!(Checks::of(position).include(position, mv), position.after(mv).in_check());
+            }
+        }
+    }
+
+    #[test]
     fn the_lineup_follows_every_piece(game in random_game(200)) {
         let lineup = game.lineup();
         prop_assert_eq!(lineup.iter().map(|(square, _)| square).collect::<Bitboard>(), game.position().occupied());

@@ -16,10 +16,10 @@ use tree::Tree;
 
 use crate::chess::{Game, Move, Position, Score};
 use crate::error::Result;
+use crate::eval;
 use crate::params::{choice, params};
 use crate::search::select::{Reason, Verdict};
 use crate::search::{Algorithm, Marker, Progress, Report, Setup, Task};
-use crate::{eval, random};
 
 choice! {
     pub(crate) enum Evaluation {
@@ -69,10 +69,7 @@ impl ClassicParams {
         on_progress: &mut dyn FnMut(&Progress),
     ) -> Result<Report> {
         let (setup, position) = (task.setup, task.game.position());
-        let at_random = || {
-            let occasion = position.key() ^ task.game.moves().len() as u64;
-            task.candidates().map(|(mv, _)| mv).choose(&mut random::generator(task.seed, occasion))
-        };
+        let at_random = || task.candidates().map(|(mv, _)| mv).choose(&mut task.dice());
         let by_rule = match setup.search.algorithm {
             Algorithm::Random => at_random(),
             Algorithm::Torres => torres::choose(position)?

@@ -7,8 +7,8 @@ use super::material::lead;
 use super::tree::{Tree, moves_of};
 use super::{score_in_pawns, total};
 use crate::chess::{
-    Bitboard, Color, Move, Position, Role, Score, Square, ahead_of, attacks_of, east, exchange_value, files_of,
-    forward, west,
+    Bitboard, Color, Move, Position, Role, Score, Square, ahead_of, attacks_of, beside, exchange_value, files_of,
+    forward,
 };
 use crate::params::params;
 use crate::search::Stopped;
@@ -66,7 +66,6 @@ impl Weights {
 /// doubled, and a pawn is backward if all its neighbours have passed it and an enemy pawn covers the square ahead.
 fn weak_pawns(position: &Position, us: Color) -> [Bitboard; 3] {
     let (ours, theirs) = (position.pieces(us, Role::Pawn), position.pieces(!us, Role::Pawn));
-    let beside = |squares: Bitboard| west(squares) | east(squares);
     let isolated = ours & !beside(files_of(ours));
     let left_behind = ours & !isolated & !beside(ours | ahead_of(us, ours));
     [ours & ahead_of(!us, ours), left_behind & forward(!us, beside(forward(!us, theirs))), isolated]

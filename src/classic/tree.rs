@@ -18,6 +18,7 @@ pub(super) struct Tree<'a> {
     marker: &'a mut dyn Marker,
     evaluate: &'a dyn Fn(&Position) -> Score,
     budget: Budget,
+    node_limit: u64,
     /// In the order in which they are tried.
     root_moves: MoveList,
     /// The root moves that end the game by repetition. Deeper down it is ignored, so that a position has one value.
@@ -64,6 +65,7 @@ impl<'a> Tree<'a> {
             marker,
             evaluate,
             budget: Budget::new(task.limits, task.setup.time),
+            node_limit: task.node_limit(),
             repeating: root_moves.iter().copied().filter(repeats).collect(),
             root_moves,
             dropped: MoveList::new(),
@@ -169,7 +171,7 @@ impl<'a> Tree<'a> {
                 return Err(Stopped);
             }
         }
-        if self.nodes >= self.task.node_limit() || self.ply() + 1 >= MAX_PLY {
+        if self.nodes >= self.node_limit || self.ply() + 1 >= MAX_PLY {
             return Err(Stopped);
         }
         self.nodes += 1;

@@ -92,8 +92,11 @@ impl Params {
             ("select.prune", is(&["select.probability.prune_"]) && !select.prune),
             ("pruning.on", is_a_margin && !pruning.on),
             ("pruning.reverse_futility.on", is_a_margin && !pruning.reverse_futility.on),
-            ("search.check_extension", is(&["pruning.late_reductions.check"]) && search.check_extension),
-            ("search.quiescence", is(&["search.delta_", "pruning.quiescence_moves"]) && !search.quiescence),
+            ("search.checks.spare", is(&["pruning.exchange.check"]) && !search.checks.spare),
+            (
+                "search.quiescence",
+                is(&["search.delta_", "search.checks.quiescence", "pruning.quiescence_moves"]) && !search.quiescence,
+            ),
             ("knowledge.book", is(&["knowledge.book_moves"]) && self.knowledge.book.is_none()),
             (
                 "marks.rule",

@@ -4,8 +4,8 @@ use shakmaty::attacks::king_attacks;
 
 use super::terms::*;
 use crate::chess::{
-    AttackMap, Bitboard, Color, Position, Role, Square, ahead_of, bishop_attacks, east, files_of, forward, role_index,
-    steps, west,
+    AttackMap, Bitboard, Color, Position, Role, Square, ahead_of, beside, bishop_attacks, files_of, forward,
+    role_index, steps,
 };
 
 /// What the officers aim at the enemy king.
@@ -40,8 +40,7 @@ pub(super) fn report(position: &Position, attacks: &AttackMap, us: Color, sink: 
     let terrain = Terrain {
         open: !(attacks.coverage[!us].by_role.pawn | blocked_pawns | position.pieces(us, Role::King)),
         king_zone: king_zone(position.king(!us)),
-        outposts: !(west(their_path) | east(their_path))
-            & Bitboard(us.fold_wb(0x0000_ffff_ff00_0000, 0x0000_00ff_ffff_0000)),
+        outposts: !beside(their_path) & Bitboard(us.fold_wb(0x0000_ffff_ff00_0000, 0x0000_00ff_ffff_0000)),
         blocked_pawns,
     };
     let mut siege = Siege::default();

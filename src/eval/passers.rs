@@ -1,7 +1,7 @@
 //! What a passed pawn reports of the road ahead.
 
 use super::terms::*;
-use crate::chess::{AttackMap, Bitboard, Color, Position, Role, Square, ahead_of, forward, relative};
+use crate::chess::{AttackMap, Bitboard, Color, Position, Role, Square, ahead_of, forward, relative, steps};
 
 #[inline(always)]
 pub(super) fn report(position: &Position, attacks: &AttackMap, us: Color, passers: Bitboard, sink: &mut impl Sink) {
@@ -35,8 +35,7 @@ pub(super) fn report(position: &Position, attacks: &AttackMap, us: Color, passer
         if (position.side(!us) & !position.role(Role::Pawn) & !position.role(Role::King)).is_empty() {
             // The rule of the square: a king that is too far away never catches the pawn.
             let queening = Square::from_coords(square.file(), (!us).backrank());
-            let outruns =
-                position.king(!us).distance(queening) as usize > (7 - rank).min(5) + usize::from(position.turn() != us);
+            let outruns = steps(position.king(!us), queening) > (7 - rank).min(5) + usize::from(position.turn() != us);
             sink.add(us, UNSTOPPABLE_PAWN, 0, i32::from(outruns && (road & position.occupied()).is_empty()));
         }
     }

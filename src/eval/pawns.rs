@@ -5,7 +5,7 @@ use shakmaty::attacks::pawn_attacks;
 use super::EvalWeights;
 use super::terms::*;
 use crate::chess::{
-    Bitboard, ByColor, Color, Position, Role, Square, ahead_of, east, files_of, forward, relative, steps, west,
+    Bitboard, ByColor, Color, Position, Role, Square, ahead_of, beside, files_of, forward, relative, steps,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -73,7 +73,6 @@ fn centrality(square: Square) -> usize {
 #[inline(always)]
 fn of_structure(position: &Position, us: Color, sink: &mut impl Sink) -> Bitboard {
     let (ours, theirs) = (position.pieces(us, Role::Pawn), position.pieces(!us, Role::Pawn));
-    let beside = |squares: Bitboard| west(squares) | east(squares);
     let opposed = ahead_of(!us, theirs);
     let doubled = ours & ahead_of(!us, ours);
     let isolated = ours & !beside(files_of(ours));
@@ -130,9 +129,7 @@ fn of_shelter(position: &Position, us: Color, sink: &mut impl Sink) {
         sink.add(us, SHELTER, (usize::from(square.file() == king.file()) * 4 + centrality(square)) * 8 + own, 1);
         sink.add(us, STORM, (usize::from(own > 0 && enemy == own + 1) * 4 + centrality(square)) * 8 + enemy, 1);
     }
-    for (index, pawns) in
-        [ours, theirs & !west(forward(!us, theirs)) & !east(forward(!us, theirs))].into_iter().enumerate()
-    {
+    for (index, pawns) in [ours, theirs & !beside(forward(!us, theirs))].into_iter().enumerate() {
         let distance = pawns.into_iter().map(|pawn| steps(king, pawn)).min().unwrap_or(0);
         sink.add(us, KING_TO_PAWNS, index * 8 + distance, 1);
     }

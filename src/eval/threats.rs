@@ -5,7 +5,7 @@ use shakmaty::attacks::knight_attacks;
 
 use super::terms::*;
 use crate::chess::{
-    AttackMap, Bitboard, Color, Position, Role, bishop_attacks, east, forward, role_index, rook_attacks, west,
+    AttackMap, Bitboard, Color, Position, Role, beside, bishop_attacks, forward, role_index, rook_attacks,
 };
 
 #[inline(always)]
@@ -35,7 +35,7 @@ pub(super) fn report(position: &Position, attacks: &AttackMap, us: Color, sink: 
     let steps =
         one_step | forward(us, one_step & Bitboard::from_rank(us.relative_rank(Rank::Third))) & !position.occupied();
     let safe_steps = steps & !theirs.by_role.pawn & (ours.any | !theirs.any);
-    let pushed_attacks = west(forward(us, safe_steps)) | east(forward(us, safe_steps));
+    let pushed_attacks = beside(forward(us, safe_steps));
     sink.add(us, PAWN_PUSH_THREAT, to_move, (pushed_attacks & officers).count() as i32);
     sink.add(us, PAWN_MOBILITY, 0, safe_steps.count() as i32);
     sink.add(us, RESTRICTION, 0, (theirs.any & !held & ours.any & !position.occupied()).count() as i32);

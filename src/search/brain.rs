@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::knowledge::Guidance;
@@ -60,6 +61,11 @@ impl Task<'_> {
         (random::derive(self.seed ^ self.game.position().key(), u64::from(mv.bits())) % (variety as u64 + 1)) as i32
     }
 
+    /// A seeded generator for this move of this game.
+    pub(crate) fn dice(&self) -> impl Rng + use<> {
+        random::generator(self.seed, self.game.position().key() ^ self.game.moves().len() as u64)
+    }
+
     /// A weak player still knows how to finish off a bare king.
     fn is_mating(&self) -> bool {
         let position = self.game.position();
@@ -95,8 +101,7 @@ impl Task<'_> {
     fn top_mark(&self) -> Option<Report> {
         let top = self.candidates().map(|(_, mark)| mark).max()?;
         let best: Vec<Move> = self.candidates().filter(|&(_, mark)| mark == top).map(|(mv, _)| mv).collect();
-        let occasion = self.game.position().key() ^ self.game.moves().len() as u64;
-        let chosen = *best.choose(&mut random::generator(self.seed, occasion))?;
+        let chosen = *best.choose(&mut self.dice())?;
         Some(self.unsearched(chosen, |mv, _| Verdict::by_top_mark(best.contains(&mv))))
     }
 

@@ -9,6 +9,17 @@ use crate::chess::{Cp, Score};
 use crate::params::params;
 
 params! {
+    pub(crate) struct CheckParams {
+        /// Search a check one ply deeper.
+        extend: bool = false;
+        /// Never reduce a check, nor drop it for being unlikely, late or futile.
+        spare: bool = true;
+        /// In the first ply of quiescence, try the quiet checks that lose nothing.
+        quiescence: bool = true;
+    }
+}
+
+params! {
     pub(crate) struct SingularParams {
         /// Extend a hash move if a shallow search shows every other move to be worse.
         on: bool = true;

@@ -7,7 +7,7 @@ use crate::params::params;
 params! {
     pub(crate) struct HistoryParams {
         /// What a cutoff adds to a move's history for each ply of depth.
-        bonus: i32 = 200, 0..=1000, step 25;
+        bonus: i32 = 170, 0..=1000, step 25;
         /// What it takes, for each ply, from the moves that were tried before.
         penalty: i32 = 200, 0..=1000, step 25;
         /// The most that one cutoff adds or takes.

@@ -13,6 +13,7 @@ mod knowledge;
 mod lessons;
 mod limits;
 mod marker;
+mod mate;
 mod node;
 mod params;
 mod picker;

@@ -112,7 +112,7 @@ impl<W: Watcher> Searcher<'_, W> {
         kind: Kind,
     ) -> Result<Score, Stopped> {
         if depth <= 0 {
-            return self.quiesce(position, window, kind);
+            return self.quiesce(position, window, kind, true);
         }
         if let Some(score) = self.enter(position, &mut window) {
             return Ok(score);

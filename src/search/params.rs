@@ -1,7 +1,7 @@
 //! The `[search]` table.
 
 use super::correction::CorrectionParams;
-use super::extensions::SingularParams;
+use super::extensions::{CheckParams, SingularParams};
 use super::history::HistoryParams;
 use crate::params::{choice, params};
 
@@ -55,10 +55,11 @@ params! {
         delta_margin: i32 = 110, 0..=2000, step 20;
         /// What a capture is taken to win there, as a percentage of the classical values. The fitted evaluation thinks more of a piece.
         delta_scale: i32 = 140, 50..=400, step 12;
-        /// Search a check one ply deeper.
-        check_extension: bool = false;
+        /// After this many nodes, search once for a mate in two with nothing reduced or dropped. Each further move waits for 40 times the nodes. 0 is never.
+        mate_search: i32 = 100000, 0..=2000000000;
         /// Half the width of the first window around the last iteration's score, in centipawns. 0 searches with a full window.
         aspiration: i32 = 14, 0..=500, step 3;
+        checks: CheckParams;
         singular: SingularParams;
         history: HistoryParams;
         correction: CorrectionParams;

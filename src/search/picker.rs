@@ -5,11 +5,11 @@ use arrayvec::ArrayVec;
 
 use super::node::Node;
 use super::searcher::Searcher;
-use super::select::{Cut, Reason};
+use super::select::{Cut, Reason, Selector};
 use super::siblings::Tally;
 use super::watch::{Event, Watcher};
 use super::{Depth, Place, Stopped};
-use crate::chess::{MOST_MOVES, Move, MoveList, Position, Stage, kernel, role_index};
+use crate::chess::{Checks, MOST_MOVES, Move, MoveList, Position, Stage, kernel, role_index};
 use crate::marks::{Mark, MarkList, Query};
 
 // Bands of priority, far enough apart that history and marks never carry a move out of its own.
@@ -69,6 +69,14 @@ kernel! {
 kernel! {
     pub(super) fn list_quiet(position: &Position, moves: &mut MoveList) {
         position.generate(Stage::Quiet, #[inline(always)] |mv| moves.push(mv));
+    }
+}
+
+kernel! {
+    /// The quiet moves that give check.
+    pub(super) fn list_checks(position: &Position, moves: &mut MoveList) {
+        let checks = Checks::of(position);
+        position.generate(Stage::Quiet, #[inline(always)] |mv| if checks.include(position, mv) { moves.push(mv) });
     }
 }
 
@@ -168,16 +176,22 @@ impl Picker {
             .map(|index| Pick { mv: self.queue.moves[index], marked: self.cut.map(|cut| (self.marks[index], cut)) }))
     }
 
-    /// Drops the quiet moves that are listed and still waiting.
+    /// Drops the quiet moves that are listed and still waiting, apart from any checks that are to be spared.
     #[inline(always)]
-    pub(super) fn give_up_quiets<W: Watcher>(&mut self, searcher: &mut Searcher<'_, W>, reason: Reason) {
-        for (key, &mv) in self.queue.keys.iter().zip(&self.queue.moves).skip(self.first_quiet) {
-            if *key != TAKEN {
+    pub(super) fn give_up_quiets<W: Watcher>(
+        &mut self,
+        searcher: &mut Searcher<'_, W>,
+        position: &Position,
+        reason: Reason,
+    ) {
+        let checks = searcher.task.setup.search.checks.spare.then(|| Checks::of(position));
+        for (key, &mv) in self.queue.keys.iter_mut().zip(&self.queue.moves).skip(self.first_quiet) {
+            if *key != TAKEN && !checks.is_some_and(|checks| checks.include(position, mv)) {
+                *key = TAKEN;
                 searcher.stats.pruned += 1;
                 searcher.watcher.saw(&searcher.line, mv, Event::Pruned(reason));
             }
         }
-        self.queue.keys.truncate(self.first_quiet);
     }
 
     fn list_the_rest<W: Watcher>(
@@ -198,7 +212,10 @@ impl Picker {
             .gives_up_quiets(node, tally.seen, node.depth - 1)
             .filter(|_| pruning.on && !self.all_at_once && !searcher.is_exhaustive);
         if let Some(reason) = hopeless.filter(|_| node.may_prune(tally)) {
-            searcher.report_quiets_unlisted(node, self.killer, reason);
+            if searcher.task.setup.search.checks.spare {
+                list_checks(position, &mut self.queue.moves);
+            }
+            searcher.report_quiets_unlisted(node, self.killer, &self.queue.moves, reason);
         } else {
             list_quiet(position, &mut self.queue.moves);
         }
@@ -207,27 +224,56 @@ impl Picker {
             self.cut = Some(selector.cut(&self.marks));
         }
 
-        let best_mark = self.marks.iter().copied().max().filter(|_| selector.orders);
-        let Self { ref marks, all_at_once, first_quiet, killer: tried, .. } = *self;
-        let killer = searcher.memory.frames[node.ply].killer.filter(|_| all_at_once);
-        let history = &searcher.memory.history;
-        self.queue.rank(|index, mv| {
-            let by_marks = best_mark.map(|best| selector.priority(best, marks[index]));
-            Some(if Some(mv) == node.hash_move {
-                (all_at_once && !node.skips_hash_move).then_some(HASH_MOVE)?
-            } else if index >= first_quiet {
-                let band = if Some(mv) == killer { KILLER } else { (Some(mv) != tried).then_some(0)? };
-                band + history.of_quiet(position, &node.occasion, mv) + by_marks.unwrap_or(0)
-            } else if all_at_once && position.exchange_wins(mv, 0) {
-                GOOD_CAPTURE + searcher.promise_of_capture(node, mv)
-            } else if let Some(by_marks) = by_marks.filter(|_| !all_at_once) {
-                // The marks can tell a sacrifice from a blunder, so it takes its place among the quiet moves.
-                history.of_capture(position, &node.occasion, mv) + by_marks
-            } else {
-                BAD_CAPTURE + searcher.promise_of_capture(node, mv)
-            })
-        });
+        if self.all_at_once {
+            self.rank_all(searcher, node);
+        } else {
+            self.rank_the_rest(searcher, node);
+        }
         Ok(())
+    }
+
+    /// The mark that the others are measured against, if the marks order the moves.
+    #[inline(always)]
+    fn best_mark(&self, selector: &Selector) -> Option<Mark> {
+        self.marks.iter().copied().max().filter(|_| selector.orders)
+    }
+
+    /// Orders the quiet moves and the captures that lose material.
+    #[inline(always)]
+    fn rank_the_rest<W: Watcher>(&mut self, searcher: &Searcher<'_, W>, node: &Node<'_>) {
+        let (position, selector, history) = (node.position, &searcher.task.selector, &searcher.memory.history);
+        let best_mark = self.best_mark(selector);
+        self.queue.rank(|index, mv| {
+            let by_marks = best_mark.map(|best| selector.priority(best, self.marks[index]));
+            if Some(mv) == node.hash_move || Some(mv) == self.killer {
+                None
+            } else if index >= self.first_quiet {
+                Some(history.of_quiet(position, &node.occasion, mv) + by_marks.unwrap_or(0))
+            } else if let Some(by_marks) = by_marks {
+                // The marks can tell a sacrifice from a blunder, so it takes its place among the quiet moves.
+                Some(history.of_capture(position, &node.occasion, mv) + by_marks)
+            } else {
+                Some(BAD_CAPTURE + searcher.promise_of_capture(node, mv))
+            }
+        });
+    }
+
+    /// Orders every move at once, in bands that stand for the phases.
+    fn rank_all<W: Watcher>(&mut self, searcher: &Searcher<'_, W>, node: &Node<'_>) {
+        let (position, selector, history) = (node.position, &searcher.task.selector, &searcher.memory.history);
+        let (best_mark, killer) = (self.best_mark(selector), searcher.memory.frames[node.ply].killer);
+        self.queue.rank(|index, mv| {
+            if Some(mv) == node.hash_move {
+                (!node.skips_hash_move).then_some(HASH_MOVE)
+            } else if index >= self.first_quiet {
+                let by_marks = best_mark.map_or(0, |best| selector.priority(best, self.marks[index]));
+                let band = if Some(mv) == killer { KILLER } else { 0 };
+                Some(band + history.of_quiet(position, &node.occasion, mv) + by_marks)
+            } else {
+                let band = if position.exchange_wins(mv, 0) { GOOD_CAPTURE } else { BAD_CAPTURE };
+                Some(band + searcher.promise_of_capture(node, mv))
+            }
+        });
     }
 }
 
@@ -239,10 +285,10 @@ impl<W: Watcher> Searcher<'_, W> {
 
     /// Tells a watcher of the quiet moves that are dropped without so much as being listed.
     #[inline(always)]
-    fn report_quiets_unlisted(&mut self, node: &Node<'_>, killer: Option<Move>, reason: Reason) {
+    fn report_quiets_unlisted(&mut self, node: &Node<'_>, killer: Option<Move>, listed: &[Move], reason: Reason) {
         if W::IS_WATCHING {
             node.position.generate(Stage::Quiet, |mv| {
-                if ![node.hash_move, killer].contains(&Some(mv)) {
+                if ![node.hash_move, killer].contains(&Some(mv)) && !listed.contains(&mv) {
                     self.watcher.saw(&self.line, mv, Event::Pruned(reason));
                 }
             });

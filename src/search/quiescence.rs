@@ -2,15 +2,25 @@
 
 use super::history::Occasion;
 use super::node::{Kind, Window};
-use super::picker::{Queue, capture_priority, list_noisy, list_quiet};
+use super::picker::{Queue, capture_priority, list_checks, list_noisy, list_quiet};
 use super::searcher::Searcher;
 use super::table::Entry;
 use super::watch::Watcher;
 use super::{Depth, Stopped};
-use crate::chess::{Cp, Move, Position, Score};
+use crate::chess::{Checks, Cp, Move, Position, Score};
+
+/// The priority of a quiet move, which is below that of any capture.
+const AFTER_CAPTURES: i32 = -100_000;
 
 impl<W: Watcher> Searcher<'_, W> {
-    pub(super) fn quiesce(&mut self, position: &Position, mut window: Window, kind: Kind) -> Result<Score, Stopped> {
+    /// `is_first` holds at the horizon itself, where quiet checks are tried too.
+    pub(super) fn quiesce(
+        &mut self,
+        position: &Position,
+        mut window: Window,
+        kind: Kind,
+        is_first: bool,
+    ) -> Result<Score, Stopped> {
         let ply = self.line.len();
         if let Some(score) = self.enter(position, &mut window) {
             return Ok(score);
@@ -34,8 +44,11 @@ impl<W: Watcher> Searcher<'_, W> {
             let corrected = self.corrected(position, eval);
             entry.map_or(corrected, |entry| entry.sharpen(corrected))
         };
-        let (score, mv) =
-            if floor >= window.beta { (floor, None) } else { self.search_captures(position, floor, window, kind)? };
+        let (score, mv) = if floor >= window.beta {
+            (floor, None)
+        } else {
+            self.search_captures(position, floor, window, kind, is_first)?
+        };
         let was_pv = entry.is_some_and(|entry| entry.was_pv);
         self.task.table.store(
             position.key(),
@@ -62,6 +75,7 @@ impl<W: Watcher> Searcher<'_, W> {
         floor: Score,
         mut window: Window,
         kind: Kind,
+        is_first: bool,
     ) -> Result<(Score, Option<Move>), Stopped> {
         let mut queue = Queue::default();
         list_noisy(position, &mut queue.moves);
@@ -69,7 +83,10 @@ impl<W: Watcher> Searcher<'_, W> {
         if position.in_check() {
             list_quiet(position, &mut queue.moves);
             let occasion = Occasion { earlier: self.earlier_deeds(), ..Occasion::default() };
-            queue.rank(|_, mv| Some(self.memory.history.of_quiet(position, &occasion, mv) - 100_000));
+            queue.rank(|_, mv| Some(self.memory.history.of_quiet(position, &occasion, mv) + AFTER_CAPTURES));
+        } else if is_first && self.task.setup.search.checks.quiescence {
+            list_checks(position, &mut queue.moves);
+            queue.rank(|_, _| Some(AFTER_CAPTURES));
         }
         let (mut best, mut best_move) = (floor, None);
         let pruning = self.task.setup.pruning;
@@ -78,23 +95,24 @@ impl<W: Watcher> Searcher<'_, W> {
         window.alpha = window.alpha.max(floor);
         while let Some(index) = queue.pop() {
             let mv = queue.moves[index];
-            // Once some move escapes mate, only captures that could matter are worth a node.
+            // Once some move escapes mate, only moves that could matter are worth a node.
             if !best.is_loss() {
                 let params = self.task.setup.search;
                 let at_most = floor + Cp(position.gain(mv) * params.delta_scale / 100 + params.delta_margin);
-                if !position.in_check() && at_most <= window.alpha {
+                if !position.in_check() && at_most <= window.alpha && !Checks::of(position).include(position, mv) {
                     // The score returned is a bound, and must allow for what this capture might have won.
                     best = best.max(Score::estimate(at_most.raw()));
                     continue;
                 }
                 let is_one_too_many = tries_left <= 0 && Some(mv.to()) != last_target;
-                if is_one_too_many || !position.is_noisy(mv) || !position.exchange_wins(mv, 0) {
+                if is_one_too_many || (position.in_check() && !position.is_noisy(mv)) || !position.exchange_wins(mv, 0)
+                {
                     continue;
                 }
             }
             tries_left -= 1;
-            let score =
-                -self.with_move(position, mv, |searcher, child| searcher.quiesce(child, window.reply(), kind))?;
+            let score = -self
+                .with_move(position, mv, |searcher, child| searcher.quiesce(child, window.reply(), kind, false))?;
             best = best.max(score);
             if score > window.alpha {
                 (window.alpha, best_move) = (score, Some(mv));

@@ -1,9 +1,11 @@
 //! The paper's risk-taking: a trap in preference to a dull, slightly better move.
 
-use super::Stopped;
 use super::node::{Kind, Node, Window};
+use super::root::Root;
 use super::searcher::Searcher;
+use super::select::Action;
 use super::watch::Watcher;
+use super::{Depth, Stopped};
 use crate::chess::{Cp, Move, Position, Score};
 use crate::marks::{Mark, MarkList};
 
@@ -12,12 +14,32 @@ const NATURAL_REPLIES: usize = 3;
 /// A reply loses if it leaves us this much better off than best play would.
 const BLUNDER: Cp = Cp(100);
 /// A trap that is sprung less often than this, in thousandths, does not earn the whole risk.
-pub(super) const WORTH_A_TRY: i32 = 250;
+const WORTH_A_TRY: i32 = 250;
 
 impl<W: Watcher> Searcher<'_, W> {
+    /// Gives the move that sets the best trap a favour of `search.risk`, and the others their share of it. So no move
+    /// is chosen that is worse than the best by more than that.
+    pub(super) fn favour_traps(&mut self, root: &mut Root, depth: Depth) -> Result<(), Stopped> {
+        let risk = self.task.setup.search.risk;
+        let is_open = |score: &Score| risk > 0 && depth >= 3 && !score.is_proven() && self.task.guidance.is_none();
+        let Some(best) = root.moves[0].score.filter(is_open) else { return Ok(()) };
+        let node = self.root_node((depth - 2).max(Depth(2)), Window::above(best - Cp(risk + 1)));
+        let mut chances = Vec::new();
+        for listed in &root.moves {
+            let is_kept = listed.verdict.action != Action::Prune;
+            chances.push(if is_kept { self.chance_of_a_blunder(&node, listed.mv, best)? } else { 0 });
+        }
+        let highest = chances.iter().copied().max().unwrap_or(0).max(WORTH_A_TRY);
+        for (listed, chance) in root.moves.iter_mut().zip(chances) {
+            let daring = risk * chance / highest;
+            listed.luck += daring - std::mem::replace(&mut listed.daring, daring);
+        }
+        Ok(())
+    }
+
     /// The chance, in thousandths, that the opponent answers a root move with a natural reply that loses. `best` is what
     /// the best move scores. A move that does not beat the node's alpha is too bad to try, and has no chance.
-    pub(super) fn chance_of_a_blunder(&mut self, root: &Node<'_>, mv: Move, best: Score) -> Result<i32, Stopped> {
+    fn chance_of_a_blunder(&mut self, root: &Node<'_>, mv: Move, best: Score) -> Result<i32, Stopped> {
         self.with_move(root.position, mv, |searcher, child| {
             if -searcher.search(child, root.depth - 1, root.window.reply(), Kind::Cut)? <= root.window.alpha
                 || searcher.is_draw(child)

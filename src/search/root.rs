@@ -8,33 +8,33 @@ use super::siblings::Tally;
 use super::table::Bound;
 use super::time::Signs;
 use super::watch::{Event, Watcher};
-use super::{Depth, Iteration, Line, Progress, Report, Stopped, risk};
+use super::{Depth, Iteration, Line, Progress, Report, Stopped};
 use crate::chess::{Cp, Move, Score};
 use crate::marks::Mark;
 
 /// The handicap of a move that keeps a table's result but is not the surest way to it. Only a mate outweighs it.
 const UNSURE: i32 = 10_000;
 
-struct RootMove {
-    mv: Move,
+pub(super) struct RootMove {
+    pub(super) mv: Move,
     mark: Mark,
-    verdict: Verdict,
+    pub(super) verdict: Verdict,
     /// A favour, in centipawns, which lets a nearly equal move be chosen: by the seed, or for the trap that it sets.
-    luck: i32,
+    pub(super) luck: i32,
     /// The part of that which is for the trap.
-    daring: i32,
+    pub(super) daring: i32,
     /// Its latest score: exact for the moves that lead, and an upper bound for the rest.
-    score: Option<Score>,
+    pub(super) score: Option<Score>,
     pv: Vec<Move>,
     nodes: u64,
 }
 
 /// The root moves, best first.
-struct Root {
-    moves: Vec<RootMove>,
+pub(super) struct Root {
+    pub(super) moves: Vec<RootMove>,
     cut: Option<Cut>,
     /// How many of them get an exact score.
-    lines: usize,
+    pub(super) lines: usize,
 }
 
 /// A score with some luck added. A proven result stays what it is.
@@ -49,11 +49,11 @@ impl<W: Watcher> Searcher<'_, W> {
         let mut root = self.list_root();
         let guess = Line { score: self.evaluate(self.task.game.position()), moves: vec![root.moves[0].mv] };
         let mut found = Progress::unsearched(guess, self.task.control.elapsed());
-        let (mut iterations, mut steadiness) = (Vec::new(), 0);
+        let (mut iterations, mut steadiness, mut mate_length) = (Vec::new(), 0, 1);
         for depth in (1..=self.task.depth_limit().0).map(Depth) {
             self.iteration = depth;
             let searched = self
-                .look_for_a_short_mate(&mut root, depth)
+                .look_for_a_short_mate(&mut root, &mut mate_length)
                 .and_then(|()| self.favour_traps(&mut root, depth))
                 .and_then(|()| (0..root.lines).try_for_each(|line| self.aspirate(&mut root, line, depth)));
             if searched.is_err() {
@@ -149,51 +149,14 @@ impl<W: Watcher> Searcher<'_, W> {
         Root { moves, cut, lines: task.limits.lines.clamp(1, kept) }
     }
 
-    /// A selective search can overlook a mate that begins with a sacrifice for many plies. So when a mate is asked for, each
-    /// odd depth is first searched for that alone, with nothing reduced or dropped. A mate that is found takes the lead.
-    fn look_for_a_short_mate(&mut self, root: &mut Root, depth: Depth) -> Result<(), Stopped> {
-        let is_wanted = self.task.limits.mate.is_some_and(|moves| depth.0 % 2 == 1 && depth.0 as u32 / 2 < moves);
-        if !is_wanted || root.moves[0].score.is_some_and(Score::is_win) {
-            return Ok(());
-        }
-        let before: Vec<_> = root.moves.iter().map(|listed| listed.score).collect();
-        let window = Window { alpha: Score::mate_at(depth.0 as usize + 1), ..Window::FULL };
-        self.is_exhaustive = true;
-        let found = self.search_root(root, 0, depth, window);
-        // Once there is a mate, reductions could only lose sight of it.
-        self.is_exhaustive = found.is_ok_and(|score| score > window.alpha);
-        if !self.is_exhaustive {
-            root.moves.iter_mut().zip(before).for_each(|(listed, score)| listed.score = score);
-        }
-        found.map(drop)
-    }
-
-    /// Gives the move that sets the best trap a favour of `search.risk`, and the others their share of it. So no move
-    /// is chosen that is worse than the best by more than that.
-    fn favour_traps(&mut self, root: &mut Root, depth: Depth) -> Result<(), Stopped> {
-        let risk = self.task.setup.search.risk;
-        let is_open = |score: &Score| risk > 0 && depth >= 3 && !score.is_proven() && self.task.guidance.is_none();
-        let Some(best) = root.moves[0].score.filter(is_open) else { return Ok(()) };
-        let node = self.root_node((depth - 2).max(Depth(2)), Window::above(best - Cp(risk + 1)));
-        let mut chances = Vec::new();
-        for listed in &root.moves {
-            let is_kept = listed.verdict.action != Action::Prune;
-            chances.push(if is_kept { self.chance_of_a_blunder(&node, listed.mv, best)? } else { 0 });
-        }
-        let highest = chances.iter().copied().max().unwrap_or(0).max(risk::WORTH_A_TRY);
-        for (listed, chance) in root.moves.iter_mut().zip(chances) {
-            let daring = risk * chance / highest;
-            listed.luck += daring - std::mem::replace(&mut listed.daring, daring);
-        }
-        Ok(())
-    }
-
     /// Finds the best of the moves from `line` on. The score rarely moves far between iterations, and a
     /// narrow window around it cuts more off. When the guess is wrong the window widens and it tries again.
     fn aspirate(&mut self, root: &mut Root, line: usize, depth: Depth) -> Result<(), Stopped> {
         let mut reach = self.task.setup.search.aspiration;
         let leader = &root.moves[line];
         let mut window = match leader.score.map(|score| lucky(score, leader.luck)) {
+            // A known mate bounds the length of every line, which an exhaustive search cannot do without.
+            Some(mate) if self.is_exhaustive && line == 0 => Window { alpha: mate - Cp(1), ..Window::FULL },
             Some(guess) if depth >= 4 && reach > 0 && !guess.is_proven() => {
                 Window { alpha: guess - Cp(reach), beta: guess + Cp(reach) }
             }
@@ -216,7 +179,7 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// One pass over the moves from `line` on. Each that takes the lead moves up to that place.
-    fn search_root(
+    pub(super) fn search_root(
         &mut self,
         root: &mut Root,
         line: usize,
@@ -311,7 +274,7 @@ impl<W: Watcher> Searcher<'_, W> {
 }
 
 impl<'a, W: Watcher> Searcher<'a, W> {
-    fn root_node(&mut self, depth: Depth, window: Window) -> Node<'a> {
+    pub(super) fn root_node(&mut self, depth: Depth, window: Window) -> Node<'a> {
         self.appraise(self.task.game.position(), None, depth, window, Kind::Pv)
     }
 }

@@ -50,7 +50,7 @@ params! {
         /// With less than this many milliseconds for the move, play the top mark with no search.
         hurry_ms: i32 = 0, 0..=10000;
         /// How much history counts as much as one unit of a move's log-probability.
-        history_scale: i32 = 6000, 500..=50000, step 700;
+        history_scale: i32 = 6600, 500..=50000, step 700;
         probability: ProbabilityParams;
         threats: ThreatParams;
     }
@@ -59,17 +59,19 @@ params! {
 params! {
     pub(crate) struct ProbabilityParams {
         /// The surprise at which reductions begin. A move's surprise is -ln p, less its history.
-        reduce_from: f64 = 1.5, -4.0..=8.0, step 0.2;
+        reduce_from: f64 = 1.72, -4.0..=8.0, step 0.2;
+        /// The surprise at which they stop growing, so that a sacrifice is not overlooked for ever.
+        reduce_to: f64 = 4.0, 0.0..=20.0, step 0.4;
         /// Plies of reduction for each unit of surprise beyond that, times ln depth.
-        reduce_rate: f64 = 0.45, 0.0..=2.0, step 0.04;
+        reduce_rate: f64 = 0.46, 0.0..=2.0, step 0.04;
         /// Plies given back on the principal variation.
         pv_relief: f64 = 1.0, 0.0..=4.0, step 0.2;
         /// Moves are pruned only with this much depth left or less, and never on the principal variation.
         prune_depth: i32 = 5, 0..=16, step 1;
         /// A move is pruned if its surprise is over this, plus `prune_slope` for each ply left.
-        prune_base: f64 = 3.0, -2.0..=12.0, step 0.2;
+        prune_base: f64 = 2.07, -2.0..=12.0, step 0.2;
         /// See `prune_base`.
-        prune_slope: f64 = 0.7, 0.0..=4.0, step 0.08;
+        prune_slope: f64 = 0.6, 0.0..=4.0, step 0.08;
     }
 }
 
@@ -189,6 +191,8 @@ pub(crate) struct Candidate {
     pub(crate) history: i32,
     pub(crate) depth: Depth,
     pub(crate) on_pv: bool,
+    /// It is not to be pruned for being unlikely.
+    pub(crate) is_spared: bool,
 }
 
 /// [`SelectParams`] in fixed point, with the width settled for one search.
@@ -210,6 +214,7 @@ pub(crate) struct Selector {
     history_worth: i64,
     pub(super) threats: Option<ThreatParams>,
     reduce_from: Mark,
+    reduce_to: Mark,
     reduce_rate: Mark,
     pv_relief: Reduction,
     prune_depth: Depth,
@@ -242,6 +247,7 @@ impl Selector {
             history_scale: Mark(params.history_scale),
             history_worth: (i64::from(Mark::UNIT) << 16) / i64::from(params.history_scale),
             threats: params.reads_threats().then(|| params.threats.clone()),
+            reduce_to: Mark::from_natural(odds.reduce_to),
             reduce_from: Mark::from_natural(odds.reduce_from),
             reduce_rate: Mark::from_natural(odds.reduce_rate),
             pv_relief: Reduction::from_plies(odds.pv_relief),
@@ -320,9 +326,10 @@ impl Selector {
     /// Near the leaves a mistake is cheap and an unlikely move is dropped. Higher up it only loses depth,
     /// and gets it back if it turns out well.
     #[inline(always)]
-    fn verdict_by_surprise(&self, surprise: Mark, Candidate { depth, on_pv, .. }: Candidate) -> Verdict {
+    fn verdict_by_surprise(&self, surprise: Mark, Candidate { depth, on_pv, is_spared, .. }: Candidate) -> Verdict {
         if self.prunes
             && !on_pv
+            && !is_spared
             && depth <= self.prune_depth
             && surprise.0 > self.prune_base.0 + self.prune_slope.0 * depth.0
         {
@@ -331,7 +338,8 @@ impl Selector {
         if !self.reduces {
             return Verdict::search(Reason::Likely);
         }
-        let reduction = (surprise - self.reduce_from).times(self.reduce_rate).0 * depth.log() / Mark::UNIT
+        let reduction = (surprise.min(self.reduce_to) - self.reduce_from).times(self.reduce_rate).0 * depth.log()
+            / Mark::UNIT
             - i32::from(on_pv) * self.pv_relief.0;
         let reason = if reduction >= Reduction::PLY { Reason::Unlikely } else { Reason::Likely };
         Verdict { action: Action::Reduce(Reduction(reduction)), reason }
@@ -366,7 +374,9 @@ mod tests {
             None,
         );
         let cut = selector.cut(&marks);
-        let verdict = |mark| selector.verdict(cut, Candidate { mark, history: 0, depth: Depth(4), on_pv: false });
+        let verdict = |mark| {
+            selector.verdict(cut, Candidate { mark, history: 0, depth: Depth(4), on_pv: false, is_spared: false })
+        };
         marks.iter().filter(|&&mark| verdict(mark).action != Action::Prune).count()
     }
 

@@ -9,13 +9,15 @@ use super::searcher::Searcher;
 use super::select::{Action, Candidate, Reason, Verdict};
 use super::watch::{Event, Watcher};
 use super::{Depth, Reduction, Stopped};
-use crate::chess::{Move, MoveList, Score};
+use crate::chess::{Checks, Move, MoveList, Score};
 
 /// A move, and what is known of it before it is searched.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Trial {
     pub(super) mv: Move,
     pub(super) is_noisy: bool,
+    /// It is a check, and checks are spared.
+    pub(super) is_spared: bool,
     pub(super) history: i32,
     /// How many moves came up before it.
     pub(super) index: usize,
@@ -65,7 +67,7 @@ impl<W: Watcher> Searcher<'_, W> {
                     self.watcher.saw(&self.line, pick.mv, Event::Pruned(verdict.reason));
                     pruned.push(pick.mv);
                     if self.condemns_the_rest(verdict.reason) && !tally.best.is_loss() {
-                        picker.give_up_quiets(self, verdict.reason);
+                        picker.give_up_quiets(self, node.position, verdict.reason);
                     }
                     continue;
                 }
@@ -105,7 +107,7 @@ impl<W: Watcher> Searcher<'_, W> {
     pub(super) fn judge(&self, node: &Node<'_>, tally: &Tally, Pick { mv, marked }: Pick) -> Verdict {
         let (position, history, pruning) = (node.position, &self.memory.history, self.task.setup.pruning);
         let is_cut_by_rank = self.task.selector.needs_every_mark() && marked.is_some();
-        if (tally.is_empty() && marked.is_none()) || (self.is_exhaustive && !is_cut_by_rank) {
+        if ((tally.is_empty() || !pruning.on) && marked.is_none()) || (self.is_exhaustive && !is_cut_by_rank) {
             return Verdict::search(Reason::NotSelecting);
         }
         let is_noisy = position.is_noisy(mv);
@@ -114,15 +116,16 @@ impl<W: Watcher> Searcher<'_, W> {
         } else {
             history.of_quiet(position, &node.occasion, mv)
         };
+        let is_spared = self.task.setup.search.checks.spare && Checks::of(position).include(position, mv);
         let by_marks = marked.map_or(Verdict::search(Reason::NotSelecting), |(mark, cut)| {
             self.task
                 .selector
-                .verdict(cut, Candidate { mark, history, depth: node.depth, on_pv: node.kind == Kind::Pv })
+                .verdict(cut, Candidate { mark, history, depth: node.depth, on_pv: node.kind == Kind::Pv, is_spared })
         });
         if !pruning.on || by_marks.action == Action::Prune || tally.is_empty() {
             return by_marks;
         }
-        let trial = Trial { mv, is_noisy, history, index: tally.seen };
+        let trial = Trial { mv, is_noisy, is_spared, history, index: tally.seen };
         let mut reduction =
             by_marks.reduction() + pruning.reductions().map_or(Reduction(0), |late| late.of_move(node, trial));
         if node.may_prune(tally)
@@ -159,11 +162,11 @@ impl<W: Watcher> Searcher<'_, W> {
         let quiet = (!node.position.is_noisy(mv)).then(|| Quiet::of(node.position, &node.occasion, mv));
         let (score, depth, reduced_by) = self.with_move(node.position, mv, |searcher, child| {
             searcher.memory.frames[node.ply].quiet_move = quiet;
-            if child.in_check() && searcher.task.setup.search.check_extension {
-                // A check has few answers, so looking one ply further is cheap, and it is where tactics hide.
-                (depth, reduction) = (depth.max(node.depth), Reduction(0));
-            } else if child.in_check() {
-                reduction = reduction + Reduction(late.map_or(0, |late| -late.check));
+            if child.in_check() {
+                // A check has few answers, so looking further is cheap, and it is where tactics hide.
+                let checks = &searcher.task.setup.search.checks;
+                depth = if checks.extend { depth.max(node.depth) } else { depth };
+                reduction = if checks.spare { Reduction(0) } else { reduction };
             }
             let narrow = Window::above(window.alpha).reply();
             let reduced = (depth - reduction.plies()).max(Depth(1));

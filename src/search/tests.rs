@@ -93,7 +93,7 @@ proptest! {
     #[test]
     fn alpha_beta_equals_plain_minimax_on_the_same_leaves(position in random_position(), depth in 1..=4u32) {
         let mut rig = Rig::full_width();
-        rig.search = SearchParams { hash_cutoffs: false, check_extension: false, quiescence: false, ..rig.search };
+        rig.search = SearchParams { hash_cutoffs: false, quiescence: false, ..rig.search };
         rig.search.correction.on = false;
         let expected = minimax(&position, depth, 0, &EvalWeights::new(&EvalParams::default()).unwrap());
         prop_assert_eq!(rig.think(&Game::starting_at(position), Limits::depth(depth)).found.score(), expected);
@@ -118,6 +118,17 @@ fn a_mate_keeps_its_distance_and_its_line_when_searched_again() {
         let found = rig.think(&game("7k/8/8/8/8/8/R7/1R4K1 w - - 0 1", ""), Limits::depth(8)).found;
         assert_eq!((found.score().mate_in(), found.lines[0].moves.len()), (Some(2), 3));
     }
+}
+
+#[test]
+fn a_mate_that_pruning_hides_is_found_by_the_search_for_short_mates() {
+    let mate_in = |mate_search| {
+        let mut rig = Rig::standard();
+        (rig.search.mate_search, rig.search.checks.spare, rig.search.checks.quiescence) = (mate_search, false, false);
+        let queen_sacrifice = game("2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - - 0 1", "");
+        rig.think(&queen_sacrifice, Limits::depth(4)).found.score().mate_in()
+    };
+    assert_eq!([0, 1].map(mate_in), [None, Some(2)]);
 }
 
 #[test]

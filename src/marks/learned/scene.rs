@@ -3,8 +3,8 @@
 use shakmaty::attacks::{between, king_attacks};
 
 use crate::chess::{
-    Bitboard, ByRole, Color, Coverage, Role, Square, ahead_of, bishop_attacks, by_square, east, files_of, forward,
-    rays, relative, rook_attacks, separation, west,
+    Bitboard, ByRole, Color, Coverage, Role, Square, ahead_of, beside, bishop_attacks, by_square, files_of, forward,
+    rays, relative, rook_attacks, separation,
 };
 use crate::marks::View;
 
@@ -91,7 +91,7 @@ impl Army {
     fn new(view: &View<'_>, color: Color) -> Self {
         let pieces = ByRole::new_with(|role| view.pieces(color, role));
         let (own_path, their_path) = (ahead_of(color, pieces.pawn), ahead_of(!color, view.pieces(!color, Role::Pawn)));
-        let passers = pieces.pawn & !(their_path | west(their_path) | east(their_path));
+        let passers = pieces.pawn & !(their_path | beside(their_path));
         let foremost_passer =
             Bitboard(color.fold_wb(passers.0, passers.0.swap_bytes())).last().map(|square| relative(color, square));
         Self {
@@ -101,7 +101,7 @@ impl Army {
             cover: view.coverage(color),
             passers,
             foremost_passer,
-            pawn_reach: west(own_path) | east(own_path),
+            pawn_reach: beside(own_path),
         }
     }
 
@@ -153,7 +153,7 @@ fn ground(us: Color, ours: &Army, theirs: &Army, occupied: Bitboard) -> [u8; 64]
         !files_of(ours.pieces.pawn),
         !files_of(theirs.pieces.pawn),
         !theirs.pawn_reach,
-        west(their_pushes) | east(their_pushes),
+        beside(their_pushes),
         forward(us, ours.pieces.pawn),
         forward(!us, theirs.pieces.pawn),
         ahead_of(!us, theirs.passers),
@@ -165,7 +165,7 @@ fn ground(us: Color, ours: &Army, theirs: &Army, occupied: Bitboard) -> [u8; 64]
 /// beside an enemy pawn, attack one, be a step from attacking one, or be a step from blocking one.
 #[inline(always)]
 fn among_pawns(us: Color, ours: &Army, theirs: Bitboard) -> [Bitboard; 7] {
-    let [by_friend, by_enemy] = [ours.pieces.pawn, theirs].map(|pawns| west(pawns) | east(pawns));
+    let [by_friend, by_enemy] = [ours.pieces.pawn, theirs].map(beside);
     let back = |squares: Bitboard| forward(!us, squares);
     [by_friend, back(by_friend), ours.pawn_reach, by_enemy, back(by_enemy), back(back(by_enemy)), back(back(theirs))]
 }

@@ -13,9 +13,9 @@ params! {
         /// Give up on the quiet moves once enough have failed.
         on: bool = true;
         /// How many, in hundredths of a move. It is half as many if the evaluation has fallen since the last move.
-        base: i32 = 350, 0..=5000, step 50;
+        base: i32 = 286, 0..=5000, step 50;
         /// More for each unit of the depth squared.
-        growth: i32 = 100, 0..=1000, step 12;
+        growth: i32 = 58, 0..=1000, step 12;
     }
 }
 
@@ -26,9 +26,9 @@ params! {
         /// The most depth, after reductions, at which it applies.
         depth: i32 = 7, 0..=20;
         /// The deficit that it needs, in centipawns.
-        base: i32 = 90, 0..=1000, step 15;
+        base: i32 = 77, 0..=1000, step 15;
         /// More for each ply.
-        per_ply: i32 = 75, 0..=500, step 10;
+        per_ply: i32 = 69, 0..=500, step 10;
     }
 }
 
@@ -48,9 +48,11 @@ params! {
         /// Drop a move that loses material on its target square.
         on: bool = true;
         /// What a quiet move may lose for each unit of the reduced depth squared, in centipawns.
-        quiet: i32 = 22, 0..=300, step 4;
+        quiet: i32 = 30, 0..=300, step 4;
         /// What a capture may lose for each ply.
         capture: i32 = 90, 0..=500, step 12;
+        /// What a check may lose for each ply, under `search.checks.spare`.
+        check: i32 = 500, 0..=1000, step 50;
     }
 }
 
@@ -68,7 +70,7 @@ impl PruningParams {
     /// Why a move is dropped, if it is. `depth` is what it would get after reductions.
     #[inline(always)]
     pub(in crate::search) fn cuts(&self, node: &Node<'_>, trial: Trial, depth: Depth) -> Option<Reason> {
-        if !trial.is_noisy {
+        if !trial.is_noisy && !trial.is_spared {
             if let Some(reason) = self.gives_up_quiets(node, trial.index, depth) {
                 return Some(reason);
             }
@@ -106,7 +108,13 @@ impl PoorHistory {
 impl Exchange {
     #[inline(always)]
     fn applies(&self, node: &Node<'_>, trial: Trial, depth: Depth) -> bool {
-        let allowed = if trial.is_noisy { self.capture * node.depth.0 } else { self.quiet * depth.0 * depth.0 };
+        let allowed = if trial.is_spared {
+            self.check * node.depth.0
+        } else if trial.is_noisy {
+            self.capture * node.depth.0
+        } else {
+            self.quiet * depth.0 * depth.0
+        };
         self.on && !node.position.exchange_wins(trial.mv, -allowed)
     }
 }

@@ -22,17 +22,17 @@ params! {
         /// Reduce a move by how late it comes. The numbers here are in 1024ths of a ply.
         on: bool = true;
         /// For any quiet move but the first.
-        quiet_base: i32 = 750, -4096..=4096, step 130;
+        quiet_base: i32 = 945, -4096..=4096, step 130;
         /// More for each unit of ln depth times ln of its place in the order.
-        quiet_rate: i32 = 430, 0..=2048, step 40;
+        quiet_rate: i32 = 392, 0..=2048, step 40;
         /// The same two for a capture.
         capture_base: i32 = -100, -4096..=4096, step 150;
         /// See `capture_base`.
         capture_rate: i32 = 330, 0..=2048, step 40;
         /// Less for each 8192 of history.
-        history: i32 = 800, 0..=4096, step 100;
+        history: i32 = 835, 0..=4096, step 100;
         /// More at a node that is expected to cut off.
-        cut_node: i32 = 1300, 0..=4096, step 180;
+        cut_node: i32 = 1147, 0..=4096, step 180;
         /// More when the evaluation has fallen since the last move.
         worsening: i32 = 600, 0..=4096, step 150;
         /// More when the hash move is a capture.
@@ -41,8 +41,6 @@ params! {
         refuted_siblings: i32 = 600, 0..=4096, step 150;
         /// Less at a node that is or has been on the principal variation.
         pv: i32 = 1000, 0..=4096, step 180;
-        /// Less for a check.
-        check: i32 = 900, 0..=4096, step 180;
         /// A reduced move that beats the best by this many centipawns is searched again with a ply extra.
         deeper_margin: i32 = 50, 0..=1000, step 8;
         /// One that beats it by less than this is searched again with a ply fewer.

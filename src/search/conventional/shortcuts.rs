@@ -24,12 +24,12 @@ params! {
 
 params! {
     pub(crate) struct Razoring {
-        /// Near the leaves, try only captures at a node whose evaluation is far below alpha.
+        /// Near the leaves, go straight to quiescence at a node whose evaluation is far below alpha.
         on: bool = true;
         /// The most depth at which it applies.
         depth: i32 = 3, 1..=10;
         /// The deficit that it needs for each ply, in centipawns.
-        margin: i32 = 220, 0..=1000, step 25;
+        margin: i32 = 350, 0..=1000, step 25;
     }
 }
 
@@ -92,14 +92,14 @@ impl<W: Watcher> Searcher<'_, W> {
             .then(|| Score::estimate((outlook.raw() + beta.raw()) / 2))
     }
 
-    /// Nor will we, unless by a capture.
+    /// Nor will we, unless by a capture or a check.
     #[inline(always)]
     fn razor(&mut self, node: &Node<'_>, outlook: Score) -> Result<Option<Score>, Stopped> {
         let (params, alpha) = (&self.task.setup.pruning.razoring, node.window.alpha);
         if !params.on || node.depth > params.depth || outlook + Cp(params.margin * node.depth.0) > alpha {
             return Ok(None);
         }
-        Ok(Some(self.quiesce(node.position, node.window, node.kind)?).filter(|&score| score <= alpha))
+        Ok(Some(self.quiesce(node.position, node.window, node.kind, true)?).filter(|&score| score <= alpha))
     }
 
     /// Some move is nearly always better than none. With only pawns left that is often untrue.
@@ -146,7 +146,7 @@ impl<W: Watcher> Searcher<'_, W> {
         queue.rank(|_, mv| position.exchange_wins(mv, needed).then(|| capture_priority(position, mv)));
         while let Some(mv) = queue.pop().map(|index| queue.moves[index]) {
             let score = -self.with_move(position, mv, |searcher, child| {
-                let score = searcher.quiesce(child, window, Kind::All)?;
+                let score = searcher.quiesce(child, window, Kind::All, false)?;
                 if -score >= bar { searcher.search(child, depth, window, Kind::All) } else { Ok(score) }
             })?;
             if score >= bar {

@@ -1,0 +1,43 @@
+//! Which moves give check, found without making them.
+
+use shakmaty::attacks::{aligned, between};
+
+use super::{Bitboard, ByRole, Move, Position, Square, attacks_of};
+
+/// The ways in which the side to move can give check. Checks by castling, by en passant and by a new piece are left out.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Checks {
+    king: Square,
+    /// Where each role would attack the enemy king from.
+    posts: ByRole<Bitboard>,
+    /// The pieces that stand alone between that king and one of our sliders.
+    screens: Bitboard,
+}
+
+impl Checks {
+    #[inline(always)]
+    pub(crate) fn of(position: &Position) -> Self {
+        let (them, occupied) = (!position.turn(), position.occupied());
+        let king = position.king(them);
+        let [pawn, knight, bishop, rook] =
+            [them.pawn(), them.knight(), them.bishop(), them.rook()].map(|piece| attacks_of(piece, king, occupied));
+        let mut screens = Bitboard::EMPTY;
+        for sniper in position.snipers(!them, king) {
+            let blockers = between(king, sniper) & occupied;
+            if !blockers.more_than_one() {
+                screens |= blockers;
+            }
+        }
+        Self {
+            king,
+            posts: ByRole { pawn, knight, bishop, rook, queen: bishop | rook, king: Bitboard::EMPTY },
+            screens,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn include(&self, position: &Position, mv: Move) -> bool {
+        self.posts.get(position.mover(mv)).contains(mv.to())
+            || (self.screens.contains(mv.from()) && !aligned(mv.from(), mv.to(), self.king))
+    }
+}
