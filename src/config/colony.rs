@@ -17,7 +17,7 @@ params! {
         /// `upper`: the least depth left at a node that is asked by message.
         min_depth: i32 = 3, 1..=100;
         /// `upper`: the nodes that the search must make to pay for one round of messages.
-        nodes_per_round: i32 = 7000, 1..=100000000;
+        nodes_per_round: i32 = 3200, 1..=100000000;
         /// A drill: the share of rounds in which a piece actor is made to panic or hang. The moves are the same.
         fault_rate: f64 = 0.0, 0.0..=1.0;
     }

@@ -152,7 +152,9 @@ fn a_lost_side_takes_the_third_repetition() {
 fn when_every_kept_move_is_mated_the_pruned_ones_are_searched() {
     // The top mark is Rxa4, which leaves the back rank to Re1 mate.
     let game = game("4r1k1/5ppp/8/8/n7/8/5PPP/R5K1 w - - 0 1", "");
-    assert_eq!(best(&Rig::top(1, Scope::Root).think(&game, Limits::depth(1))), "a1a4");
+    let mut short_sighted = Rig::top(1, Scope::Root);
+    short_sighted.search.checks.quiescence = false;
+    assert_eq!(best(&short_sighted.think(&game, Limits::depth(1))), "a1a4");
     for scope in [Scope::Root, Scope::EveryPly] {
         let mut rig = Rig::top(1, scope);
         rig.marks.check = 100.0;
