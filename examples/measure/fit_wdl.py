@@ -5,22 +5,21 @@ import re
 import sys
 from collections import Counter
 from itertools import product
+from pathlib import Path
 
-import chess.pgn
-
-SCORE = re.compile(r"([+-]?\d+\.\d+)/\d+")
+# `compare` numbers every move: with one dot for White, and three for Black.
+SCORED_MOVE = re.compile(r"\d(\.+)\s+\S+\s+\{([+-]?\d+\.\d+)/")
 WHITE_RESULTS = {"1-0": 1, "1/2-1/2": 0, "0-1": -1}
 
 
 def scored_moves(path: str) -> Counter[tuple[int, int]]:
     """How often each score, to ten centipawns, went with each result for the side that gave it."""
     counts: Counter[tuple[int, int]] = Counter()
-    with open(path, encoding="utf-8") as file:
-        while game := chess.pgn.read_game(file):
-            for node in game.mainline():
-                if (score := SCORE.match(node.comment)) and abs(float(score[1])) < 10:
-                    mover = -1 if node.turn() == chess.WHITE else 1
-                    counts[10 * round(10 * float(score[1])), mover * WHITE_RESULTS[game.headers["Result"]]] += 1
+    for game in Path(path).read_text(encoding="utf-8").split("[Event ")[1:]:
+        result = next(value for tag, value in WHITE_RESULTS.items() if f'[Result "{tag}"]' in game)
+        for dots, pawns in SCORED_MOVE.findall(game):
+            if abs(float(pawns)) < 10:
+                counts[10 * round(10 * float(pawns)), result if dots == "." else -result] += 1
     return counts
 
 
