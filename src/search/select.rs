@@ -62,7 +62,7 @@ params! {
         reduce_from: f64 = 1.72, -4.0..=8.0, step 0.2;
         /// The surprise at which they stop growing, so that a sacrifice is not overlooked for ever.
         reduce_to: f64 = 4.0, 0.0..=20.0, step 0.4;
-        /// Plies of reduction for each unit of surprise beyond that, times ln depth.
+        /// Plies of reduction for each unit of surprise between those two, times ln depth.
         reduce_rate: f64 = 0.46, 0.0..=2.0, step 0.04;
         /// Plies given back on the principal variation.
         pv_relief: f64 = 1.0, 0.0..=4.0, step 0.2;
