@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use shakmaty::san::SanPlus;
 
+use super::piece::Proposal;
 use super::round::Answers;
 use crate::chess::{Color, Game, Score, Square, role_name};
 use crate::classic::Opinion;
@@ -165,13 +166,17 @@ impl Explanation {
         let marks: Vec<Mark> = answers.proposals.iter().map(|proposal| proposal.mark).collect();
         let selector = Selector::new(&player.params().select, player.rulebook().sharpness, None, None);
         let cut = selector.cut(&marks);
-        let verdict = |mark: Mark| match player.params().search.algorithm {
+        let (position, search) = (game.position(), &player.params().search);
+        let spared = search.checks.spared(position);
+        let verdict = |&Proposal { mv, mark, .. }: &Proposal| match search.algorithm {
             Algorithm::TopMark => Verdict::by_top_mark(marks.iter().all(|&other| other <= mark)),
-            Algorithm::Pvs if selector.reads_marks_at(0) => selector
-                .verdict(cut, Candidate { mark, history: 0, depth: TYPICAL_DEPTH, on_pv: true, is_spared: false }),
+            Algorithm::Pvs if selector.reads_marks_at(0) => {
+                let is_spared = spared.is_some_and(|checks| checks.include(position, mv));
+                selector.verdict(cut, Candidate { mark, history: 0, depth: TYPICAL_DEPTH, on_pv: true, is_spared })
+            }
             _ => Verdict::search(Reason::NotSelecting),
         };
-        let fates: Vec<_> = marks.iter().map(|&mark| (verdict(mark), None)).collect();
+        let fates: Vec<_> = answers.proposals.iter().map(|proposal| (verdict(proposal), None)).collect();
         Self::new(game, player, answers, &fates)
     }
 }

@@ -5,7 +5,7 @@ use super::searcher::Searcher;
 use super::table::Bound;
 use super::watch::Watcher;
 use super::{Depth, Stopped};
-use crate::chess::{Cp, Score};
+use crate::chess::{Checks, Cp, Position, Score};
 use crate::params::params;
 
 params! {
@@ -16,6 +16,14 @@ params! {
         spare: bool = true;
         /// In the first ply of quiescence, try the quiet checks that lose nothing.
         quiescence: bool = true;
+    }
+}
+
+impl CheckParams {
+    /// The ways to give check in a position, if checks are spared.
+    #[inline(always)]
+    pub(crate) fn spared(&self, position: &Position) -> Option<Checks> {
+        self.spare.then(|| Checks::of(position))
     }
 }
 

@@ -34,11 +34,13 @@ impl<W: Watcher> Searcher<'_, W> {
         Ok(())
     }
 
-    /// A mate that is asked for is always due. Any other waits until it would cost a small part of the nodes so far.
+    /// A mate that is asked for is always due, and so is a mate in two once a longer one is known, since that may end
+    /// the search. Any other waits until it would cost a small part of the nodes so far.
     fn is_due(&self, root: &Root, moves: u32) -> bool {
         let for_two = self.task.setup.search.mate_search as u64;
         let needed = for_two.saturating_mul(GROWTH.saturating_pow(moves.saturating_sub(2)));
+        let may_be_quicker = moves <= 2 && root.moves[0].score.is_some_and(Score::is_win);
         self.task.limits.mate.is_some_and(|wanted| moves <= wanted)
-            || (for_two > 0 && self.nodes >= needed && root.lines == 1)
+            || (for_two > 0 && root.lines == 1 && (self.nodes >= needed || may_be_quicker))
     }
 }

@@ -55,7 +55,7 @@ params! {
         delta_margin: i32 = 110, 0..=2000, step 20;
         /// What a capture is taken to win there, as a percentage of the classical values. The fitted evaluation thinks more of a piece.
         delta_scale: i32 = 140, 50..=400, step 12;
-        /// After this many nodes, search once for a mate in two with nothing reduced or dropped. Each further move waits for 40 times the nodes. 0 is never.
+        /// After this many nodes, or once a longer mate is known, search once for a mate in two with nothing reduced or dropped. Each further move waits for 40 times the nodes. 0 is never.
         mate_search: i32 = 100000, 0..=2000000000;
         /// Half the width of the first window around the last iteration's score, in centipawns. 0 searches with a full window.
         aspiration: i32 = 14, 0..=500, step 3;

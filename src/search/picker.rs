@@ -74,8 +74,7 @@ kernel! {
 
 kernel! {
     /// The quiet moves that give check.
-    pub(super) fn list_checks(position: &Position, moves: &mut MoveList) {
-        let checks = Checks::of(position);
+    pub(super) fn list_checks(position: &Position, checks: &Checks, moves: &mut MoveList) {
         position.generate(Stage::Quiet, #[inline(always)] |mv| if checks.include(position, mv) { moves.push(mv) });
     }
 }
@@ -106,6 +105,8 @@ pub(super) struct Picker {
     first_quiet: usize,
     marks: MarkList,
     cut: Option<Cut>,
+    /// The ways to give check, if checks are spared. They are not looked for until the hash move has failed.
+    spared: Option<Checks>,
     /// Every move is to be marked before the first is tried.
     all_at_once: bool,
 }
@@ -115,6 +116,15 @@ pub(super) struct Picker {
 pub(super) struct Pick {
     pub(super) mv: Move,
     pub(super) marked: Option<(Mark, Cut)>,
+    /// It is a check, and checks are spared.
+    pub(super) is_spared: bool,
+}
+
+impl Pick {
+    #[inline(always)]
+    pub(super) fn new(position: &Position, mv: Move, marked: Option<(Mark, Cut)>, spared: Option<&Checks>) -> Self {
+        Self { mv, marked, is_spared: spared.is_some_and(|checks| checks.include(position, mv)) }
+    }
 }
 
 impl Picker {
@@ -128,6 +138,7 @@ impl Picker {
             first_quiet: MOST_MOVES,
             marks: MarkList::new(),
             cut: None,
+            spared: None,
             all_at_once,
         }
     }
@@ -139,13 +150,15 @@ impl Picker {
         node: &Node<'_>,
         tally: &Tally,
     ) -> Result<Option<Pick>, Stopped> {
-        let (position, unmarked) = (node.position, |mv: Move| Ok(Some(Pick { mv, marked: None })));
+        let (position, checks) = (node.position, &searcher.task.setup.search.checks);
         if self.phase == Phase::HashMove {
             self.phase = Phase::ListCaptures;
             if let Some(mv) = node.hash_move.filter(|_| !node.skips_hash_move) {
-                return unmarked(mv);
+                return Ok(Some(Pick::new(position, mv, None, None)));
             }
         }
+        self.spared = self.spared.or_else(|| checks.spared(position));
+        let unmarked = |mv: Move, spared: Option<&Checks>| Ok(Some(Pick::new(position, mv, None, spared)));
         if self.phase == Phase::ListCaptures {
             self.phase = Phase::GoodCaptures;
             list_noisy(position, &mut self.queue.moves);
@@ -155,7 +168,7 @@ impl Picker {
             while let Some(index) = self.queue.pop() {
                 let mv = self.queue.moves[index];
                 if position.exchange_wins(mv, 0) {
-                    return unmarked(mv);
+                    return unmarked(mv, self.spared.as_ref());
                 }
                 self.postponed.push(mv);
             }
@@ -163,17 +176,17 @@ impl Picker {
             let is_fresh = |&mv: &Move| Some(mv) != node.hash_move && position.is_legal(mv) && !position.is_noisy(mv);
             self.killer = searcher.memory.frames[node.ply].killer.filter(is_fresh);
             if let Some(mv) = self.killer {
-                return unmarked(mv);
+                return unmarked(mv, self.spared.as_ref());
             }
         }
         if self.phase == Phase::ListTheRest {
             self.phase = Phase::TheRest;
             self.list_the_rest(searcher, node, tally)?;
         }
-        Ok(self
-            .queue
-            .pop()
-            .map(|index| Pick { mv: self.queue.moves[index], marked: self.cut.map(|cut| (self.marks[index], cut)) }))
+        Ok(self.queue.pop().map(|index| {
+            let marked = self.cut.map(|cut| (self.marks[index], cut));
+            Pick::new(position, self.queue.moves[index], marked, self.spared.as_ref())
+        }))
     }
 
     /// Drops the quiet moves that are listed and still waiting, apart from any checks that are to be spared.
@@ -184,9 +197,8 @@ impl Picker {
         position: &Position,
         reason: Reason,
     ) {
-        let checks = searcher.task.setup.search.checks.spare.then(|| Checks::of(position));
         for (key, &mv) in self.queue.keys.iter_mut().zip(&self.queue.moves).skip(self.first_quiet) {
-            if *key != TAKEN && !checks.is_some_and(|checks| checks.include(position, mv)) {
+            if *key != TAKEN && !self.spared.is_some_and(|checks| checks.include(position, mv)) {
                 *key = TAKEN;
                 searcher.stats.pruned += 1;
                 searcher.watcher.saw(&searcher.line, mv, Event::Pruned(reason));
@@ -212,8 +224,8 @@ impl Picker {
             .gives_up_quiets(node, tally.seen, node.depth - 1)
             .filter(|_| pruning.on && !self.all_at_once && !searcher.is_exhaustive);
         if let Some(reason) = hopeless.filter(|_| node.may_prune(tally)) {
-            if searcher.task.setup.search.checks.spare {
-                list_checks(position, &mut self.queue.moves);
+            if let Some(checks) = &self.spared {
+                list_checks(position, checks, &mut self.queue.moves);
             }
             searcher.report_quiets_unlisted(node, self.killer, &self.queue.moves, reason);
         } else {

@@ -1,5 +1,7 @@
 //! Past the horizon: captures are played out, so that no position is judged in the middle of an exchange.
 
+use std::cell::LazyCell;
+
 use super::history::Occasion;
 use super::node::{Kind, Window};
 use super::picker::{Queue, capture_priority, list_checks, list_noisy, list_quiet};
@@ -77,7 +79,7 @@ impl<W: Watcher> Searcher<'_, W> {
         kind: Kind,
         is_first: bool,
     ) -> Result<(Score, Option<Move>), Stopped> {
-        let mut queue = Queue::default();
+        let (mut queue, checks) = (Queue::default(), LazyCell::new(|| Checks::of(position)));
         list_noisy(position, &mut queue.moves);
         queue.rank(|_, mv| Some(capture_priority(position, mv)));
         if position.in_check() {
@@ -85,7 +87,7 @@ impl<W: Watcher> Searcher<'_, W> {
             let occasion = Occasion { earlier: self.earlier_deeds(), ..Occasion::default() };
             queue.rank(|_, mv| Some(self.memory.history.of_quiet(position, &occasion, mv) + AFTER_CAPTURES));
         } else if is_first && self.task.setup.search.checks.quiescence {
-            list_checks(position, &mut queue.moves);
+            list_checks(position, &checks, &mut queue.moves);
             queue.rank(|_, _| Some(AFTER_CAPTURES));
         }
         let (mut best, mut best_move) = (floor, None);
@@ -99,7 +101,7 @@ impl<W: Watcher> Searcher<'_, W> {
             if !best.is_loss() {
                 let params = self.task.setup.search;
                 let at_most = floor + Cp(position.gain(mv) * params.delta_scale / 100 + params.delta_margin);
-                if !position.in_check() && at_most <= window.alpha && !Checks::of(position).include(position, mv) {
+                if !position.in_check() && at_most <= window.alpha && !checks.include(position, mv) {
                     // The score returned is a bound, and must allow for what this capture might have won.
                     best = best.max(Score::estimate(at_most.raw()));
                     continue;

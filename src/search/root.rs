@@ -9,7 +9,7 @@ use super::table::Bound;
 use super::time::Signs;
 use super::watch::{Event, Watcher};
 use super::{Depth, Iteration, Line, Progress, Report, Stopped};
-use crate::chess::{Cp, Move, Score};
+use crate::chess::{Checks, Cp, Move, Score};
 use crate::marks::Mark;
 
 /// The handicap of a move that keeps a table's result but is not the surest way to it. Only a mate outweighs it.
@@ -33,6 +33,7 @@ pub(super) struct RootMove {
 pub(super) struct Root {
     pub(super) moves: Vec<RootMove>,
     cut: Option<Cut>,
+    spared: Option<Checks>,
     /// How many of them get an exact score.
     pub(super) lines: usize,
 }
@@ -130,9 +131,9 @@ impl<W: Watcher> Searcher<'_, W> {
             .collect();
         let marks: Vec<Mark> = moves.iter().map(|listed| listed.mark).collect();
         let cut = (task.selector.reads_marks_at(0) && guidance.is_none()).then(|| task.selector.cut(&marks));
-        let node = self.root_node(Depth(1), Window::FULL);
+        let (node, spared) = (self.root_node(Depth(1), Window::FULL), task.setup.search.checks.spared(position));
         for listed in &mut moves {
-            let pick = Pick { mv: listed.mv, marked: cut.map(|cut| (listed.mark, cut)) };
+            let pick = Pick::new(position, listed.mv, cut.map(|cut| (listed.mark, cut)), spared.as_ref());
             listed.verdict = self.judge(&node, &Tally::new(Window::FULL), pick);
         }
         let hash_move = task.table.probe(position.key(), 0).and_then(|entry| entry.mv);
@@ -146,7 +147,7 @@ impl<W: Watcher> Searcher<'_, W> {
             (listed.verdict.action == Action::Prune, listed.luck < 0, Some(listed.mv) != hash_move, -promise)
         });
         let kept = moves.iter().filter(|listed| listed.verdict.action != Action::Prune).count();
-        Root { moves, cut, lines: task.limits.lines.clamp(1, kept) }
+        Root { moves, cut, spared, lines: task.limits.lines.clamp(1, kept) }
     }
 
     /// Finds the best of the moves from `line` on. The score rarely moves far between iterations, and a
@@ -192,8 +193,9 @@ impl<W: Watcher> Searcher<'_, W> {
             let listed = &mut root.moves[index];
             if listed.verdict.reason != Reason::Rescued {
                 tally.seen = index - line;
+                let marked = root.cut.map(|cut| (listed.mark, cut));
                 listed.verdict =
-                    self.judge(&node, &tally, Pick { mv: listed.mv, marked: root.cut.map(|cut| (listed.mark, cut)) });
+                    self.judge(&node, &tally, Pick::new(node.position, listed.mv, marked, root.spared.as_ref()));
             }
             if listed.verdict.action == Action::Prune {
                 if !tally.best.is_loss() {

@@ -108,6 +108,7 @@ choice! {
         OutsideMargin = "outside the margin",
         Likely = "likely",
         Unlikely = "unlikely",
+        Check = "it gives check",
         Late = "late in the order",
         Futile = "futile",
         PoorHistory = "it has often failed",
@@ -191,7 +192,7 @@ pub(crate) struct Candidate {
     pub(crate) history: i32,
     pub(crate) depth: Depth,
     pub(crate) on_pv: bool,
-    /// It is not to be pruned for being unlikely.
+    /// It is a check that only a cut by rank may drop, and nothing may reduce.
     pub(crate) is_spared: bool,
 }
 
@@ -311,6 +312,7 @@ impl Selector {
         match cut {
             Cut::Bar { bar, inside, .. } if candidate.mark >= bar => Verdict::search(inside),
             Cut::Bar { outside, .. } if self.prunes => Verdict::prune(outside),
+            _ if candidate.is_spared => Verdict::search(Reason::Check),
             Cut::Bar { outside, .. } if self.reduces => {
                 Verdict { action: Action::Reduce(self.flat_reduction), reason: outside }
             }
@@ -326,10 +328,9 @@ impl Selector {
     /// Near the leaves a mistake is cheap and an unlikely move is dropped. Higher up it only loses depth,
     /// and gets it back if it turns out well.
     #[inline(always)]
-    fn verdict_by_surprise(&self, surprise: Mark, Candidate { depth, on_pv, is_spared, .. }: Candidate) -> Verdict {
+    fn verdict_by_surprise(&self, surprise: Mark, Candidate { depth, on_pv, .. }: Candidate) -> Verdict {
         if self.prunes
             && !on_pv
-            && !is_spared
             && depth <= self.prune_depth
             && surprise.0 > self.prune_base.0 + self.prune_slope.0 * depth.0
         {

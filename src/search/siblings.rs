@@ -9,7 +9,7 @@ use super::searcher::Searcher;
 use super::select::{Action, Candidate, Reason, Verdict};
 use super::watch::{Event, Watcher};
 use super::{Depth, Reduction, Stopped};
-use crate::chess::{Checks, Move, MoveList, Score};
+use crate::chess::{Move, MoveList, Score};
 
 /// A move, and what is known of it before it is searched.
 #[derive(Debug, Clone, Copy)]
@@ -104,7 +104,7 @@ impl<W: Watcher> Searcher<'_, W> {
 
     /// What the marks say of a move, and then the conventional steps.
     #[inline(always)]
-    pub(super) fn judge(&self, node: &Node<'_>, tally: &Tally, Pick { mv, marked }: Pick) -> Verdict {
+    pub(super) fn judge(&self, node: &Node<'_>, tally: &Tally, Pick { mv, marked, is_spared }: Pick) -> Verdict {
         let (position, history, pruning) = (node.position, &self.memory.history, self.task.setup.pruning);
         let is_cut_by_rank = self.task.selector.needs_every_mark() && marked.is_some();
         if ((tally.is_empty() || !pruning.on) && marked.is_none()) || (self.is_exhaustive && !is_cut_by_rank) {
@@ -116,7 +116,6 @@ impl<W: Watcher> Searcher<'_, W> {
         } else {
             history.of_quiet(position, &node.occasion, mv)
         };
-        let is_spared = self.task.setup.search.checks.spare && Checks::of(position).include(position, mv);
         let by_marks = marked.map_or(Verdict::search(Reason::NotSelecting), |(mark, cut)| {
             self.task
                 .selector
@@ -132,6 +131,9 @@ impl<W: Watcher> Searcher<'_, W> {
             && let Some(reason) = pruning.cuts(node, trial, (node.depth - 1 - reduction.plies()).max(Depth(0)))
         {
             return Verdict::prune(reason);
+        }
+        if is_spared {
+            return Verdict::search(Reason::Check);
         }
         if let Some(late) = pruning.reductions() {
             reduction = reduction + late.of_node(node, self.memory.frames[node.ply + 1].cutoffs);
@@ -155,18 +157,16 @@ impl<W: Watcher> Searcher<'_, W> {
         tally: &Tally,
         mv: Move,
         mut depth: Depth,
-        mut reduction: Reduction,
+        reduction: Reduction,
     ) -> Result<Score, Stopped> {
         self.stats.searched += 1;
         let (window, late) = (tally.window, self.task.setup.pruning.reductions());
         let quiet = (!node.position.is_noisy(mv)).then(|| Quiet::of(node.position, &node.occasion, mv));
         let (score, depth, reduced_by) = self.with_move(node.position, mv, |searcher, child| {
             searcher.memory.frames[node.ply].quiet_move = quiet;
-            if child.in_check() {
+            if child.in_check() && searcher.task.setup.search.checks.extend {
                 // A check has few answers, so looking further is cheap, and it is where tactics hide.
-                let checks = &searcher.task.setup.search.checks;
-                depth = if checks.extend { depth.max(node.depth) } else { depth };
-                reduction = if checks.spare { Reduction(0) } else { reduction };
+                depth = depth.max(node.depth);
             }
             let narrow = Window::above(window.alpha).reply();
             let reduced = (depth - reduction.plies()).max(Depth(1));
