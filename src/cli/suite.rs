@@ -10,7 +10,7 @@ use super::table::Table;
 use crate::config::Entrant;
 use crate::error::Result;
 use crate::lab::Limit;
-use crate::lab::suite::{self, Plan, Results, TOP};
+use crate::lab::suite::{self, Plan, PlayerResults, Results, TOP};
 
 #[derive(clap::Args)]
 #[command(after_help = "With no limit, each position gets 100 ms.")]
@@ -67,10 +67,18 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         }
         console::print_line("")?;
     }
-    let mut blocks = vec![format!("{} at {}\n", args.file.display(), limit.in_words()), scores(&results)];
+    let mut blocks: Vec<String> = results.results.iter().filter_map(misses).collect();
+    blocks.extend([format!("{} at {}\n", args.file.display(), limit.in_words()), scores(&results)]);
     blocks.extend(results.results.iter().any(|player| player.top.is_some()).then(|| ranks(&results)));
     blocks.extend((results.results.len() > 1).then(|| comparison(&results)));
     console::print(&blocks.join("\n"))
+}
+
+fn misses(player: &PlayerResults) -> Option<String> {
+    const SHOWN: usize = 20;
+    let mut ids: Vec<_> = player.missed.iter().take(SHOWN).map(|id| id.replace(char::is_control, " ")).collect();
+    ids.extend((player.missed.len() > SHOWN).then(|| format!("and {} more", player.missed.len() - SHOWN)));
+    (!ids.is_empty()).then(|| format!("{} missed {}.\n", player.player, ids.join("; ")))
 }
 
 fn scores(results: &Results) -> String {

@@ -41,3 +41,11 @@ pub(crate) fn hanging(position: &Position, coverage: &ByColor<Coverage>) -> Bitb
             | position.straight_sliders() & (theirs.by_role.knight | theirs.by_role.bishop)
             | position.role(Role::Queen) & theirs.by_role.rook)
 }
+
+/// The threats on the squares beside the king of the side to move, at most two a square. Without an enemy queen there are none.
+#[inline(always)]
+pub(crate) fn siege(position: &Position, coverage: &ByColor<Coverage>) -> i32 {
+    let (them, ring) = (!position.turn(), attacks::king_attacks(position.king(position.turn())));
+    let threats = (ring & coverage[them].any).count() + (ring & coverage[them].twice).count();
+    threats as i32 * i32::from((position.role(Role::Queen) & position.side(them)).any())
+}

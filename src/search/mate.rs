@@ -11,11 +11,10 @@ use crate::chess::Score;
 const GROWTH: u64 = 40;
 
 impl<W: Watcher> Searcher<'_, W> {
-    /// When it is due, looks for a mate in `moves` with nothing reduced or dropped, and adds one to `moves`.
-    /// A mate that is found takes the lead.
-    pub(super) fn look_for_a_short_mate(&mut self, root: &mut Root, moves: &mut u32) -> Result<(), Stopped> {
-        while self.iteration >= 2 * *moves as i32 - 1 && self.is_due(root, *moves) {
-            let plies = 2 * *moves as usize - 1;
+    /// Looks for each length of mate that is due, with nothing reduced or dropped. A mate that is found takes the lead.
+    pub(super) fn look_for_a_short_mate(&mut self, root: &mut Root) -> Result<(), Stopped> {
+        while self.iteration >= 2 * root.next_mate as i32 - 1 && self.is_due(root) {
+            let plies = 2 * root.next_mate as usize - 1;
             if root.moves[0].score >= Some(Score::mate_at(plies)) {
                 break;
             }
@@ -29,15 +28,15 @@ impl<W: Watcher> Searcher<'_, W> {
                 root.moves.iter_mut().zip(before).for_each(|(listed, score)| listed.score = score);
             }
             found?;
-            *moves += 1;
+            root.next_mate += 1;
         }
         Ok(())
     }
 
     /// A mate that is asked for is always due, and so is a mate in two once a longer one is known, since that may end
     /// the search. Any other waits until it would cost a small part of the nodes so far.
-    fn is_due(&self, root: &Root, moves: u32) -> bool {
-        let for_two = self.task.setup.search.mate_search as u64;
+    fn is_due(&self, root: &Root) -> bool {
+        let (moves, for_two) = (root.next_mate, self.task.setup.search.mate_search as u64);
         let needed = for_two.saturating_mul(GROWTH.saturating_pow(moves.saturating_sub(2)));
         let may_be_quicker = moves <= 2 && root.moves[0].score.is_some_and(Score::is_win);
         self.task.limits.mate.is_some_and(|wanted| moves <= wanted)

@@ -190,10 +190,10 @@ impl<W: Watcher> Searcher<'_, W> {
         let Some(params) = &self.task.selector.threats else { return (Bitboard::EMPTY, Cp(0)) };
         let coverage = &self.memory.frames[self.line.len()].attacks(position).coverage;
         let threatened = if params.history { coverage[!position.turn()].any } else { Bitboard::EMPTY };
-        (
-            threatened,
-            Cp(if threat::hanging(position, coverage).any() { params.hanging_margin } else { -params.calm_margin }),
-        )
+        let unrest =
+            if threat::hanging(position, coverage).any() { params.hanging_margin } else { -params.calm_margin };
+        let siege = (threat::siege(position, coverage) - 1).max(0);
+        (threatened, Cp(unrest + params.siege_margin * siege * siege))
     }
 
     /// What every node does first. Gives a score if the rules, or the length of the line, settle it.

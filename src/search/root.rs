@@ -36,6 +36,8 @@ pub(super) struct Root {
     spared: Option<Checks>,
     /// How many of them get an exact score.
     pub(super) lines: usize,
+    /// The number of moves of the shortest mate that has not been looked for.
+    pub(super) next_mate: u32,
 }
 
 /// A score with some luck added. A proven result stays what it is.
@@ -50,11 +52,11 @@ impl<W: Watcher> Searcher<'_, W> {
         let mut root = self.list_root();
         let guess = Line { score: self.evaluate(self.task.game.position()), moves: vec![root.moves[0].mv] };
         let mut found = Progress::unsearched(guess, self.task.control.elapsed());
-        let (mut iterations, mut steadiness, mut mate_length) = (Vec::new(), 0, 1);
+        let (mut iterations, mut steadiness) = (Vec::new(), 0);
         for depth in (1..=self.task.depth_limit().0).map(Depth) {
             self.iteration = depth;
             let searched = self
-                .look_for_a_short_mate(&mut root, &mut mate_length)
+                .look_for_a_short_mate(&mut root)
                 .and_then(|()| self.favour_traps(&mut root, depth))
                 .and_then(|()| (0..root.lines).try_for_each(|line| self.aspirate(&mut root, line, depth)));
             if searched.is_err() {
@@ -147,7 +149,7 @@ impl<W: Watcher> Searcher<'_, W> {
             (listed.verdict.action == Action::Prune, listed.luck < 0, Some(listed.mv) != hash_move, -promise)
         });
         let kept = moves.iter().filter(|listed| listed.verdict.action != Action::Prune).count();
-        Root { moves, cut, spared, lines: task.limits.lines.clamp(1, kept) }
+        Root { moves, cut, spared, lines: task.limits.lines.clamp(1, kept), next_mate: 1 }
     }
 
     /// Finds the best of the moves from `line` on. The score rarely moves far between iterations, and a
@@ -167,6 +169,13 @@ impl<W: Watcher> Searcher<'_, W> {
         let mut relief = 0;
         loop {
             let score = self.search_root(root, line, (depth - relief).max(Depth(1)), window)?;
+            if score >= window.beta && score.is_win() && !self.is_exhaustive {
+                // The exact length of a long mate is dear, and moot if there is a short one.
+                self.look_for_a_short_mate(root)?;
+                if self.is_exhaustive {
+                    return self.aspirate(root, line, depth);
+                }
+            }
             let is_relieved = self.task.setup.pruning.on && score >= window.beta && !score.is_proven();
             relief = if is_relieved { (relief + 1).min(3) } else { 0 };
             reach += reach / 2 + 1;

@@ -85,6 +85,8 @@ params! {
         hanging_margin: i32 = 20, 0..=500, step 10;
         /// How much less it needs when none does.
         calm_margin: i32 = 15, 0..=500, step 8;
+        /// The further lead that it needs when the enemy has a queen, times the square of the threats beside the king after the first.
+        siege_margin: i32 = 30, 0..=500, step 8;
     }
 }
 

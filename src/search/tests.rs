@@ -132,6 +132,14 @@ fn a_mate_that_pruning_hides_is_found_by_the_search_for_short_mates() {
 }
 
 #[test]
+fn a_long_mate_is_not_settled_for_when_there_is_one_in_two() {
+    let overwhelming = game("1B1Q1R2/8/qNrn3p/2p1rp2/Rn3k1K/8/5P2/bbN4B w - - 0 1", "");
+    let mut rig = Rig::standard();
+    rig.search.mate_search = i32::MAX;
+    assert_eq!(rig.think(&overwhelming, Limits::nodes(600_000)).found.score().mate_in(), Some(2));
+}
+
+#[test]
 fn mate_beats_the_fifty_move_rule_and_nothing_else_does() {
     let report = Rig::standard().think(&game("6k1/5ppp/8/8/8/8/8/R5K1 w - - 99 80", ""), Limits::depth(4));
     assert_eq!((best(&report).as_str(), report.found.score().mate_in()), ("a1a8", Some(1)));

@@ -77,6 +77,8 @@ fn a_suite_counts_solutions_points_ranks_and_pruned_best_moves() {
         (&narrow["top"]["1"], &found["agreement"][0]["same"], &found["same_depth"]),
         (&json!(0.0), &json!(0), &json!(3.0))
     );
+    assert_eq!((&narrow["missed"][0], &wide["missed"]), (&json!("mate"), &json!([])));
+    assert!(desk.ok(&format!("suite two.epd --player {NARROW} --depth 3")).out.contains("missed mate; two.epd"));
     let command = narrow["pruned"][0]["command"].as_str().unwrap().strip_prefix("marchant ").unwrap();
     assert!(desk.ok(command).out.lines().any(|line| line.contains("Rd8#") && line.ends_with("pruned")));
 }

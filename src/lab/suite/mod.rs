@@ -7,7 +7,7 @@ use std::path::Path;
 
 use problem::Problem;
 use results::{Attempt, Scoreboard};
-pub(crate) use results::{Results, TOP, chance_in_top};
+pub(crate) use results::{PlayerResults, Results, TOP, chance_in_top};
 
 use super::{Cancel, Limit, Seat, pool, probe};
 use crate::config::Entrant;

@@ -90,6 +90,8 @@ pub(crate) struct PlayerResults {
     /// The share of positions whose best move the marks put in the top so many. `None` for another engine.
     pub(crate) top: Option<std::collections::BTreeMap<usize, f64>>,
     pub(crate) pruned: Vec<Pruned>,
+    /// The ids of the positions that have an answer and were not solved.
+    pub(crate) missed: Vec<String>,
     #[serde(skip)]
     ranked: (u64, [f64; 4]),
 }
@@ -174,7 +176,11 @@ impl<'a> Scoreboard<'a> {
 impl PlayerResults {
     fn count(&mut self, problem: &Problem, attempt: &Attempt, spec: &str) {
         self.positions += 1;
-        self.solved += u64::from(problem.is_solved_by(attempt.mv, attempt.score));
+        if problem.is_solved_by(attempt.mv, attempt.score) {
+            self.solved += 1;
+        } else if problem.has_answer() {
+            self.missed.push(problem.id.clone());
+        }
         self.points += problem.points.iter().find(|(mv, _)| *mv == attempt.mv).map_or(0, |(_, points)| *points);
         self.max_points += problem.points.iter().map(|(_, points)| *points).max().unwrap_or(0);
         self.mates += u64::from(problem.mate.is_some());

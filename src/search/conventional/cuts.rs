@@ -52,7 +52,7 @@ params! {
         /// What a capture may lose for each ply.
         capture: i32 = 90, 0..=500, step 12;
         /// What a check may lose for each ply, under `search.checks.spare`.
-        check: i32 = 500, 0..=1000, step 50;
+        check: i32 = 100, 0..=1000, step 25;
     }
 }
 

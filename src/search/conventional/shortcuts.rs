@@ -29,7 +29,7 @@ params! {
         /// The most depth at which it applies.
         depth: i32 = 3, 1..=10;
         /// The deficit that it needs for each ply, in centipawns.
-        margin: i32 = 350, 0..=1000, step 25;
+        margin: i32 = 240, 0..=1000, step 25;
     }
 }
 
