@@ -98,7 +98,7 @@ impl Node<'_> {
     /// Whether the conventional steps may drop a move: not at the root, and not until some move escapes mate.
     #[inline(always)]
     pub(super) fn may_prune(&self, tally: &Tally) -> bool {
-        self.ply > 0 && !tally.best.is_loss() && !self.window.alpha.is_win()
+        self.ply > 0 && !tally.best.is_loss()
     }
 }
 
