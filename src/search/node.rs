@@ -135,7 +135,8 @@ impl<W: Watcher> Searcher<'_, W> {
             Singularity::Extend(plies) => plies,
             Singularity::MultiCut(score) => return Ok(self.settled(score, "a multi-cut")),
         };
-        let (score, mv) = self.search_moves(&node, extension)?;
+        let found = self.search_moves(&node, extension)?;
+        let (score, mv) = self.recall_a_mate(&node, found.0).unwrap_or(found);
 
         self.learn_from_result(&node, score, mv);
         let (eval, depth, was_pv) = (node.raw_eval, node.depth, node.was_pv);
@@ -243,8 +244,31 @@ impl<W: Watcher> Searcher<'_, W> {
     ) -> Option<Score> {
         let allowed =
             kind != Kind::Pv && position.halfmoves() < 90 && self.task.setup.search.hash_cutoffs && !self.is_exhaustive;
+        let is_deep_enough = |entry: &Entry| entry.depth >= depth || self.is_a_mate_in_time(position, entry);
         let entry =
-            entry.filter(|entry| allowed && entry.depth >= depth && entry.settles(window.alpha, window.beta))?;
+            entry.filter(|entry| allowed && is_deep_enough(entry) && entry.settles(window.alpha, window.beta))?;
         Some(self.settled(entry.score, HASH_TABLE))
+    }
+
+    /// Whether an entry proves a mate that comes before the fifty-move rule can.
+    #[inline(always)]
+    fn is_a_mate_in_time(&self, position: &Position, entry: &Entry) -> bool {
+        let plies_left = 100_usize.saturating_sub(position.halfmoves().into());
+        entry.proves_mate_within((self.line.len() + plies_left).min(MAX_PLY))
+    }
+
+    /// The stored mate and its move, if this search was too shallow to see so quick a one. Without this a long
+    /// mate is found and lost by turns, and never gets nearer.
+    #[inline(always)]
+    fn recall_a_mate(&mut self, node: &Node<'_>, score: Score) -> Option<(Score, Option<Move>)> {
+        let entry = node.entry.filter(|entry| self.is_a_mate_in_time(node.position, entry))?;
+        let is_quicker = if entry.score.is_win() { entry.score > score } else { entry.score < score };
+        if !is_quicker || !self.task.setup.search.hash_cutoffs {
+            return None;
+        }
+        let pv = &mut self.memory.frames[node.ply].pv;
+        pv.clear();
+        pv.extend(node.hash_move);
+        Some((entry.score, node.hash_move))
     }
 }

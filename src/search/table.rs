@@ -41,6 +41,13 @@ impl Entry {
         }
     }
 
+    /// Whether it shows a forced mate, for either side, in at most `plies` from the root. That holds at any depth.
+    #[inline(always)]
+    pub(super) fn proves_mate_within(&self, plies: usize) -> bool {
+        (self.bound != Bound::Upper && self.score >= Score::mate_at(plies))
+            || (self.bound != Bound::Lower && self.score <= Score::mated_at(plies))
+    }
+
     /// The stored score if it is known to be nearer the truth than `eval`, and otherwise `eval`.
     #[inline(always)]
     pub(super) fn sharpen(&self, eval: Score) -> Score {

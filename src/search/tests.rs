@@ -121,6 +121,14 @@ fn a_mate_keeps_its_distance_and_its_line_when_searched_again() {
 }
 
 #[test]
+fn a_mate_once_found_is_not_lost_to_a_shallower_search() {
+    let (mut rig, cornered) = (Rig::standard(), game("8/8/8/5B2/2K5/k7/3B4/8 w - - 0 1", ""));
+    let mut mate_at = |depth| rig.think(&cornered, Limits::depth(depth)).found.score().mate_in();
+    let (unseen, found, recalled) = (mate_at(2), mate_at(22), mate_at(2));
+    assert!(unseen.is_none() && found.is_some() && recalled.is_some() && recalled <= found, "{found:?} {recalled:?}");
+}
+
+#[test]
 fn a_mate_that_pruning_hides_is_found_by_the_search_for_short_mates() {
     let mate_in = |mate_search| {
         let mut rig = Rig::standard();
