@@ -86,7 +86,7 @@ params! {
         /// How much less it needs when none does.
         calm_margin: i32 = 15, 0..=500, step 8;
         /// The further lead that it needs when the enemy has a queen, times the square of the threats beside the king after the first.
-        siege_margin: i32 = 30, 0..=500, step 8;
+        siege_margin: i32 = 60, 0..=500, step 8;
     }
 }
 

@@ -52,8 +52,8 @@ params! {
 
 params! {
     pub(crate) struct ProbCut {
-        /// End a node if a capture beats beta by a margin in a search four plies shallower.
-        on: bool = true;
+        /// End a node if a capture beats beta by a margin in a search four plies shallower. With the marks on, it costs tactics and shows no gain.
+        on: bool = false;
         /// That margin, in centipawns.
         margin: i32 = 170, 0..=1000, step 20;
     }
