@@ -14,18 +14,20 @@ pub enum Error {
     #[error("{0}")]
     Input(String),
     /// A file could not be written.
-    #[error("cannot write {}: {source}", path.display())]
+    #[doc(hidden)]
+    #[error("cannot write {}: {cause}", path.display())]
     #[non_exhaustive]
     Write {
         /// The file.
         path: PathBuf,
         /// What the system said.
-        source: io::Error,
+        cause: io::Error,
     },
     /// The input was sound, but the work failed.
     #[error("{0}")]
     Failed(String),
     /// The work was cancelled before it was done.
+    #[doc(hidden)]
     #[error("interrupted")]
     Interrupted,
 }
@@ -46,7 +48,7 @@ impl Error {
 
     /// For `map_err` on a write.
     pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self + '_ {
-        move |source| Self::Write { path: path.to_owned(), source }
+        move |cause| Self::Write { path: path.to_owned(), cause }
     }
 
     /// Says where the cause lies, such as a file and line.

@@ -9,7 +9,7 @@ use super::worker::Findings;
 use crate::chess::{Game, Move, Score};
 use crate::config::Player;
 use crate::formats::notation;
-use crate::search::select::{Action, Verdict};
+use crate::search::verdict::{Action, Verdict};
 use crate::search::watch::Step;
 use crate::search::{Iteration, Progress, Stats, Treatment};
 
@@ -37,7 +37,7 @@ impl Decision {
         self.found().score()
     }
 
-    /// The last depth that was searched to the end, in plies, or 1 if a limit came before that.
+    /// The last depth that was searched to the end, in plies. It is 0 for a move that no search chose.
     pub fn depth(&self) -> u32 {
         self.found().depth
     }

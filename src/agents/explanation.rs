@@ -9,13 +9,14 @@ use crate::chess::{Color, Game, Score, Square, role_name};
 use crate::classic::Opinion;
 use crate::config::Player;
 use crate::marks::Mark;
-use crate::search::select::{Candidate, Reason, Selector, Verdict};
+use crate::search::select::{Candidate, Selector};
+use crate::search::verdict::{Reason, Verdict};
 use crate::search::{Algorithm, Depth, Treatment};
 
 /// Selection by probability depends on depth. With no search to ask, it is shown for this one.
 const TYPICAL_DEPTH: Depth = Depth(10);
 
-/// The strength maps of a position, and every legal move's mark.
+/// The strength maps of a position, and every legal move's mark. With serde it is written as `explain --json` writes it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Explanation {
@@ -23,7 +24,7 @@ pub struct Explanation {
     pub white_strength: Vec<f64>,
     /// Black's strength on each square.
     pub black_strength: Vec<f64>,
-    /// Every legal move, best mark first.
+    /// Every legal move, by rank.
     pub moves: Vec<MarkedMove>,
     /// Every `Threatened` message of the round.
     pub(crate) threats: Vec<Threat>,
@@ -70,7 +71,7 @@ pub struct MarkedMove {
     /// The sum of its terms.
     pub mark: f64,
     pub(crate) terms: NamedNumbers,
-    /// One more than the number of moves with a higher mark.
+    /// One more than the number of moves with a higher mark. Those that a historical player rules out come last.
     pub rank: usize,
     /// What God did with it, or before a search, would do.
     pub verdict: Treatment,

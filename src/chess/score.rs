@@ -85,7 +85,7 @@ impl Score {
         if self.is_proven() { Self(self.0 - self.0.signum() * plies) } else { self }
     }
 
-    /// The score in hundredths of a pawn, unless it is a mate.
+    /// The score in hundredths of a pawn, unless it is a mate. A win by the endgame tables is over 20,000.
     pub fn centipawns(self) -> Option<i32> {
         self.mate_in().is_none().then_some(self.0)
     }

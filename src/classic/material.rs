@@ -6,16 +6,16 @@ use crate::params::params;
 
 params! {
     pub(crate) struct Values {
-        /// A pawn's value, in tenths of a pawn.
-        pawn: i32 = 10, 0..=1000, step 1;
+        /// A pawn's value.
+        pawn: f64 = 1.0, 0.0..=100.0, step 0.1;
         /// A knight's value.
-        knight: i32 = 30, 0..=1000, step 2;
+        knight: f64 = 3.0, 0.0..=100.0, step 0.2;
         /// A bishop's value.
-        bishop: i32 = 30, 0..=1000, step 2;
+        bishop: f64 = 3.0, 0.0..=100.0, step 0.2;
         /// A rook's value.
-        rook: i32 = 50, 0..=1000, step 3;
+        rook: f64 = 5.0, 0.0..=100.0, step 0.3;
         /// A queen's value.
-        queen: i32 = 90, 0..=1000, step 5;
+        queen: f64 = 9.0, 0.0..=100.0, step 0.5;
     }
 }
 
@@ -33,10 +33,10 @@ impl Values {
             (Role::Rook, self.rook),
             (Role::Queen, self.queen),
         ]
-        .map(|(role, value)| (role_name(role), f64::from(value) * lead(position, us, role)))
+        .map(|(role, value)| (role_name(role), value * lead(position, us, role)))
     }
 
     pub(super) fn score(&self, position: &Position) -> Score {
-        score_in_pawns(total(&self.terms(position, position.turn())) / 10.0)
+        score_in_pawns(total(&self.terms(position, position.turn())))
     }
 }

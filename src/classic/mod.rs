@@ -18,7 +18,7 @@ use crate::chess::{Game, Move, Position, Score};
 use crate::error::Result;
 use crate::eval;
 use crate::params::{choice, params};
-use crate::search::select::{Reason, Verdict};
+use crate::search::verdict::{Reason, Verdict};
 use crate::search::{Algorithm, Marker, Progress, Report, Setup, Task};
 
 choice! {
@@ -95,7 +95,7 @@ impl ClassicParams {
                 tree.deepen(1..=self.turochamp.plies, on_progress, |tree, plies, _| self.turochamp.choose(tree, plies))
             }
             Algorithm::ShannonB => tree
-                .deepen(1..=self.shannon_b.most_plies, on_progress, |tree, most, _| self.shannon_b.search(tree, most)),
+                .deepen(1..=self.shannon_b.max_plies, on_progress, |tree, most, _| self.shannon_b.search(tree, most)),
             algorithm => tree.deepen(1..=i32::MAX, on_progress, |tree, depth, guess| {
                 textbook::search(algorithm, tree, depth, guess)
             }),

@@ -74,12 +74,10 @@ fn weak_pawns(position: &Position, us: Color) -> [Bitboard; 3] {
 params! {
     pub(crate) struct TypeB {
         /// Every line is followed for at least this many plies.
-        least_plies: i32 = 2, 1..=20, step 1;
+        min_plies: i32 = 2, 1..=20, step 1;
         /// An unstable line is followed for at most this many.
-        most_plies: i32 = 10, 1..=40, step 1;
-        /// h(P, M) of a check, a capture or an attack on a rook or queen. Such a move is always tried.
-        forcing: f64 = 3.0, 0.0..=100.0, step 0.5;
-        /// h(P, M) of a developing or defensive move.
+        max_plies: i32 = 10, 1..=40, step 1;
+        /// h(P, M) of a developing or defensive move. A check, a capture or an attack on a rook or queen is always tried.
         useful: f64 = 2.0, 0.0..=100.0, step 0.5;
         /// h(P, M) of any other.
         other: f64 = 1.0, 0.0..=100.0, step 0.5;
@@ -137,17 +135,17 @@ impl Kind {
 }
 
 impl TypeB {
-    pub(super) fn search(&self, tree: &mut Tree<'_>, most_plies: i32) -> Result<Score, Stopped> {
-        self.explore(tree, tree.root(), most_plies, -Score::INFINITE, Score::INFINITE)
+    pub(super) fn search(&self, tree: &mut Tree<'_>, max_plies: i32) -> Result<Score, Stopped> {
+        self.explore(tree, tree.root(), max_plies, -Score::INFINITE, Score::INFINITE)
     }
 
     fn passes_the_bar(&self, kind: Kind, ply: usize) -> bool {
         let h = match kind {
-            Kind::Forcing => self.forcing,
+            Kind::Forcing => return true,
             Kind::Useful => self.useful,
             Kind::Other => self.other,
         };
-        h >= (self.bar * ply as f64).min(self.forcing)
+        h >= self.bar * ply as f64
     }
 
     /// Alpha-beta came after him. It changes no value, and makes his ten plies possible.
@@ -159,7 +157,7 @@ impl TypeB {
         alpha: Score,
         beta: Score,
     ) -> Result<Score, Stopped> {
-        let goes_on = tree.ply() < self.least_plies as usize || is_unstable(position);
+        let goes_on = tree.ply() < self.min_plies as usize || is_unstable(position);
         if let Some(score) = tree.leaf(position, if goes_on { left } else { 0 }) {
             return Ok(score);
         }

@@ -70,7 +70,7 @@ fn type_b_sees_past_the_horizon_that_fools_type_a() {
     let game = game("4k3/8/4p3/3p4/8/8/8/3QK3 w - - 0 1", "");
     assert_eq!(think("shannon-a", &game, &Limits::depth(1)).best_move().unwrap(), "d1d5");
     assert_ne!(
-        think("shannon-b,classic.shannon_b.least_plies=1", &game, &Limits::depth(10)).best_move().unwrap(),
+        think("shannon-b,classic.shannon_b.min_plies=1", &game, &Limits::depth(10)).best_move().unwrap(),
         "d1d5"
     );
     assert!(

@@ -104,8 +104,8 @@ fn negascout(
 
 /// Alpha-beta in a narrow window around a guess. If the value lies outside, that side is opened and it searches again.
 fn aspiration(tree: &mut Tree<'_>, depth: i32, guess: Score) -> Result<Score, Stopped> {
-    let (root, reach) = (tree.root(), Cp(tree.aspiration().max(1)));
-    let (alpha, beta) = (guess - reach, guess + reach);
+    let (root, reach) = (tree.root(), Cp(tree.aspiration()));
+    let (alpha, beta) = if reach.0 == 0 { (WORST, BEST) } else { (guess - reach, guess + reach) };
     match alpha_beta(tree, root, depth, alpha, beta)? {
         at_most if at_most <= alpha => alpha_beta(tree, root, depth, WORST, at_most + Cp(1)),
         at_least if at_least >= beta => alpha_beta(tree, root, depth, at_least - Cp(1), BEST),

@@ -44,7 +44,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     if matches!(args.limit.given(), Some(Limit::Depth(plies)) if plies > search.max_depth as u32) {
         tracing::warn!("{} stops at depth {}, which is its `search.max_depth`", player.name(), search.max_depth);
     }
-    let watch = if args.line.is_empty() { Vec::new() } else { line::parse(&game, &args.line.join(" "))? };
+    let watch = if args.line.is_empty() { Vec::new() } else { line::parse(&game, &args.line.join(" "), "--line")? };
     let limits = Limits { watch, ..args.limit.given().unwrap_or(Limit::MoveTime(1000)).limits() };
     let (position, silent) = (game.position().clone(), args.json || context.quiet);
     let show = move |found: &Progress| {
@@ -69,7 +69,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
             "score": found.score(),
             "depth": found.depth,
             "nodes": found.nodes,
-            "time_ms": found.time.as_millis() as u64,
+            "time_ms": found.time.as_secs_f64() * 1000.0,
             "pv": decision.pv(),
             "messages": decision.messages(),
             "marked_nodes": decision.stats().marked_nodes,

@@ -8,7 +8,7 @@ use crate::chess::Game;
 use crate::config::Entrant;
 use crate::error::Result;
 use crate::lab::output::{self, Output};
-use crate::lab::{Limit, TimeControl, pool};
+use crate::lab::{Limit, TimeControl, line, pool};
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
@@ -43,11 +43,19 @@ pub(super) struct PositionArgs {
     /// The position, in quotes [default: the starting position]
     #[arg(long)]
     pub(super) fen: Option<String>,
+    /// Moves to play from there first, as in --moves "e4 e5 Nf3"
+    #[arg(long, value_name = "MOVES")]
+    moves: Option<String>,
 }
 
 impl PositionArgs {
     pub(super) fn game(&self) -> Result<Game> {
-        self.fen.as_deref().filter(|fen| *fen != "startpos").map_or_else(|| Ok(Game::new()), Game::from_fen)
+        let mut game =
+            self.fen.as_deref().filter(|fen| *fen != "startpos").map_or_else(|| Ok(Game::new()), Game::from_fen)?;
+        if let Some(text) = &self.moves {
+            line::parse(&game, text, "--moves")?.into_iter().for_each(|mv| game.push(mv));
+        }
+        Ok(game)
     }
 }
 

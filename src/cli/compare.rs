@@ -180,11 +180,17 @@ impl Args {
         let mut rule = if self.no_adjudication { Adjudication::NONE } else { Adjudication::USUAL };
         if let Some(text) = &self.resign {
             let [moves, cp] = numbers(text, "--resign", "MOVES,CP, as 4,700")?;
-            (rule.resign_moves, rule.resign_cp) = (moves.into(), i32::from(cp).max(1));
+            rule.resign_moves = moves.into();
+            if moves > 0 {
+                rule.resign_cp = i32::from(cp).max(1);
+            }
         }
         if let Some(text) = &self.draw {
             let [moves, cp, from] = numbers(text, "--draw", "MOVES,CP,FROM, as 8,10,40")?;
-            (rule.draw_moves, rule.draw_cp, rule.draw_from) = (moves.into(), cp.into(), from.into());
+            rule.draw_moves = moves.into();
+            if moves > 0 {
+                (rule.draw_cp, rule.draw_from) = (cp.into(), from.into());
+            }
         }
         Ok(rule)
     }

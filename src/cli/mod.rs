@@ -151,8 +151,8 @@ pub fn main() -> ExitCode {
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
-        Err(Error::Write { path, source })
-            if source.kind() == io::ErrorKind::BrokenPipe && path.as_os_str() == console::STANDARD_OUTPUT =>
+        Err(Error::Write { path, cause })
+            if cause.kind() == io::ErrorKind::BrokenPipe && path.as_os_str() == console::STANDARD_OUTPUT =>
         {
             ExitCode::SUCCESS
         }

@@ -26,7 +26,7 @@ pub(super) struct Args {
     #[command(flatten)]
     position: PositionArgs,
     /// Start each game from a position or game in this EPD, FEN or PGN file
-    #[arg(long, value_name = "FILE", conflicts_with = "fen")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
     openings: Option<PathBuf>,
     /// Decides the openings and the choice among nearly equal moves
     #[arg(long, value_name = "S", default_value_t = 1)]
@@ -72,8 +72,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
             [[Outcome::WhiteWins, Outcome::Draw].iter().position(|&outcome| outcome == finish.outcome).unwrap_or(2)] +=
             1;
         if args.json {
-            documents
-                .push(json!({ "result": finish.outcome, "termination": finish.termination.to_string(), "pgn": pgn }));
+            documents.push(json!({ "result": finish.outcome, "termination": finish.termination.word(), "pgn": pgn }));
         }
         match &mut pgn_file {
             Some(file) => file.write(pgn),

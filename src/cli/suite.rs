@@ -60,7 +60,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
             console::print_line(format_args!(
                 "  {}: {}, ranked {}\n    {}",
                 lost.id.replace(char::is_control, " "),
-                lost.best.join(" or "),
+                lost.best_san.join(" or "),
                 lost.rank,
                 lost.command
             ))?;
@@ -83,12 +83,15 @@ fn misses(player: &PlayerResults) -> Option<String> {
 
 fn scores(results: &Results) -> String {
     let first = &results.results[0];
-    let extra = [("STS points", first.max_points > 0), ("mates seen", first.mates > 0)];
+    let extra = [("STS points", first.sts_max_points > 0), ("mates seen", first.mates > 0)];
     let headings = extra.iter().filter(|(_, shown)| *shown).map(|(heading, _)| *heading);
     let mut table = Table::new(["<player", "solved"].into_iter().chain(headings).chain(["depth", "nodes", "seconds"]));
     for player in &results.results {
-        let counts =
-            [(player.solved, player.positions), (player.points, player.max_points), (player.mates_found, player.mates)];
+        let counts = [
+            (player.solved, player.positions),
+            (player.sts_points, player.sts_max_points),
+            (player.mates_found, player.mates),
+        ];
         let counts = counts.into_iter().filter(|(_, of)| *of > 0).map(|(count, of)| format!("{count}/{of}"));
         table.row([player.player.clone()].into_iter().chain(counts).chain([
             format!("{:.1}", player.depth),

@@ -23,11 +23,11 @@ pub(super) struct Args {
     out: Option<PathBuf>,
     /// Where generated training data is kept for reuse
     #[arg(long, value_name = "DIR", default_value = "runs/data")]
-    data: PathBuf,
+    cache: PathBuf,
     #[command(flatten)]
     jobs: JobsArgs,
     /// Print one JSON document
-    #[arg(long)]
+    #[arg(long, requires = "recipe", conflicts_with = "show")]
     json: bool,
 }
 
@@ -75,7 +75,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let outcome = tune::run(
         &recipe,
         &folder,
-        &mut Workshop { jobs: args.jobs.count(), data_folder: args.data.clone(), cancel: &cancel, meter: &mut bars },
+        &mut Workshop { jobs: args.jobs.count(), data_folder: args.cache.clone(), cancel: &cancel, meter: &mut bars },
     );
     drop(bars);
     match outcome {
@@ -97,7 +97,7 @@ fn describe(outcome: &Outcome) -> String {
     let mut blocks = Vec::new();
     if !outcome.sweep.is_empty() {
         let mut table = Table::new(["<point", "Elo"]);
-        outcome.sweep.iter().for_each(|point| table.row([point.settings.clone(), point.estimate.in_words()]));
+        outcome.sweep.iter().for_each(|point| table.row([point.name.clone(), point.estimate.in_words()]));
         blocks.push(table.render());
     }
     if !outcome.changes.is_empty() {
@@ -105,7 +105,7 @@ fn describe(outcome: &Outcome) -> String {
         outcome.changes.iter().for_each(|change| table.row(change.cells()));
         blocks.push(table.render());
     }
-    blocks.push(format!("{}\n{}\n", styled(BOLD, &outcome.verdict), outcome.evidence.join("\n")));
+    blocks.push(format!("{}\n{}\n", styled(BOLD, &outcome.summary), outcome.evidence.join("\n")));
     blocks.push(format!(
         "The player is {}\nThe report is {}\n",
         outcome.player.display(),

@@ -30,7 +30,7 @@ impl Params {
     /// The key to blame, going by what each search reads at all.
     fn idle_by_algorithm(&self, key: &str) -> Option<&'static str> {
         let is = |keys: &[&str]| is_among(key, keys);
-        let of_any_search = is(&["search.max_", "search.mating_nodes", "search.variety", "knowledge.", "time."]);
+        let of_any_search = is(&["search.max_", "search.bare_king_nodes", "search.variety", "knowledge.", "time."]);
         let of_ordering = is(&["select.scope", "select.order", "marks."]) || is(&DISPATCH);
         let is_read = match self.search.algorithm {
             Algorithm::Pvs => !is(&["classic."]),
@@ -63,7 +63,7 @@ impl Params {
         let needs_selection = is(&["marks."]) && search.algorithm != Algorithm::TopMark && search.risk == 0;
         let is_a_use = is(&["select.scope", "select.order", "select.reduce", "select.prune", "select.hurry_ms"]);
         let has_no_use = select.effective_scope() == Scope::None || (search.algorithm.is_classic() && !select.order);
-        let is_a_margin = is(&["select.threats.hanging_margin", "select.threats.calm_margin"]);
+        let is_a_margin = is(&["select.threats."]) && key.ends_with("_margin");
         let is_a_control = matches!(marks.rule, RuleName::CapturesFirst | RuleName::Shuffled);
         let rules = [
             (
@@ -92,6 +92,7 @@ impl Params {
             ("select.prune", is(&["select.probability.prune_"]) && !select.prune),
             ("pruning.on", is_a_margin && !pruning.on),
             ("pruning.reverse_futility.on", is_a_margin && !pruning.reverse_futility.on),
+            ("search.singular.on", is(&["pruning.multi_cut"]) && !search.singular.on),
             ("search.checks.spare", is(&["pruning.exchange.check"]) && !search.checks.spare),
             (
                 "search.quiescence",

@@ -1,5 +1,6 @@
 //! Player files. Each is read from its own text before any merging, so that an error can name its line.
 
+use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use toml::de::{DeTable, DeValue};
@@ -148,9 +149,35 @@ fn explain_unknown(key: &str, unknown: Error) -> Error {
     }
 }
 
+/// A file that sets every parameter, each under its description. A name made of many overrides is cut short.
+pub(super) fn write(name: &str, params: &Params) -> String {
+    let mut text = format!(
+        "format = {FORMAT}\nname = {}\n",
+        Value::Text(name[..name.floor_char_boundary(LONGEST_NAME)].to_owned()).to_toml()
+    );
+    let mut parameters = params.parameters();
+    let table_of = |key: &str| key.rsplit_once('.').unwrap_or_default().0.to_owned();
+    let tables: Vec<String> = parameters.iter().map(|parameter| table_of(&parameter.declared.key)).collect();
+    // TOML lets a table be opened only once.
+    parameters.sort_by_key(|parameter| tables.iter().position(|table| *table == table_of(&parameter.declared.key)));
+    let mut open = "";
+    for parameter in &parameters {
+        let (table, name) = parameter.declared.key.rsplit_once('.').unwrap_or_default();
+        if table != open {
+            let _ = write!(text, "\n[{table}]\n");
+            open = table;
+        }
+        let range = if parameter.kind == Kind::Switch { String::new() } else { format!(" ({})", parameter.domain()) };
+        let _ = writeln!(text, "# {}{range}\n{name} = {}", parameter.declared.doc, parameter.value.to_toml());
+    }
+    text
+}
+
+const LONGEST_NAME: usize = 200;
+
 pub(crate) fn checked_name(name: &str) -> Result<String> {
-    if name.trim().is_empty() || name.len() > 200 || name.contains(char::is_control) {
-        refuse!("`name` must be one line of 1 to 200 bytes");
+    if name.trim().is_empty() || name.len() > LONGEST_NAME || name.contains(char::is_control) {
+        refuse!("`name` must be one line of 1 to {LONGEST_NAME} bytes");
     }
     Ok(name.trim().to_owned())
 }

@@ -1,17 +1,16 @@
 //! A player: every parameter, and the tables that are worked out from them.
 
-use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{AgentsParams, Entrant};
+use super::{AgentsParams, Entrant, file};
 use crate::chess::Game;
 use crate::classic::ClassicParams;
 use crate::error::{Result, excerpt, refuse};
 use crate::eval::{EvalParams, EvalWeights};
 use crate::marks::learned::Learned;
 use crate::marks::{Custom, MarksParams, Prospect, Rulebook};
-use crate::params::{self, Field, Kind, Parameter, Value, params};
+use crate::params::{self, Field, Parameter, Value, params};
 use crate::search::{Knowledge, KnowledgeParams, PruningParams, SearchParams, SelectParams, Setup, TimeParams};
 
 /// The version of the player file format.
@@ -67,7 +66,9 @@ impl Player {
 
     /// Changes a parameter. After an error the player is as it was.
     pub fn set(&mut self, key: &str, value: impl ToString) -> Result<()> {
-        let value = params::find(&self.params.parameters(), key)?.parse(&value.to_string())?;
+        let parameters = self.params.parameters();
+        let parameter = params::find(&parameters, key)?;
+        let value = file::anchor(parameter, parameter.parse(&value.to_string())?, Path::new(""));
         *self = self.with(&[(key.to_owned(), value)])?;
         Ok(())
     }
@@ -175,23 +176,6 @@ impl Player {
         params.assign(
             &paths.iter().map(|(key, path)| ((*key).to_owned(), Value::Text(path.clone()))).collect::<Vec<_>>(),
         );
-        let mut text = format!("format = {FORMAT}\nname = {}\n", Value::Text(self.name.clone()).to_toml());
-        let mut parameters = params.parameters();
-        let table_of = |key: &str| key.rsplit_once('.').unwrap_or_default().0.to_owned();
-        let tables: Vec<String> = parameters.iter().map(|parameter| table_of(&parameter.declared.key)).collect();
-        // TOML lets a table be opened only once.
-        parameters.sort_by_key(|parameter| tables.iter().position(|table| *table == table_of(&parameter.declared.key)));
-        let mut open = "";
-        for parameter in &parameters {
-            let (table, name) = parameter.declared.key.rsplit_once('.').unwrap_or_default();
-            if table != open {
-                let _ = write!(text, "\n[{table}]\n");
-                open = table;
-            }
-            let range =
-                if parameter.kind == Kind::Switch { String::new() } else { format!(" ({})", parameter.domain()) };
-            let _ = writeln!(text, "# {}{range}\n{name} = {}", parameter.declared.doc, parameter.value.to_toml());
-        }
-        text
+        file::write(&self.name, &params)
     }
 }

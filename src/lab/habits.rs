@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::referee::Turn;
 use crate::chess::{Role, role_index, role_name};
-use crate::search::Stats;
-use crate::search::select::Action;
+use crate::search::verdict::Action;
+use crate::search::{Stats, add_count};
 
 /// Depths from here up share the last bar of the histogram.
 const DEEPEST: usize = 40;
@@ -135,21 +135,21 @@ impl Habits {
 impl AddAssign<&Self> for Habits {
     fn add_assign(&mut self, other: &Self) {
         self.depths.resize(self.depths.len().max(other.depths.len()), 0);
-        self.depths.iter_mut().zip(&other.depths).for_each(|(count, more)| *count += more);
-        self.moves += other.moves;
-        self.nodes += other.nodes;
-        self.micros += other.micros;
-        self.search_micros += other.search_micros;
-        self.log_branching =
-            (self.log_branching.0 + other.log_branching.0, self.log_branching.1 + other.log_branching.1);
+        self.depths.iter_mut().zip(&other.depths).for_each(|(count, more)| add_count(count, *more));
+        add_count(&mut self.moves, other.moves);
+        add_count(&mut self.nodes, other.nodes);
+        add_count(&mut self.micros, other.micros);
+        add_count(&mut self.search_micros, other.search_micros);
+        add_count(&mut self.log_branching.0, other.log_branching.0);
+        add_count(&mut self.log_branching.1, other.log_branching.1);
         self.stats += other.stats;
-        self.checks += other.checks;
-        self.captures += other.captures;
+        add_count(&mut self.checks, other.checks);
+        add_count(&mut self.captures, other.captures);
         for (role, more) in self.roles.iter_mut().zip(other.roles) {
-            role.proposed += more.proposed;
-            role.kept += more.kept;
-            role.played += more.played;
-            role.onto_attacked += more.onto_attacked;
+            add_count(&mut role.proposed, more.proposed);
+            add_count(&mut role.kept, more.kept);
+            add_count(&mut role.played, more.played);
+            add_count(&mut role.onto_attacked, more.onto_attacked);
         }
     }
 }

@@ -37,15 +37,15 @@ pub(crate) struct PlyAccount {
     pub(crate) detail: String,
 }
 
-/// Reads moves in any notation, with or without their numbers.
-pub(crate) fn parse(game: &Game, text: &str) -> Result<Vec<Move>> {
+/// Reads moves in any notation, with or without their numbers. An error names `flag`.
+pub(crate) fn parse(game: &Game, text: &str, flag: &str) -> Result<Vec<Move>> {
     let mut played = game.clone();
     let words = text
         .split([' ', ',', '\t'])
         .map(|word| if word.ends_with("e.p.") { word } else { word.rsplit('.').next().unwrap_or(word) });
-    words.filter(|word| !word.is_empty()).try_for_each(|word| played.play(word)).map_err(|cause| cause.at("--line"))?;
+    words.filter(|word| !word.is_empty()).try_for_each(|word| played.play(word)).map_err(|cause| cause.at(flag))?;
     match &played.moves()[game.moves().len()..] {
-        [] => refuse!("--line needs at least one move"),
+        [] => refuse!("{flag} needs at least one move"),
         line => Ok(line.to_vec()),
     }
 }

@@ -117,7 +117,7 @@ impl Record {
     }
 
     pub(crate) fn result(game: u64, finish: Finish) -> Self {
-        Self::Result { game, result: finish.outcome, termination: finish.termination.to_string() }
+        Self::Result { game, result: finish.outcome, termination: finish.termination.word() }
     }
 
     pub(crate) fn to_line(&self) -> String {

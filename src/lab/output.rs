@@ -38,6 +38,11 @@ pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut Output) -> Result<()>)
     done
 }
 
+/// The same for a text that is ready.
+pub(crate) fn replace_with(path: &Path, text: &str) -> Result<()> {
+    replace(path, |file| file.write(text))
+}
+
 /// The folder for a run that was given none: the names in a form that any file system takes, and the start of a hash.
 pub(crate) fn run_folder(names: &[&str], hash: &str) -> PathBuf {
     let plain = |name: &&str| {

@@ -97,6 +97,8 @@ pub(crate) struct Finding {
     pub(crate) value: Option<f64>,
     pub(crate) low: Option<f64>,
     pub(crate) high: Option<f64>,
+    /// What it rests on.
+    pub(crate) detail: String,
 }
 
 /// Named estimates, one above another, each with its error bar. A bar with an open end runs to the edge.

@@ -49,6 +49,8 @@ impl Rules {
     /// Enough that a person does not meet the same opening in every game.
     pub(crate) const VARIED_FOR_PEOPLE: usize = 6;
     pub(crate) const TIMEOUT: Duration = Duration::from_secs(20);
+    /// Outside a match somebody is watching, and can interrupt an engine that has hung.
+    pub(crate) const LONG_TIMEOUT: Duration = Duration::from_secs(3600);
 
     pub(crate) fn new(limit: Limit) -> Self {
         Self {
@@ -80,12 +82,21 @@ impl fmt::Display for Termination {
             Self::Rule(ending) => ending.fmt(f),
             Self::Adjudication => f.write_str("adjudication"),
             Self::Resignation(color) => write!(f, "{color} resigns"),
-            Self::Forfeit(color, forfeit) => write!(f, "{color} forfeits: {forfeit}"),
+            Self::Forfeit(color, forfeit) => write!(f, "{color} forfeits: {}", forfeit.in_words()),
         }
     }
 }
 
 impl Termination {
+    /// For JSON, where the result says who lost.
+    pub(crate) fn word(self) -> String {
+        match self {
+            Self::Rule(_) | Self::Adjudication => self.to_string(),
+            Self::Resignation(_) => "resignation".to_owned(),
+            Self::Forfeit(_, forfeit) => forfeit.in_words(),
+        }
+    }
+
     /// The PGN tag's value, as Cute Chess and fastchess write it.
     fn tag(self) -> &'static str {
         match self {

@@ -21,7 +21,7 @@ choice! {
     #[derive(PartialOrd, Ord)]
     pub(crate) enum Forfeit {
         Time = "time",
-        IllegalMove = "illegal move",
+        IllegalMove = "illegal_move",
         Crash = "crash",
         Hang = "hang",
     }
@@ -29,6 +29,10 @@ choice! {
 
 impl Forfeit {
     pub(crate) const ALL: [Self; 4] = [Self::Time, Self::IllegalMove, Self::Crash, Self::Hang];
+
+    pub(crate) fn in_words(self) -> String {
+        self.to_string().replace('_', " ")
+    }
 }
 
 /// A player's move, with what it said about it.
@@ -160,9 +164,15 @@ impl Seat {
     pub(crate) fn analyse(&mut self, game: &Game, limits: &Limits) -> Result<Choice> {
         self.accept(game)?;
         self.new_game(game, 0)?;
-        let answer =
-            self.choose(Request { game, limits, opponent_clock: limits.clock, timeout: Duration::from_secs(3600) })?;
-        answer.map_err(|forfeit| Error::Failed(format!("{} failed on {}: {forfeit}", self.name(), game.fen())))
+        let answer = self.choose(Request {
+            game,
+            limits,
+            opponent_clock: limits.clock,
+            timeout: super::referee::Rules::LONG_TIMEOUT,
+        })?;
+        answer.map_err(|forfeit| {
+            Error::Failed(format!("{} failed on {}: {}", self.name(), game.fen(), forfeit.in_words()))
+        })
     }
 }
 

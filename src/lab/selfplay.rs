@@ -1,7 +1,5 @@
 //! Games between two players, one after another, with a commentary.
 
-use std::time::Duration;
-
 use tracing::{info, info_span};
 
 use super::log::{Log, Record};
@@ -18,9 +16,6 @@ pub(crate) const COMMENTARY: &str = "marchant::commentary";
 
 /// Enough choices among nearly equal moves that two seeds almost never give one game.
 const VARIED_PLIES: usize = 10;
-
-/// Somebody is watching these games, and can interrupt an engine that has hung.
-const TIMEOUT: Duration = Duration::from_secs(3600);
 
 pub(crate) struct Plan {
     pub(crate) players: ByColor<Entrant>,
@@ -59,7 +54,7 @@ impl Selfplay {
             log.write(|| Record::game(number, names, opening))?;
             let mut referee = Referee::new(
                 opening.clone(),
-                Rules { varied_plies: VARIED_PLIES, timeout: TIMEOUT, ..Rules::new(*limit) },
+                Rules { varied_plies: VARIED_PLIES, timeout: Rules::LONG_TIMEOUT, ..Rules::new(*limit) },
             );
             let finish = referee.play_out(self.seats.as_mut(), random::derive(*seed, number), |turn| {
                 info!(target: COMMENTARY, "{}", describe(&turn, names.white.len().max(names.black.len())));

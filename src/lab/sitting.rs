@@ -1,7 +1,5 @@
 //! A game between a person and a player, with take-backs, hints and reasons.
 
-use std::time::Duration;
-
 use super::referee::{Finish, Referee, Rules, Termination, Turn};
 use super::{Cancel, Limit, Seat};
 use crate::agents::MarkedMove;
@@ -28,8 +26,7 @@ impl Sitting {
         let mut opponent = Seat::new(opponent, &Cancel::default())?;
         opponent.accept(&start)?;
         opponent.new_game(&start, seed)?;
-        let rules =
-            Rules { varied_plies: Rules::VARIED_FOR_PEOPLE, timeout: Duration::from_secs(3600), ..Rules::new(limit) };
+        let rules = Rules { varied_plies: Rules::VARIED_FOR_PEOPLE, timeout: Rules::LONG_TIMEOUT, ..Rules::new(limit) };
         Ok(Self { referee: Referee::new(start, rules), opponent, person, reasons: Vec::new() })
     }
 

@@ -32,7 +32,7 @@ params! {
         rule: RuleName = RuleName::Learned;
         /// A file of weights for the learned rule. Empty means the built-in ones.
         weights: Option<PathBuf> = None;
-        /// The strength that a piece adds to each square that it attacks.
+        /// The strength that a piece adds to each square that it attacks. The learned rule does not read strengths.
         threat: f64 = 1.0, 0.0..=100.0, step 0.25;
         /// MARCH: how many times its value a captured piece is worth.
         capture_factor: f64 = 2.0, 0.0..=10.0, step 0.25;

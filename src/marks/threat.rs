@@ -1,5 +1,5 @@
 //! Step 2: a threatened piece adds its own value to its colour's strength on the squares between it and
-//! each attacker. This is what makes friends interpose.
+//! each attacker. This is what makes friends interpose. Also what the threats on the Board add up to, for the search.
 
 use shakmaty::attacks;
 

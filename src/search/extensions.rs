@@ -32,7 +32,7 @@ params! {
         /// Extend a hash move if a shallow search shows every other move to be worse.
         on: bool = true;
         /// The least depth at which it applies.
-        depth: i32 = 6, 3..=30;
+        min_depth: i32 = 6, 3..=30;
         /// How much worse, in sixteenths of a centipawn for each ply.
         margin: i32 = 20, 1..=400, step 4;
         /// If they are worse by this many centipawns more, it is extended by two plies.
@@ -55,7 +55,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let (params, pruning) = (&self.task.setup.search.singular, self.task.setup.pruning);
         // Extensions can feed each other without end, so they stop at twice the nominal depth.
         let applies = params.on
-            && node.depth >= params.depth
+            && node.depth >= params.min_depth
             && node.hash_move.is_some()
             && self.iteration.0 * 2 > node.ply as i32;
         let Some(entry) = node.entry.filter(|entry| {
@@ -72,7 +72,7 @@ impl<W: Watcher> Searcher<'_, W> {
             ..*node
         };
         let (best_rival, _) = self.search_rivals(&rivals)?;
-        let may_cut = pruning.on && pruning.multi_cut;
+        let may_cut = pruning.on && pruning.multi_cut && !self.is_exhaustive;
         Ok(if best_rival < bar {
             Singularity::Extend(1 + i32::from(node.kind != Kind::Pv && best_rival < bar - Cp(params.double_margin)))
         } else if may_cut && node.kind != Kind::Pv && best_rival >= node.window.beta && !best_rival.is_proven() {

@@ -11,7 +11,7 @@ params! {
         /// What it takes, for each ply, from the moves that were tried before.
         penalty: i32 = 200, 0..=1000, step 25;
         /// The most that one cutoff adds or takes.
-        most: i32 = 1800, 0..=8000, step 200;
+        max_change: i32 = 1800, 0..=8000, step 200;
         /// What a quiet move gains for each ply when no reply to it is good enough.
         unanswered: i32 = 80, 0..=1000, step 15;
         /// Also remember each quiet move as a sequel to the moves before it.
@@ -24,7 +24,7 @@ params! {
 impl HistoryParams {
     #[inline(always)]
     pub(super) fn scaled(&self, per_ply: i32, depth: Depth) -> i32 {
-        (per_ply * depth.0 - per_ply / 2).min(self.most)
+        (per_ply * depth.0 - per_ply / 2).min(self.max_change)
     }
 }
 

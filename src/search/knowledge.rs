@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use rand::seq::IndexedRandom;
 use shakmaty_syzygy::AmbiguousWdl;
 
-use super::select::{Reason, Verdict};
+use super::verdict::{Reason, Verdict};
 use super::{Report, Task};
 use crate::chess::{Game, Move, Position, Score, Tables};
 use crate::formats::polyglot::Book;

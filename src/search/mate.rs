@@ -23,7 +23,7 @@ impl<W: Watcher> Searcher<'_, W> {
             self.is_exhaustive = true;
             let found = self.search_root(root, 0, Depth(plies as i32), window);
             // Once there is a mate, reductions could only lose sight of it.
-            self.is_exhaustive = found.is_ok_and(|score| score > window.alpha);
+            self.is_exhaustive = root.moves[0].score > Some(window.alpha);
             if !self.is_exhaustive {
                 root.moves.iter_mut().zip(before).for_each(|(listed, score)| listed.score = score);
             }
@@ -36,7 +36,7 @@ impl<W: Watcher> Searcher<'_, W> {
     /// A mate that is asked for is always due, and so is a mate in two once a longer one is known, since that may end
     /// the search. Any other waits until it would cost a small part of the nodes so far.
     fn is_due(&self, root: &Root) -> bool {
-        let (moves, for_two) = (root.next_mate, self.task.setup.search.mate_search as u64);
+        let (moves, for_two) = (root.next_mate, self.task.setup.search.mate_search_after as u64);
         let needed = for_two.saturating_mul(GROWTH.saturating_pow(moves.saturating_sub(2)));
         let may_be_quicker = moves <= 2 && root.moves[0].score.is_some_and(Score::is_win);
         self.task.limits.mate.is_some_and(|wanted| moves <= wanted)

@@ -15,8 +15,10 @@ mod limits;
 mod marker;
 mod mate;
 mod node;
+mod notebook;
 mod params;
 mod picker;
+mod queue;
 mod quiescence;
 mod report;
 mod risk;
@@ -25,13 +27,15 @@ mod searcher;
 pub(crate) mod select;
 mod siblings;
 mod table;
+mod task;
 mod team;
 #[cfg(test)]
 mod tests;
 mod time;
+pub(crate) mod verdict;
 pub(crate) mod watch;
 
-pub(crate) use brain::{Brain, Setup, Task};
+pub(crate) use brain::Brain;
 pub(crate) use conventional::PruningParams;
 pub(crate) use depth::{Depth, Reduction};
 pub(crate) use knowledge::{Knowledge, KnowledgeParams};
@@ -39,11 +43,12 @@ pub(crate) use limits::Clock;
 pub use limits::Limits;
 pub(crate) use marker::{ByCall, Marker, Place};
 pub(crate) use params::{Algorithm, SearchParams};
-pub(crate) use report::{Iteration, Line, Progress, Report, Stats};
+pub(crate) use report::{Iteration, Line, Progress, Report, Stats, add_count};
 pub(crate) use select::SelectParams;
-pub use select::Treatment;
+pub(crate) use task::{Setup, Task};
 pub(crate) use team::STACK_SIZE;
 pub(crate) use time::{Budget, Control, TimeParams};
+pub use verdict::Treatment;
 
 /// The search was told to stop, or ran into a limit. It travels up with `?`, so no half-finished score is ever stored.
 #[derive(Debug, Clone, Copy)]

@@ -42,7 +42,7 @@ params! {
         /// It never makes more nodes than this for a move. 0 is no cap.
         max_nodes: i32 = 0, 0..=2000000000;
         /// Against a bare king `max_nodes` rises to this, and neither `max_depth` nor the marks hold it back. 0 makes no exception.
-        mating_nodes: i32 = 0, 0..=2000000000;
+        bare_king_nodes: i32 = 0, 0..=2000000000;
         /// Among root moves within this many centipawns of the best, prefer the one whose most natural replies lose. 0 takes no risks.
         risk: i32 = 0, 0..=1000, step 15;
         /// Choose at random, by the seed, among root moves within this many centipawns of the best.
@@ -56,7 +56,7 @@ params! {
         /// What a capture is taken to win there, as a percentage of the classical values. The fitted evaluation thinks more of a piece.
         delta_scale: i32 = 140, 50..=400, step 12;
         /// After this many nodes, or once a longer mate is known, search once for a mate in two with nothing reduced or dropped. Each further move waits for 40 times the nodes. 0 is never.
-        mate_search: i32 = 100000, 0..=2000000000;
+        mate_search_after: i32 = 100000, 0..=2000000000;
         /// Half the width of the first window around the last iteration's score, in centipawns. 0 searches with a full window.
         aspiration: i32 = 14, 0..=500, step 3;
         checks: CheckParams;

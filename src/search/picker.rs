@@ -1,15 +1,16 @@
 //! Hands out a node's moves, most promising first, and does no work before it is needed: most nodes end
 //! on the hash move or a capture, and never list or mark their quiet moves.
 
-use arrayvec::ArrayVec;
-
 use super::node::Node;
+use super::notebook::Notebook;
+use super::queue::{Queue, capture_priority, list_checks, list_noisy, list_quiet};
 use super::searcher::Searcher;
-use super::select::{Cut, Reason, Selector};
+use super::select::{Cut, Selector};
 use super::siblings::Tally;
+use super::verdict::Reason;
 use super::watch::{Event, Watcher};
 use super::{Depth, Place, Stopped};
-use crate::chess::{Checks, MOST_MOVES, Move, MoveList, Position, Stage, kernel, role_index};
+use crate::chess::{Checks, MOST_MOVES, Move, MoveList, Position, Stage};
 use crate::marks::{Mark, MarkList, Query};
 
 // Bands of priority, far enough apart that history and marks never carry a move out of its own.
@@ -17,73 +18,6 @@ const HASH_MOVE: i32 = 3_000_000;
 const GOOD_CAPTURE: i32 = 2_000_000;
 const KILLER: i32 = 1_000_000;
 const BAD_CAPTURE: i32 = -1_000_000;
-
-/// Moves waiting their turn. Picking the best each time beats sorting, since few are ever picked.
-#[derive(Default)]
-pub(super) struct Queue {
-    pub(super) moves: MoveList,
-    /// Each move's priority above its own index, so that a plain maximum, which vectorises, finds both.
-    keys: ArrayVec<i32, MOST_MOVES>,
-}
-
-const INDEX_BITS: u32 = 9;
-const TAKEN: i32 = i32::MIN;
-
-impl Queue {
-    /// Gives a priority to each move that has none yet. `None` leaves the move out.
-    #[inline(always)]
-    pub(super) fn rank(&mut self, mut priority: impl FnMut(usize, Move) -> Option<i32>) {
-        for index in self.keys.len()..self.moves.len() {
-            self.keys.push(
-                priority(index, self.moves[index]).map_or(TAKEN, |priority| priority << INDEX_BITS | index as i32),
-            );
-        }
-    }
-
-    /// Takes the best move, and gives its index.
-    #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<usize> {
-        let best = if self.keys.len() > 8 {
-            highest(&self.keys)
-        } else {
-            self.keys.iter().fold(TAKEN, |best, &key| best.max(key))
-        };
-        let index = (best != TAKEN).then_some((best & ((1 << INDEX_BITS) - 1)) as usize)?;
-        self.keys[index] = TAKEN;
-        Some(index)
-    }
-}
-
-kernel! {
-    fn highest(keys: &[i32]) -> i32 {
-        keys.iter().fold(TAKEN, |best, &key| best.max(key))
-    }
-}
-
-kernel! {
-    pub(super) fn list_noisy(position: &Position, moves: &mut MoveList) {
-        position.generate(Stage::Noisy, #[inline(always)] |mv| moves.push(mv));
-    }
-}
-
-kernel! {
-    pub(super) fn list_quiet(position: &Position, moves: &mut MoveList) {
-        position.generate(Stage::Quiet, #[inline(always)] |mv| moves.push(mv));
-    }
-}
-
-kernel! {
-    /// The quiet moves that give check.
-    pub(super) fn list_checks(position: &Position, checks: &Checks, moves: &mut MoveList) {
-        position.generate(Stage::Quiet, #[inline(always)] |mv| if checks.include(position, mv) { moves.push(mv) });
-    }
-}
-
-/// The most valuable victim first, and then the least valuable attacker.
-#[inline(always)]
-pub(super) fn capture_priority(position: &Position, mv: Move) -> i32 {
-    8 * position.gain(mv) - role_index(position.mover(mv)) as i32
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
@@ -197,13 +131,14 @@ impl Picker {
         position: &Position,
         reason: Reason,
     ) {
-        for (key, &mv) in self.queue.keys.iter_mut().zip(&self.queue.moves).skip(self.first_quiet) {
-            if *key != TAKEN && !self.spared.is_some_and(|checks| checks.include(position, mv)) {
-                *key = TAKEN;
+        self.queue.drop_from(self.first_quiet, |mv| {
+            let is_dropped = !self.spared.is_some_and(|checks| checks.include(position, mv));
+            if is_dropped {
                 searcher.stats.pruned += 1;
                 searcher.watcher.saw(&searcher.line, mv, Event::Pruned(reason));
             }
-        }
+            is_dropped
+        });
     }
 
     fn list_the_rest<W: Watcher>(
@@ -213,8 +148,7 @@ impl Picker {
         tally: &Tally,
     ) -> Result<(), Stopped> {
         let (position, selector, pruning) = (node.position, &searcher.task.selector, searcher.task.setup.pruning);
-        self.queue.keys.clear();
-        self.queue.moves.clear();
+        self.queue.clear();
         self.queue.moves.extend(self.postponed.iter().copied());
         if self.all_at_once {
             list_noisy(position, &mut self.queue.moves);
@@ -314,9 +248,16 @@ impl<W: Watcher> Searcher<'_, W> {
         moves: &[Move],
         marks: &mut MarkList,
     ) -> Result<(), Stopped> {
-        self.stats.marked_nodes += 1;
         let attacks = self.memory.frames[self.line.len()].attacks(position);
         let query = Query { position, attacks, last_move: self.line.last().copied().flatten(), moves };
-        self.marker.mark(query, Place { line: &self.line, depth, nodes: self.nodes }, marks)
+        let key = Notebook::key(query);
+        if let Some(noted) = self.memory.notebook.find(key, moves.len()) {
+            marks.extend(noted.iter().copied());
+            return Ok(());
+        }
+        self.stats.marked_nodes += 1;
+        self.marker.mark(query, Place { line: &self.line, depth, nodes: self.nodes }, marks)?;
+        self.memory.notebook.note(key, marks);
+        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use super::history::Occasion;
 use super::node::{Kind, Window};
-use super::picker::{Queue, capture_priority, list_checks, list_noisy, list_quiet};
+use super::queue::{Queue, capture_priority, list_checks, list_noisy, list_quiet};
 use super::searcher::Searcher;
 use super::table::Entry;
 use super::watch::Watcher;

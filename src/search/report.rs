@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::select::Verdict;
+use super::verdict::Verdict;
 use crate::chess::{Move, Score};
 
 /// A root move's score, and the play that justifies it.
@@ -76,13 +76,18 @@ pub(crate) struct Stats {
     pub(crate) marked_nodes: u64,
 }
 
+/// Counts are read back from files, which may be damaged. This stops where a few totals can still be added up.
+pub(crate) fn add_count(total: &mut u64, more: u64) {
+    *total = total.saturating_add(more).min(1 << 60);
+}
+
 impl AddAssign for Stats {
     fn add_assign(&mut self, other: Self) {
-        self.searched += other.searched;
-        self.reduced += other.reduced;
-        self.pruned += other.pruned;
-        self.cutoffs += other.cutoffs;
-        self.first_move_cutoffs += other.first_move_cutoffs;
-        self.marked_nodes += other.marked_nodes;
+        add_count(&mut self.searched, other.searched);
+        add_count(&mut self.reduced, other.reduced);
+        add_count(&mut self.pruned, other.pruned);
+        add_count(&mut self.cutoffs, other.cutoffs);
+        add_count(&mut self.first_move_cutoffs, other.first_move_cutoffs);
+        add_count(&mut self.marked_nodes, other.marked_nodes);
     }
 }

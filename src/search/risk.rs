@@ -3,7 +3,7 @@
 use super::node::{Kind, Node, Window};
 use super::root::Root;
 use super::searcher::Searcher;
-use super::select::Action;
+use super::verdict::Action;
 use super::watch::Watcher;
 use super::{Depth, Stopped};
 use crate::chess::{Cp, Move, Position, Score};

@@ -1,14 +1,16 @@
 //! The root: iterative deepening, aspiration windows, and the choice of a move.
 
 use super::node::{Kind, Node, Window};
-use super::picker::{Pick, capture_priority};
+use super::picker::Pick;
+use super::queue::capture_priority;
 use super::searcher::Searcher;
-use super::select::{Action, Cut, Reason, Verdict};
+use super::select::Cut;
 use super::siblings::Tally;
 use super::table::Bound;
 use super::time::Signs;
+use super::verdict::{Action, Reason, Verdict};
 use super::watch::{Event, Watcher};
-use super::{Depth, Iteration, Line, Progress, Report, Stopped};
+use super::{Depth, Iteration, Line, Progress, Report, Stopped, Treatment};
 use crate::chess::{Checks, Cp, Move, Score};
 use crate::marks::Mark;
 
@@ -77,6 +79,12 @@ impl<W: Watcher> Searcher<'_, W> {
             if self.is_main && self.has_seen_enough(&root, &iterations, found.score(), signs) {
                 break;
             }
+        }
+        // A move that takes the lead is searched in full, whatever was first thought of it.
+        for leader in
+            root.moves[..root.lines].iter_mut().filter(|leader| leader.verdict.treatment() == Treatment::Reduced)
+        {
+            leader.verdict = Verdict::search(Reason::Leads);
         }
         let fate =
             |mv: Move| root.moves.iter().find(|listed| listed.mv == mv).map(|listed| (listed.verdict, listed.score));

@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::brain::Shared;
 use super::correction::{Corrections, Likeness};
 use super::history::{Deed, History, Occasion, Quiet};
+use super::notebook::Notebook;
 use super::watch::{Event, Watcher};
 use super::{Depth, Marker, Stats, Stopped};
 use crate::chess::{AttackMap, MAX_PLY, Move, Position, Score};
@@ -58,6 +59,7 @@ pub(super) struct Memory {
 pub(super) struct Lessons {
     pub(super) history: History,
     pub(super) corrections: Corrections,
+    pub(super) notebook: Notebook,
     pub(super) frames: Vec<Frame>,
 }
 
@@ -66,6 +68,7 @@ impl Default for Lessons {
         Self {
             history: History::default(),
             corrections: Corrections::default(),
+            notebook: Notebook::default(),
             frames: (0..MAX_PLY + 2).map(|_| Frame::default()).collect(),
         }
     }

@@ -6,7 +6,8 @@ use super::history::Quiet;
 use super::node::{Kind, Node, Window};
 use super::picker::{Pick, Picker};
 use super::searcher::Searcher;
-use super::select::{Action, Candidate, Reason, Verdict};
+use super::select::Candidate;
+use super::verdict::{Action, Reason, Verdict};
 use super::watch::{Event, Watcher};
 use super::{Depth, Reduction, Stopped};
 use crate::chess::{Move, MoveList, Score};
@@ -121,7 +122,7 @@ impl<W: Watcher> Searcher<'_, W> {
                 .selector
                 .verdict(cut, Candidate { mark, history, depth: node.depth, on_pv: node.kind == Kind::Pv, is_spared })
         });
-        if !pruning.on || by_marks.action == Action::Prune || tally.is_empty() {
+        if !pruning.on || self.is_exhaustive || by_marks.action == Action::Prune || tally.is_empty() {
             return by_marks;
         }
         let trial = Trial { mv, is_noisy, is_spared, history, index: tally.seen };

@@ -2,7 +2,8 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::select::{Action, Method, Reason, Scope};
+use super::select::{Method, Scope};
+use super::verdict::{Action, Reason};
 use super::watch::Unwatched;
 use super::*;
 use crate::chess::testing::*;
@@ -130,9 +131,10 @@ fn a_mate_once_found_is_not_lost_to_a_shallower_search() {
 
 #[test]
 fn a_mate_that_pruning_hides_is_found_by_the_search_for_short_mates() {
-    let mate_in = |mate_search| {
+    let mate_in = |mate_search_after| {
         let mut rig = Rig::standard();
-        (rig.search.mate_search, rig.search.checks.spare, rig.search.checks.quiescence) = (mate_search, false, false);
+        (rig.search.mate_search_after, rig.search.checks.spare, rig.search.checks.quiescence) =
+            (mate_search_after, false, false);
         let queen_sacrifice = game("2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - - 0 1", "");
         rig.think(&queen_sacrifice, Limits::depth(4)).found.score().mate_in()
     };
@@ -143,7 +145,7 @@ fn a_mate_that_pruning_hides_is_found_by_the_search_for_short_mates() {
 fn a_long_mate_is_not_settled_for_when_there_is_one_in_two() {
     let overwhelming = game("1B1Q1R2/8/qNrn3p/2p1rp2/Rn3k1K/8/5P2/bbN4B w - - 0 1", "");
     let mut rig = Rig::standard();
-    rig.search.mate_search = i32::MAX;
+    rig.search.mate_search_after = i32::MAX;
     assert_eq!(rig.think(&overwhelming, Limits::nodes(600_000)).found.score().mate_in(), Some(2));
 }
 

@@ -22,7 +22,7 @@ params! {
         effort_weight: f64 = 1.3, 0.0..=2.0, step 0.15;
         /// How much sooner it moves for each iteration that has kept the best move, up to eight.
         steadiness_weight: f64 = 0.05, 0.0..=0.15, step 0.01;
-        /// How much longer it thinks when the score has fallen by a pawn.
+        /// How much longer it thinks, in percent, for each centipawn that the score has fallen, up to 50.
         fall_weight: f64 = 1.0, 0.0..=4.0, step 0.2;
     }
 }

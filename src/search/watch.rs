@@ -1,7 +1,7 @@
 //! Watching a search from inside. The search is generic over its watcher, so an unwatched one pays nothing.
 
 use super::Depth;
-use super::select::Reason;
+use super::verdict::Reason;
 use crate::chess::{Move, Score};
 
 /// What became of the last move of a line.

@@ -96,8 +96,8 @@ fn from_log(lines: Lines) -> Result<Vec<Replay>> {
     for record in log::records(lines) {
         match record? {
             Record::Game { .. } if games.len() > MOST_GAMES => break,
-            Record::Game { game: number, white, black, fen, opening, .. } => {
-                let mut game = Game::from_fen(&fen)?;
+            Record::Game { game: number, white, black, fen, chess960, opening, .. } => {
+                let mut game = Game::from_fen(&fen)?.in_chess960(chess960);
                 opening.iter().try_for_each(|mv| game.play(mv))?;
                 let thoughts = vec![Value::Null; opening.len()];
                 games.push((

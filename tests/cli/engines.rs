@@ -47,7 +47,7 @@ fn an_engine_that_moves_late_loses_on_time() {
 
 #[test]
 fn an_engine_that_moves_illegally_loses() {
-    assert_loses_by(&with_fake("echo bestmove a1h8", ":"), "--depth 2", "illegal move");
+    assert_loses_by(&with_fake("echo bestmove a1h8", ":"), "--depth 2", "illegal_move");
 }
 
 #[test]

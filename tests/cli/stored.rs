@@ -70,6 +70,14 @@ fn training_data_and_a_fits_checkpoint_give_the_same_player() {
 #[test]
 fn an_spsa_journal_gives_the_same_result() {
     let desk = format_1();
-    let stored: serde_json::Value = serde_json::from_str(&desk.read("spsa/result.json")).unwrap();
+    let stored: serde_json::Value = serde_json::from_str(&desk.read("spsa/results.json")).unwrap();
     assert_eq!(desk.json("tune spsa.toml --out spsa")["changes"], stored["changes"]);
+}
+
+#[test]
+fn a_study_is_known_for_another_builds_and_left_alone() {
+    let desk = format_1();
+    let before = desk.read("study/results.md");
+    desk.refuses("study --quick --out study", "a study by another build");
+    assert_eq!(desk.read("study/results.md"), before);
 }

@@ -19,7 +19,7 @@ fn number(value: &Value) -> f64 {
 /// Runs the recipe unbroken with one job, and again with three, killed each time that `file` has grown.
 fn assert_resumes(recipe: &str, file: &str, results: &[&str]) {
     let desk = with_recipe(recipe);
-    desk.ok("tune r.toml --out whole --data whole-data --jobs 1");
+    desk.ok("tune r.toml --out whole --cache whole-data --jobs 1");
     let (command, size) = ("tune r.toml --out broken --jobs 3", || {
         desk.path(&format!("broken/{file}")).metadata().map_or(0, |found| found.len())
     });
@@ -43,7 +43,7 @@ fn a_sweep_picks_the_best_point_and_checks_it_on_fresh_openings() {
     );
     let found = desk.json("tune r.toml --out run");
     assert_eq!(
-        (&found["changes"], &found["better"]),
+        (&found["changes"], &found["improved"]),
         (&json!([{"key": "select.keep", "before": 1, "after": 60}]), &json!(true))
     );
     assert!(
@@ -72,13 +72,13 @@ fn spsa_brings_back_a_deliberately_bad_parameter() {
 fn fitting_marchs_constants_frees_the_king() {
     let found = with_recipe(&format!("base = 'mab-cmgs'\nmethod = 'fit-marks'\nparameters = ['marks.values.*', {{ key = 'marks.values.king', max = 30 }}]\nfit = {{ batch = 64, learning_rate = 0.5, epochs = 2 }}\n{OWN_GAMES}")).json("tune r.toml");
     let king = found["changes"].as_array().unwrap().iter().find(|change| change["key"] == "marks.values.king").unwrap();
-    assert!(found["better"] == true && king["before"] == 1000.0 && number(&king["after"]) < 15.0, "{found}");
+    assert!(found["improved"] == true && king["before"] == 1000.0 && number(&king["after"]) < 15.0, "{found}");
 }
 
 #[test]
 fn learned_marks_fitted_from_nothing_predict_held_out_moves_and_load_as_a_player() {
     let desk = with_recipe(&format!(
-        "base = 'default,marks.weights=zero.json'\nmethod = 'fit-marks'\nfit = {{ batch = 128, epochs = 2, holdout = 0.2 }}\n{OWN_GAMES}"
+        "base = 'default,marks.weights=zero.json'\nmethod = 'fit-marks'\nfit = {{ batch = 128, epochs = 2, held_out = 0.2 }}\n{OWN_GAMES}"
     ));
     desk.write("zero.json", r#"{"format": 1, "kind": "marks", "arrays": {}}"#);
     let held_out = &desk.json("tune r.toml --out run")["held_out"];
@@ -102,7 +102,7 @@ fn the_evaluation_learns_from_each_kind_of_label_and_moves_only_the_chosen_weigh
         );
         desk.write("zero.json", r#"{"format": 1, "kind": "eval", "arrays": {}}"#)
             .write("d.epd", format!("{} {}\n{} {}\n", fens[0], labels[0], fens[1], labels[1]).repeat(50));
-        assert_eq!(desk.json("tune r.toml --out run")["better"], true, "{labels:?}");
+        assert_eq!(desk.json("tune r.toml --out run")["improved"], true, "{labels:?}");
         let arrays = &serde_json::from_str::<Value>(&desk.read("run/eval.json")).unwrap()["arrays"];
         assert!(number(&arrays["material"][3]) > 200.0 && arrays["tempo"] == json!([0, 0]), "{}", arrays["material"]);
     }
@@ -111,7 +111,7 @@ fn the_evaluation_learns_from_each_kind_of_label_and_moves_only_the_chosen_weigh
 #[test]
 fn marks_are_fitted_to_a_pgn_with_whole_games_held_out() {
     let desk = with_recipe(
-        "base = 'default'\nmethod = 'fit-marks'\nfit = { epochs = 1, holdout = 0.3 }\n[[data]]\nfile = 'games.pgn'",
+        "base = 'default'\nmethod = 'fit-marks'\nfit = { epochs = 1, held_out = 0.3 }\n[[data]]\nfile = 'games.pgn'",
     );
     desk.write("games.pgn", "1. e4 e5 2. Nf3 Nc6 3. Bb5 *\n\n".repeat(40));
     let held_out = &desk.json("tune r.toml")["held_out"];
@@ -133,9 +133,12 @@ fn generated_data_is_small_and_is_used_again() {
 
 #[test]
 fn killed_tuning_resumes_to_the_result_of_an_unbroken_run() {
-    let games = "[games]\nlimit = 'nodes=200'\npairs = 20\nbatch = 6\n[check]\npairs = 2";
+    let games = "[games]\nlimit = 'nodes=200'\npairs = 20\n[check]\npairs = 2";
     assert_resumes(
-        &format!("base = 'agent-pruned'\nmethod = 'spsa'\nparameters = ['select.*']\n{games}"),
+        &format!(
+            "base = 'agent-pruned'\nmethod = 'spsa'\nparameters = ['select.*']\n{}",
+            games.replace("[check]", "batch = 6\n[check]")
+        ),
         "spsa.jsonl",
         &["player.toml", "paths.csv"],
     );

@@ -14,7 +14,7 @@ fn an_audit_names_the_lost_move_its_piece_and_the_terms_to_blame() {
     desk.ok(&format!("selfplay --white {NARROW} --black full-width --depth 2 --fen '{MISSED_MATE}' --log game.jsonl"));
     let found = &desk.json("audit game.jsonl --depth 3")["findings"][0];
     assert_eq!(
-        (&found["ply"], &found["better"], &found["piece"]),
+        (&found["ply"], &found["better_san"], &found["piece"]),
         (&json!(1), &json!("Rd8#"), &json!("white-rook-d1"))
     );
     assert_eq!(
@@ -61,6 +61,16 @@ fn following_a_line_does_not_change_the_search() {
 }
 
 #[test]
+fn the_move_that_is_played_is_never_called_reduced() {
+    let desk = Desk::new();
+    desk.ok("selfplay --white agent-pruned --black agent-pruned --nodes 2000 --log game.jsonl");
+    for record in desk.json_lines("game.jsonl").iter().filter(|record| record["event"] == "move") {
+        let played = record["moves"].as_array().unwrap().iter().find(|marked| marked["uci"] == record["uci"]).unwrap();
+        assert_eq!(played["verdict"], "searched", "{}", record["ply"]);
+    }
+}
+
+#[test]
 fn a_suite_counts_solutions_points_ranks_and_pruned_best_moves() {
     let desk = Desk::new();
     desk.write(
@@ -70,7 +80,7 @@ fn a_suite_counts_solutions_points_ranks_and_pruned_best_moves() {
     let found = desk.json(&format!("suite two.epd --player {NARROW} --player full-width --depth 3"));
     let [narrow, wide] = [0, 1].map(|player| &found["results"][player]);
     assert_eq!(
-        [&narrow["positions"], &narrow["solved"], &narrow["points"], &wide["solved"], &wide["points"]],
+        [&narrow["positions"], &narrow["solved"], &narrow["sts_points"], &wide["solved"], &wide["sts_points"]],
         [2, 0, 3, 2, 10]
     );
     assert_eq!(
@@ -81,6 +91,17 @@ fn a_suite_counts_solutions_points_ranks_and_pruned_best_moves() {
     assert!(desk.ok(&format!("suite two.epd --player {NARROW} --depth 3")).out.contains("missed mate; two.epd"));
     let command = narrow["pruned"][0]["command"].as_str().unwrap().strip_prefix("marchant ").unwrap();
     assert!(desk.ok(command).out.lines().any(|line| line.contains("Rd8#") && line.ends_with("pruned")));
+}
+
+#[test]
+fn the_command_for_a_pruned_move_of_a_game_shows_the_same_marks() {
+    let desk = Desk::new();
+    desk.write("game.pgn", "1. e4 d5 2. a3 dxe4 3. h3 *");
+    let found = desk.json("suite game.pgn --player level-3 --depth 1");
+    let lost = found["results"][0]["pruned"].as_array().unwrap().last().unwrap();
+    let shown = desk.json(lost["command"].as_str().unwrap().strip_prefix("marchant ").unwrap());
+    let marked = shown["moves"].as_array().unwrap().iter().find(|marked| marked["san"] == "h3").unwrap();
+    assert!(marked["rank"] == lost["rank"] && lost["command"].as_str().unwrap().ends_with("--moves d5e4"));
 }
 
 #[test]
@@ -103,7 +124,7 @@ fn every_public_suite_and_book_reads_whole() {
     ] {
         let found = &json(&format!("suite '{}.epd' --player march,search.hash=1", data(file).display()))["results"][0];
         assert_eq!(
-            (&found["positions"], &found["max_points"]),
+            (&found["positions"], &found["sts_max_points"]),
             (&json!(count), &json!(if count == 1500 { 15_000 } else { 0 })),
             "{file}"
         );

@@ -32,7 +32,7 @@ pub(crate) struct Speed {
     pub(crate) consultations: u64,
     /// The time outside the search proper: in rounds of messages, the root's too.
     pub(crate) actors_ms: f64,
-    /// The fewest in any one search.
+    /// The fewest consultations in any one search.
     pub(crate) fewest_consultations: Option<u64>,
 }
 

@@ -76,7 +76,7 @@ impl RunFolder {
     pub(super) fn save_manifest(&self) -> Result<()> {
         let json = serde_json::to_string_pretty(&self.manifest)
             .map_err(|cause| Error::Input(format!("this run cannot be recorded: {cause}")))?;
-        output::replace(&self.path.join(MANIFEST), |file| file.write(&(json + "\n")))
+        output::replace_with(&self.path.join(MANIFEST), &(json + "\n"))
     }
 
     pub(super) fn open_journal(&self, mut take: impl FnMut(Entry)) -> Result<Journal> {

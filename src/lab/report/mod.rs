@@ -7,6 +7,7 @@ mod sources;
 mod spreadsheet;
 mod summary;
 mod tally;
+mod words;
 
 use std::path::Path;
 
@@ -47,8 +48,5 @@ pub(crate) fn write(summary: &Summary, folder: &Path) -> Result<()> {
         figures::depth(summary).into_string(),
         figures::kept(summary).into_string(),
     ];
-    FILES
-        .iter()
-        .zip(contents)
-        .try_for_each(|(name, text)| output::replace(&folder.join(name), |file| file.write(&text)))
+    FILES.iter().zip(contents).try_for_each(|(name, text)| output::replace_with(&folder.join(name), &text))
 }

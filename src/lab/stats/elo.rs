@@ -5,7 +5,7 @@ use std::f64::consts::{LN_10, SQRT_2};
 use serde::Serialize;
 
 /// The normal quantile of a two-sided 95% interval.
-pub(super) const Z: f64 = 1.959_964;
+pub(crate) const Z: f64 = 1.959_964;
 /// Turns a score's distance from a half, in standard deviations of one game, into normalised Elo.
 pub(super) const NORMALISED: f64 = 800.0 / LN_10;
 

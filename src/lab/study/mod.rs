@@ -7,10 +7,13 @@ mod runner;
 use std::path::{Path, PathBuf};
 
 use runner::Runner;
+use serde_json::json;
 
-use super::{Cancel, output};
-use crate::error::Result;
+use super::{Cancel, machine, output, suite};
+use crate::error::{Error, Result, refuse};
+use crate::formats;
 
+const FORMAT: u32 = 1;
 pub(crate) const QUESTIONS: usize = 7;
 
 pub(crate) struct Study {
@@ -27,9 +30,10 @@ pub(crate) struct Study {
 impl Study {
     /// Gives the path of the results. `announce` hears of each command before it runs.
     pub(crate) fn run(&self, cancel: &Cancel, is_quiet: bool, announce: &dyn Fn(&str)) -> Result<PathBuf> {
-        let games = self.games.as_deref().map(questions::game_files).transpose()?.unwrap_or_default();
+        let games = self.games.as_deref().map(game_files).transpose()?.unwrap_or_default();
         let mut runner = Runner::new(self, cancel, is_quiet, announce)?;
-        let mut page = format!("# Results\n\nMarchant {} on {}.\n", env!("CARGO_PKG_VERSION"), super::machine::cpu());
+        let (version, cpu, path) = (env!("CARGO_PKG_VERSION"), machine::cpu(), self.folder.join("results.md"));
+        let mut page = format!("# Results\n\nMarchant {version} on {cpu}.\n");
         let mut all = Vec::new();
         for (number, (question, answer)) in
             (1..).zip(questions::ALL).filter(|(number, _)| self.questions.contains(number))
@@ -40,18 +44,39 @@ impl Study {
                 page += "\nThis needs `--human-games`.\n";
             }
             for figure in figures {
-                write(&self.folder.join(figure.file_name()), &figure.plot())?;
+                output::replace_with(&self.folder.join(figure.file_name()), &figure.plot())?;
                 page += &figure.markdown();
                 all.push(figure);
             }
             page += &format!("\n```sh\n{}\n```\n", runner.take_commands().join("\n"));
+            let results = json!({ "version": version, "cpu": cpu, "quick": self.is_quick, "figures": all });
+            output::replace_with(&self.folder.join("results.json"), &formats::versioned_line(&results, FORMAT))?;
+            output::replace_with(&path, &page)?;
         }
-        write(&self.folder.join("results.json"), &(serde_json::json!({ "figures": all }).to_string() + "\n"))?;
-        let path = self.folder.join("results.md");
-        write(&path, &page).map(|()| path)
+        Ok(path)
     }
 }
 
-fn write(path: &Path, text: &str) -> Result<()> {
-    output::replace(path, |file| file.write(text))
+/// The file itself, or the four largest PGN files under a folder.
+fn game_files(path: &Path) -> Result<Vec<PathBuf>> {
+    let (mut files, mut pending) = (Vec::new(), vec![(std::path::absolute(path).map_err(Error::reading(path))?, 0)]);
+    while let Some((path, depth)) = pending.pop() {
+        let found = path.metadata().map_err(Error::reading(&path))?;
+        if found.is_dir() && depth < 4 {
+            pending.extend(
+                path.read_dir().map_err(Error::reading(&path))?.flatten().map(|entry| (entry.path(), depth + 1)),
+            );
+        } else if depth == 0
+            || path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains(".pgn"))
+        {
+            files.push((std::cmp::Reverse(found.len()), path));
+        }
+    }
+    if files.is_empty() {
+        refuse!("there is no PGN file in {}", path.display());
+    }
+    files.sort();
+    // A bad file is found now, and not after hours of games.
+    let checked = |(_, path): (_, PathBuf)| suite::count(&path, questions::HUMAN_POSITIONS).map(|_| path);
+    files.into_iter().take(4).map(checked).collect()
 }

@@ -1,14 +1,14 @@
 //! The paper's open questions, and the experiments that answer them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 
 use super::figure::Figure;
 use super::runner::Runner;
 use crate::chess::{Role, role_name};
-use crate::error::{Error, Result, refuse};
-use crate::lab::{Limit, external};
+use crate::error::{Error, Result};
+use crate::lab::{Limit, external, stats};
 
 type Experiment = fn(&mut Runner<'_>, &[PathBuf]) -> Result<Vec<Figure>>;
 
@@ -31,6 +31,8 @@ const FIVE_TIMES: Pace = ["tc=5+0.05", "movetime=10"];
 /// Toga keeps a second of any clock in hand, so other engines are met at a fixed time a move.
 const MOVE_TIME: Pace = ["movetime=25", "movetime=5"];
 
+pub(super) const HUMAN_POSITIONS: usize = 10_000;
+
 const TUNED: &str = "tuned-march/player.toml";
 
 impl Runner<'_> {
@@ -42,12 +44,12 @@ impl Runner<'_> {
         self.limit(pace).parse().map(Limit::in_words)
     }
 
-    /// Plays a match. Gives the first player's result, and the run's folder.
+    /// Plays a match. Gives its report, and the run's folder.
     fn play(&mut self, [first, second]: [&str; 2], pace: Pace, pairs: u32) -> Result<(Value, String)> {
         let (limit, pairs) =
             (format!("--{}", self.limit(pace)), if self.study.is_quick { 2 } else { pairs }.to_string());
         let words = ["compare", first, second, &limit, "--pairs", &pairs];
-        Ok((self.ask(&words)?["results"][0].take(), Self::folder_of(&words)))
+        Ok((self.ask(&words)?, Self::folder_of(&words)))
     }
 
     /// Each labelled player against one opponent.
@@ -126,7 +128,11 @@ fn credit(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
     for [with_marks, without] in &sides[..2] {
         let players =
             parts.map(|(label, overrides)| (label, format!("{with_marks},select.threats.on=false{overrides}")));
-        let players = [&[("Learned marks, in full", with_marks.to_string())], &players[..]].concat();
+        let mut players = [&[("Learned marks, in full", with_marks.to_string())], &players[..]].concat();
+        // Only `conventional` has margins of its own.
+        players.extend(
+            (*with_marks == "default").then(|| ("No marks, same margins", "default,select.scope=none".to_owned())),
+        );
         figures.push(runner.gauntlet(&format!("parts-of-{with_marks}"), without, &players, TIME, 50)?);
     }
     Ok(figures)
@@ -196,11 +202,13 @@ fn ratings(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
             .inspect(|program| tracing::warn!("{program} is not installed, and is left out of the rating list"))
             .is_none()
     };
-    let players: Vec<&str> = LADDER.into_iter().filter(is_at_hand).collect();
-    let mut folders = Vec::new();
+    let (players, missing): (Vec<&str>, Vec<&str>) = LADDER.into_iter().partition(is_at_hand);
+    let (mut folders, mut notes) = (Vec::new(), Vec::new());
     for (index, weaker) in players.iter().enumerate() {
         for stronger in players.iter().skip(index + 1).take(if runner.study.is_quick { 1 } else { 2 }) {
-            folders.push(runner.play([stronger, weaker], MOVE_TIME, 20)?.1);
+            let (report, folder) = runner.play([stronger, weaker], MOVE_TIME, 20)?;
+            folders.push(folder);
+            notes.extend(Figure::forfeits(&report));
         }
     }
     let mut report =
@@ -212,7 +220,13 @@ fn ratings(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
     let mut figure = Figure::new(
         "ratings",
         format!("Ratings with random at 0, at {}", runner.in_words(MOVE_TIME)?),
-        "Elo, with the 95% interval against its own opponents",
+        "Elo, with its 95% interval against its own opponents",
+    );
+    figure.notes = notes;
+    figure.notes.extend(missing.iter().map(|spec| format!("`{spec}` is not installed.")));
+    figure.notes.push(
+        "Each player met only its neighbours, so errors add up along the list, and a gap between two that never shared a point is a guess."
+            .to_owned(),
     );
     for player in &rated {
         let error = player["rating_error"].as_f64().unwrap_or_default();
@@ -224,28 +238,6 @@ fn ratings(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
         );
     }
     Ok(vec![figure])
-}
-
-/// The file itself, or the four largest PGN files under a folder.
-pub(super) fn game_files(path: &Path) -> Result<Vec<PathBuf>> {
-    let (mut files, mut pending) = (Vec::new(), vec![(std::path::absolute(path).map_err(Error::reading(path))?, 0)]);
-    while let Some((path, depth)) = pending.pop() {
-        let found = path.metadata().map_err(Error::reading(&path))?;
-        if found.is_dir() && depth < 4 {
-            pending.extend(
-                path.read_dir().map_err(Error::reading(&path))?.flatten().map(|entry| (entry.path(), depth + 1)),
-            );
-        } else if depth == 0
-            || path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains(".pgn"))
-        {
-            files.push((std::cmp::Reverse(found.len()), path));
-        }
-    }
-    if files.is_empty() {
-        refuse!("there is no PGN file in {}", path.display());
-    }
-    files.sort();
-    Ok(files.into_iter().take(4).map(|(_, path)| path).collect())
 }
 
 fn people(runner: &mut Runner<'_>, files: &[PathBuf]) -> Result<Vec<Figure>> {
@@ -261,15 +253,13 @@ fn people(runner: &mut Runner<'_>, files: &[PathBuf]) -> Result<Vec<Figure>> {
         ("learned", "default"),
     ];
     let players = rules.map(|(_, spec)| format!("--player={spec},select.scope=none,search.hash=1"));
-    let positions = if runner.study.is_quick { "300" } else { "10000" };
-    let mut figure = Figure::new(
-        "people",
-        "The move played is among the top 3 marks",
-        "% of positions, with the 95% interval if they were independent",
-    );
+    let positions = if runner.study.is_quick { 300 } else { HUMAN_POSITIONS }.to_string();
+    let mut figure =
+        Figure::new("people", "The move played is among the top 3 marks", "% of positions, with its 95% interval");
+    figure.notes.push("The intervals take the positions as independent, which those of one game are not.".to_owned());
     for file in files {
         let (path, name) = (file.to_string_lossy(), file.file_stem().unwrap_or_default().to_string_lossy());
-        let words = ["suite", &path, "--nodes=1", "--positions", positions]
+        let words = ["suite", &path, "--nodes=1", "--positions", &positions]
             .into_iter()
             .chain(players.iter().map(String::as_str));
         let found = runner.ask(&words.collect::<Vec<_>>())?;
@@ -277,7 +267,7 @@ fn people(runner: &mut Runner<'_>, files: &[PathBuf]) -> Result<Vec<Figure>> {
             let result = &found["results"][index];
             let [first, three, ten] =
                 ["1", "3", "10"].map(|places| 100.0 * result["top"][places].as_f64().unwrap_or_default());
-            let error = 1.96 * (three * (100.0 - three) / result["positions"].as_f64().unwrap_or(1.0)).sqrt();
+            let error = stats::Z * (three * (100.0 - three) / result["positions"].as_f64().unwrap_or(1.0)).sqrt();
             figure.add(
                 format!("{name}: {rule}"),
                 three,

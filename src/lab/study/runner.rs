@@ -1,37 +1,71 @@
 //! Running one of Marchant's commands, unless its answer is already in the study's folder.
 
 use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Study;
+use super::{FORMAT, Study};
 use crate::error::{Error, Result, refuse};
 use crate::formats::shell::quoted;
 use crate::formats::{self, digest, text};
 use crate::lab::{Cancel, output};
 
-const FORMAT: u32 = 1;
 const ANSWERS: &str = "answers";
+const MANIFEST: &str = "study.json";
+
+/// What makes a folder a study's.
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    /// The hash of the binary that gives every answer.
+    binary: String,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Answer {
     command: String,
-    /// The hash of the binary that gave it.
-    binary: String,
     answer: Value,
 }
 
 pub(super) struct Runner<'a> {
     pub(super) study: &'a Study,
-    binary: String,
+    program: PathBuf,
+    built: Option<SystemTime>,
     cancel: &'a Cancel,
     is_quiet: bool,
     announce: &'a dyn Fn(&str),
     /// Those that the current question has used.
     commands: Vec<String>,
     _lock: File,
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|found| found.modified()).ok()
+}
+
+/// Makes a new or empty folder this binary's study, and refuses any other that is not already.
+fn claim(folder: &Path, binary: String) -> Result<File> {
+    let path = folder.join(MANIFEST);
+    if path.exists() {
+        let earlier: Manifest = formats::parse_versioned(&text::read_own(&path)?, "a study's manifest", FORMAT)
+            .map_err(|cause| cause.at(path.display()))?;
+        if earlier.binary != binary {
+            refuse!(
+                "{} holds a study by another build of Marchant; choose another folder with --out",
+                folder.display()
+            );
+        }
+    } else if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        refuse!("{} holds something other than a study; choose another folder with --out", folder.display());
+    } else {
+        output::replace_with(&path, &formats::versioned_line(&Manifest { binary }, FORMAT))?;
+    }
+    let answers = folder.join(ANSWERS);
+    fs::create_dir_all(&answers).map_err(Error::writing(&answers))?;
+    output::lock(&path)
 }
 
 impl<'a> Runner<'a> {
@@ -41,21 +75,9 @@ impl<'a> Runner<'a> {
         is_quiet: bool,
         announce: &'a dyn Fn(&str),
     ) -> Result<Self> {
-        let answers = study.folder.join(ANSWERS);
-        if !answers.is_dir() && fs::read_dir(&study.folder).is_ok_and(|mut entries| entries.next().is_some()) {
-            refuse!("{} holds something other than a study; choose another folder with --out", study.folder.display());
-        }
-        fs::create_dir_all(&answers).map_err(Error::writing(&answers))?;
-        let binary = digest::of_file(&std::env::current_exe().map_err(Error::failed)?)?;
-        Ok(Self {
-            study,
-            binary,
-            cancel,
-            is_quiet,
-            announce,
-            commands: Vec::new(),
-            _lock: output::lock(&answers.join("lock"))?,
-        })
+        let program = std::env::current_exe().map_err(Error::failed)?;
+        let (built, _lock) = (modified(&program), claim(&study.folder, digest::of_file(&program)?)?);
+        Ok(Self { study, program, built, cancel, is_quiet, announce, commands: Vec::new(), _lock })
     }
 
     pub(super) fn take_commands(&mut self) -> Vec<String> {
@@ -78,24 +100,27 @@ impl<'a> Runner<'a> {
         if path.exists() {
             let stored: Answer = formats::parse_versioned(&text::read_own(&path)?, "an answer of a study", FORMAT)
                 .map_err(|cause| cause.at(path.display()))?;
-            if stored.binary != self.binary {
-                refuse!(
-                    "{} holds a study by another build of Marchant; choose another folder with --out",
-                    self.study.folder.display()
-                );
-            }
             return Ok(stored.answer);
         }
         self.cancel.check()?;
         (self.announce)(&command);
-        let mut child = Command::new(std::env::current_exe().map_err(Error::failed)?);
-        child.args(&words).arg("--json").args(self.is_quiet.then_some("--quiet"));
+        let stored = Answer { answer: self.run(&words, &command, &path.with_extension("printed"))?, command };
+        output::replace_with(&path, &formats::versioned_line(&stored, FORMAT))?;
+        Ok(stored.answer)
+    }
+
+    /// What it prints goes to the file `printed`, so that there is no pipe to drain while waiting.
+    fn run(&self, words: &[&str], command: &str, printed: &Path) -> Result<Value> {
+        if modified(&self.program) != self.built {
+            refuse!("{} has changed during the study, which only the same build can resume", self.program.display());
+        }
+        let mut child = Command::new(&self.program);
+        child.args(words).arg("--json").args(self.is_quiet.then_some("--quiet"));
+        child.args((words[0] == "report").then_some("--overwrite"));
         if ["compare", "tune", "suite"].contains(&words[0]) {
             child.arg("--jobs").arg(self.study.jobs.to_string());
         }
-        // What it prints goes to a file, so that there is no pipe to drain while waiting.
-        let printed = path.with_extension("printed");
-        let file = File::create(&printed).map_err(Error::writing(&printed))?;
+        let file = File::create(printed).map_err(Error::writing(printed))?;
         let mut child =
             child.current_dir(&self.study.folder).stdin(Stdio::null()).stdout(file).spawn().map_err(Error::failed)?;
         let status = loop {
@@ -106,20 +131,13 @@ impl<'a> Runner<'a> {
                 None => std::thread::sleep(Cancel::POLL),
             }
         };
-        let answer = text::read_own(&printed)?;
-        fs::remove_file(&printed).map_err(Error::writing(&printed))?;
+        let answer = text::read_own(printed)?;
+        fs::remove_file(printed).map_err(Error::writing(printed))?;
         match status.code() {
-            Some(0) => {}
-            Some(130) | None => return Err(Error::Interrupted),
+            Some(0) => serde_json::from_str(&answer).map_err(Error::failed),
+            code if code == Some(130) || self.cancel.is_raised() => Err(Error::Interrupted),
             Some(2) => refuse!("the study cannot run `{command}`"),
-            Some(_) => return Err(Error::Failed(format!("`{command}` failed"))),
+            _ => Err(Error::Failed(format!("`{command}` failed: {status}"))),
         }
-        let stored = Answer {
-            command,
-            binary: self.binary.clone(),
-            answer: serde_json::from_str(&answer).map_err(Error::failed)?,
-        };
-        super::write(&path, &formats::versioned_line(&stored, FORMAT))?;
-        Ok(stored.answer)
     }
 }

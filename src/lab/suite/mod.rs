@@ -36,7 +36,7 @@ fn problems(path: &Path, most: usize, skipped: &mut u64) -> Result<impl Iterator
     Ok(positions::read(path)?.flat_map(unpack).take(most))
 }
 
-/// How many positions a file holds. This reads all of it, so a bad line is refused before any search.
+/// How many positions will be used. This reads them all, so a bad line is refused before any search.
 pub(crate) fn count(path: &Path, most: usize) -> Result<u64> {
     text::check_rereadable(path)?;
     let (mut positions, mut over, mut open, mut skipped) = (0, 0, 0, 0);

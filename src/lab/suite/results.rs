@@ -77,8 +77,8 @@ pub(crate) struct PlayerResults {
     pub(crate) player: String,
     pub(crate) positions: u64,
     pub(crate) solved: u64,
-    pub(crate) points: u64,
-    pub(crate) max_points: u64,
+    pub(crate) sts_points: u64,
+    pub(crate) sts_max_points: u64,
     /// Of the problems that give a distance to mate, those where the score showed it.
     pub(crate) mates: u64,
     pub(crate) mates_found: u64,
@@ -101,7 +101,7 @@ pub(crate) struct PlayerResults {
 pub(crate) struct Pruned {
     pub(crate) id: String,
     pub(crate) fen: String,
-    pub(crate) best: Vec<String>,
+    pub(crate) best_san: Vec<String>,
     pub(crate) rank: usize,
     /// The command that shows why.
     pub(crate) command: String,
@@ -181,8 +181,8 @@ impl PlayerResults {
         } else if problem.has_answer() {
             self.missed.push(problem.id.clone());
         }
-        self.points += problem.points.iter().find(|(mv, _)| *mv == attempt.mv).map_or(0, |(_, points)| *points);
-        self.max_points += problem.points.iter().map(|(_, points)| *points).max().unwrap_or(0);
+        self.sts_points += problem.points.iter().find(|(mv, _)| *mv == attempt.mv).map_or(0, |(_, points)| *points);
+        self.sts_max_points += problem.points.iter().map(|(_, points)| *points).max().unwrap_or(0);
         self.mates += u64::from(problem.mate.is_some());
         self.mates_found += u64::from(problem.is_mated_by(attempt.score));
         self.depth += f64::from(attempt.total.depth);
@@ -192,9 +192,12 @@ impl PlayerResults {
         self.ranked = (self.ranked.0 + 1, std::array::from_fn(|index| self.ranked.1[index] + standing.chances[index]));
         if standing.all_pruned {
             let fen = fen::write(problem.game.position());
-            let command = format!("marchant explain --player {} --fen {}", quoted(spec), quoted(&fen));
-            let best = problem.best.iter().map(|&mv| notation::san(problem.game.position(), mv)).collect();
-            self.pruned.push(Pruned { id: problem.id.clone(), fen, best, rank: standing.rank, command });
+            let start = quoted(&fen::write(problem.game.start())).to_string();
+            let last = problem.game.moves().last().map(|&mv| format!(" --moves {}", problem.game.uci(mv)));
+            let command =
+                format!("marchant explain --player {} --fen {start}{}", quoted(spec), last.unwrap_or_default());
+            let best_san = problem.best.iter().map(|&mv| notation::san(problem.game.position(), mv)).collect();
+            self.pruned.push(Pruned { id: problem.id.clone(), fen, best_san, rank: standing.rank, command });
         }
     }
 }

@@ -15,7 +15,7 @@ const FORMAT: u32 = 1;
 const MANIFEST: &str = "tuning.json";
 const PLAYER: &str = "player.toml";
 const RECIPE: &str = "recipe.used.toml";
-const REPORTS: [&str; 3] = ["report.html", "result.json", "paths.csv"];
+const REPORTS: [&str; 3] = ["report.html", "results.json", "paths.csv"];
 /// What the methods and the player's weights add.
 const OTHERS: [&str; 6] = ["marks.json", "eval.json", "checkpoint.json", "spsa.jsonl", "sweep", "check"];
 
@@ -54,7 +54,7 @@ impl Folder {
             }
             let fresh =
                 Manifest { version: compare::Manifest::VERSION.to_owned(), cpu: machine::cpu(), recipe: identity };
-            output::replace(&manifest, |file| file.write(&formats::versioned_line(&fresh, FORMAT)))?;
+            output::replace_with(&manifest, &formats::versioned_line(&fresh, FORMAT))?;
         }
         let folder = Self { path: path.to_owned(), _lock: output::lock(&manifest)? };
         if !folder.file(RECIPE).exists() {
@@ -72,11 +72,11 @@ impl Folder {
     }
 
     pub(super) fn write(&self, name: &str, text: &str) -> Result<()> {
-        output::replace(&self.file(name), |file| file.write(text))
+        output::replace_with(&self.file(name), text)
     }
 
-    /// Writes the player in full, with its weights beside it, and reads it back. One that is already
-    /// there is left alone, since its owner may have edited it.
+    /// Writes the player in full, with its weights beside it. One that is already there
+    /// is left alone, since its owner may have edited it.
     pub(super) fn save_player(&self, recipe: &Recipe, tuned: &Tuned) -> Result<Player> {
         let mut player = recipe.base.with(&tuned.settings)?;
         player.name.clone_from(&recipe.name);

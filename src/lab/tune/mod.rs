@@ -11,6 +11,7 @@ pub(crate) mod recipes;
 mod selection;
 mod spsa;
 mod sweep;
+mod tables;
 
 use std::path::{Path, PathBuf};
 

@@ -1,5 +1,6 @@
 //! What a tuning run found, and whether that is any better than what it began with.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -34,7 +35,8 @@ pub(super) struct Path {
 
 #[derive(Debug, Serialize)]
 pub(crate) struct SweepPoint {
-    pub(crate) settings: String,
+    pub(crate) name: String,
+    pub(super) settings: BTreeMap<String, Value>,
     /// From the point's side.
     #[serde(flatten)]
     pub(crate) estimate: crate::lab::stats::Estimate,
@@ -97,10 +99,10 @@ impl Change {
 #[derive(Serialize)]
 pub(crate) struct Outcome {
     /// Whether it got better, in a sentence.
-    pub(crate) verdict: String,
+    pub(crate) summary: String,
     /// `None` if the check cannot tell.
-    pub(crate) better: Option<bool>,
-    /// What the verdict rests on, a sentence each.
+    pub(crate) improved: Option<bool>,
+    /// What that rests on, a sentence each.
     pub(crate) evidence: Vec<String>,
     pub(crate) player: PathBuf,
     pub(crate) base: String,
@@ -127,7 +129,7 @@ impl Outcome {
             check.as_ref().map(|result| result.estimate.is_stronger()),
             held_out.as_ref().and_then(HeldOut::is_better),
         );
-        let verdict = match (by_match, by_data) {
+        let summary = match (by_match, by_data) {
             (Some(Some(true)), _) => format!("It got better: {name} beats {base}."),
             (Some(Some(false)), _) => format!("It got worse: {name} loses to {base}."),
             (Some(None), Some(true)) => format!(
@@ -156,8 +158,8 @@ impl Outcome {
             .map(|(key, after)| Change { before: before(&key), start: start(&key), key, after })
             .collect();
         Self {
-            verdict,
-            better: by_match.unwrap_or(by_data),
+            summary,
+            improved: by_match.unwrap_or(by_data),
             evidence,
             player,
             base,
@@ -173,7 +175,7 @@ impl Outcome {
     }
 
     pub(super) fn paths_as_csv(&self) -> String {
-        let mut sheet = Sheet::new(&["key", self.unit, "value"]);
+        let mut sheet = Sheet::new(&["key", "step", "value"]);
         for path in &self.paths {
             path.points.iter().for_each(|&(step, value)| {
                 sheet.row([sheet::text(&path.key), step.to_string(), sheet::number(Some(value))])

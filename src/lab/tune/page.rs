@@ -24,7 +24,7 @@ pub(super) fn render(outcome: &Outcome) -> String {
     });
     let body = html! {
         div.kicker { "Marchant tuning report: " (outcome.method) }
-        h1 { (outcome.verdict) }
+        h1 { (outcome.summary) }
         @for sentence in &outcome.evidence { p { (sentence) } }
         @if !outcome.charts.is_empty() {
             h2 { "Progress" }
@@ -32,7 +32,7 @@ pub(super) fn render(outcome: &Outcome) -> String {
         }
         @if !outcome.sweep.is_empty() {
             p { "The best point of a sweep looks better than it is, because it was picked for its result. The closing match is the fair measure." }
-            (table(["point", "Elo"], outcome.sweep.iter().map(|point| vec![point.settings.clone(), point.estimate.in_words()])))
+            (table(["point", "Elo"], outcome.sweep.iter().map(|point| vec![point.name.clone(), point.estimate.in_words()])))
         }
         h2 { "Before and after" }
         @if outcome.changes.is_empty() {
@@ -45,5 +45,5 @@ pub(super) fn render(outcome: &Outcome) -> String {
             div.small { (html::figures(paths)) }
         }
     };
-    html::document(&outcome.verdict, &body)
+    html::document(&outcome.summary, &body)
 }

@@ -1,20 +1,19 @@
 //! A recipe: whom to tune, in which parameters, by what method and for how long.
 
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 use toml::Spanned;
 
 use super::data::Source;
 use super::recipes;
 use super::selection::{Choice, Selection};
+use super::tables::{self, Check, Fit, Games};
 use crate::config::{Entrant, Player, checked_name};
 use crate::error::{Error, Result, excerpt, nearest, refuse};
 use crate::formats::{self, digest, text};
-use crate::lab::Limit;
-use crate::lab::compare::{Contestant, Manifest, OpeningSource};
+use crate::lab::compare::{Contestant, OpeningSource};
 use crate::params::choice;
 
 const FORMAT: u32 = 1;
@@ -48,68 +47,6 @@ struct Written {
     check: Option<Spanned<Check>>,
 }
 
-/// The games of a sweep or of SPSA.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Games {
-    pub(super) limit: Limit,
-    /// For each point of a sweep, or in all for SPSA.
-    pub(super) pairs: u64,
-    pub(super) openings: Option<PathBuf>,
-    /// Sweep: whom each point plays, if not the base.
-    pub(super) opponent: Option<String>,
-    /// SPSA: pairs that are played from the same values, and so can run at once.
-    pub(super) batch: u64,
-    /// SPSA: the final learning rate.
-    pub(super) r_end: f64,
-}
-
-impl Default for Games {
-    fn default() -> Self {
-        Self { limit: Limit::Nodes(10_000), pairs: 100, openings: None, opponent: None, batch: 32, r_end: 0.002 }
-    }
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Fit {
-    pub(super) epochs: u32,
-    pub(super) batch: usize,
-    /// The largest change in one batch, as a share of a parameter's step.
-    pub(super) learning_rate: f64,
-    /// How strongly a weight that the data says little about is pulled to zero.
-    pub(super) decay: f64,
-    /// The share of the games that are kept out of the fit, to check it.
-    pub(super) holdout: f64,
-    /// Evaluation: how much a game's result counts against the search's score.
-    pub(super) result_weight: f64,
-    /// Start the weights from nothing, and not from the base's.
-    pub(super) from_zero: bool,
-}
-
-impl Default for Fit {
-    fn default() -> Self {
-        Self {
-            epochs: 8,
-            batch: 4096,
-            learning_rate: 0.2,
-            decay: 1.0,
-            holdout: 0.05,
-            result_weight: 0.2,
-            from_zero: false,
-        }
-    }
-}
-
-/// The closing match against the base.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Check {
-    pub(super) limit: Option<Limit>,
-    pub(super) pairs: Option<u64>,
-    pub(super) openings: Option<PathBuf>,
-}
-
 #[derive(Debug)]
 pub(crate) struct Recipe {
     /// The tuned player's.
@@ -124,13 +61,6 @@ pub(crate) struct Recipe {
     pub(super) fit: Fit,
     pub(super) data: Vec<Source>,
     pub(super) check: Check,
-}
-
-pub(super) fn within<T: PartialOrd + std::fmt::Display>(key: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
-    if !range.contains(&value) {
-        refuse!("`{key}` must be from {} to {}, not {value}", range.start(), range.end());
-    }
-    Ok(())
 }
 
 impl Recipe {
@@ -157,7 +87,8 @@ impl Recipe {
             let place = format!("{origin}:{}", formats::line_at(toml, span.start));
             move |cause: Error| cause.at(place)
         };
-        if let Some(format) = toml.parse::<toml::Table>().ok().and_then(|table| table.get("format")?.as_integer()) {
+        let untyped: toml::Table = toml.parse().unwrap_or_default();
+        if let Some(format) = untyped.get("format").and_then(toml::Value::as_integer) {
             formats::check_format(format, FORMAT).map_err(|cause| cause.at(&origin))?;
         }
         let written: Written = toml::from_str(toml).map_err(|error| explain(&origin, toml, &error))?;
@@ -180,6 +111,9 @@ impl Recipe {
         };
         if let Some(span) = stray {
             return Err(at(span)(Error::Input(format!("the method `{method}` does not use this table"))));
+        }
+        if let Some((table, key)) = tables::unused(&untyped, method, !selection.tables.is_empty()) {
+            refuse!("{origin}: the method `{method}` does not use `{key}` in [{table}] for these parameters");
         }
         if is_fit && written.data.is_empty() {
             refuse!("{origin}: the method `{method}` needs at least one [[data]] table");
@@ -262,41 +196,6 @@ fn explain(origin: &str, toml: &str, error: &toml::de::Error) -> Error {
     }
 }
 
-/// Makes the path relative to the recipe, and finds a bad file now and not after hours of tuning.
-fn checked_openings(openings: Option<PathBuf>, folder: &Path) -> Result<Option<PathBuf>> {
-    let check = |path: PathBuf| {
-        text::check_rereadable(&path).and_then(|()| crate::lab::openings::read(&path, 1, 0)).map(|_| path)
-    };
-    openings.map(|path| check(folder.join(path))).transpose()
-}
-
-impl Games {
-    fn checked(self, folder: &Path) -> Result<Self> {
-        within("pairs", self.pairs, 1..=Manifest::MOST_PAIRS)?;
-        within("batch", self.batch, 1..=10_000)?;
-        within("r_end", self.r_end, 0.000_001..=1.0)?;
-        Ok(Self { openings: checked_openings(self.openings, folder)?, ..self })
-    }
-}
-
-impl Fit {
-    fn checked(self) -> Result<Self> {
-        within("epochs", self.epochs, 1..=10_000)?;
-        within("batch", self.batch, 16..=1 << 20)?;
-        within("learning_rate", self.learning_rate, 0.000_001..=10.0)?;
-        within("decay", self.decay, 0.0..=10_000.0)?;
-        within("holdout", self.holdout, 0.001..=0.5)?;
-        within("result_weight", self.result_weight, 0.0..=1.0).map(|()| self)
-    }
-}
-
-impl Check {
-    fn checked(self, folder: &Path) -> Result<Self> {
-        within("pairs", self.pairs.unwrap_or(0), 0..=Manifest::MOST_PAIRS)?;
-        Ok(Self { openings: checked_openings(self.openings, folder)?, ..self })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -329,6 +228,8 @@ mod tests {
             ("method = 'spsa'", "needs `parameters`"),
             ("method = 'sweep'\nparameters = [{ key = 'select.keep', values = [0] }]", "from 1 to 256"),
             ("method = 'sweep'\nparameters = ['marks.values.*']", "points"),
+            ("method = 'spsa'\nparameters = ['select.keep']\ngames.opponent = 'march'", "does not use `opponent`"),
+            ("method = 'fit-eval'\nparameters = [{ key = 'eval.weights', max = 3 }]", "takes no `min`"),
             ("method = 'fit-marks'", "needs at least one [[data]]"),
             ("method = 'fit-marks'\nparameters = ['select.keep']", "does not change the marks"),
             ("method = 'fit-eval'\n[[data]]\nfile = 'missing.epd'", "r.toml:3: cannot read"),

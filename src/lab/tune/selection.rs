@@ -4,7 +4,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::recipe::{Method, within};
+use super::recipe::Method;
+use super::tables::within;
 use crate::config::Player;
 use crate::error::{Result, excerpt, nearest, refuse};
 use crate::eval;
@@ -114,6 +115,11 @@ impl Selection {
                     "`fit-eval` fits `{file}`, which {} does not use, because {cause}; `spsa` tunes any parameter",
                     base.name()
                 );
+            }
+            if details.values.is_some()
+                || [details.min, details.max, details.step, details.start].iter().any(Option::is_some)
+            {
+                refuse!("a table of weights takes no `min`, `max`, `step`, `start` or `values`");
             }
             let pattern = if details.key == file { format!("{file}.*") } else { details.key.clone() };
             let found: Vec<&str> =

@@ -44,7 +44,12 @@ pub(super) fn run(recipe: &Recipe, folder: &Folder, workshop: &mut Workshop<'_>)
 
     let points: Vec<SweepPoint> = results
         .iter()
-        .map(|result| SweepPoint { settings: result.second.clone(), estimate: result.estimate.reversed() })
+        .zip(&grid)
+        .map(|(result, settings)| SweepPoint {
+            name: result.second.clone(),
+            settings: settings.iter().cloned().collect(),
+            estimate: result.estimate.reversed(),
+        })
         .collect();
     let best = (0..results.len()).min_by(|&a, &b| results[a].points().total_cmp(&results[b].points())).unwrap_or(0);
     let charts = vec![chart(recipe, &grid, &points)];

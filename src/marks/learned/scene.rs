@@ -8,6 +8,8 @@ use crate::chess::{
 };
 use crate::marks::View;
 
+const CENTRE_FILES: Bitboard = Bitboard(0x1818_1818_1818_1818);
+
 pub(in crate::marks) struct Scene {
     /// Which kind of position it is: see [`stage`].
     pub(super) stage: usize,
@@ -177,7 +179,6 @@ pub(super) const STAGES: usize = 8;
 /// or later; the kings on opposite wings; and on the same wing, in an open or a closed position.
 #[inline(always)]
 fn stage(view: &View<'_>, ours: &Army, theirs: &Army) -> usize {
-    const CENTRE_FILES: Bitboard = Bitboard(0x1818_1818_1818_1818);
     const QUEENSIDE: Bitboard = Bitboard(0x0f0f_0f0f_0f0f_0f0f);
     match view.phase() {
         ..=7 => 0,
@@ -236,7 +237,7 @@ impl Scene {
             backwardness: ((ours.pieces.knight | ours.pieces.bishop) & Bitboard::from_rank(us.backrank()))
                 .count()
                 .min(3)
-                + 4 * usize::from((ours.pieces.king & Bitboard(0x1818_1818_1818_1818)).any()),
+                + 4 * usize::from((ours.pieces.king & CENTRE_FILES).any()),
             quarry: [pawn, weak_pawns, knight | bishop, rook, queen, (knight | bishop | rook | queen) & loose],
             disputed: [their_half, !their_half]
                 .map(|half| half & !occupied & theirs.cover.any & !by_pawn & !ours.cover.by_role.pawn),

@@ -48,7 +48,7 @@ terms! {
         old_approach: Attack, 1 + 64;
         /// What it attacks now, and would stop attacking.
         old_pressure: Attack, 4 * 4;
-        /// How far it has left home, while how many friends have yet to, and whether the king has castled.
+        /// How far it has left home, while how many friends have yet to, and whether the king is still in the centre.
         development: Control, 1 + 8 * 3;
         /// The friends whose lines it stands in, and whether it guards one, attacked or not.
         old_obstruction: Protect, 16 * 8;
@@ -94,7 +94,7 @@ terms! {
         dispute: Control, 32;
         /// For a pawn, the pawns of both colours that it comes to stand among.
         pawn_chain: Control, 128;
-        /// A pawn's rank, and whether it is passed or has a neighbour. For another piece, how much nearer it gets to a passed pawn.
+        /// A pawn's rank, and whether it is passed or has a neighbour. For a king or a knight, how much nearer it gets to a passed pawn.
         passed_pawn: Control, 8 * 8;
         /// It takes, attacks or flees from the piece that just moved, or goes near it.
         last_move: Capture, 1 + 16 * 4;

@@ -5,8 +5,8 @@ use crate::chess::Cp;
 use crate::params::params;
 use crate::search::Depth;
 use crate::search::node::Node;
-use crate::search::select::Reason;
 use crate::search::siblings::Trial;
+use crate::search::verdict::Reason;
 
 params! {
     pub(crate) struct LateMoves {
@@ -24,7 +24,7 @@ params! {
         /// Give up on the quiet moves when the evaluation is far below alpha.
         on: bool = true;
         /// The most depth, after reductions, at which it applies.
-        depth: i32 = 7, 0..=20;
+        max_depth: i32 = 7, 0..=20;
         /// The deficit that it needs, in centipawns.
         base: i32 = 77, 0..=1000, step 15;
         /// More for each ply.
@@ -37,7 +37,7 @@ params! {
         /// Drop a quiet move that has often failed.
         on: bool = true;
         /// The most depth at which it applies.
-        depth: i32 = 4, 0..=20;
+        max_depth: i32 = 4, 0..=20;
         /// How far below zero its history must be for each ply.
         per_ply: i32 = 3000, 0..=30000, step 400;
     }
@@ -94,14 +94,14 @@ impl Futility {
     #[inline(always)]
     fn applies(&self, node: &Node<'_>, depth: Depth) -> bool {
         let margin = Cp(self.base + self.per_ply * depth.0);
-        self.on && depth <= self.depth && node.eval.is_some_and(|eval| eval + margin <= node.window.alpha)
+        self.on && depth <= self.max_depth && node.eval.is_some_and(|eval| eval + margin <= node.window.alpha)
     }
 }
 
 impl PoorHistory {
     #[inline(always)]
     fn applies(&self, node: &Node<'_>, trial: Trial) -> bool {
-        self.on && node.depth <= self.depth && trial.history < -self.per_ply * node.depth.0
+        self.on && node.depth <= self.max_depth && trial.history < -self.per_ply * node.depth.0
     }
 }
 

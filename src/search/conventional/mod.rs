@@ -19,7 +19,7 @@ params! {
         on: bool = true;
         /// End a node if a second move besides the hash move refutes the move before, and reduce a hash move that has rivals.
         multi_cut: bool = true;
-        /// In quiescence, try no more than this many captures, apart from recaptures.
+        /// In quiescence, try no more than this many captures and checks, apart from recaptures.
         quiescence_moves: i32 = 2, 1..=64;
         reverse_futility: ReverseFutility;
         razoring: Razoring;

@@ -13,7 +13,7 @@ params! {
         /// Take a ply from a node that should have a hash move and has none. It is soon searched again with one.
         on: bool = true;
         /// The least depth at which it applies.
-        depth: i32 = 4, 2..=20;
+        min_depth: i32 = 4, 2..=20;
     }
 }
 
@@ -54,7 +54,11 @@ impl PruningParams {
     pub(in crate::search) fn for_lack_of_a_hash_move(&self, node: &Node<'_>) -> i32 {
         let params = &self.iterative_reduction;
         i32::from(
-            self.on && params.on && node.depth >= params.depth && node.hash_move.is_none() && node.kind != Kind::All,
+            self.on
+                && params.on
+                && node.depth >= params.min_depth
+                && node.hash_move.is_none()
+                && node.kind != Kind::All,
         )
     }
 

@@ -3,7 +3,7 @@
 use crate::chess::{Cp, Role, Score};
 use crate::params::params;
 use crate::search::node::{Kind, Node, Window};
-use crate::search::picker::{Queue, capture_priority, list_noisy};
+use crate::search::queue::{Queue, capture_priority, list_noisy};
 use crate::search::searcher::Searcher;
 use crate::search::table::{Bound, Entry};
 use crate::search::watch::Watcher;
@@ -14,9 +14,9 @@ params! {
         /// Near the leaves, end a node whose evaluation is far above beta.
         on: bool = true;
         /// The most depth at which it applies.
-        depth: i32 = 8, 1..=20, step 1;
+        max_depth: i32 = 8, 1..=20, step 1;
         /// The lead that it needs for each ply, in centipawns.
-        margin: i32 = 62, 0..=400, step 7;
+        per_ply: i32 = 62, 0..=400, step 7;
         /// How much less it needs when the evaluation has risen since the last move.
         improving: i32 = 50, 0..=400, step 10;
     }
@@ -27,9 +27,9 @@ params! {
         /// Near the leaves, go straight to quiescence at a node whose evaluation is far below alpha.
         on: bool = true;
         /// The most depth at which it applies.
-        depth: i32 = 3, 1..=10;
+        max_depth: i32 = 3, 1..=10;
         /// The deficit that it needs for each ply, in centipawns.
-        margin: i32 = 240, 0..=1000, step 25;
+        per_ply: i32 = 240, 0..=1000, step 25;
     }
 }
 
@@ -38,7 +38,7 @@ params! {
         /// Pass, and end the node if a shallow search still beats beta.
         on: bool = true;
         /// The least depth at which it applies.
-        depth: i32 = 3, 1..=10;
+        min_depth: i32 = 3, 1..=10;
         /// How much shallower that search is, in 1024ths of a ply.
         base: i32 = 4000, 1024..=8192, step 300;
         /// More for each ply of depth.
@@ -87,8 +87,8 @@ impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>, outlook: Score) -> Option<Score> {
         let (params, beta) = (&self.task.setup.pruning.reverse_futility, node.window.beta);
-        let margin = params.margin * node.depth.0 - params.improving * i32::from(node.is_improving) + node.peril.0;
-        (params.on && node.depth <= params.depth && outlook - Cp(margin.max(0)) >= beta)
+        let margin = params.per_ply * node.depth.0 - params.improving * i32::from(node.is_improving) + node.peril.0;
+        (params.on && node.depth <= params.max_depth && outlook - Cp(margin.max(0)) >= beta)
             .then(|| Score::estimate((outlook.raw() + beta.raw()) / 2))
     }
 
@@ -96,7 +96,7 @@ impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     fn razor(&mut self, node: &Node<'_>, outlook: Score) -> Result<Option<Score>, Stopped> {
         let (params, alpha) = (&self.task.setup.pruning.razoring, node.window.alpha);
-        if !params.on || node.depth > params.depth || outlook + Cp(params.margin * node.depth.0) > alpha {
+        if !params.on || node.depth > params.max_depth || outlook + Cp(params.per_ply * node.depth.0) > alpha {
             return Ok(None);
         }
         Ok(Some(self.quiesce(node.position, node.window, node.kind, true)?).filter(|&score| score <= alpha))
@@ -108,7 +108,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let (params, position, beta) = (&self.task.setup.pruning.null_move, node.position, node.window.beta);
         let has_officers = (position.side(position.turn()) & !position.role(Role::Pawn)).more_than_one();
         let may_pass = self.line.last() != Some(&None) && node.ply >= self.no_pass_before && has_officers;
-        if !params.on || node.depth < params.depth || outlook < beta || !may_pass {
+        if !params.on || node.depth < params.min_depth || outlook < beta || !may_pass {
             return Ok(None);
         }
         let for_the_lead = ((outlook.raw() - beta.raw()) / params.lead).min(3);

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::recipe::within;
+use super::tables::within;
 use super::{Recipe, Workshop};
 use crate::chess::{Move, Outcome, Packed, Position, Score};
 use crate::config::Entrant;
@@ -94,12 +94,8 @@ impl Teacher {
     fn identity(&self) -> serde_json::Value {
         let mut teacher = Contestant::new(&self.entrant, self.limit);
         teacher.entrant.forget_paths();
-        let mut identity = json!({ "teacher": teacher, "random_moves": self.random_moves });
-        if self.openings.is_some() || self.plies != MOST_PLIES {
-            identity["games"] =
-                json!({ "openings": self.openings.as_ref().map(|(_, sha256)| sha256), "plies": self.plies });
-        }
-        identity
+        let openings = self.openings.as_ref().map(|(_, sha256)| sha256);
+        json!({ "teacher": teacher, "random_moves": self.random_moves, "openings": openings, "plies": self.plies })
     }
 }
 
@@ -182,7 +178,8 @@ impl Dataset {
                 // Whole games are held out, since a position says a great deal about the next. The second game always is, so that there is one.
                 games += u64::from(!samples.is_empty());
                 if games == 2
-                    || (games > 2 && (random::derive(recipe.seed, games) as f64) < recipe.fit.holdout * u64::MAX as f64)
+                    || (games > 2
+                        && (random::derive(recipe.seed, games) as f64) < recipe.fit.held_out * u64::MAX as f64)
                 {
                     dataset.held_out.extend((!samples.is_empty()).then_some(samples));
                 } else {

@@ -167,12 +167,15 @@ fn fit<M: Model>(model: &M, recipe: &Recipe, folder: &Folder, workshop: &mut Wor
 fn load_checkpoint(folder: &Folder, unknowns: usize) -> Result<Option<Checkpoint>> {
     let path = folder.file(CHECKPOINT);
     if !path.exists() {
+        if folder.player_path().exists() {
+            refuse!("{} is the result of an earlier fit; choose another --out", folder.player_path().display());
+        }
         return Ok(None);
     }
     let state: Checkpoint = formats::parse_versioned(&text::read_own(&path)?, "a fit's checkpoint", FORMAT)
         .map_err(|cause| cause.at(path.display()))?;
     if state.values.len() != unknowns || !state.adam.fits(unknowns) || state.history.is_empty() {
-        refuse!("{} is of a fit with other terms; delete it to fit again", path.display());
+        refuse!("{} is of a fit with other terms; choose another --out to fit again", path.display());
     }
     Ok(Some(state))
 }
@@ -226,7 +229,7 @@ fn compare<M: Model>(model: &M, before: &[f32], after: &[f32], data: &Dataset) -
         games: games.len(),
         loss_before: before.loss,
         loss_after: after.loss,
-        loss_error: (games.len() > 1).then(|| 1.96 * variance.sqrt() / positions as f64),
+        loss_error: (games.len() > 1).then(|| crate::lab::stats::Z * variance.sqrt() / positions as f64),
         top_3_before: before.top_3,
         top_3_after: after.top_3,
     })

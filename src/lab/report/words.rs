@@ -1,0 +1,111 @@
+//! A report's figures as text, for the terminal and the page alike.
+
+use super::summary::{MatchResult, PlayerResult, SprtResult, Summary};
+use crate::lab::compare::Manifest;
+use crate::lab::stats::{Hypothesis, Sprt};
+
+impl MatchResult {
+    pub(super) fn verdict(&self) -> String {
+        let Self { first, second, games, estimate, .. } = self;
+        let lead = || estimate.in_words().replace("at most", "at least").replace(['+', '-'], "");
+        match estimate.is_stronger() {
+            Some(true) => format!("{first} is stronger than {second}, by {} Elo over {games} games.", lead()),
+            Some(false) => format!("{second} is stronger than {first}, by {} Elo over {games} games.", lead()),
+            None if estimate.elo_error.is_none() => format!(
+                "{first} scored {} of {games} against {second}, which does not show that either is stronger.",
+                self.points()
+            ),
+            None => format!(
+                "Neither is clearly stronger: {first} is at {} Elo against {second} over {games} games.",
+                estimate.in_words()
+            ),
+        }
+    }
+}
+
+impl Summary {
+    /// One player's points and games against another, as `12.5/20`.
+    pub(crate) fn cross_cell(&self, player: &str, opponent: &str) -> String {
+        let points = |result: &MatchResult| match (result.first.as_str(), result.second.as_str()) {
+            names if names == (player, opponent) => Some((result.points(), result.games)),
+            names if names == (opponent, player) => Some((result.games as f64 - result.points(), result.games)),
+            _ => None,
+        };
+        self.results
+            .iter()
+            .find_map(points)
+            .map_or_else(|| "-".to_owned(), |(points, games)| format!("{points}/{games}"))
+    }
+
+    /// The limits, openings, seed and hardware, as a quoted result should give them.
+    pub(crate) fn conditions(&self) -> Option<String> {
+        let Manifest { setup, cpu, version, .. } = self.manifest.as_ref()?;
+        let mut limits: Vec<String> = setup.players.iter().map(|player| player.limit.in_words()).collect();
+        limits.dedup();
+        let file = setup.openings.file.as_ref().and_then(|path| path.file_name());
+        let openings =
+            file.map_or_else(|| "generated openings".to_owned(), |name| format!("openings from {}", name.display()));
+        Some(format!(
+            "At {}, with {openings}, seed {}; Marchant {version} on {cpu}.",
+            limits.join(" against "),
+            setup.seed
+        ))
+    }
+}
+
+impl SprtResult {
+    pub(crate) fn in_words(&self) -> String {
+        let Self { bounds: Sprt { low, high }, llr, threshold, accepted } = self;
+        let state = match accepted {
+            Some(Hypothesis::High) => {
+                format!("H1 accepted: the first player's normalised Elo is nearer {high} than {low}")
+            }
+            Some(Hypothesis::Low) => {
+                format!("H0 accepted: the first player's normalised Elo is nearer {low} than {high}")
+            }
+            None => "undecided".to_owned(),
+        };
+        format!("SPRT [{low}, {high}]: LLR {llr:.2} of ±{threshold:.2}, {state}.")
+    }
+}
+
+impl PlayerResult {
+    /// The headings of [`PlayerResult::why`].
+    pub(crate) const WHY: [&str; 10] = [
+        "depth",
+        "nodes/s",
+        "branching",
+        "root pruned",
+        "tree pruned",
+        "reduced",
+        "first-move cutoffs",
+        "checks",
+        "captures",
+        "forfeits",
+    ];
+
+    /// How it searched, as text.
+    pub(crate) fn why(&self) -> [String; 10] {
+        let shown = |figure: Option<f64>, show: &dyn Fn(f64) -> String| figure.map_or_else(|| "-".to_owned(), show);
+        let percent = |share: Option<f64>| shown(share, &|share| format!("{:.1}%", 100.0 * share));
+        let forfeits: Vec<String> = self
+            .forfeits
+            .iter()
+            .filter(|(_, count)| **count > 0)
+            .map(|(forfeit, count)| format!("{count} {}", forfeit.in_words()))
+            .collect();
+        let profile = &self.profile;
+        [
+            shown(profile.depth, &|depth| format!("{depth:.1}")),
+            shown(profile.nps, &|nps| indicatif::HumanCount(nps as u64).to_string()),
+            shown(profile.branching_factor, &|factor| format!("{factor:.2}")),
+            percent(profile.root_pruned_share),
+            percent(profile.pruned_share),
+            percent(profile.reduced_share),
+            percent(profile.first_move_cutoff_share),
+            percent(profile.check_share),
+            percent(profile.capture_share),
+            if forfeits.is_empty() { "none".to_owned() } else { forfeits.join(", ") },
+        ]
+    }
+}

@@ -1,0 +1,61 @@
+//! Marks that the pieces have already given. Each iteration walks much of the last one's tree, so God asks only once.
+
+use crate::marks::{Mark, MarkList, Query};
+
+/// How many questions are indexed, and how many marks are kept. Both are powers of two.
+const PAGES: usize = 1 << 15;
+const MARKS: usize = 1 << 19;
+
+/// The marks are written one answer after another round a ring, so the oldest are lost first.
+#[derive(Default)]
+pub(super) struct Notebook {
+    /// A question's key, and the count of marks that had been written before its own. Empty until it is first needed.
+    index: Vec<(u64, usize)>,
+    ring: Vec<Mark>,
+    written: usize,
+}
+
+impl Notebook {
+    /// Marks depend on the position and the last move, and are listed in the order of the moves.
+    #[inline(always)]
+    pub(super) fn key(query: Query<'_>) -> u64 {
+        let last = query.last_move.map_or(0, |mv| u64::from(mv.bits()));
+        let moves = query.moves.iter().fold(last, |hash, mv| hash.rotate_left(13).wrapping_add(mv.bits().into()));
+        query.position.key() ^ moves.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+
+    /// The `count` marks that were noted under `key`, if they are still there.
+    #[inline(always)]
+    pub(super) fn find(&self, key: u64, count: usize) -> Option<&[Mark]> {
+        let &(noted, start) = self.index.get(key as usize % PAGES)?;
+        (noted == key && self.written - start <= MARKS).then(|| &self.ring[start % MARKS..][..count])
+    }
+
+    #[inline(always)]
+    pub(super) fn note(&mut self, key: u64, marks: &MarkList) {
+        if self.index.is_empty() {
+            // An answer that reaches the end of the ring runs on past it.
+            (self.index, self.ring) = (vec![(0, 0); PAGES], vec![Mark(0); MARKS + marks.capacity()]);
+        }
+        self.index[key as usize % PAGES] = (key, self.written);
+        self.ring[self.written % MARKS..][..marks.len()].copy_from_slice(marks);
+        self.written += marks.len();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_is_found_whole_until_the_ring_overwrites_it() {
+        let answer = |key: u64| (0..100).map(|index| Mark(1000 * key as i32 + index)).collect::<MarkList>();
+        let mut notebook = Notebook::default();
+        assert_eq!(notebook.find(1, 100), None);
+        (1..=12_000).for_each(|key| notebook.note(key, &answer(key)));
+        for key in 1..=12_000 {
+            let is_recent = (12_001 - key as usize) * 100 <= MARKS;
+            assert_eq!(notebook.find(key, 100), is_recent.then_some(&answer(key)[..]), "{key}");
+        }
+    }
+}
