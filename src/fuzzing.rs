@@ -184,7 +184,7 @@ impl Meter for Unseen {
 
 fn training_data(bytes: &[u8], scratch: &Path) -> Result<()> {
     put(scratch, "data.bin", bytes)?;
-    let toml = "base = 'march'\nmethod = 'fit-marks'\nparameters = ['marks.check']\n[[data]]\nfile = 'data.bin'\npositions = 150\n[fit]\nepochs = 1\nholdout = 0.5";
+    let toml = "base = 'march'\nmethod = 'fit-marks'\nparameters = ['marks.check']\n[[data]]\nfile = 'data.bin'\npositions = 150\n[fit]\nepochs = 1\nheld_out = 0.5";
     let mut workshop =
         Workshop { jobs: 1, data_folder: scratch.to_owned(), cancel: &Cancel::default(), meter: &mut Unseen };
     tune::run(&Recipe::load(&put(scratch, "recipe.toml", toml)?)?, &scratch.join("run"), &mut workshop).map(drop)
