@@ -52,7 +52,7 @@ impl<W: Watcher> Searcher<'_, W> {
     /// If everything hangs on one move, an error in its score is an error in the node's (Anantharaman, Campbell and Hsu, 1988).
     #[inline(always)]
     pub(super) fn test_singularity(&mut self, node: &Node<'_>) -> Result<Singularity, Stopped> {
-        let (params, pruning) = (&self.task.setup.search.singular, self.task.setup.pruning);
+        let params = &self.task.setup.search.singular;
         // Extensions can feed each other without end, so they stop at twice the nominal depth.
         let applies = params.on
             && node.depth >= params.min_depth
@@ -72,7 +72,7 @@ impl<W: Watcher> Searcher<'_, W> {
             ..*node
         };
         let (best_rival, _) = self.search_rivals(&rivals)?;
-        let may_cut = pruning.on && pruning.multi_cut && !self.is_exhaustive;
+        let may_cut = self.is_pruning() && self.task.setup.pruning.multi_cut;
         Ok(if best_rival < bar {
             Singularity::Extend(1 + i32::from(node.kind != Kind::Pv && best_rival < bar - Cp(params.double_margin)))
         } else if may_cut && node.kind != Kind::Pv && best_rival >= node.window.beta && !best_rival.is_proven() {

@@ -129,8 +129,9 @@ impl<W: Watcher> Searcher<'_, W> {
             return Ok(score);
         }
         node.hash_move = entry.and_then(|entry| entry.mv).filter(|&mv| position.is_legal(mv));
-        node.depth =
-            node.depth - if self.is_exhaustive { 0 } else { self.task.setup.pruning.for_lack_of_a_hash_move(&node) };
+        if self.is_pruning() {
+            node.depth = node.depth - self.task.setup.pruning.iterative_reduction.plies(&node);
+        }
         let extension = match self.test_singularity(&node)? {
             Singularity::Extend(plies) => plies,
             Singularity::MultiCut(score) => return Ok(self.settled(score, "a multi-cut")),

@@ -1,6 +1,7 @@
 //! Marks that the pieces have already given. Each iteration walks much of the last one's tree, so God asks only once.
 
-use crate::marks::{Mark, MarkList, Query};
+use crate::chess::{Move, Position};
+use crate::marks::{Mark, MarkList};
 
 /// How many questions are indexed, and how many marks are kept. Both are powers of two.
 const PAGES: usize = 1 << 15;
@@ -18,10 +19,10 @@ pub(super) struct Notebook {
 impl Notebook {
     /// Marks depend on the position and the last move, and are listed in the order of the moves.
     #[inline(always)]
-    pub(super) fn key(query: Query<'_>) -> u64 {
-        let last = query.last_move.map_or(0, |mv| u64::from(mv.bits()));
-        let moves = query.moves.iter().fold(last, |hash, mv| hash.rotate_left(13).wrapping_add(mv.bits().into()));
-        query.position.key() ^ moves.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    pub(super) fn key(position: &Position, last_move: Option<Move>, moves: &[Move]) -> u64 {
+        let last = last_move.map_or(0, |mv| u64::from(mv.bits()));
+        let moves = moves.iter().fold(last, |hash, mv| hash.rotate_left(13).wrapping_add(mv.bits().into()));
+        position.key() ^ moves.wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
     /// The `count` marks that were noted under `key`, if they are still there.

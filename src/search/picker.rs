@@ -156,7 +156,7 @@ impl Picker {
         self.first_quiet = self.queue.moves.len();
         let hopeless = pruning
             .gives_up_quiets(node, tally.seen, node.depth - 1)
-            .filter(|_| pruning.on && !self.all_at_once && !searcher.is_exhaustive);
+            .filter(|_| searcher.is_pruning() && !self.all_at_once);
         if let Some(reason) = hopeless.filter(|_| node.may_prune(tally)) {
             if let Some(checks) = &self.spared {
                 list_checks(position, checks, &mut self.queue.moves);
@@ -248,14 +248,15 @@ impl<W: Watcher> Searcher<'_, W> {
         moves: &[Move],
         marks: &mut MarkList,
     ) -> Result<(), Stopped> {
-        let attacks = self.memory.frames[self.line.len()].attacks(position);
-        let query = Query { position, attacks, last_move: self.line.last().copied().flatten(), moves };
-        let key = Notebook::key(query);
+        let last_move = self.line.last().copied().flatten();
+        let key = Notebook::key(position, last_move, moves);
         if let Some(noted) = self.memory.notebook.find(key, moves.len()) {
             marks.extend(noted.iter().copied());
             return Ok(());
         }
         self.stats.marked_nodes += 1;
+        let query =
+            Query { position, attacks: self.memory.frames[self.line.len()].attacks(position), last_move, moves };
         self.marker.mark(query, Place { line: &self.line, depth, nodes: self.nodes }, marks)?;
         self.memory.notebook.note(key, marks);
         Ok(())

@@ -204,6 +204,12 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         }
     }
 
+    /// Whether the conventional steps may reduce or drop anything.
+    #[inline(always)]
+    pub(super) fn is_pruning(&self) -> bool {
+        self.task.setup.pruning.on && !self.is_exhaustive
+    }
+
     #[inline(always)]
     pub(super) fn corrected(&self, position: &Position, eval: Score) -> Score {
         let params = &self.task.setup.search.correction;

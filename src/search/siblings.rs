@@ -122,7 +122,7 @@ impl<W: Watcher> Searcher<'_, W> {
                 .selector
                 .verdict(cut, Candidate { mark, history, depth: node.depth, on_pv: node.kind == Kind::Pv, is_spared })
         });
-        if !pruning.on || self.is_exhaustive || by_marks.action == Action::Prune || tally.is_empty() {
+        if !self.is_pruning() || by_marks.action == Action::Prune || tally.is_empty() {
             return by_marks;
         }
         let trial = Trial { mv, is_noisy, is_spared, history, index: tally.seen };

@@ -48,20 +48,15 @@ params! {
     }
 }
 
-impl PruningParams {
+impl IterativeReduction {
     /// The plies that a node loses for having no hash move.
     #[inline(always)]
-    pub(in crate::search) fn for_lack_of_a_hash_move(&self, node: &Node<'_>) -> i32 {
-        let params = &self.iterative_reduction;
-        i32::from(
-            self.on
-                && params.on
-                && node.depth >= params.min_depth
-                && node.hash_move.is_none()
-                && node.kind != Kind::All,
-        )
+    pub(in crate::search) fn plies(&self, node: &Node<'_>) -> i32 {
+        i32::from(self.on && node.depth >= self.min_depth && node.hash_move.is_none() && node.kind != Kind::All)
     }
+}
 
+impl PruningParams {
     /// The late-move reductions, if they are on.
     #[inline(always)]
     pub(in crate::search) fn reductions(&self) -> Option<&LateReductions> {

@@ -66,8 +66,7 @@ impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     pub(in crate::search) fn take_a_shortcut(&mut self, node: &Node<'_>) -> Result<Option<Score>, Stopped> {
         // An estimate can neither prove nor disprove a mate.
-        let is_allowed =
-            self.task.setup.pruning.on && !self.is_exhaustive && node.kind != Kind::Pv && !node.window.beta.is_proven();
+        let is_allowed = self.is_pruning() && node.kind != Kind::Pv && !node.window.beta.is_proven();
         let Some(outlook) = node.outlook().filter(|_| is_allowed) else { return Ok(None) };
         let (score, cause) = if let Some(score) = self.reverse_futility(node, outlook) {
             (score, "reverse futility")

@@ -1,0 +1,78 @@
+//! Asking another engine for a move, and holding it to the clock and the rules.
+
+use std::time::{Duration, Instant};
+
+use super::{Choice, Forfeit, Request};
+use crate::error::{Result, excerpt};
+use crate::formats::notation;
+use crate::lab::external::{External, Seen, Silence};
+
+/// How long an engine that is out of time gets to answer `stop`, before it counts as hung and not as late.
+const GRACE: Duration = Duration::from_secs(1);
+
+pub(super) fn ask(
+    process: &External,
+    name: &str,
+    request: Request<'_>,
+    started: Instant,
+) -> Result<Result<Choice, Forfeit>> {
+    let Request { game, limits, timeout, .. } = request;
+    process.go(game, &go_arguments(request));
+    // Engines treat a move time as a target, so only a gross overrun is late.
+    let allowed = limits.clock.map(|clock| clock.remaining).or(limits.movetime.map(|time| 2 * time + GRACE / 2));
+    let mut seen = Seen::default();
+    let text = match process.best_move(started + allowed.unwrap_or(timeout), &mut seen) {
+        Ok(text) => text,
+        Err(Silence::TimedOut) if allowed.is_some() => {
+            process.send("stop");
+            return process
+                .best_move(Instant::now() + GRACE, &mut seen)
+                .map_or_else(Silence::into_forfeit, |_| Ok(Forfeit::Time))
+                .map(Err);
+        }
+        Err(silence) => return silence.into_forfeit().map(Err),
+    };
+    let time = started.elapsed();
+    let Some(mv) = notation::parse_uci(game.position(), &text) else {
+        tracing::warn!("{name} played \"{}\", which is not legal in {}", excerpt(&text), game.fen());
+        return Ok(Err(Forfeit::IllegalMove));
+    };
+    let legal_plies = notation::parse_line(game.position(), &seen.pv).len();
+    if legal_plies < seen.pv.len() {
+        tracing::warn!("{name} gave an illegal principal variation in {}: {}", game.fen(), excerpt(&seen.pv.join(" ")));
+        seen.pv.truncate(legal_plies);
+    }
+    Ok(Ok(Choice {
+        mv,
+        score: seen.score,
+        depth: seen.depth.map(|depth| depth as u32),
+        nodes: seen.nodes,
+        time,
+        pv: seen.pv,
+        iterations: seen.iterations,
+        decision: None,
+    }))
+}
+
+fn go_arguments(Request { game, limits, opponent_clock, .. }: Request<'_>) -> String {
+    let mut words = Vec::new();
+    if let Some(own) = limits.clock {
+        let other = opponent_clock.unwrap_or(own);
+        let (white, black) = game.position().turn().fold_wb((own, other), (other, own));
+        let times = [
+            ("wtime", white.remaining),
+            ("btime", black.remaining),
+            ("winc", white.increment),
+            ("binc", black.increment),
+        ];
+        // Some engines read a clock of 0 as no clock at all.
+        words.extend(
+            times.map(|(name, time)| format!("{name} {}", time.as_millis().max(u128::from(name.ends_with("time"))))),
+        );
+        words.extend(own.moves_to_go.map(|moves| format!("movestogo {moves}")));
+    }
+    words.extend(limits.movetime.map(|time| format!("movetime {}", time.as_millis())));
+    words.extend(limits.nodes.map(|nodes| format!("nodes {nodes}")));
+    words.extend(limits.depth.map(|plies| format!("depth {plies}")));
+    words.join(" ")
+}
