@@ -24,7 +24,7 @@ RECIPES = {
 
 def outcome(folder: Path) -> object:
     """What a run came to, without its times and paths."""
-    if (folder / "results.json").exists():
+    if (folder / "pairs.jsonl").exists():
         pairs = [json.loads(line)["pair"] for line in (folder / "pairs.jsonl").read_text().splitlines()]
         return sorted((pair["index"], str(pair["games"])) for pair in pairs), json.loads((folder / "results.json").read_text())["results"]
     return [path.read_text() for name in ["player.toml", "marks.json", "eval.json", "paths.csv"] if (path := folder / name).exists()]
