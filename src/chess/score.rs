@@ -107,7 +107,7 @@ impl Neg for Score {
 }
 
 /// A margin in centipawns, for arithmetic on scores that stays inside the crate.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Cp(pub(crate) i32);
 
 impl Add<Cp> for Score {

@@ -31,6 +31,7 @@ mod task;
 mod team;
 #[cfg(test)]
 mod tests;
+mod threats;
 mod time;
 pub(crate) mod verdict;
 pub(crate) mod watch;

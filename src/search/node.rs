@@ -5,10 +5,10 @@ use super::history::Occasion;
 use super::searcher::Searcher;
 use super::siblings::Tally;
 use super::table::{Bound, Entry};
+use super::threats::Caution;
 use super::watch::{HASH_TABLE, Watcher};
 use super::{Depth, Stopped};
-use crate::chess::{Bitboard, Cp, MAX_PLY, Move, Position, Score};
-use crate::marks::threat;
+use crate::chess::{Cp, MAX_PLY, Move, Position, Score};
 
 /// The scores that the parent cares about. Anything at or below `alpha` is too bad, and at or above `beta` too good.
 #[derive(Debug, Clone, Copy)]
@@ -83,8 +83,7 @@ pub(super) struct Node<'p> {
     pub(super) eval: Option<Score>,
     /// The evaluation has risen since this side's last move.
     pub(super) is_improving: bool,
-    /// How much less than usual the evaluation can be relied on, going by the threats on the Board.
-    pub(super) peril: Cp,
+    pub(super) caution: Caution,
     pub(super) occasion: Occasion,
 }
 
@@ -161,7 +160,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let eval = if position.in_check() { None } else { Some(self.corrected(position, raw_eval)) };
         let eval_before = |plies: usize| self.memory.frames[ply.checked_sub(plies)?].eval;
         let is_improving = eval.is_some() && eval > eval_before(2).or_else(|| eval_before(4));
-        let (threatened, peril) = self.read_threats(position);
+        let (threatened, caution) = self.read_threats(position);
         let occasion = Occasion { earlier: self.earlier_deeds(), threatened };
 
         let frames = &mut self.memory.frames;
@@ -181,21 +180,9 @@ impl<W: Watcher> Searcher<'_, W> {
             raw_eval,
             eval,
             is_improving,
-            peril,
+            caution,
             occasion,
         }
-    }
-
-    /// The squares that the enemy covers and the node's peril, for a player that listens to its pieces.
-    #[inline(always)]
-    fn read_threats(&mut self, position: &Position) -> (Bitboard, Cp) {
-        let Some(params) = &self.task.selector.threats else { return (Bitboard::EMPTY, Cp(0)) };
-        let coverage = &self.memory.frames[self.line.len()].attacks(position).coverage;
-        let threatened = if params.history { coverage[!position.turn()].any } else { Bitboard::EMPTY };
-        let unrest =
-            if threat::hanging(position, coverage).any() { params.hanging_margin } else { -params.calm_margin };
-        let siege = (threat::siege(position, coverage) - 1).max(0);
-        (threatened, Cp(unrest + params.siege_margin * siege * siege))
     }
 
     /// What every node does first. Gives a score if the rules, or the length of the line, settle it.

@@ -4,6 +4,7 @@
 
 use std::time::Duration;
 
+use super::threats::ThreatParams;
 use super::verdict::{Action, Reason, Verdict};
 use super::{Depth, Reduction};
 use crate::marks::{Mark, MarkList};
@@ -66,28 +67,13 @@ params! {
         /// Plies of reduction for each unit of surprise between those two, times ln depth.
         reduce_rate: f64 = 0.46, 0.0..=2.0, step 0.04;
         /// Plies given back on the principal variation.
-        pv_relief: f64 = 1.0, 0.0..=4.0, step 0.2;
+        pv_relief: f64 = 0.2, 0.0..=4.0, step 0.2;
         /// Moves are pruned only with this much depth left or less, and never on the principal variation.
-        prune_depth: i32 = 5, 0..=16, step 1;
+        prune_depth: i32 = 8, 0..=16, step 1;
         /// A move is pruned if its surprise is over this, plus `prune_slope` for each ply left.
         prune_base: f64 = 2.07, -2.0..=12.0, step 0.2;
         /// See `prune_base`.
-        prune_slope: f64 = 0.6, 0.0..=4.0, step 0.08;
-    }
-}
-
-params! {
-    pub(crate) struct ThreatParams {
-        /// Under `probability` at every ply, let the search read the threats on the Board too.
-        on: bool = true;
-        /// Keep a move's history apart by whether its origin and its target are threatened.
-        history: bool = true;
-        /// The further lead that reverse futility needs when a piece hangs, in centipawns.
-        hanging_margin: i32 = 20, 0..=500, step 10;
-        /// How much less it needs when none does.
-        calm_margin: i32 = 15, 0..=500, step 8;
-        /// The further lead that it needs when the enemy has a queen, times the square of the threats beside the king after the first.
-        siege_margin: i32 = 60, 0..=500, step 8;
+        prune_slope: f64 = 0.35, 0.0..=4.0, step 0.08;
     }
 }
 

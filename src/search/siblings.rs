@@ -139,6 +139,9 @@ impl<W: Watcher> Searcher<'_, W> {
         if let Some(late) = pruning.reductions() {
             reduction = reduction + late.of_node(node, self.memory.frames[node.ply + 1].cutoffs);
         }
+        if marked.is_some() {
+            reduction = reduction + node.caution.reduction;
+        }
         let is_late = reduction.plies() > 0 && by_marks.reduction().plies() == 0;
         Verdict { action: Action::Reduce(reduction), reason: if is_late { Reason::Late } else { by_marks.reason } }
     }

@@ -86,7 +86,8 @@ impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>, outlook: Score) -> Option<Score> {
         let (params, beta) = (&self.task.setup.pruning.reverse_futility, node.window.beta);
-        let margin = params.per_ply * node.depth.0 - params.improving * i32::from(node.is_improving) + node.peril.0;
+        let margin =
+            params.per_ply * node.depth.0 - params.improving * i32::from(node.is_improving) + node.caution.margin.0;
         (params.on && node.depth <= params.max_depth && outlook - Cp(margin.max(0)) >= beta)
             .then(|| Score::estimate((outlook.raw() + beta.raw()) / 2))
     }

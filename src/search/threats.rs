@@ -1,0 +1,54 @@
+//! What the threats on the Board tell the search about a node, before any move is marked.
+
+use super::Reduction;
+use super::searcher::Searcher;
+use super::watch::Watcher;
+use crate::chess::{Bitboard, Cp, Position};
+use crate::marks::threat;
+use crate::params::params;
+
+params! {
+    pub(crate) struct ThreatParams {
+        /// Under `probability` at every ply, let the search read the threats on the Board too.
+        on: bool = true;
+        /// Keep a move's history apart by whether its origin and its target are threatened.
+        history: bool = true;
+        /// The further lead that reverse futility needs when a piece hangs, in centipawns.
+        hanging_margin: i32 = 20, 0..=500, step 10;
+        /// How much less it needs when none does.
+        calm_margin: i32 = 15, 0..=500, step 8;
+        /// The further lead that it needs when the enemy has a queen, times the square of the threats beside the king after the first.
+        siege_margin: i32 = 60, 0..=500, step 8;
+        /// How much less a marked move is reduced when a piece hangs, in 1024ths of a ply. It needs `pruning.on`.
+        hanging_relief: i32 = 600, 0..=4096, step 150;
+        /// How much more when none does.
+        calm_reduction: i32 = 200, 0..=4096, step 100;
+    }
+}
+
+/// How far a node's threats change the conventional steps. The default changes nothing.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Caution {
+    /// How much less than usual the evaluation can be relied on.
+    pub(super) margin: Cp,
+    /// Added to the reduction of each marked move.
+    pub(super) reduction: Reduction,
+}
+
+impl<W: Watcher> Searcher<'_, W> {
+    /// The squares that the enemy covers and the caution that is due, for a player that listens to its pieces.
+    #[inline(always)]
+    pub(super) fn read_threats(&mut self, position: &Position) -> (Bitboard, Caution) {
+        let Some(params) = &self.task.selector.threats else { return (Bitboard::EMPTY, Caution::default()) };
+        let coverage = &self.memory.frames[self.line.len()].attacks(position).coverage;
+        let threatened = if params.history { coverage[!position.turn()].any } else { Bitboard::EMPTY };
+        let (margin, reduction) = if threat::hanging(position, coverage).any() {
+            (params.hanging_margin, -params.hanging_relief)
+        } else {
+            (-params.calm_margin, params.calm_reduction)
+        };
+        let siege = (threat::siege(position, coverage) - 1).max(0);
+        let margin = Cp(margin + params.siege_margin * siege * siege);
+        (threatened, Caution { margin, reduction: Reduction(reduction) })
+    }
+}
