@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Depth;
-use crate::chess::{Move, Score};
+use crate::chess::{MAX_PLY, Move, Score};
 use crate::error::{Result, refuse};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -161,6 +161,10 @@ impl Table {
         let way = if let Some((way, word)) = bucket.find(key) {
             let old = Entry::unpack(word);
             if entry.bound != Bound::Exact && self.staleness(word) == 0 && old.depth > entry.depth + 3 {
+                return;
+            }
+            // A mate is a proof, which a search that was too shallow to see it does not undo.
+            if old.proves_mate_within(MAX_PLY) && !entry.proves_mate_within(MAX_PLY) {
                 return;
             }
             entry.mv = entry.mv.or(old.mv);

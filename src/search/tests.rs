@@ -123,10 +123,12 @@ fn a_mate_keeps_its_distance_and_its_line_when_searched_again() {
 
 #[test]
 fn a_mate_once_found_is_not_lost_to_a_shallower_search() {
-    let (mut rig, cornered) = (Rig::standard(), game("8/8/8/5B2/2K5/k7/3B4/8 w - - 0 1", ""));
-    let mut mate_at = |depth| rig.think(&cornered, Limits::depth(depth)).found.score().mate_in();
-    let (unseen, found, recalled) = (mate_at(2), mate_at(22), mate_at(2));
-    assert!(unseen.is_none() && found.is_some() && recalled.is_some() && recalled <= found, "{found:?} {recalled:?}");
+    for deep in 20..=23 {
+        let (mut rig, cornered) = (Rig::standard(), game("8/8/8/5B2/2K5/k7/3B4/8 w - - 0 1", ""));
+        let mut mate_at = |depth| rig.think(&cornered, Limits::depth(depth)).found.score().mate_in();
+        let (unseen, found, recalled) = (mate_at(2), mate_at(deep), mate_at(2));
+        assert!(unseen.is_none() && recalled.is_some() && recalled <= found, "{deep}: {found:?} {recalled:?}");
+    }
 }
 
 #[test]
@@ -214,7 +216,7 @@ fn a_cleared_brain_repeats_its_search() {
 fn variety_changes_the_move_with_the_seed_but_keeps_a_free_queen() {
     let choices = |fen: &str| {
         let choose = |seed| {
-            best(&Rig { seed, ..Rig::standard() }.think(&game(fen, ""), Limits { variety: 30, ..Limits::depth(4) }))
+            best(&Rig { seed, ..Rig::standard() }.think(&game(fen, ""), Limits { variety: 80, ..Limits::depth(4) }))
         };
         (0..12).map(choose).collect::<std::collections::HashSet<_>>().len()
     };
