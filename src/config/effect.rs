@@ -13,6 +13,7 @@ fn is_among(key: &str, keys: &[&str]) -> bool {
 }
 
 const DISPATCH: [&str; 3] = ["agents.dispatch", "agents.min_depth", "agents.nodes_per_round"];
+const REDUCTIONS_BY_THREAT: [&str; 2] = ["select.threats.hanging_relief", "select.threats.calm_reduction"];
 
 impl Params {
     /// Why changing `key` would not change how this player plays, if it would not.
@@ -85,9 +86,11 @@ impl Params {
             ("select.order", is(&["marks.temperature", "select.history_scale"]) && !by_probability && !select.order),
             (
                 "select.reduce",
-                is(&["select.reduction", "select.probability.reduce_", "select.probability.pv_relief"])
-                    && !select.reduce,
+                !select.reduce
+                    && (is(&["select.reduction", "select.probability.reduce_", "select.probability.pv_relief"])
+                        || is(&REDUCTIONS_BY_THREAT)),
             ),
+            ("pruning.on", is(&REDUCTIONS_BY_THREAT) && !pruning.on),
             ("select.prune", is(&["select.reduction"]) && select.prune),
             ("select.prune", is(&["select.probability.prune_"]) && !select.prune),
             ("pruning.on", is_a_margin && !pruning.on),

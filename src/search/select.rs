@@ -114,7 +114,7 @@ pub(crate) struct Selector {
     scope: Scope,
     method: Method,
     pub(super) orders: bool,
-    reduces: bool,
+    pub(super) reduces: bool,
     prunes: bool,
     in_a_hurry: bool,
     width: usize,

@@ -139,7 +139,7 @@ impl<W: Watcher> Searcher<'_, W> {
         if let Some(late) = pruning.reductions() {
             reduction = reduction + late.of_node(node, self.memory.frames[node.ply + 1].cutoffs);
         }
-        if marked.is_some() {
+        if marked.is_some() && self.task.selector.reduces {
             reduction = reduction + node.caution.reduction;
         }
         let is_late = reduction.plies() > 0 && by_marks.reduction().plies() == 0;

@@ -19,7 +19,7 @@ params! {
         calm_margin: i32 = 15, 0..=500, step 8;
         /// The further lead that it needs when the enemy has a queen, times the square of the threats beside the king after the first.
         siege_margin: i32 = 60, 0..=500, step 8;
-        /// How much less a marked move is reduced when a piece hangs, in 1024ths of a ply. It needs `pruning.on`.
+        /// How much less a marked move is reduced when a piece hangs, in 1024ths of a ply.
         hanging_relief: i32 = 600, 0..=4096, step 150;
         /// How much more when none does.
         calm_reduction: i32 = 200, 0..=4096, step 100;
