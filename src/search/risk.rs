@@ -23,7 +23,8 @@ impl<W: Watcher> Searcher<'_, W> {
         let risk = self.task.setup.search.risk;
         let is_open = |score: &Score| risk > 0 && depth >= 3 && !score.is_proven() && self.task.guidance.is_none();
         let Some(best) = root.moves[0].score.filter(is_open) else { return Ok(()) };
-        let node = self.root_node((depth - 2).max(Depth(2)), Window::above(best - Cp(risk + 1)));
+        // Every root move is tested, with three replies each. At nearly full depth that would outweigh the search itself.
+        let node = self.root_node(Depth((depth.0 / 2).max(2)), Window::above(best - Cp(risk + 1)));
         let mut chances = Vec::new();
         for listed in &root.moves {
             let is_kept = listed.verdict.action != Action::Prune;
