@@ -1,5 +1,33 @@
 //! What a result was measured on.
 
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::formats::digest;
+
+/// The hash of a Marchant binary, where it is known. The version does not tell a developer's builds apart.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Build(Option<String>);
+
+impl Build {
+    pub(crate) fn running() -> Self {
+        static HASH: LazyLock<Option<String>> = LazyLock::new(|| digest::of_file(&std::env::current_exe().ok()?).ok());
+        Self(HASH.clone())
+    }
+
+    /// Otherwise a command that is repeated after a change of code would report the old code's games as the new one's.
+    pub(crate) fn warn_if_replaced(&self, folder: &Path) {
+        if self.0.is_some() && *self != Self::running() {
+            tracing::warn!(
+                "{} was begun by another build of Marchant, whose results are kept; choose another --out to measure this one",
+                folder.display()
+            );
+        }
+    }
+}
+
 /// The processor's name where the system gives one, and the number of cores that we may use.
 pub(crate) fn cpu() -> String {
     let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();

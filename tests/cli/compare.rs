@@ -192,6 +192,17 @@ fn resuming_never_destroys_another_log_or_games_that_lost_their_journal() {
 }
 
 #[test]
+fn a_run_that_another_build_began_is_kept_with_a_warning() {
+    let (desk, command) = (Desk::new(), format!("{MATCH} --pairs 1 --out run"));
+    desk.ok(&command);
+    assert!(!desk.ok(&command).err.contains("another build"));
+    desk.write("run/manifest.json", desk.read("run/manifest.json").replace("\"build\": \"", "\"build\": \"0"));
+    for _ in 0..2 {
+        assert!(desk.ok(&command).err.contains("run was begun by another build"));
+    }
+}
+
+#[test]
 fn a_merged_folder_can_be_completed_and_is_then_safe_from_another_merge() {
     let desk = Desk::new();
     for shard in 1..=2 {

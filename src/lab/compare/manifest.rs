@@ -10,6 +10,7 @@ use serde_json::Value;
 use crate::config::{Entrant, StoredEntrant};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::formats::{self, digest, text};
+use crate::lab::machine::Build;
 use crate::lab::referee::Adjudication;
 use crate::lab::stats::Sprt;
 use crate::lab::{Limit, external, machine, output};
@@ -21,6 +22,8 @@ const LARGEST_FILE: usize = 16 << 20;
 pub(crate) struct Manifest {
     format: u32,
     pub(crate) version: String,
+    #[serde(default)]
+    pub(super) build: Build,
     pub(crate) cpu: String,
     /// For each two players that meet.
     pub(crate) pairs: u64,
@@ -105,6 +108,7 @@ impl Manifest {
         let manifest = Self {
             format: FORMAT,
             version: Self::VERSION.to_owned(),
+            build: Build::running(),
             cpu: machine::cpu(),
             pairs,
             shard,

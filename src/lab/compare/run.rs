@@ -108,7 +108,10 @@ impl Match {
         if let Some(earlier) = &earlier {
             if earlier.version != manifest.version {
                 warn!("this run was begun by Marchant {}, and its players may search differently now", earlier.version);
+            } else {
+                earlier.build.warn_if_replaced(path);
             }
+            manifest.build = earlier.build.clone();
             (manifest.version, manifest.cpu) = (earlier.version.clone(), earlier.cpu.clone());
         }
         let openings = Openings::new(manifest.setup.openings.file.as_deref(), manifest.pairs, manifest.setup.seed)?;

@@ -9,6 +9,7 @@ use super::{Outcome, Recipe, Tuned, page};
 use crate::config::Player;
 use crate::error::{Result, refuse};
 use crate::formats::{self, text};
+use crate::lab::machine::Build;
 use crate::lab::{compare, machine, output};
 
 const FORMAT: u32 = 1;
@@ -22,6 +23,8 @@ const OTHERS: [&str; 6] = ["marks.json", "eval.json", "checkpoint.json", "spsa.j
 #[derive(Serialize, Deserialize)]
 struct Manifest {
     version: String,
+    #[serde(default)]
+    build: Build,
     cpu: String,
     recipe: serde_json::Value,
 }
@@ -43,6 +46,7 @@ impl Folder {
             if let Some(change) = compare::difference("", &earlier.recipe, &identity) {
                 refuse!("{} holds a run of another recipe: {change}; choose another --out", path.display());
             }
+            earlier.build.warn_if_replaced(path);
         } else {
             if let Some(name) =
                 [PLAYER, RECIPE].iter().chain(&REPORTS).chain(&OTHERS).find(|name| path.join(name).exists())
@@ -52,8 +56,12 @@ impl Folder {
                     path.display()
                 );
             }
-            let fresh =
-                Manifest { version: compare::Manifest::VERSION.to_owned(), cpu: machine::cpu(), recipe: identity };
+            let fresh = Manifest {
+                version: compare::Manifest::VERSION.to_owned(),
+                build: Build::running(),
+                cpu: machine::cpu(),
+                recipe: identity,
+            };
             output::replace_with(&manifest, &formats::versioned_line(&fresh, FORMAT))?;
         }
         let folder = Self { path: path.to_owned(), _lock: output::lock(&manifest)? };
