@@ -134,6 +134,9 @@ impl Args {
         if self.players.len() < 2 {
             refuse!("a comparison needs two players, as in `marchant compare {} full-width`", self.players.join(" "));
         }
+        let pairs = self.pairs.unwrap_or(if self.sprt.is_some() { DEFAULT_SPRT_PAIRS } else { DEFAULT_PAIRS });
+        // Before the players are loaded, which takes a while for many.
+        Manifest::check_size(self.players.len(), pairs)?;
         let usual = self.limit.given().map_or_else(|| DEFAULT_LIMIT.parse(), Ok)?;
         let (mut entrants, limits): (Vec<Entrant>, Vec<Limit>) =
             self.players.iter().map(|spec| with_limit(spec, usual)).collect::<Result<_>>()?;
@@ -147,7 +150,6 @@ impl Args {
             timeout_ms: self.timeout * 1000,
             sprt: self.sprt,
         };
-        let pairs = self.pairs.unwrap_or(if self.sprt.is_some() { DEFAULT_SPRT_PAIRS } else { DEFAULT_PAIRS });
         Ok((Manifest::new(setup, pairs, self.shard)?, entrants))
     }
 

@@ -124,11 +124,16 @@ impl Manifest {
         manifest.and_then(|manifest| manifest.check().map(|()| manifest)).map_err(|cause| cause.at(path.display()))
     }
 
-    fn check(&self) -> Result<()> {
-        let Setup { players, sprt, .. } = &self.setup;
-        if !(2..=Self::MOST_PLAYERS).contains(&players.len()) || !(1..=Self::MOST_PAIRS).contains(&self.pairs) {
+    pub(crate) fn check_size(players: usize, pairs: u64) -> Result<()> {
+        if !(2..=Self::MOST_PLAYERS).contains(&players) || !(1..=Self::MOST_PAIRS).contains(&pairs) {
             refuse!("a run needs 2 to {} players and 1 to {} pairs", Self::MOST_PLAYERS, Self::MOST_PAIRS);
         }
+        Ok(())
+    }
+
+    fn check(&self) -> Result<()> {
+        let Setup { players, sprt, .. } = &self.setup;
+        Self::check_size(players.len(), self.pairs)?;
         if sprt.is_some() && self.shard.is_some() {
             refuse!("--sprt cannot be sharded: the test decides when to stop from all the results in order");
         }
