@@ -202,8 +202,10 @@ mod tests {
 
     #[test]
     fn every_built_in_recipe_loads() {
-        for (name, _) in recipes::ALL {
-            assert_eq!(Recipe::load(name).unwrap().name, format!("tuned-{name}"));
+        for (name, toml) in recipes::ALL {
+            // Two of them take their openings from a Debian package, which the tests must not need.
+            let toml = toml.replace("/usr/share/pgn-extract/eco.pgn", "tests/formats/1/run/games.pgn");
+            assert_eq!(Recipe::parse(&toml, Path::new(name)).unwrap().name, format!("tuned-{name}"));
         }
     }
 
