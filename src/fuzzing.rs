@@ -9,13 +9,14 @@ use crate::chess::Game;
 use crate::config::{Entrant, Player};
 use crate::error::{Error, Result};
 use crate::formats::polyglot::Book;
-use crate::formats::text::Lines;
 use crate::formats::uci::{self, Command, Line, Reply};
 use crate::formats::{fen, typed};
+use crate::io::Cancel;
+use crate::io::text::Lines;
 use crate::lab::compare::{Manifest, RunFolder};
 use crate::lab::report::{self, Sources};
 use crate::lab::tune::{self, Meter, Recipe, Workshop};
-use crate::lab::{Cancel, Limit, Seat, audit, suite};
+use crate::lab::{Limit, Seat, audit, suite};
 use crate::search::Limits;
 
 type Target = fn(&[u8], &Path) -> Result<()>;

@@ -34,6 +34,7 @@ mod formats;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
+mod io;
 mod lab;
 mod marks;
 mod params;

@@ -7,8 +7,9 @@ use clap::value_parser;
 use crate::chess::Game;
 use crate::config::Entrant;
 use crate::error::Result;
-use crate::lab::output::{self, Output};
-use crate::lab::{Limit, TimeControl, line, pool};
+use crate::io::output::{self, Output};
+use crate::io::pool;
+use crate::lab::{Limit, TimeControl, line};
 
 #[derive(clap::Args)]
 #[group(multiple = false)]

@@ -30,7 +30,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::config::Player;
 use crate::error::{Error, Result};
-use crate::lab::Cancel;
+use crate::io::Cancel;
 use crate::lab::log::Log;
 use crate::uci::{self, Speaker};
 

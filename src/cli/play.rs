@@ -9,8 +9,8 @@ use super::diagram::Diagram;
 use crate::chess::{Color, Outcome};
 use crate::error::{Error, Result, refuse};
 use crate::formats::uci::{Line, read_line};
+use crate::io::output::{self, Output};
 use crate::lab::Limit;
-use crate::lab::output::{self, Output};
 use crate::lab::sitting::Sitting;
 
 const HELP: &str = "\

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use super::console::{self, BOLD, styled};
 use super::table::Table;
 use crate::error::Result;
-use crate::formats::digest;
+use crate::io::{digest, output};
 use crate::lab::compare::{GAMES, MANIFEST};
-use crate::lab::output;
 use crate::lab::report::{self, MatchResult, PlayerResult, Sources, Summary};
 
 const MOST_ROWS: usize = 30;

@@ -16,7 +16,7 @@ use tracing_subscriber::registry::LookupSpan;
 
 use super::logging::Fields;
 use crate::error::{Error, Result};
-use crate::lab::output::Output;
+use crate::io::output::Output;
 
 /// Events are written once there are this many bytes of them.
 const BATCH: usize = 1 << 16;

@@ -8,7 +8,8 @@ use toml::de::{DeTable, DeValue};
 use super::player::FORMAT;
 use super::{Params, Player, presets};
 use crate::error::{Error, Result, excerpt, nearest, refuse};
-use crate::formats::{check_format, text};
+use crate::io::versioned::check_format;
+use crate::io::{text, toml_errors};
 use crate::params::{self, Field, Kind, Parameter, Value};
 
 const LARGEST_FILE: usize = 1 << 20;
@@ -101,13 +102,13 @@ impl Layer {
             folder: path.parent().unwrap_or(path).to_owned(),
             identity: path.to_owned(),
         };
-        let table = DeTable::parse(toml).map_err(|error| crate::formats::toml_error(&layer.origin, toml, &error))?;
+        let table = DeTable::parse(toml).map_err(|error| toml_errors::located(&layer.origin, toml, &error))?;
         let mut leaves = Vec::new();
         flatten(table.get_ref(), "", &mut leaves);
         // A newer format may have keys that would otherwise be reported as mistakes.
         leaves.sort_by_key(|(key, offset, _)| (key != "format", *offset));
         for (key, offset, value) in leaves {
-            let line = crate::formats::line_at(toml, offset);
+            let line = toml_errors::line_at(toml, offset);
             layer.take(key, value, line, known).map_err(|cause| cause.at(format_args!("{}:{line}", layer.origin)))?;
         }
         Ok(layer)

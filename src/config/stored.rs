@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entrant, Params, Player, Program};
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::formats::digest;
+use crate::io::digest;
 use crate::params::{self, Field, Value};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

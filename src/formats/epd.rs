@@ -1,9 +1,9 @@
 //! EPD and lists of FENs: one position a line, with or without move counters and operations.
 
-use super::text::Lines;
 use super::{fen, notation, pgn};
 use crate::chess::{Move, Outcome, Position, Score};
 use crate::error::{Result, excerpt, refuse};
+use crate::io::text::Lines;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Record {
@@ -139,7 +139,7 @@ impl Record {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::text::lines_of;
+    use crate::io::text::lines_of;
 
     const BOARD: &str = "r3k2r/8/8/8/8/8/4P3/R3K1NR w KQkq -";
 

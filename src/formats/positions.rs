@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::text::Lines;
 use super::{epd, pgn};
 use crate::error::Result;
+use crate::io::text::Lines;
 
 pub(crate) enum Entry {
     Position(epd::Record),

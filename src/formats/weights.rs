@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::text;
 use crate::error::{Error, Result, excerpt, refuse};
+use crate::io::{text, versioned};
 
 const FORMAT: u32 = 1;
 const LARGEST_FILE: usize = 8 << 20;
@@ -49,7 +49,7 @@ impl Layout {
 
     /// The arrays end to end. One that the file lacks is all zeros, so weights older than a term still load.
     pub(crate) fn parse(&self, json: &str) -> Result<Vec<i32>> {
-        let mut stored: Stored = super::parse_versioned(json, "a weights file", FORMAT)?;
+        let mut stored: Stored = versioned::parse(json, "a weights file", FORMAT)?;
         if stored.kind != self.kind {
             refuse!("these are weights for `{}`, not for `{}`", excerpt(&stored.kind), self.kind);
         }

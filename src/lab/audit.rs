@@ -5,12 +5,13 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::log::{self, MoveRecord, Record};
-use super::{Cancel, Limit, Seat, pool, probe};
+use super::{Limit, Seat, probe};
 use crate::agents::MarkedMove;
 use crate::chess::{Game, Move, Outcome, Score};
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
-use crate::formats::{notation, text};
+use crate::formats::notation;
+use crate::io::{Cancel, pool, text};
 use crate::search::Treatment;
 
 /// Scores are cut off here when they are compared: one crushing win is as good as another.

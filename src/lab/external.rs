@@ -6,12 +6,13 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
-use super::{Cancel, Forfeit};
+use super::Forfeit;
 use crate::chess::{Game, Position, Score};
 use crate::config::Program;
 use crate::error::{Error, Result, excerpt, nearest, refuse};
 use crate::formats::fen;
 use crate::formats::uci::{self, Info, Line, Reply};
+use crate::io::Cancel;
 use crate::search::Iteration;
 
 /// How long an engine may take to start, or to get ready. Some load large files.

@@ -6,14 +6,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::Limit;
-use super::output::Output;
 use super::referee::{Finish, Turn};
 use crate::agents::MarkedMove;
 use crate::chess::{ByColor, Game, Outcome, Score};
 use crate::config::{Entrant, StoredEntrant};
 use crate::error::Result;
-use crate::formats::text::Lines;
-use crate::formats::{self, fen, notation};
+use crate::formats::{fen, notation};
+use crate::io::output::Output;
+use crate::io::text::Lines;
+use crate::io::versioned;
 
 const FORMAT: u32 = 1;
 
@@ -121,7 +122,7 @@ impl Record {
     }
 
     pub(crate) fn to_line(&self) -> String {
-        formats::versioned_line(self, FORMAT)
+        versioned::line(self, FORMAT)
     }
 }
 
@@ -134,7 +135,7 @@ pub(crate) fn records(mut lines: Lines) -> impl Iterator<Item = Result<Record>> 
     let mut is_first = true;
     std::iter::from_fn(move || {
         let record = lines.find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))?.and_then(|line| {
-            formats::parse_versioned(&line, "a line of a Marchant log", FORMAT).map_err(|cause| cause.at(lines.place()))
+            versioned::parse(&line, "a line of a Marchant log", FORMAT).map_err(|cause| cause.at(lines.place()))
         });
         let may_be_cut = !std::mem::take(&mut is_first)
             && record.as_ref().is_err_and(|error| error.to_string().contains("EOF while"));

@@ -2,22 +2,17 @@
 
 pub(crate) mod audit;
 pub(crate) mod bench;
-mod cancel;
 pub(crate) mod compare;
 mod external;
 pub(crate) mod habits;
 mod html;
-mod journal;
 mod limit;
 pub(crate) mod line;
 pub(crate) mod log;
-mod machine;
 pub(crate) mod openings;
-pub(crate) mod output;
 mod pair;
 pub(crate) mod picture;
 mod plot;
-pub(crate) mod pool;
 pub(crate) mod probe;
 pub(crate) mod referee;
 pub(crate) mod report;
@@ -30,6 +25,5 @@ pub(crate) mod study;
 pub(crate) mod suite;
 pub(crate) mod tune;
 
-pub(crate) use cancel::Cancel;
 pub(crate) use limit::{Limit, TimeControl};
 pub(crate) use seat::{Choice, Forfeit, Seat, think};

@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use tracing::warn;
 
+use super::Limit;
 use super::external::{External, Seen, Silence};
-use super::{Cancel, Limit};
 use crate::chess::Game;
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
+use crate::io::Cancel;
 
 /// Far more than any of the probes needs.
 const PATIENCE: Duration = Duration::from_secs(3);

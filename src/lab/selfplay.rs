@@ -4,11 +4,12 @@ use tracing::{info, info_span};
 
 use super::log::{Log, Record};
 use super::referee::{Finish, Referee, Rules, Turn};
-use super::{Cancel, Limit, Seat, probe};
+use super::{Limit, Seat, probe};
 use crate::chess::{ByColor, Game};
 use crate::config::Entrant;
 use crate::error::Result;
 use crate::formats::notation;
+use crate::io::Cancel;
 use crate::random;
 
 /// The `tracing` target of the line for each move and each result.

@@ -1,14 +1,14 @@
 //! A game between a person and a player, with take-backs, hints and reasons.
 
 use super::referee::{Finish, Referee, Rules, Termination, Turn};
-use super::{Cancel, Limit, Seat};
+use super::{Limit, Seat};
 use crate::agents::MarkedMove;
 use crate::chess::{ByColor, Color, Game, Score};
 use crate::config::{Entrant, Player};
 use crate::error::{Result, refuse};
 use crate::formats::{notation, typed};
-use crate::search::Limits;
-use crate::search::Treatment;
+use crate::io::Cancel;
+use crate::search::{Limits, Treatment};
 
 /// A hint comes from the strongest player, and is the same on every machine.
 const HINT_NODES: u64 = 300_000;

@@ -10,8 +10,8 @@ use super::speaker::{Manner, Speaker};
 use crate::agents::{Decision, Engine};
 use crate::chess::Game;
 use crate::error::{Error, Result, excerpt};
-use crate::formats::text::LONGEST_LINE;
 use crate::formats::uci::{Command, Go, Line, parse_position};
+use crate::io::text::LONGEST_LINE;
 
 /// A long iteration is silent, and only a write can show that the GUI has gone.
 const HEARTBEAT: Duration = Duration::from_millis(500);

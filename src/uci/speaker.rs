@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::wdl;
 use crate::error::Result;
 use crate::formats::uci::Info;
-use crate::lab::output::Output;
+use crate::io::output::Output;
 use crate::search::Progress;
 
 #[derive(Clone, Default)]

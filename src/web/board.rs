@@ -9,9 +9,10 @@ use crate::chess::{ByColor, Game, Move, Square, role_name};
 use crate::config::{Entrant, Player};
 use crate::error::{Error, Result, refuse};
 use crate::formats::{fen, notation, typed};
+use crate::io::Cancel;
 use crate::lab::picture::{self, Look};
 use crate::lab::referee::{Referee, Rules, Turn};
-use crate::lab::{Cancel, Limit, Seat};
+use crate::lab::{Limit, Seat};
 use crate::params;
 
 pub(super) const MOST_PLIES: usize = 2000;

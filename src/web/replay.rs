@@ -10,8 +10,8 @@ use super::board::MOST_PLIES;
 use crate::chess::{Game, Outcome};
 use crate::error::{Result, refuse};
 use crate::formats::positions::{self, Entry};
-use crate::formats::text::Lines;
 use crate::formats::{fen, notation, pgn};
+use crate::io::text::Lines;
 use crate::lab::log::{self, MoveRecord, Record};
 
 const MOST_GAMES: usize = 100;

@@ -12,7 +12,7 @@ use tokio::sync::Semaphore;
 use super::players::Players;
 use super::{board, replay};
 use crate::error::{Error, Result, excerpt};
-use crate::lab::Cancel;
+use crate::io::Cancel;
 
 const LARGEST_REQUEST: usize = 256 << 10;
 const LARGEST_FILE: usize = 32 << 20;

@@ -2,7 +2,7 @@
 
 use super::record::{Ply, Record, parse_outcome};
 use crate::error::{Result, excerpt, refuse};
-use crate::formats::text::{LONGEST_LINE, Lines};
+use crate::io::text::{LONGEST_LINE, Lines};
 
 /// The longest legal game has under 18,000 plies.
 const MOST_PLIES: usize = 20_000;

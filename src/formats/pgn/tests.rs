@@ -5,7 +5,7 @@ use crate::chess::Outcome;
 use crate::chess::testing::{data, random_game, seeded};
 use crate::error::Result;
 use crate::formats::notation::san_line;
-use crate::formats::text::{Lines, lines_of};
+use crate::io::text::{Lines, lines_of};
 
 fn read(text: &str) -> Result<Vec<Record>> {
     Reader::new(lines_of(text)).collect()

@@ -8,7 +8,7 @@ use std::io::{self, BufRead, Read};
 pub(crate) use command::{Command, Go, parse_position};
 pub(crate) use reply::{Info, Reply};
 
-use super::text::LONGEST_LINE;
+use crate::io::text::LONGEST_LINE;
 
 /// One line from the other end of a pipe.
 pub(crate) enum Line {

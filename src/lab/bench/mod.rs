@@ -9,9 +9,10 @@ use std::time::Duration;
 pub(crate) use marks::cost_of_marks;
 use serde::Serialize;
 
-use super::{Cancel, Seat};
+use super::Seat;
 use crate::config::{Entrant, Player};
 use crate::error::Result;
+use crate::io::Cancel;
 use crate::search::Limits;
 
 /// The limits of the searches whose node count is the signature. The cap on nodes is for players that prune little.

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Manifest;
 use crate::error::{Error, Result, refuse};
-use crate::lab::journal::{self, Journal};
-use crate::lab::output;
+use crate::io::journal::{self, Journal};
+use crate::io::output;
 use crate::lab::pair::Pair;
 use crate::lab::report;
 

@@ -9,11 +9,11 @@ use serde_json::Value;
 
 use crate::config::{Entrant, StoredEntrant};
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::formats::{self, digest, text};
-use crate::lab::machine::Build;
+use crate::io::machine::{self, Build};
+use crate::io::{digest, output, text, versioned};
 use crate::lab::referee::Adjudication;
 use crate::lab::stats::Sprt;
-use crate::lab::{Limit, external, machine, output};
+use crate::lab::{Limit, external};
 
 pub(super) const FORMAT: u32 = 1;
 const LARGEST_FILE: usize = 16 << 20;
@@ -119,8 +119,7 @@ impl Manifest {
     }
 
     pub(crate) fn load(path: &Path) -> Result<Self> {
-        let manifest =
-            formats::parse_versioned::<Self>(&text::read_small(path, LARGEST_FILE)?, "a run's manifest", FORMAT);
+        let manifest = versioned::parse::<Self>(&text::read_small(path, LARGEST_FILE)?, "a run's manifest", FORMAT);
         manifest.and_then(|manifest| manifest.check().map(|()| manifest)).map_err(|cause| cause.at(path.display()))
     }
 

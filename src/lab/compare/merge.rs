@@ -7,8 +7,8 @@ use super::folder::{Entry, JOURNAL};
 use super::{GAMES, Manifest, RunFolder, Standing};
 use crate::config::StoredEntrant;
 use crate::error::{Result, refuse};
-use crate::lab::journal::Journal;
-use crate::lab::output;
+use crate::io::journal::Journal;
+use crate::io::output;
 use crate::lab::pair::Pair;
 
 pub(crate) struct Runs {

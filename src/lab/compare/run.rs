@@ -12,15 +12,16 @@ use super::{GAMES, Manifest, RunFolder, Runs};
 use crate::chess::ByColor;
 use crate::config::Entrant;
 use crate::error::Result;
-use crate::lab::journal::Journal;
+use crate::io::journal::Journal;
+use crate::io::output::{self, Output};
+use crate::io::{Cancel, machine, pool};
 use crate::lab::log::{self, Log, Record};
 use crate::lab::openings::Openings;
-use crate::lab::output::{self, Output};
 use crate::lab::pair::{Pair, Pairing};
 use crate::lab::referee::Rules;
 use crate::lab::report::{self, Sources, Summary};
 use crate::lab::stats::{Hypothesis, Pentanomial, Sprt};
-use crate::lab::{Cancel, Seat, machine, pool, probe};
+use crate::lab::{Seat, probe};
 
 /// How a run stands.
 #[derive(Debug, Clone)]

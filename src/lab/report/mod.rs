@@ -15,8 +15,8 @@ pub(crate) use sources::Sources;
 pub(crate) use summary::{MatchResult, PlayerResult, Summary};
 pub(crate) use tally::Tally;
 
-use super::output;
 use crate::error::Result;
+use crate::io::output;
 
 pub(crate) const PAGE: &str = "report.html";
 /// Everything that [`write`] writes.

@@ -5,12 +5,12 @@ mod program;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::Cancel;
 use super::external::External;
 use crate::agents::{Decision, Engine};
 use crate::chess::{Game, Move, Score};
 use crate::config::{Entrant, Player, Program};
 use crate::error::{Error, Result, refuse};
+use crate::io::Cancel;
 use crate::params::choice;
 use crate::search::{Clock, Iteration, Limits, Progress};
 

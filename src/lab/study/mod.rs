@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use runner::Runner;
 use serde_json::json;
 
-use super::{Cancel, machine, output, suite};
+use super::suite;
 use crate::error::{Error, Result, refuse};
-use crate::formats;
+use crate::io::{Cancel, machine, output, versioned};
 
 const FORMAT: u32 = 1;
 pub(crate) const QUESTIONS: usize = 7;
@@ -50,7 +50,7 @@ impl Study {
             }
             page += &format!("\n```sh\n{}\n```\n", runner.take_commands().join("\n"));
             let results = json!({ "version": version, "cpu": cpu, "quick": self.is_quick, "figures": all });
-            output::replace_with(&self.folder.join("results.json"), &formats::versioned_line(&results, FORMAT))?;
+            output::replace_with(&self.folder.join("results.json"), &versioned::line(&results, FORMAT))?;
             output::replace_with(&path, &page)?;
         }
         Ok(path)

@@ -10,9 +10,8 @@ use serde_json::Value;
 
 use super::{FORMAT, Study};
 use crate::error::{Error, Result, refuse};
-use crate::formats::shell::quoted;
-use crate::formats::{self, digest, text};
-use crate::lab::{Cancel, output};
+use crate::io::shell::quoted;
+use crate::io::{Cancel, digest, output, text, versioned};
 
 const ANSWERS: &str = "answers";
 const MANIFEST: &str = "study.json";
@@ -50,7 +49,7 @@ fn modified(path: &Path) -> Option<SystemTime> {
 fn claim(folder: &Path, binary: String) -> Result<File> {
     let path = folder.join(MANIFEST);
     if path.exists() {
-        let earlier: Manifest = formats::parse_versioned(&text::read_own(&path)?, "a study's manifest", FORMAT)
+        let earlier: Manifest = versioned::parse(&text::read_own(&path)?, "a study's manifest", FORMAT)
             .map_err(|cause| cause.at(path.display()))?;
         if earlier.binary != binary {
             refuse!(
@@ -61,7 +60,7 @@ fn claim(folder: &Path, binary: String) -> Result<File> {
     } else if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
         refuse!("{} holds something other than a study; choose another folder with --out", folder.display());
     } else {
-        output::replace_with(&path, &formats::versioned_line(&Manifest { binary }, FORMAT))?;
+        output::replace_with(&path, &versioned::line(&Manifest { binary }, FORMAT))?;
     }
     let answers = folder.join(ANSWERS);
     fs::create_dir_all(&answers).map_err(Error::writing(&answers))?;
@@ -98,14 +97,14 @@ impl<'a> Runner<'a> {
         self.commands.push(command.clone());
         let path = self.study.folder.join(ANSWERS).join(format!("{}.json", &digest::of_text(&command)[..12]));
         if path.exists() {
-            let stored: Answer = formats::parse_versioned(&text::read_own(&path)?, "an answer of a study", FORMAT)
+            let stored: Answer = versioned::parse(&text::read_own(&path)?, "an answer of a study", FORMAT)
                 .map_err(|cause| cause.at(path.display()))?;
             return Ok(stored.answer);
         }
         self.cancel.check()?;
         (self.announce)(&command);
         let stored = Answer { answer: self.run(&words, &command, &path.with_extension("printed"))?, command };
-        output::replace_with(&path, &formats::versioned_line(&stored, FORMAT))?;
+        output::replace_with(&path, &versioned::line(&stored, FORMAT))?;
         Ok(stored.answer)
     }
 

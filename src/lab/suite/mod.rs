@@ -9,11 +9,11 @@ use problem::Problem;
 use results::{Attempt, Scoreboard};
 pub(crate) use results::{PlayerResults, Results, TOP, chance_in_top};
 
-use super::{Cancel, Limit, Seat, pool, probe};
+use super::{Limit, Seat, probe};
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
 use crate::formats::positions::{self, Entry};
-use crate::formats::text;
+use crate::io::{Cancel, pool, text};
 
 pub(crate) struct Plan {
     /// Each player, and how the user wrote it.

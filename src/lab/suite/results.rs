@@ -5,11 +5,10 @@ use serde::Serialize;
 use super::Problem;
 use crate::chess::{Move, Score};
 use crate::config::Entrant;
-use crate::formats::shell::quoted;
 use crate::formats::{fen, notation};
+use crate::io::shell::quoted;
 use crate::lab::Choice;
-use crate::search::Iteration;
-use crate::search::Treatment;
+use crate::search::{Iteration, Treatment};
 
 /// The ranks among the marks that are reported.
 pub(crate) const TOP: [usize; 4] = [1, 3, 5, 10];

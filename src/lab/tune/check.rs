@@ -6,7 +6,7 @@ use super::recipe::Method;
 use super::{Folder, Recipe, Workshop};
 use crate::config::{Entrant, Player};
 use crate::error::Result;
-use crate::formats::digest;
+use crate::io::digest;
 use crate::lab::Limit;
 use crate::lab::compare::{Contestant, Manifest, Match, OpeningSource, Setup};
 use crate::lab::referee::{Adjudication, Rules};

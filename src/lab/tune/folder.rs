@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::{Outcome, Recipe, Tuned, page};
 use crate::config::Player;
 use crate::error::{Result, refuse};
-use crate::formats::{self, text};
-use crate::lab::machine::Build;
-use crate::lab::{compare, machine, output};
+use crate::io::machine::{self, Build};
+use crate::io::{output, text, versioned};
+use crate::lab::compare;
 
 const FORMAT: u32 = 1;
 const MANIFEST: &str = "tuning.json";
@@ -41,7 +41,7 @@ impl Folder {
         let (manifest, identity) = (path.join(MANIFEST), recipe.identity()?);
         if manifest.exists() {
             let earlier: Manifest =
-                formats::parse_versioned(&text::read_small(&manifest, 16 << 20)?, "a tuning run's manifest", FORMAT)
+                versioned::parse(&text::read_small(&manifest, 16 << 20)?, "a tuning run's manifest", FORMAT)
                     .map_err(|cause| cause.at(manifest.display()))?;
             if let Some(change) = compare::difference("", &earlier.recipe, &identity) {
                 refuse!("{} holds a run of another recipe: {change}; choose another --out", path.display());
@@ -62,7 +62,7 @@ impl Folder {
                 cpu: machine::cpu(),
                 recipe: identity,
             };
-            output::replace_with(&manifest, &formats::versioned_line(&fresh, FORMAT))?;
+            output::replace_with(&manifest, &versioned::line(&fresh, FORMAT))?;
         }
         let folder = Self { path: path.to_owned(), _lock: output::lock(&manifest)? };
         if !folder.file(RECIPE).exists() {
@@ -106,7 +106,7 @@ impl Folder {
     }
 
     pub(super) fn save_report(&self, outcome: &Outcome) -> Result<()> {
-        let texts = [page::render(outcome), formats::versioned_line(outcome, FORMAT), outcome.paths_as_csv()];
+        let texts = [page::render(outcome), versioned::line(outcome, FORMAT), outcome.paths_as_csv()];
         REPORTS.iter().zip(texts).try_for_each(|(name, text)| self.write(name, &text))
     }
 }

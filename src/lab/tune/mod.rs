@@ -21,8 +21,8 @@ use outcome::Tuned;
 use recipe::Method;
 pub(crate) use recipe::Recipe;
 
-use super::Cancel;
 use crate::error::Result;
+use crate::io::Cancel;
 
 /// Hears how far a long piece of work has got.
 pub(crate) trait Meter {

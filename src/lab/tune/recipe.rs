@@ -12,7 +12,7 @@ use super::selection::{Choice, Selection};
 use super::tables::{self, Check, Fit, Games};
 use crate::config::{Entrant, Player, checked_name};
 use crate::error::{Error, Result, excerpt, nearest, refuse};
-use crate::formats::{self, digest, text};
+use crate::io::{digest, text, toml_errors, versioned};
 use crate::lab::compare::{Contestant, OpeningSource};
 use crate::params::choice;
 
@@ -84,12 +84,12 @@ impl Recipe {
     fn parse(toml: &str, path: &Path) -> Result<Self> {
         let (origin, folder) = (path.display().to_string(), path.parent().unwrap_or(Path::new("")));
         let at = |span: std::ops::Range<usize>| {
-            let place = format!("{origin}:{}", formats::line_at(toml, span.start));
+            let place = format!("{origin}:{}", toml_errors::line_at(toml, span.start));
             move |cause: Error| cause.at(place)
         };
         let untyped: toml::Table = toml.parse().unwrap_or_default();
         if let Some(format) = untyped.get("format").and_then(toml::Value::as_integer) {
-            formats::check_format(format, FORMAT).map_err(|cause| cause.at(&origin))?;
+            versioned::check_format(format, FORMAT).map_err(|cause| cause.at(&origin))?;
         }
         let written: Written = toml::from_str(toml).map_err(|error| explain(&origin, toml, &error))?;
         let method = written.method;
@@ -176,7 +176,7 @@ impl Recipe {
     /// A folder of its own for each recipe, so that the same command finds its run again.
     pub(crate) fn default_folder(&self) -> Result<PathBuf> {
         let hash = digest::of_text(&self.identity()?.to_string());
-        Ok(crate::lab::output::run_folder(&[&self.name], &hash))
+        Ok(crate::io::output::run_folder(&[&self.name], &hash))
     }
 }
 
@@ -189,10 +189,10 @@ fn explain(origin: &str, toml: &str, error: &toml::de::Error) -> Error {
         .and_then(|key| Some((key, nearest(key, quoted)?)))
     {
         Some((key, near)) => {
-            let line = formats::line_at(toml, error.span().map_or(0, |span| span.start));
+            let line = toml_errors::line_at(toml, error.span().map_or(0, |span| span.start));
             Error::Input(format!("{origin}:{line}: unknown key `{}`; the nearest is `{near}`", excerpt(key)))
         }
-        None => formats::toml_error(origin, toml, error),
+        None => toml_errors::located(origin, toml, error),
     }
 }
 

@@ -9,12 +9,13 @@ use super::selection::Knob;
 use super::{Folder, Recipe, Tuned, Workshop};
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
-use crate::lab::journal::Journal;
+use crate::io::journal::Journal;
+use crate::io::{Cancel, pool};
+use crate::lab::Seat;
 use crate::lab::openings::Openings;
 use crate::lab::pair::Pairing;
 use crate::lab::plot::{Chart, Point, Shape};
 use crate::lab::referee::{Adjudication, Rules};
-use crate::lab::{Cancel, Seat, pool};
 use crate::params::Value;
 use crate::random;
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::recipe::Method;
 use crate::error::{Result, refuse};
-use crate::formats::text;
+use crate::io::text;
 use crate::lab::Limit;
 use crate::lab::compare::Manifest;
 

@@ -9,11 +9,11 @@ use super::store::{self, Taught};
 use super::{Lesson, Teacher, Workshop};
 use crate::chess::Game;
 use crate::error::{Error, Result, refuse};
-use crate::formats::digest;
+use crate::io::output::{self, Output};
+use crate::io::{Cancel, digest, pool};
 use crate::lab::openings::Openings;
-use crate::lab::output::{self, Output};
 use crate::lab::referee::{Adjudication, Referee, Rules, Termination};
-use crate::lab::{Cancel, Seat, pool, probe};
+use crate::lab::{Seat, probe};
 use crate::random;
 
 /// Later than in a match, so that there are won positions to learn from too.

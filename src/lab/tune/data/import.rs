@@ -9,7 +9,7 @@ use crate::chess::{Color, Outcome, Score};
 use crate::error::Result;
 use crate::formats::positions::{self, Entry};
 use crate::formats::{epd, pgn};
-use crate::lab::Cancel;
+use crate::io::Cancel;
 
 /// Hands `take` the lessons of each game for as long as it wants more. A line of EPD counts as a game.
 pub(super) fn lessons(path: &Path, cancel: &Cancel, take: &mut dyn FnMut(&[Lesson<'_>]) -> bool) -> Result<()> {

@@ -14,7 +14,7 @@ use super::{Recipe, Workshop};
 use crate::chess::{Move, Outcome, Packed, Position, Score};
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
-use crate::formats::{digest, text};
+use crate::io::{digest, text};
 use crate::lab::Limit;
 use crate::lab::compare::Contestant;
 use crate::random;

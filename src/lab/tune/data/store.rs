@@ -11,7 +11,7 @@ use std::path::Path;
 use super::Lesson;
 use crate::chess::{Game, Move, Outcome, Score};
 use crate::error::{Error, Result, refuse};
-use crate::formats::check_format;
+use crate::io::versioned::check_format;
 
 const MAGIC: &[u8] = b"MARCHANT-DATA";
 const FORMAT: u8 = 1;

@@ -18,7 +18,7 @@ use super::recipe::Method;
 use super::{Folder, Recipe, Tuned, Workshop};
 use crate::chess::Position;
 use crate::error::{Error, Result, refuse};
-use crate::formats::{self, text};
+use crate::io::{text, versioned};
 use crate::lab::plot::{Chart, Point, Shape};
 use crate::random;
 
@@ -145,7 +145,7 @@ fn fit<M: Model>(model: &M, recipe: &Recipe, folder: &Folder, workshop: &mut Wor
                 .show(state.adam.steps(), &format!("held-out loss {:.5}", state.history[epoch - 1].held_out_loss));
         }
         state.history.push(milestone(&state.values, &data)?);
-        folder.write(CHECKPOINT, &formats::versioned_line(&state, FORMAT))?;
+        folder.write(CHECKPOINT, &versioned::line(&state, FORMAT))?;
     }
 
     let sources: Vec<String> = recipe.data.iter().map(|source| source.in_words()).collect();
@@ -172,7 +172,7 @@ fn load_checkpoint(folder: &Folder, unknowns: usize) -> Result<Option<Checkpoint
         }
         return Ok(None);
     }
-    let state: Checkpoint = formats::parse_versioned(&text::read_own(&path)?, "a fit's checkpoint", FORMAT)
+    let state: Checkpoint = versioned::parse(&text::read_own(&path)?, "a fit's checkpoint", FORMAT)
         .map_err(|cause| cause.at(path.display()))?;
     if state.values.len() != unknowns || !state.adam.fits(unknowns) || state.history.is_empty() {
         refuse!("{} is of a fit with other terms; choose another --out to fit again", path.display());

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::formats::digest;
+use super::digest;
 
 /// The hash of a Marchant binary, where it is known. The version does not tell a developer's builds apart.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

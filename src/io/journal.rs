@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::versioned;
 use crate::error::{Error, Result, refuse};
-use crate::formats;
 
 const FORMAT: u32 = 1;
 const LONGEST_ENTRY: u64 = 16 << 20;
@@ -30,7 +30,7 @@ fn read_entry<T: DeserializeOwned>(reader: &mut impl BufRead, path: &Path, offse
     if length < LONGEST_ENTRY && !line.ends_with(b"\n") {
         return Ok(None);
     }
-    let entry = formats::parse_versioned(&String::from_utf8_lossy(&line), "a journal's entry", FORMAT);
+    let entry = versioned::parse(&String::from_utf8_lossy(&line), "a journal's entry", FORMAT);
     entry
         .map(|entry| Some((entry, length)))
         .map_err(|cause| cause.at(format_args!("{} is damaged at byte {offset}", path.display())))
@@ -68,7 +68,7 @@ impl Journal {
     }
 
     pub(crate) fn line(entry: &impl Serialize) -> String {
-        formats::versioned_line(entry, FORMAT)
+        versioned::line(entry, FORMAT)
     }
 
     pub(crate) fn append(&mut self, entry: &impl Serialize) -> Result<()> {

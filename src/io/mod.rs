@@ -1,0 +1,14 @@
+//! Plumbing that knows no chess: reading and writing files safely, journals, digests, and work spread over threads.
+
+mod cancel;
+pub(crate) mod digest;
+pub(crate) mod journal;
+pub(crate) mod machine;
+pub(crate) mod output;
+pub(crate) mod pool;
+pub(crate) mod shell;
+pub(crate) mod text;
+pub(crate) mod toml_errors;
+pub(crate) mod versioned;
+
+pub(crate) use cancel::Cancel;
