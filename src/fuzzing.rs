@@ -5,6 +5,7 @@ use std::fs;
 use std::io::Cursor;
 use std::path::Path;
 
+use crate::arena::{Limit, Seat};
 use crate::chess::Game;
 use crate::config::{Entrant, Player};
 use crate::error::{Error, Result};
@@ -15,9 +16,9 @@ use crate::io::Cancel;
 use crate::io::text::Lines;
 use crate::lab::compare::{Manifest, RunFolder};
 use crate::lab::report::{self, Sources};
-use crate::lab::tune::{self, Meter, Recipe, Workshop};
-use crate::lab::{Limit, Seat, audit, suite};
+use crate::lab::{audit, suite};
 use crate::search::Limits;
+use crate::tune::{self, Meter, Recipe, Workshop};
 
 type Target = fn(&[u8], &Path) -> Result<()>;
 

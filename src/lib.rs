@@ -24,6 +24,7 @@
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 mod agents;
+mod arena;
 mod chess;
 mod classic;
 mod cli;
@@ -39,7 +40,10 @@ mod lab;
 mod marks;
 mod params;
 mod random;
+mod render;
 mod search;
+mod study;
+mod tune;
 mod uci;
 mod web;
 

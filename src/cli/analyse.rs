@@ -7,10 +7,11 @@ use super::args::{LimitArgs, PositionArgs};
 use super::console::{self, BOLD, grouped, styled};
 use super::table::Table;
 use crate::agents::Engine;
+use crate::arena::{self, Limit};
 use crate::config::Player;
 use crate::error::{Result, refuse};
 use crate::formats::notation;
-use crate::lab::{self, Limit, line};
+use crate::lab::line;
 use crate::search::{Algorithm, Limits, Progress};
 
 #[derive(clap::Args)]
@@ -59,7 +60,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
             ));
         }
     };
-    let decision = lab::think(&mut Engine::new(player)?, &game, &limits, &context.catch_interrupt()?, show)?;
+    let decision = arena::think(&mut Engine::new(player)?, &game, &limits, &context.catch_interrupt()?, show)?;
     let (found, (kept, legal)) = (decision.found(), decision.kept());
     let account = (!args.line.is_empty())
         .then(|| line::account(game.position(), &limits.watch, decision.trail(), &found.lines[0].moves));

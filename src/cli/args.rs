@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
+use crate::arena::{Limit, TimeControl};
 use crate::chess::Game;
 use crate::config::Entrant;
 use crate::error::Result;
 use crate::io::output::{self, Output};
 use crate::io::pool;
-use crate::lab::{Limit, TimeControl, line};
+use crate::lab::line;
 
 #[derive(clap::Args)]
 #[group(multiple = false)]

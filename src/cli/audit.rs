@@ -7,8 +7,8 @@ use super::explain::short;
 use super::progress::Progress;
 use super::table::Table;
 use super::{Context, console};
+use crate::arena::Limit;
 use crate::error::Result;
-use crate::lab::Limit;
 use crate::lab::audit::{self, Plan};
 
 #[derive(clap::Args)]

@@ -7,11 +7,11 @@ use clap::value_parser;
 use super::args::{self, JobsArgs, LimitArgs};
 use super::progress::Progress;
 use super::{Context, console, report};
+use crate::arena::Limit;
+use crate::arena::referee::{Adjudication, Rules};
 use crate::config::Entrant;
 use crate::error::{Error, Result, refuse};
-use crate::lab::Limit;
 use crate::lab::compare::{Contestant, MANIFEST, Manifest, Match, OpeningSource, Setup, Shard, Standing};
-use crate::lab::referee::{Adjudication, Rules};
 use crate::lab::stats::{Sample, Sprt};
 
 const DEFAULT_LIMIT: &str = "tc=1+0.01";

@@ -11,9 +11,8 @@ use crate::agents::{Engine, Explanation, MarkedMove};
 use crate::chess::{Game, Square};
 use crate::config::Player;
 use crate::error::Result;
-use crate::lab::picture::{self, Look};
-use crate::search::Algorithm;
-use crate::search::Treatment;
+use crate::render::picture::{self, Look};
+use crate::search::{Algorithm, Treatment};
 
 /// More terms than this do not fit across a terminal as columns.
 const MOST_COLUMNS: usize = 8;

@@ -15,8 +15,8 @@ use tracing_subscriber::{EnvFilter, Layer};
 use super::console::{self, DIM, ERROR, WARNING, styled};
 use super::timeline::Timeline;
 use crate::agents::{TIMELINE_TARGET, TREE_TARGET};
-use crate::lab::log::{Log, Record};
-use crate::lab::selfplay::COMMENTARY;
+use crate::arena::log::{Log, Record};
+use crate::arena::selfplay::COMMENTARY;
 use crate::uci::Speaker;
 
 /// `RUST_LOG` sets the level unless a flag does.

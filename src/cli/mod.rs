@@ -28,10 +28,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::arena::log::Log;
 use crate::config::Player;
 use crate::error::{Error, Result};
 use crate::io::Cancel;
-use crate::lab::log::Log;
 use crate::uci::{self, Speaker};
 
 const EXAMPLES: &str = "\

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use super::args::{self, LimitArgs, PositionArgs};
 use super::console;
 use super::diagram::Diagram;
+use crate::arena::Limit;
+use crate::arena::sitting::Sitting;
 use crate::chess::{Color, Outcome};
 use crate::error::{Error, Result, refuse};
 use crate::formats::uci::{Line, read_line};
 use crate::io::output::{self, Output};
-use crate::lab::Limit;
-use crate::lab::sitting::Sitting;
 
 const HELP: &str = "\
 Type a move as Nf3, nf3, g1f3, e8=Q or 0-0. Or:

@@ -6,10 +6,10 @@ use serde_json::json;
 
 use super::args::{self, LimitArgs, PositionArgs};
 use super::{Context, console};
+use crate::arena::selfplay::{Plan, Selfplay};
+use crate::arena::{Limit, openings};
 use crate::chess::{ByColor, Outcome};
 use crate::error::Result;
-use crate::lab::selfplay::{Plan, Selfplay};
-use crate::lab::{Limit, openings};
 
 #[derive(clap::Args)]
 #[command(after_help = "With no limit, each move gets 100 ms.")]

@@ -6,7 +6,7 @@ use super::Context;
 use super::args::JobsArgs;
 use super::console::{self, BOLD, styled};
 use crate::error::{Error, Result};
-use crate::lab::study::{QUESTIONS, Study};
+use crate::study::{QUESTIONS, Study};
 
 #[derive(clap::Args)]
 #[command(

@@ -7,9 +7,9 @@ use super::args::{self, JobsArgs, LimitArgs};
 use super::console::{self, grouped};
 use super::progress::Progress;
 use super::table::Table;
+use crate::arena::Limit;
 use crate::config::Entrant;
 use crate::error::Result;
-use crate::lab::Limit;
 use crate::lab::suite::{self, Plan, PlayerResults, Results, TOP};
 
 #[derive(clap::Args)]

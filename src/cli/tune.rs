@@ -8,7 +8,7 @@ use super::console::{self, BOLD, styled};
 use super::progress::Progress;
 use super::table::Table;
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::lab::tune::{self, Meter, Outcome, Recipe, Workshop, recipes};
+use crate::tune::{self, Meter, Outcome, Recipe, Workshop, recipes};
 
 #[derive(clap::Args)]
 #[command(after_help = "With no recipe it lists the built-in ones. The same command resumes a run that was stopped.")]

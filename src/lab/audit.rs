@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::log::{self, MoveRecord, Record};
-use super::{Limit, Seat, probe};
 use crate::agents::MarkedMove;
+use crate::arena::log::{self, MoveRecord, Record};
+use crate::arena::{Limit, Seat, probe};
 use crate::chess::{Game, Move, Outcome, Score};
 use crate::config::Entrant;
 use crate::error::{Result, refuse};

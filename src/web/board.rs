@@ -5,15 +5,15 @@ use serde_json::{Value, json};
 
 use super::players::{Players, Wish};
 use crate::agents::Engine;
+use crate::arena::referee::{Referee, Rules, Turn};
+use crate::arena::{Limit, Seat};
 use crate::chess::{ByColor, Game, Move, Square, role_name};
 use crate::config::{Entrant, Player};
 use crate::error::{Error, Result, refuse};
 use crate::formats::{fen, notation, typed};
 use crate::io::Cancel;
-use crate::lab::picture::{self, Look};
-use crate::lab::referee::{Referee, Rules, Turn};
-use crate::lab::{Limit, Seat};
 use crate::params;
+use crate::render::picture::{self, Look};
 
 pub(super) const MOST_PLIES: usize = 2000;
 const LONGEST_SEARCH_MS: u64 = 60_000;
@@ -154,7 +154,7 @@ pub(super) struct PgnQuestion {
 pub(super) fn pgn(question: &PgnQuestion) -> Result<Value> {
     let game = question.game.game()?;
     let result = game.result().or(question.result.map(|outcome| outcome.word())).unwrap_or("*");
-    let tags = crate::lab::referee::seven_tags(
+    let tags = crate::arena::referee::seven_tags(
         "Casual game",
         "-",
         ByColor { white: &question.white, black: &question.black },

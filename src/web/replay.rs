@@ -7,12 +7,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::board::MOST_PLIES;
+use crate::arena::log::{self, MoveRecord, Record};
 use crate::chess::{Game, Outcome};
 use crate::error::{Result, refuse};
 use crate::formats::positions::{self, Entry};
 use crate::formats::{fen, notation, pgn};
 use crate::io::text::Lines;
-use crate::lab::log::{self, MoveRecord, Record};
 
 const MOST_GAMES: usize = 100;
 /// After unpacking.

@@ -9,7 +9,7 @@ use std::time::Duration;
 pub(crate) use marks::cost_of_marks;
 use serde::Serialize;
 
-use super::Seat;
+use crate::arena::Seat;
 use crate::config::{Entrant, Player};
 use crate::error::Result;
 use crate::io::Cancel;

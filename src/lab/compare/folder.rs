@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Manifest;
+use crate::arena::pair::Pair;
 use crate::error::{Error, Result, refuse};
 use crate::io::journal::{self, Journal};
 use crate::io::output;
-use crate::lab::pair::Pair;
 use crate::lab::report;
 
 pub(crate) const MANIFEST: &str = "manifest.json";

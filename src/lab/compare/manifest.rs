@@ -7,13 +7,13 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::arena::referee::Adjudication;
+use crate::arena::{Limit, external};
 use crate::config::{Entrant, StoredEntrant};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::io::machine::{self, Build};
 use crate::io::{digest, output, text, versioned};
-use crate::lab::referee::Adjudication;
 use crate::lab::stats::Sprt;
-use crate::lab::{Limit, external};
 
 pub(super) const FORMAT: u32 = 1;
 const LARGEST_FILE: usize = 16 << 20;

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::folder::{Entry, JOURNAL};
 use super::{GAMES, Manifest, RunFolder, Standing};
+use crate::arena::pair::Pair;
 use crate::config::StoredEntrant;
 use crate::error::{Result, refuse};
 use crate::io::journal::Journal;
 use crate::io::output;
-use crate::lab::pair::Pair;
 
 pub(crate) struct Runs {
     folders: Vec<RunFolder>,

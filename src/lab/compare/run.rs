@@ -9,19 +9,19 @@ use tracing::warn;
 
 use super::folder::Entry;
 use super::{GAMES, Manifest, RunFolder, Runs};
+use crate::arena::log::{self, Log, Record};
+use crate::arena::openings::Openings;
+use crate::arena::pair::{Pair, Pairing};
+use crate::arena::referee::Rules;
+use crate::arena::{Seat, probe};
 use crate::chess::ByColor;
 use crate::config::Entrant;
 use crate::error::Result;
 use crate::io::journal::Journal;
 use crate::io::output::{self, Output};
 use crate::io::{Cancel, machine, pool};
-use crate::lab::log::{self, Log, Record};
-use crate::lab::openings::Openings;
-use crate::lab::pair::{Pair, Pairing};
-use crate::lab::referee::Rules;
 use crate::lab::report::{self, Sources, Summary};
 use crate::lab::stats::{Hypothesis, Pentanomial, Sprt};
-use crate::lab::{Seat, probe};
 
 /// How a run stands.
 #[derive(Debug, Clone)]

@@ -3,7 +3,7 @@
 use maud::Markup;
 
 use super::{MatchResult, Summary};
-use crate::lab::plot::{Chart, Point, Shape};
+use crate::render::plot::{Chart, Point, Shape};
 
 pub(super) fn elo(result: Option<&MatchResult>) -> Markup {
     let title = result.map(|result| format!("Elo of {} against {}", result.first, result.second)).unwrap_or_default();

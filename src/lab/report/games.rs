@@ -5,12 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use super::Tally;
+use crate::arena::Forfeit;
+use crate::arena::pair::GameResult;
 use crate::chess::{Color, Outcome};
 use crate::error::{Result, excerpt, refuse};
 use crate::formats::pgn::Record;
 use crate::formats::positions::{self, Entry};
-use crate::lab::Forfeit;
-use crate::lab::pair::GameResult;
 
 /// A game that has not yet met its partner.
 #[derive(Clone, Copy)]

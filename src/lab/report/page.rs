@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::{MatchResult, PlayerResult, Summary, figures};
-use crate::lab::html::{self, table};
+use crate::render::html::{self, table};
 
 /// A database of games can hold thousands of players. The CSV and JSON have them all.
 const MOST_PLAYERS: usize = 24;

@@ -1,7 +1,7 @@
 //! A report's figures as CSV.
 
 use super::Summary;
-use crate::lab::sheet::{Sheet, number, text};
+use crate::render::sheet::{Sheet, number, text};
 
 pub(super) fn results(summary: &Summary) -> String {
     let mut sheet =

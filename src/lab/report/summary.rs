@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::tally::{MatchTally, Tally};
+use crate::arena::Forfeit;
+use crate::arena::habits::Profile;
 use crate::config::StoredEntrant;
-use crate::lab::Forfeit;
 use crate::lab::compare::{Manifest, Standing};
-use crate::lab::habits::Profile;
 use crate::lab::stats::{self, Estimate, Hypothesis, Pentanomial, Sample, Sprt};
 
 const FORMAT: u32 = 1;

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::lab::Forfeit;
+use crate::arena::Forfeit;
+use crate::arena::habits::Habits;
+use crate::arena::pair::{GameResult, Pair};
 use crate::lab::compare::Manifest;
-use crate::lab::habits::Habits;
-use crate::lab::pair::{GameResult, Pair};
 
 #[derive(Default)]
 pub(crate) struct Tally {

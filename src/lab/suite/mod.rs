@@ -9,7 +9,7 @@ use problem::Problem;
 use results::{Attempt, Scoreboard};
 pub(crate) use results::{PlayerResults, Results, TOP, chance_in_top};
 
-use super::{Limit, Seat, probe};
+use crate::arena::{Limit, Seat, probe};
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
 use crate::formats::positions::{self, Entry};

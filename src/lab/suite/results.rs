@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::Problem;
+use crate::arena::Choice;
 use crate::chess::{Move, Score};
 use crate::config::Entrant;
 use crate::formats::{fen, notation};
 use crate::io::shell::quoted;
-use crate::lab::Choice;
 use crate::search::{Iteration, Treatment};
 
 /// The ranks among the marks that are reported.

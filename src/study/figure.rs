@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::lab::plot::{self, Finding};
+use crate::render::plot::{self, Finding};
 
 #[derive(Serialize)]
 pub(super) struct Figure {

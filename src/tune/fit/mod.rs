@@ -19,8 +19,8 @@ use super::{Folder, Recipe, Tuned, Workshop};
 use crate::chess::Position;
 use crate::error::{Error, Result, refuse};
 use crate::io::{text, versioned};
-use crate::lab::plot::{Chart, Point, Shape};
 use crate::random;
+use crate::render::plot::{Chart, Point, Shape};
 
 const CHECKPOINT: &str = "checkpoint.json";
 const FORMAT: u32 = 1;

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::recipe::Method;
 use super::{Folder, Recipe, Workshop};
+use crate::arena::Limit;
+use crate::arena::referee::{Adjudication, Rules};
 use crate::config::{Entrant, Player};
 use crate::error::Result;
 use crate::io::digest;
-use crate::lab::Limit;
 use crate::lab::compare::{Contestant, Manifest, Match, OpeningSource, Setup};
-use crate::lab::referee::{Adjudication, Rules};
 use crate::lab::report::{MatchResult, Summary};
 use crate::random;
 

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use runner::Runner;
 use serde_json::json;
 
-use super::suite;
 use crate::error::{Error, Result, refuse};
 use crate::io::{Cancel, machine, output, versioned};
+use crate::lab::suite;
 
 const FORMAT: u32 = 1;
 pub(crate) const QUESTIONS: usize = 7;

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::Recipe;
 use super::recipe::Method;
-use crate::lab::plot::Chart;
 use crate::lab::report::MatchResult;
-use crate::lab::sheet::{self, Sheet};
 use crate::params::Value;
+use crate::render::plot::Chart;
+use crate::render::sheet::{self, Sheet};
 
 /// A method's result.
 #[derive(Default)]

@@ -7,13 +7,13 @@ use rand::seq::IndexedRandom;
 
 use super::store::{self, Taught};
 use super::{Lesson, Teacher, Workshop};
+use crate::arena::openings::Openings;
+use crate::arena::referee::{Adjudication, Referee, Rules, Termination};
+use crate::arena::{Seat, probe};
 use crate::chess::Game;
 use crate::error::{Error, Result, refuse};
 use crate::io::output::{self, Output};
 use crate::io::{Cancel, digest, pool};
-use crate::lab::openings::Openings;
-use crate::lab::referee::{Adjudication, Referee, Rules, Termination};
-use crate::lab::{Seat, probe};
 use crate::random;
 
 /// Later than in a match, so that there are won positions to learn from too.

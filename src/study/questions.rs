@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::figure::Figure;
 use super::runner::Runner;
+use crate::arena::{Limit, external};
 use crate::chess::{Role, role_name};
 use crate::error::{Error, Result};
-use crate::lab::{Limit, external, stats};
+use crate::lab::stats;
 
 type Experiment = fn(&mut Runner<'_>, &[PathBuf]) -> Result<Vec<Figure>>;
 

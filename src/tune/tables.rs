@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::recipe::Method;
+use crate::arena::Limit;
 use crate::error::{Result, refuse};
 use crate::io::text;
-use crate::lab::Limit;
 use crate::lab::compare::Manifest;
 
 /// The games of a sweep or of SPSA.
@@ -83,7 +83,7 @@ pub(super) fn within<T: PartialOrd + std::fmt::Display>(key: &str, value: T, ran
 /// Makes the path relative to the recipe, and finds a bad file now and not after hours of tuning.
 fn checked_openings(openings: Option<PathBuf>, folder: &Path) -> Result<Option<PathBuf>> {
     let check = |path: PathBuf| {
-        text::check_rereadable(&path).and_then(|()| crate::lab::openings::read(&path, 1, 0)).map(|_| path)
+        text::check_rereadable(&path).and_then(|()| crate::arena::openings::read(&path, 1, 0)).map(|_| path)
     };
     openings.map(|path| check(folder.join(path))).transpose()
 }

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::{Choice, Forfeit, Request};
+use crate::arena::external::{External, Seen, Silence};
 use crate::error::{Result, excerpt};
 use crate::formats::notation;
-use crate::lab::external::{External, Seen, Silence};
 
 /// How long an engine that is out of time gets to answer `stop`, before it counts as hung and not as late.
 const GRACE: Duration = Duration::from_secs(1);

@@ -5,8 +5,8 @@ use super::outcome::SweepPoint;
 use super::{Folder, Recipe, Tuned, Workshop};
 use crate::config::Entrant;
 use crate::error::Result;
-use crate::lab::plot::{Chart, Point, Shape};
 use crate::params::Value;
+use crate::render::plot::{Chart, Point, Shape};
 
 type Settings = Vec<(String, Value)>;
 

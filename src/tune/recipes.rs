@@ -3,7 +3,7 @@
 macro_rules! recipes {
     ($($name:literal)*) => {
         /// Each one's name and text.
-        pub(crate) const ALL: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../../config/tune/", $name, ".toml")))),*];
+        pub(crate) const ALL: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../config/tune/", $name, ".toml")))),*];
     };
 }
 

@@ -7,9 +7,9 @@ use super::marks::{grade, has_a_choice};
 use super::{Grade, Model, Recipe, Sample, Tuned, Unknown};
 use crate::chess::{AttackMap, Position};
 use crate::error::Result;
-use crate::lab::tune::selection::Knob;
 use crate::marks::{Direct, MarkList, Query, Rulebook};
 use crate::params::{Field, Value};
+use crate::tune::selection::Knob;
 
 pub(super) struct Constants<'a> {
     recipe: &'a Recipe,

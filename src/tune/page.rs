@@ -3,8 +3,8 @@
 use maud::html;
 
 use super::Outcome;
-use crate::lab::html::{self, table};
-use crate::lab::plot::{Chart, Point, Shape};
+use crate::render::html::{self, table};
+use crate::render::plot::{Chart, Point, Shape};
 
 pub(super) fn render(outcome: &Outcome) -> String {
     let changes = outcome.changes.iter().map(|change| change.cells());

@@ -11,11 +11,11 @@ use serde_json::json;
 
 use super::tables::within;
 use super::{Recipe, Workshop};
+use crate::arena::Limit;
 use crate::chess::{Move, Outcome, Packed, Position, Score};
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
 use crate::io::{digest, text};
-use crate::lab::Limit;
 use crate::lab::compare::Contestant;
 use crate::random;
 

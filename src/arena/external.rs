@@ -48,7 +48,7 @@ impl Silence {
     }
 }
 
-pub(super) fn locate(command: &str) -> Option<PathBuf> {
+pub(crate) fn locate(command: &str) -> Option<PathBuf> {
     if command.contains(['/', '\\']) {
         return Some(PathBuf::from(command));
     }

@@ -1,0 +1,6 @@
+//! What the search remembers from one node to another.
+
+pub(super) mod correction;
+pub(super) mod history;
+pub(super) mod mark_cache;
+pub(super) mod transposition;
