@@ -9,8 +9,8 @@ use super::worker::Findings;
 use crate::chess::{Game, Move, Score};
 use crate::config::Player;
 use crate::formats::notation;
-use crate::search::verdict::{Action, Verdict};
-use crate::search::watch::Step;
+use crate::search::select::verdict::{Action, Verdict};
+use crate::search::task::watch::Step;
 use crate::search::{Iteration, Progress, Stats, Treatment};
 
 /// The move that a colony chose, and what lay behind it.

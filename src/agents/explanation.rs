@@ -9,8 +9,8 @@ use crate::chess::{Color, Game, Score, Square, role_name};
 use crate::classic::Opinion;
 use crate::config::Player;
 use crate::marks::Mark;
+use crate::search::select::verdict::{Reason, Verdict};
 use crate::search::select::{Candidate, Selector};
-use crate::search::verdict::{Reason, Verdict};
 use crate::search::{Algorithm, Depth, Treatment};
 
 /// Selection by probability depends on depth. With no search to ask, it is shown for this one.

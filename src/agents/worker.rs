@@ -17,7 +17,7 @@ use crate::chess::{Game, Move};
 use crate::config::Player;
 use crate::error::{Error, Result};
 use crate::marks::Mark;
-use crate::search::watch::{Follower, Step, Unwatched};
+use crate::search::task::watch::{Follower, Step, Unwatched};
 use crate::search::{Brain, Control, Limits, Progress, Report, Task};
 
 pub(super) enum Job {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::referee::Turn;
 use crate::chess::{Role, role_index, role_name};
-use crate::search::verdict::Action;
+use crate::search::select::verdict::Action;
 use crate::search::{Stats, add_count};
 
 /// Depths from here up share the last bar of the histogram.

@@ -18,7 +18,7 @@ use crate::chess::{Game, Move, Position, Score};
 use crate::error::Result;
 use crate::eval;
 use crate::params::{choice, params};
-use crate::search::verdict::{Reason, Verdict};
+use crate::search::select::verdict::{Reason, Verdict};
 use crate::search::{Algorithm, Marker, Progress, Report, Setup, Task};
 
 choice! {

@@ -8,7 +8,7 @@ use crate::chess::{AttackMap, Color, MAX_PLY, Move, MoveList, Position, Score};
 use crate::marks::{MarkList, Query};
 use crate::random;
 use crate::search::select::Scope;
-use crate::search::verdict::{Reason, Verdict};
+use crate::search::select::verdict::{Reason, Verdict};
 use crate::search::{Algorithm, Budget, Depth, Iteration, Line, Marker, Place, Progress, Report, Stats, Stopped, Task};
 
 /// The clock and the stop flag are read once in this many nodes.

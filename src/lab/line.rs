@@ -6,7 +6,7 @@ use crate::chess::{Game, Move, Position};
 use crate::error::{Result, refuse};
 use crate::formats::notation;
 use crate::params::choice;
-use crate::search::watch::Step;
+use crate::search::task::watch::Step;
 
 choice! {
     pub(crate) enum Fate {

@@ -2,8 +2,8 @@
 
 use super::node::{Kind, Node, Window};
 use super::searcher::Searcher;
-use super::table::Bound;
-use super::watch::Watcher;
+use super::tables::transposition::Bound;
+use super::task::watch::Watcher;
 use super::{Depth, Stopped};
 use crate::chess::{Checks, Cp, Position, Score};
 use crate::params::params;

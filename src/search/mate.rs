@@ -3,7 +3,7 @@
 use super::node::Window;
 use super::root::Root;
 use super::searcher::Searcher;
-use super::watch::Watcher;
+use super::task::watch::Watcher;
 use super::{Depth, Stopped};
 use crate::chess::Score;
 

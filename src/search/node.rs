@@ -1,12 +1,12 @@
 //! The steps of the search at one position.
 
 use super::extensions::Singularity;
-use super::history::Occasion;
+use super::move_loop::Tally;
 use super::searcher::Searcher;
-use super::siblings::Tally;
-use super::table::{Bound, Entry};
-use super::threats::Caution;
-use super::watch::{HASH_TABLE, Watcher};
+use super::select::threats::Caution;
+use super::tables::history::Occasion;
+use super::tables::transposition::{Bound, Entry};
+use super::task::watch::{HASH_TABLE, Watcher};
 use super::{Depth, Stopped};
 use crate::chess::{Cp, MAX_PLY, Move, Position, Score};
 

@@ -1,8 +1,8 @@
 //! The `[search]` table.
 
-use super::correction::CorrectionParams;
 use super::extensions::{CheckParams, SingularParams};
-use super::history::HistoryParams;
+use super::tables::correction::CorrectionParams;
+use super::tables::history::HistoryParams;
 use crate::params::{choice, params};
 
 choice! {

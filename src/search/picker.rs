@@ -1,14 +1,14 @@
 //! Hands out a node's moves, most promising first, and does no work before it is needed: most nodes end
 //! on the hash move or a capture, and never list or mark their quiet moves.
 
+use super::move_loop::Tally;
 use super::node::Node;
-use super::notebook::Notebook;
 use super::queue::{Queue, capture_priority, list_checks, list_noisy, list_quiet};
 use super::searcher::Searcher;
+use super::select::verdict::Reason;
 use super::select::{Cut, Selector};
-use super::siblings::Tally;
-use super::verdict::Reason;
-use super::watch::{Event, Watcher};
+use super::tables::mark_cache::Notebook;
+use super::task::watch::{Event, Watcher};
 use super::{Depth, Place, Stopped};
 use crate::chess::{Checks, MOST_MOVES, Move, MoveList, Position, Stage};
 use crate::marks::{Mark, MarkList, Query};

@@ -2,12 +2,12 @@
 
 use std::cell::LazyCell;
 
-use super::history::Occasion;
 use super::node::{Kind, Window};
 use super::queue::{Queue, capture_priority, list_checks, list_noisy, list_quiet};
 use super::searcher::Searcher;
-use super::table::Entry;
-use super::watch::Watcher;
+use super::tables::history::Occasion;
+use super::tables::transposition::Entry;
+use super::task::watch::Watcher;
 use super::{Depth, Stopped};
 use crate::chess::{Checks, Cp, Move, Position, Score};
 

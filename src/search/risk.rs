@@ -3,8 +3,8 @@
 use super::node::{Kind, Node, Window};
 use super::root::Root;
 use super::searcher::Searcher;
-use super::verdict::Action;
-use super::watch::Watcher;
+use super::select::verdict::Action;
+use super::task::watch::Watcher;
 use super::{Depth, Stopped};
 use crate::chess::{Cp, Move, Position, Score};
 use crate::marks::{Mark, MarkList};

@@ -1,15 +1,15 @@
 //! The root: iterative deepening, aspiration windows, and the choice of a move.
 
+use super::move_loop::Tally;
 use super::node::{Kind, Node, Window};
 use super::picker::Pick;
 use super::queue::capture_priority;
 use super::searcher::Searcher;
 use super::select::Cut;
-use super::siblings::Tally;
-use super::table::Bound;
-use super::time::Signs;
-use super::verdict::{Action, Reason, Verdict};
-use super::watch::{Event, Watcher};
+use super::select::verdict::{Action, Reason, Verdict};
+use super::tables::transposition::Bound;
+use super::task::time::Signs;
+use super::task::watch::{Event, Watcher};
 use super::{Depth, Iteration, Line, Progress, Report, Stopped, Treatment};
 use crate::chess::{Checks, Cp, Move, Score};
 use crate::marks::Mark;

@@ -2,11 +2,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::brain::Shared;
-use super::correction::{Corrections, Likeness};
-use super::history::{Deed, History, Occasion, Quiet};
-use super::notebook::Notebook;
-use super::watch::{Event, Watcher};
+use super::state::Shared;
+use super::tables::correction::{Corrections, Likeness};
+use super::tables::history::{Deed, History, Occasion, Quiet};
+use super::tables::mark_cache::Notebook;
+use super::task::watch::{Event, Watcher};
 use super::{Depth, Marker, Stats, Stopped};
 use crate::chess::{AttackMap, MAX_PLY, Move, Position, Score};
 use crate::eval::{Evaluator, PawnCache, Reports};

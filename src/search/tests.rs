@@ -2,9 +2,9 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
+use super::select::verdict::{Action, Reason};
 use super::select::{Method, Scope};
-use super::verdict::{Action, Reason};
-use super::watch::Unwatched;
+use super::task::watch::Unwatched;
 use super::*;
 use crate::chess::testing::*;
 use crate::chess::{AttackMap, Game, Position, Score};

@@ -4,9 +4,9 @@ use super::PruningParams;
 use crate::chess::Cp;
 use crate::params::params;
 use crate::search::Depth;
+use crate::search::move_loop::Trial;
 use crate::search::node::Node;
-use crate::search::siblings::Trial;
-use crate::search::verdict::Reason;
+use crate::search::select::verdict::Reason;
 
 params! {
     pub(crate) struct LateMoves {

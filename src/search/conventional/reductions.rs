@@ -5,8 +5,8 @@ use crate::chess::{Cp, Score};
 use crate::params::params;
 use crate::search::Reduction;
 use crate::search::depth::log;
+use crate::search::move_loop::Trial;
 use crate::search::node::{Kind, Node};
-use crate::search::siblings::Trial;
 
 params! {
     pub(crate) struct IterativeReduction {

@@ -5,8 +5,8 @@ use crate::params::params;
 use crate::search::node::{Kind, Node, Window};
 use crate::search::queue::{Queue, capture_priority, list_noisy};
 use crate::search::searcher::Searcher;
-use crate::search::table::{Bound, Entry};
-use crate::search::watch::Watcher;
+use crate::search::tables::transposition::{Bound, Entry};
+use crate::search::task::watch::Watcher;
 use crate::search::{Depth, Reduction, Stopped};
 
 params! {

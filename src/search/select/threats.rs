@@ -1,11 +1,11 @@
 //! What the threats on the Board tell the search about a node, before any move is marked.
 
-use super::Reduction;
-use super::searcher::Searcher;
-use super::watch::Watcher;
 use crate::chess::{Bitboard, Cp, Position};
 use crate::marks::threat;
 use crate::params::params;
+use crate::search::Reduction;
+use crate::search::searcher::Searcher;
+use crate::search::task::watch::Watcher;
 
 params! {
     pub(crate) struct ThreatParams {
@@ -28,17 +28,17 @@ params! {
 
 /// How far a node's threats change the conventional steps. The default changes nothing.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Caution {
+pub(in crate::search) struct Caution {
     /// How much less than usual the evaluation can be relied on.
-    pub(super) margin: Cp,
+    pub(in crate::search) margin: Cp,
     /// Added to the reduction of each marked move.
-    pub(super) reduction: Reduction,
+    pub(in crate::search) reduction: Reduction,
 }
 
 impl<W: Watcher> Searcher<'_, W> {
     /// The squares that the enemy covers and the caution that is due, for a player that listens to its pieces.
     #[inline(always)]
-    pub(super) fn read_threats(&mut self, position: &Position) -> (Bitboard, Caution) {
+    pub(in crate::search) fn read_threats(&mut self, position: &Position) -> (Bitboard, Caution) {
         let Some(params) = &self.task.selector.threats else { return (Bitboard::EMPTY, Caution::default()) };
         let coverage = &self.memory.frames[self.line.len()].attacks(position).coverage;
         let threatened = if params.history { coverage[!position.turn()].any } else { Bitboard::EMPTY };

@@ -5,12 +5,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::Depth;
 use crate::chess::{MAX_PLY, Move, Score};
 use crate::error::{Result, refuse};
+use crate::search::Depth;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Bound {
+pub(in crate::search) enum Bound {
     /// The true score is at most this.
     Upper = 1,
     /// The true score is at least this.
@@ -19,21 +19,21 @@ pub(super) enum Bound {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Entry {
-    pub(super) mv: Option<Move>,
-    pub(super) score: Score,
+pub(in crate::search) struct Entry {
+    pub(in crate::search) mv: Option<Move>,
+    pub(in crate::search) score: Score,
     /// The static evaluation, which is cheaper to keep than to work out again.
-    pub(super) eval: Score,
-    pub(super) depth: Depth,
-    pub(super) bound: Bound,
+    pub(in crate::search) eval: Score,
+    pub(in crate::search) depth: Depth,
+    pub(in crate::search) bound: Bound,
     /// The position has been on a principal variation.
-    pub(super) was_pv: bool,
+    pub(in crate::search) was_pv: bool,
 }
 
 impl Entry {
     /// Whether the stored score settles a search with this window.
     #[inline(always)]
-    pub(super) fn settles(&self, alpha: Score, beta: Score) -> bool {
+    pub(in crate::search) fn settles(&self, alpha: Score, beta: Score) -> bool {
         match self.bound {
             Bound::Exact => true,
             Bound::Lower => self.score >= beta,
@@ -43,14 +43,14 @@ impl Entry {
 
     /// Whether it shows a forced mate, for either side, in at most `plies` from the root. That holds at any depth.
     #[inline(always)]
-    pub(super) fn proves_mate_within(&self, plies: usize) -> bool {
+    pub(in crate::search) fn proves_mate_within(&self, plies: usize) -> bool {
         (self.bound != Bound::Upper && self.score >= Score::mate_at(plies))
             || (self.bound != Bound::Lower && self.score <= Score::mated_at(plies))
     }
 
     /// The stored score if it is known to be nearer the truth than `eval`, and otherwise `eval`.
     #[inline(always)]
-    pub(super) fn sharpen(&self, eval: Score) -> Score {
+    pub(in crate::search) fn sharpen(&self, eval: Score) -> Score {
         if self.settles(eval, eval) && !self.score.is_proven() { self.score } else { eval }
     }
 
@@ -106,7 +106,7 @@ impl Bucket {
 }
 
 #[derive(Default)]
-pub(super) struct Table {
+pub(in crate::search) struct Table {
     buckets: Vec<Bucket>,
     /// Counts searches, so that what earlier ones left is replaced first.
     age: u8,
@@ -114,7 +114,7 @@ pub(super) struct Table {
 
 impl Table {
     /// Makes it this large, emptying it if that is a change.
-    pub(super) fn resize(&mut self, megabytes: usize) -> Result<()> {
+    pub(in crate::search) fn resize(&mut self, megabytes: usize) -> Result<()> {
         let count = (megabytes << 20) / size_of::<Bucket>();
         if count != self.buckets.len() {
             *self = Self::default();
@@ -128,12 +128,12 @@ impl Table {
         Ok(())
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(in crate::search) fn clear(&mut self) {
         self.buckets.fill_with(Bucket::default);
         self.age = 0;
     }
 
-    pub(super) fn grow_older(&mut self) {
+    pub(in crate::search) fn grow_older(&mut self) {
         self.age = (self.age + 1) % AGES;
     }
 
@@ -144,19 +144,19 @@ impl Table {
 
     /// Starts fetching the bucket from memory, to have it by the time the move has been made.
     #[inline(always)]
-    pub(super) fn prefetch(&self, key: u64) {
+    pub(in crate::search) fn prefetch(&self, key: u64) {
         crate::chess::prefetch(self.bucket(key));
     }
 
     /// The entry for a position `ply` plies from the root. Rarely it is another position's, so its move may be illegal.
     #[inline(always)]
-    pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+    pub(in crate::search) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         let entry = Entry::unpack(self.bucket(key).find(key)?.1);
         Some(Entry { score: entry.score.seen_from(ply as i32), ..entry })
     }
 
     #[inline(always)]
-    pub(super) fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+    pub(in crate::search) fn store(&self, key: u64, ply: usize, mut entry: Entry) {
         let bucket = self.bucket(key);
         let way = if let Some((way, word)) = bucket.find(key) {
             let old = Entry::unpack(word);
@@ -190,7 +190,7 @@ impl Table {
     }
 
     /// Thousandths of the table that this search has written, from a sample.
-    pub(super) fn fullness(&self) -> u64 {
+    pub(in crate::search) fn fullness(&self) -> u64 {
         let sample = self.buckets.iter().flat_map(|bucket| &bucket.words).take(1000).map(|word| word.load(Relaxed));
         sample.filter(|&word| word != 0 && self.staleness(word) == 0).count() as u64
     }

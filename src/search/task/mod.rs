@@ -1,9 +1,15 @@
 //! One move to choose, and the ways of choosing it that need no search.
 
+pub(super) mod knowledge;
+pub(super) mod limits;
+pub(super) mod report;
+pub(super) mod time;
+pub(crate) mod watch;
+
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::verdict::{Reason, Verdict};
+use super::select::verdict::{Reason, Verdict};
 use super::{
     Control, Depth, Knowledge, Limits, Line, Progress, PruningParams, Report, SearchParams, SelectParams, Stats,
     TimeParams,
@@ -58,7 +64,7 @@ impl Task<'_> {
     }
 
     /// A weak player still knows how to finish off a bare king.
-    pub(super) fn is_mating(&self) -> bool {
+    pub(in crate::search) fn is_mating(&self) -> bool {
         let position = self.game.position();
         self.setup.search.bare_king_nodes > 0 && !position.side(!position.turn()).more_than_one()
     }
@@ -89,14 +95,14 @@ impl Task<'_> {
     }
 
     /// MARCH's own last step: one of the highest marks, at random. `None` if the game is over.
-    pub(super) fn top_mark(&self) -> Option<Report> {
+    pub(in crate::search) fn top_mark(&self) -> Option<Report> {
         let top = self.candidates().map(|(_, mark)| mark).max()?;
         let best: Vec<Move> = self.candidates().filter(|&(_, mark)| mark == top).map(|(mv, _)| mv).collect();
         let chosen = *best.choose(&mut self.dice())?;
         Some(self.unsearched(chosen, |mv, _| Verdict::by_top_mark(best.contains(&mv))))
     }
 
-    pub(super) fn game_over(&self) -> Report {
+    pub(in crate::search) fn game_over(&self) -> Report {
         let score = if self.game.position().in_check() { Score::mated_at(0) } else { Score::DRAW };
         Report {
             found: Progress::unsearched(Line { score, moves: Vec::new() }, self.control.elapsed()),

@@ -1,8 +1,8 @@
 //! Watching a search from inside. The search is generic over its watcher, so an unwatched one pays nothing.
 
-use super::Depth;
-use super::verdict::Reason;
 use crate::chess::{Move, Score};
+use crate::search::Depth;
+use crate::search::select::verdict::Reason;
 
 /// What became of the last move of a line.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -38,7 +38,7 @@ impl Watcher for Unwatched {
 }
 
 /// The cause of an [`Event::Settled`] that only repeats an earlier visit.
-pub(super) const HASH_TABLE: &str = "the hash table";
+pub(in crate::search) const HASH_TABLE: &str = "the hash table";
 
 /// What became of one move of a followed line, the last time that the search came that way.
 #[derive(Debug, Clone, Copy, PartialEq)]

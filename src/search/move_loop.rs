@@ -2,13 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::history::Quiet;
 use super::node::{Kind, Node, Window};
 use super::picker::{Pick, Picker};
 use super::searcher::Searcher;
 use super::select::Candidate;
-use super::verdict::{Action, Reason, Verdict};
-use super::watch::{Event, Watcher};
+use super::select::verdict::{Action, Reason, Verdict};
+use super::tables::history::Quiet;
+use super::task::watch::{Event, Watcher};
 use super::{Depth, Reduction, Stopped};
 use crate::chess::{Move, MoveList, Score};
 

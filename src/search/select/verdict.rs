@@ -1,7 +1,7 @@
 //! What becomes of a move, and why.
 
-use super::Reduction;
 use crate::params::choice;
+use crate::search::Reduction;
 
 choice! {
     pub(crate) enum Reason {

@@ -3,13 +3,13 @@
 use std::ops::Deref;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::knowledge::Guidance;
 use super::searcher::Memory;
 use super::select::{Scope, Selector};
-use super::table::Table;
-use super::time::Budget;
-use super::watch::Watcher;
-use super::{Algorithm, Marker, Progress, Report, SearchParams, SelectParams, Task, team};
+use super::tables::transposition::Table;
+use super::task::knowledge::Guidance;
+use super::task::time::Budget;
+use super::task::watch::Watcher;
+use super::{Algorithm, Marker, Progress, Report, SearchParams, SelectParams, Task, smp};
 use crate::error::Result;
 
 /// A task, and what all of its searchers share.
@@ -91,6 +91,6 @@ impl Brain {
         self.table.grow_older();
         let (nodes, is_over) = (AtomicU64::new(0), AtomicBool::new(false));
         let shared = Shared { task, table: &self.table, selector, budget, guidance, node_limit, nodes, is_over };
-        Ok(team::search(&shared, (&mut self.memory, &mut self.helpers), marker, watcher, on_progress))
+        Ok(smp::search(&shared, (&mut self.memory, &mut self.helpers), marker, watcher, on_progress))
     }
 }

@@ -1,8 +1,8 @@
 //! How the search asks for marks.
 
-use super::{Depth, Stopped};
 use crate::chess::Move;
 use crate::marks::{Direct, MarkList, Query, Rulebook};
+use crate::search::{Depth, Stopped};
 
 /// Where in the search a question is asked.
 #[derive(Clone, Copy)]

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::verdict::Verdict;
 use crate::chess::{Move, Score};
+use crate::search::select::verdict::Verdict;
 
 /// A root move's score, and the play that justifies it.
 #[derive(Debug, Clone, PartialEq)]

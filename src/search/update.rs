@@ -1,10 +1,10 @@
 //! What a finished node teaches the killers, the history and the corrections.
 
-use super::history::Quiet;
 use super::node::Node;
 use super::searcher::Searcher;
-use super::table::Bound;
-use super::watch::Watcher;
+use super::tables::history::Quiet;
+use super::tables::transposition::Bound;
+use super::task::watch::Watcher;
 use crate::chess::{Move, Score};
 
 impl<W: Watcher> Searcher<'_, W> {

@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::{Clock, Limits};
 use crate::params::params;
+use crate::search::{Clock, Limits};
 
 params! {
     pub(crate) struct TimeParams {
@@ -108,7 +108,13 @@ impl Budget {
     }
 
     /// Whether to move now, or to start an iteration that will take the search to `growth` times its length.
-    pub(super) fn is_spent(&self, elapsed: Duration, growth: f64, signs: Signs, params: &TimeParams) -> bool {
+    pub(in crate::search) fn is_spent(
+        &self,
+        elapsed: Duration,
+        growth: f64,
+        signs: Signs,
+        params: &TimeParams,
+    ) -> bool {
         let halfway = elapsed.as_secs_f64() * growth.sqrt();
         let need = (1.0 + params.effort_weight * (0.65 - signs.effort))
             * (1.0 + params.steadiness_weight * (5.0 - f64::from(signs.steadiness.min(8))))
@@ -119,13 +125,13 @@ impl Budget {
 
 /// What an iteration says about whether more thought would change the move.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Signs {
+pub(in crate::search) struct Signs {
     /// The share of all nodes that went to the best move. It is high when its rivals were refuted cheaply.
-    pub(super) effort: f64,
+    pub(in crate::search) effort: f64,
     /// How many iterations running have kept the best move.
-    pub(super) steadiness: u32,
+    pub(in crate::search) steadiness: u32,
     /// The centipawns lost since the last iteration.
-    pub(super) fall: i32,
+    pub(in crate::search) fall: i32,
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ const MARKS: usize = 1 << 19;
 
 /// The marks are written one answer after another round a ring, so the oldest are lost first.
 #[derive(Default)]
-pub(super) struct Notebook {
+pub(in crate::search) struct Notebook {
     /// A question's key, and the count of marks that had been written before its own. Empty until it is first needed.
     index: Vec<(u64, usize)>,
     ring: Vec<Mark>,
@@ -19,7 +19,7 @@ pub(super) struct Notebook {
 impl Notebook {
     /// Marks depend on the position and the last move, and are listed in the order of the moves.
     #[inline(always)]
-    pub(super) fn key(position: &Position, last_move: Option<Move>, moves: &[Move]) -> u64 {
+    pub(in crate::search) fn key(position: &Position, last_move: Option<Move>, moves: &[Move]) -> u64 {
         let last = last_move.map_or(0, |mv| u64::from(mv.bits()));
         let moves = moves.iter().fold(last, |hash, mv| hash.rotate_left(13).wrapping_add(mv.bits().into()));
         position.key() ^ moves.wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -27,13 +27,13 @@ impl Notebook {
 
     /// The `count` marks that were noted under `key`, if they are still there.
     #[inline(always)]
-    pub(super) fn find(&self, key: u64, count: usize) -> Option<&[Mark]> {
+    pub(in crate::search) fn find(&self, key: u64, count: usize) -> Option<&[Mark]> {
         let &(noted, start) = self.index.get(key as usize % PAGES)?;
         (noted == key && self.written - start <= MARKS).then(|| &self.ring[start % MARKS..][..count])
     }
 
     #[inline(always)]
-    pub(super) fn note(&mut self, key: u64, marks: &MarkList) {
+    pub(in crate::search) fn note(&mut self, key: u64, marks: &MarkList) {
         if self.index.is_empty() {
             // An answer that reaches the end of the ring runs on past it.
             (self.index, self.ring) = (vec![(0, 0); PAGES], vec![Mark(0); MARKS + marks.capacity()]);

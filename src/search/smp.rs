@@ -4,9 +4,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use super::brain::Shared;
 use super::searcher::{Memory, Searcher};
-use super::watch::{Unwatched, Watcher};
+use super::state::Shared;
+use super::task::watch::{Unwatched, Watcher};
 use super::{ByCall, Marker, Progress, Report};
 
 /// Room for the longest line of the search, even unoptimised. Pages that are never touched cost nothing.

@@ -2,10 +2,15 @@
 //!
 //! Every variant in the papers is a setting of this one seam.
 
+pub(super) mod marker;
+pub(super) mod threats;
+pub(crate) mod verdict;
+
 use std::time::Duration;
 
-use super::threats::ThreatParams;
-use super::verdict::{Action, Reason, Verdict};
+use threats::ThreatParams;
+use verdict::{Action, Reason, Verdict};
+
 use super::{Depth, Reduction};
 use crate::marks::{Mark, MarkList};
 use crate::params::{choice, params};
@@ -113,8 +118,8 @@ pub(crate) struct Candidate {
 pub(crate) struct Selector {
     scope: Scope,
     method: Method,
-    pub(super) orders: bool,
-    pub(super) reduces: bool,
+    pub(in crate::search) orders: bool,
+    pub(in crate::search) reduces: bool,
     prunes: bool,
     in_a_hurry: bool,
     width: usize,
@@ -125,7 +130,7 @@ pub(crate) struct Selector {
     history_scale: Mark,
     /// The surprise that 65,536 of history takes away.
     history_worth: i64,
-    pub(super) threats: Option<ThreatParams>,
+    pub(in crate::search) threats: Option<ThreatParams>,
     reduce_from: Mark,
     reduce_to: Mark,
     reduce_rate: Mark,
@@ -177,7 +182,7 @@ impl Selector {
 
     /// A cut by rank is among all the legal moves. Probabilities can wait until the obvious moves have failed.
     #[inline(always)]
-    pub(super) fn needs_every_mark(&self) -> bool {
+    pub(in crate::search) fn needs_every_mark(&self) -> bool {
         self.method != Method::Probability
     }
 
@@ -215,7 +220,7 @@ impl Selector {
 
     /// What the marks add to a move's history when the moves are put in order.
     #[inline(always)]
-    pub(super) fn priority(&self, best: Mark, mark: Mark) -> i32 {
+    pub(in crate::search) fn priority(&self, best: Mark, mark: Mark) -> i32 {
         -self.shortfall(best, mark).times(self.history_scale).0
     }
 

@@ -1,8 +1,8 @@
 //! What the search has learned about moves: one that refuted other lines will probably refute this one.
 
-use super::Depth;
 use crate::chess::{Bitboard, Move, Position, role_index};
 use crate::params::params;
+use crate::search::Depth;
 
 params! {
     pub(crate) struct HistoryParams {
@@ -23,7 +23,7 @@ params! {
 
 impl HistoryParams {
     #[inline(always)]
-    pub(super) fn scaled(&self, per_ply: i32, depth: Depth) -> i32 {
+    pub(in crate::search) fn scaled(&self, per_ply: i32, depth: Depth) -> i32 {
         (per_ply * depth.0 - per_ply / 2).min(self.max_change)
     }
 }
@@ -34,31 +34,31 @@ const DEEDS: usize = 12 * 64;
 
 /// A move as the tables know it: which kind of piece went where.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Deed(u16);
+pub(in crate::search) struct Deed(u16);
 
 impl Deed {
     /// A pass, or a move from before the root.
-    pub(super) const NONE: Self = Self(DEEDS as u16);
+    pub(in crate::search) const NONE: Self = Self(DEEDS as u16);
 
     #[inline(always)]
-    pub(super) fn of(position: &Position, mv: Move) -> Self {
+    pub(in crate::search) fn of(position: &Position, mv: Move) -> Self {
         let piece = 6 * position.turn() as usize + role_index(position.mover(mv));
         Self((piece * 64 + mv.to().to_usize()) as u16)
     }
 
     #[inline(always)]
-    pub(super) fn index(self) -> usize {
+    pub(in crate::search) fn index(self) -> usize {
         usize::from(self.0)
     }
 }
 
 /// The circumstances in which a move is remembered.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Occasion {
+pub(in crate::search) struct Occasion {
     /// What was played one, two and four plies ago.
-    pub(super) earlier: [Deed; 3],
+    pub(in crate::search) earlier: [Deed; 3],
     /// The squares that the enemy covers, if the Board is read. An escape is another thing than the same move made at leisure.
-    pub(super) threatened: Bitboard,
+    pub(in crate::search) threatened: Bitboard,
 }
 
 impl Default for Occasion {
@@ -69,21 +69,21 @@ impl Default for Occasion {
 
 /// Where a quiet move is filed.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Quiet {
+pub(in crate::search) struct Quiet {
     route: usize,
     deed: Deed,
 }
 
 impl Quiet {
     #[inline(always)]
-    pub(super) fn of(position: &Position, occasion: &Occasion, mv: Move) -> Self {
+    pub(in crate::search) fn of(position: &Position, occasion: &Occasion, mv: Move) -> Self {
         let [flees, dares] = [mv.from(), mv.to()].map(|square| usize::from(occasion.threatened.contains(square)));
         let route = (position.turn() as usize * 4 + flees * 2 + dares) * 4096 + usize::from(mv.bits()) % 4096;
         Self { route, deed: Deed::of(position, mv) }
     }
 }
 
-pub(super) struct History {
+pub(in crate::search) struct History {
     /// By colour, threats, origin and target.
     quiet: Box<[i16; 2 * 4 * 4096]>,
     /// By an earlier move and this one. The last row, for no move, stays empty.
@@ -93,7 +93,7 @@ pub(super) struct History {
 }
 
 /// An array of zeros that never passes through the stack.
-pub(super) fn zeroed<T: Copy, const N: usize>(zero: T) -> Box<[T; N]> {
+pub(in crate::search) fn zeroed<T: Copy, const N: usize>(zero: T) -> Box<[T; N]> {
     vec![zero; N].try_into().unwrap_or_else(|_| unreachable!("the vector has N items"))
 }
 
@@ -105,7 +105,7 @@ impl Default for History {
 
 /// Moves an entry by `bonus`, and by less the nearer it is to the limit, so that old lessons fade.
 #[inline(always)]
-pub(super) fn nudge<const LIMIT: i32>(entry: &mut i16, bonus: i32) {
+pub(in crate::search) fn nudge<const LIMIT: i32>(entry: &mut i16, bonus: i32) {
     let old = i32::from(*entry);
     *entry = (old + bonus - old * bonus.abs() / LIMIT) as i16;
 }
@@ -118,20 +118,20 @@ fn capture_slot(position: &Position, occasion: &Occasion, mv: Move) -> (usize, u
 
 impl History {
     #[inline(always)]
-    pub(super) fn of_quiet(&self, position: &Position, occasion: &Occasion, mv: Move) -> i32 {
+    pub(in crate::search) fn of_quiet(&self, position: &Position, occasion: &Occasion, mv: Move) -> i32 {
         let Quiet { route, deed } = Quiet::of(position, occasion, mv);
         let [one, two, four] = occasion.earlier.map(|earlier| i32::from(self.sequels[earlier.index()][deed.index()]));
         i32::from(self.quiet[route]) + one + two + four / 2
     }
 
     #[inline(always)]
-    pub(super) fn of_capture(&self, position: &Position, occasion: &Occasion, mv: Move) -> i32 {
+    pub(in crate::search) fn of_capture(&self, position: &Position, occasion: &Occasion, mv: Move) -> i32 {
         let (deed, victim) = capture_slot(position, occasion, mv);
         i32::from(self.captures[deed][victim])
     }
 
     #[inline(always)]
-    pub(super) fn reward_quiet(&mut self, occasion: &Occasion, Quiet { route, deed }: Quiet, bonus: i32) {
+    pub(in crate::search) fn reward_quiet(&mut self, occasion: &Occasion, Quiet { route, deed }: Quiet, bonus: i32) {
         nudge::<LIMIT>(&mut self.quiet[route], bonus);
         for earlier in occasion.earlier.into_iter().filter(|&earlier| earlier != Deed::NONE) {
             nudge::<LIMIT>(&mut self.sequels[earlier.index()][deed.index()], bonus);
@@ -139,7 +139,7 @@ impl History {
     }
 
     #[inline(always)]
-    pub(super) fn reward_capture(&mut self, position: &Position, occasion: &Occasion, mv: Move, bonus: i32) {
+    pub(in crate::search) fn reward_capture(&mut self, position: &Position, occasion: &Occasion, mv: Move, bonus: i32) {
         let (deed, victim) = capture_slot(position, occasion, mv);
         nudge::<LIMIT>(&mut self.captures[deed][victim], bonus);
     }

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use rand::seq::IndexedRandom;
 use shakmaty_syzygy::AmbiguousWdl;
 
-use super::verdict::{Reason, Verdict};
-use super::{Report, Task};
 use crate::chess::{Game, Move, Position, Score, Tables};
 use crate::formats::polyglot::Book;
 use crate::params::params;
 use crate::random;
+use crate::search::select::verdict::{Reason, Verdict};
+use crate::search::{Report, Task};
 
 params! {
     pub(crate) struct KnowledgeParams {
@@ -32,12 +32,12 @@ pub(crate) struct Knowledge {
 }
 
 /// What the endgame tables say about the root.
-pub(super) struct Guidance {
+pub(in crate::search) struct Guidance {
     /// The moves that keep the best result, each with whether it is the surest way there.
-    pub(super) moves: Vec<(Move, bool)>,
-    pub(super) score: Score,
+    pub(in crate::search) moves: Vec<(Move, bool)>,
+    pub(in crate::search) score: Score,
     /// The tables alone will get there, so the search is only looking for a quick mate, and does not probe them.
-    pub(super) is_complete: bool,
+    pub(in crate::search) is_complete: bool,
 }
 
 impl Knowledge {
@@ -67,7 +67,7 @@ impl Knowledge {
     /// The exact result of a position `ply` plies into the search, if the tables have it.
     /// They assume a fresh fifty-move count, so they are asked only just after it was reset.
     #[inline(always)]
-    pub(super) fn probe(&self, position: &Position, ply: usize) -> Option<Score> {
+    pub(in crate::search) fn probe(&self, position: &Position, ply: usize) -> Option<Score> {
         let tables = self.tables.as_ref().filter(|tables| position.halfmoves() == 0 && tables.covers(position))?;
         tables.outcome(position).map(|outcome| match outcome {
             Ordering::Greater => Score::table_win_at(ply),
@@ -81,7 +81,7 @@ impl Knowledge {
         Some(self.guide(task)?.moves.into_iter().filter_map(|(mv, is_surest)| is_surest.then_some(mv)).collect())
     }
 
-    pub(super) fn guide(&self, task: &Task<'_>) -> Option<Guidance> {
+    pub(in crate::search) fn guide(&self, task: &Task<'_>) -> Option<Guidance> {
         let tables = self.tables.as_ref().filter(|tables| tables.covers(task.game.position()))?;
         let mut game = task.game.clone();
         let worths =
