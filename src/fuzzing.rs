@@ -18,7 +18,7 @@ use crate::lab::compare::{Manifest, RunFolder};
 use crate::lab::report::{self, Sources};
 use crate::lab::{audit, suite};
 use crate::search::Limits;
-use crate::tune::{self, Meter, Recipe, Workshop};
+use crate::tune::{self, Meter, Recipe, TuneContext};
 
 type Target = fn(&[u8], &Path) -> Result<()>;
 
@@ -187,9 +187,9 @@ impl Meter for Unseen {
 fn training_data(bytes: &[u8], scratch: &Path) -> Result<()> {
     put(scratch, "data.bin", bytes)?;
     let toml = "base = 'march'\nmethod = 'fit-marks'\nparameters = ['marks.check']\n[[data]]\nfile = 'data.bin'\npositions = 150\n[fit]\nepochs = 1\nheld_out = 0.5";
-    let mut workshop =
-        Workshop { jobs: 1, data_folder: scratch.to_owned(), cancel: &Cancel::default(), meter: &mut Unseen };
-    tune::run(&Recipe::load(&put(scratch, "recipe.toml", toml)?)?, &scratch.join("run"), &mut workshop).map(drop)
+    let mut context =
+        TuneContext { jobs: 1, data_folder: scratch.to_owned(), cancel: &Cancel::default(), meter: &mut Unseen };
+    tune::run(&Recipe::load(&put(scratch, "recipe.toml", toml)?)?, &scratch.join("run"), &mut context).map(drop)
 }
 
 fn log(bytes: &[u8], scratch: &Path) -> Result<()> {

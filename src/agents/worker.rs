@@ -18,7 +18,7 @@ use crate::config::Player;
 use crate::error::{Error, Result};
 use crate::marks::Mark;
 use crate::search::task::watch::{Follower, Step, Unwatched};
-use crate::search::{Brain, Control, Limits, Progress, Report, Task};
+use crate::search::{Control, Limits, Progress, Report, SearchState, Task};
 
 pub(super) enum Job {
     Prepare { player: Player, forget: bool, reply: mpsc::SyncSender<Result<()>> },
@@ -50,17 +50,17 @@ pub(super) fn serve(runtime: Runtime, player: Player, born: mpsc::SyncSender<Add
     let actors = System::with_tokio_rt(|| runtime);
     let (sender, mut jobs) = unbounded_channel();
     let _ = born.send(actors.block_on(async { God::new(player, sender).start() }));
-    let mut brain = Brain::default();
+    let mut state = SearchState::default();
     while let Some(job) = actors.block_on(jobs.recv()) {
         match job {
             Job::Prepare { player, forget, reply } => {
                 if forget {
-                    brain.clear();
+                    state.clear();
                 }
-                let _ = reply.send(brain.prepare(&player.params().search));
+                let _ = reply.send(state.prepare(&player.params().search));
             }
             Job::Search(mut search) => {
-                let findings = catch_unwind(AssertUnwindSafe(|| search.run(&mut brain, &actors)));
+                let findings = catch_unwind(AssertUnwindSafe(|| search.run(&mut state, &actors)));
                 search.god.do_send(Searched(findings.unwrap_or_else(|_| Err(Error::failed("the search crashed")))));
             }
         }
@@ -68,7 +68,7 @@ pub(super) fn serve(runtime: Runtime, player: Player, born: mpsc::SyncSender<Add
 }
 
 impl Search {
-    fn run(&mut self, brain: &mut Brain, actors: &SystemRunner) -> Result<Findings> {
+    fn run(&mut self, state: &mut SearchState, actors: &SystemRunner) -> Result<Findings> {
         let _work =
             super::at_work!("God", "search", player = self.player.name(), ply = self.game.moves().len() as u64 + 1);
         let started = Instant::now();
@@ -85,9 +85,9 @@ impl Search {
         let report = if task.setup.search.algorithm.is_classic() && !self.root.is_empty() {
             self.player.params().classic.think(&task, &mut dispatcher, &mut self.on_progress)?
         } else if self.limits.watch.is_empty() {
-            brain.think(&task, &mut dispatcher, &mut Unwatched, &mut self.on_progress)?
+            state.think(&task, &mut dispatcher, &mut Unwatched, &mut self.on_progress)?
         } else {
-            brain.think(&task, &mut dispatcher, &mut follower, &mut self.on_progress)?
+            state.think(&task, &mut dispatcher, &mut follower, &mut self.on_progress)?
         };
         let traffic = dispatcher.finish()?;
         Ok(Findings {

@@ -1,16 +1,16 @@
 //! One game: the referee, the seats, other engines, openings, limits and the log.
 
 pub(crate) mod external;
-pub(crate) mod habits;
+pub(crate) mod human;
 mod limit;
 pub(crate) mod log;
 pub(crate) mod openings;
 pub(crate) mod pair;
 pub(crate) mod probe;
+pub(crate) mod profile;
 pub(crate) mod referee;
 mod seat;
 pub(crate) mod selfplay;
-pub(crate) mod sitting;
 
 pub(crate) use limit::{Limit, TimeControl};
 pub(crate) use seat::{Choice, Forfeit, Seat, think};

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tracing::{debug, info_span};
 
-use super::habits::Habits;
 use super::log::Record;
+use super::profile::SearchProfile;
 use super::referee::{Referee, Rules, Termination};
 use super::{Forfeit, Seat};
 use crate::chess::{ByColor, Color, Game, Outcome};
@@ -38,7 +38,8 @@ pub(crate) struct Pair {
     /// The first player has White in the first.
     pub(crate) games: [GameResult; 2],
     /// The first player's, and then the second's.
-    pub(crate) habits: [Habits; 2],
+    #[serde(rename = "habits")]
+    pub(crate) profiles: [SearchProfile; 2],
     pub(crate) pgn: String,
     /// The games' lines for the log, if they were asked for.
     #[serde(skip)]
@@ -65,7 +66,7 @@ impl Pairing<'_> {
         let mut pair = Pair {
             index: self.index,
             games: [unplayed; 2],
-            habits: Default::default(),
+            profiles: Default::default(),
             pgn: String::new(),
             log: String::new(),
         };
@@ -85,7 +86,7 @@ impl Pairing<'_> {
         let limits = first.fold_wb(self.rules.limits, self.rules.limits.into_swapped());
         let mut referee = Referee::new(self.opening.clone(), Rules { limits, ..self.rules });
         let finish = referee.play_out(seats, random::derive(self.seed, number), |turn| {
-            pair.habits[usize::from(turn.game.position().turn() != first)].count(&turn);
+            pair.profiles[usize::from(turn.game.position().turn() != first)].count(&turn);
             log(&|| Record::turn(number, &turn));
             Ok(())
         })?;

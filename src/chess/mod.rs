@@ -15,7 +15,7 @@ mod perft;
 mod position;
 mod score;
 mod sliders;
-mod tables;
+mod tablebases;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
@@ -36,7 +36,7 @@ pub use score::Score;
 pub(crate) use score::{Cp, MAX_PLY};
 pub(crate) use shakmaty::{Bitboard, ByColor, ByRole, Color, Piece, Role, Square};
 pub(crate) use sliders::{bishop_attacks, rays, rook_attacks};
-pub(crate) use tables::Tables;
+pub(crate) use tablebases::Tablebases;
 
 /// Compiles a function once for any CPU and again for x86-64 with POPCNT, BMI and AVX2, and picks at
 /// run time. Only what is inlined into it gains, so its callees are `#[inline(always)]`. A debug build makes do

@@ -259,7 +259,7 @@ impl<'a> Tree<'a> {
 /// The legal moves that `color` would have if it were its turn, apart from taking the king.
 pub(super) fn moves_of(position: &Position, color: Color) -> MoveList {
     let mut moves =
-        if position.turn() == color { position.legal_moves() } else { position.after_a_pass().legal_moves() };
+        if position.turn() == color { position.legal_moves() } else { position.after_null_move().legal_moves() };
     moves.retain(|mv| mv.to() != position.king(!color));
     moves
 }

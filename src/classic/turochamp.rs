@@ -189,7 +189,7 @@ impl Turochamp {
         let threats = if has_moved && position.in_check() {
             self.check
         } else {
-            let ours_to_move = if has_moved { position.after_a_pass() } else { position.clone() };
+            let ours_to_move = if has_moved { position.after_null_move() } else { position.clone() };
             if moves.iter().any(|&mv| gives_mate(&ours_to_move, mv)) { self.mate_threat } else { 0.0 }
         };
         [

@@ -37,7 +37,7 @@ pub(super) fn start(verbosity: u8, quiet: bool, log: Log, timeline: Option<Timel
     let timeline =
         timeline.map(|timeline| timeline.with_filter(Targets::new().with_target(TIMELINE_TARGET, Level::TRACE)));
     let _ = tracing::subscriber::set_global_default(
-        tracing_subscriber::registry().with(Scribe { log }.with_filter(filter)).with(timeline),
+        tracing_subscriber::registry().with(LogLayer { log }.with_filter(filter)).with(timeline),
     );
 }
 
@@ -48,7 +48,7 @@ pub(super) fn also_warn(gui: Speaker) {
     let _ = GUI.set(gui);
 }
 
-struct Scribe {
+struct LogLayer {
     log: Log,
 }
 
@@ -73,7 +73,7 @@ fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
-impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Scribe {
+impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for LogLayer {
     fn on_new_span(&self, attributes: &Attributes<'_>, id: &Id, context: Context<'_, S>) {
         let mut fields = Fields::default();
         attributes.record(&mut fields);

@@ -7,7 +7,7 @@ use super::args::{self, LimitArgs, PositionArgs};
 use super::console;
 use super::diagram::Diagram;
 use crate::arena::Limit;
-use crate::arena::sitting::Sitting;
+use crate::arena::human::HumanGame;
 use crate::chess::{Color, Outcome};
 use crate::error::{Error, Result, refuse};
 use crate::formats::uci::{Line, read_line};
@@ -54,7 +54,7 @@ pub(super) struct Args {
 }
 
 struct Table {
-    sitting: Sitting,
+    human_game: HumanGame,
     diagram: Diagram,
     /// The files that this game has been saved in, which may be written again.
     saved: Vec<PathBuf>,
@@ -68,9 +68,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
         Side::Random => Color::from_white(crate::random::derive(seed, 0).is_multiple_of(2)),
     });
     let limit = args.limit.given().unwrap_or(Limit::MoveTime(1000));
-    let sitting = Sitting::new(&args::entrant(&args.player)?, start, person, limit, seed)?;
-    console::print_line(format_args!("You have {person} against {}. Type a move, or `help`.", sitting.opponent()))?;
-    let mut table = Table { sitting, diagram: Diagram::new(person, args.ascii), saved: Vec::new() };
+    let human_game = HumanGame::new(&args::entrant(&args.player)?, start, person, limit, seed)?;
+    console::print_line(format_args!("You have {person} against {}. Type a move, or `help`.", human_game.opponent()))?;
+    let mut table = Table { human_game, diagram: Diagram::new(person, args.ascii), saved: Vec::new() };
     table.go_on()?;
 
     let mut input = io::stdin().lock();
@@ -102,43 +102,43 @@ impl Table {
         match command {
             "" => Ok(()),
             "help" | "?" => console::print_line(HELP),
-            "undo" | "back" | "takeback" => self.sitting.undo().and_then(|()| self.show()),
-            "hint" => console::print_line(self.sitting.hint()?),
-            "why" | "why?" => console::print_line(self.sitting.why()?),
-            "moves" => console::print_line(self.sitting.legal_moves().join(" ")),
+            "undo" | "back" | "takeback" => self.human_game.undo().and_then(|()| self.show()),
+            "hint" => console::print_line(self.human_game.hint()?),
+            "why" | "why?" => console::print_line(self.human_game.why()?),
+            "moves" => console::print_line(self.human_game.legal_moves().join(" ")),
             "board" => self.show(),
             "flip" => {
                 self.diagram.near = !self.diagram.near;
                 self.show()
             }
-            "resign" => self.sitting.resign().and_then(|()| self.announce()),
+            "resign" => self.human_game.resign().and_then(|()| self.announce()),
             "save" => self.save(argument),
-            "pgn" => console::print(&self.sitting.pgn()),
-            _ => self.sitting.play(typed).and_then(|()| self.go_on()),
+            "pgn" => console::print(&self.human_game.pgn()),
+            _ => self.human_game.play(typed).and_then(|()| self.go_on()),
         }
     }
 
     /// Lets the opponent move if it can, and shows where that leaves the game.
     fn go_on(&mut self) -> Result<()> {
-        if let Some(reply) = self.sitting.await_reply()? {
-            console::print_line(format_args!("{} plays {reply}", self.sitting.opponent()))?;
+        if let Some(reply) = self.human_game.await_reply()? {
+            console::print_line(format_args!("{} plays {reply}", self.human_game.opponent()))?;
         }
         self.show()
     }
 
     fn show(&self) -> Result<()> {
-        console::print_line(self.diagram.draw(self.sitting.game()))?;
+        console::print_line(self.diagram.draw(self.human_game.game()))?;
         self.announce()
     }
 
     fn announce(&self) -> Result<()> {
-        let Some(finish) = self.sitting.finish() else {
-            let check = if self.sitting.game().position().in_check() { "You are in check. " } else { "" };
+        let Some(finish) = self.human_game.finish() else {
+            let check = if self.human_game.game().position().in_check() { "You are in check. " } else { "" };
             return console::print_line(format_args!("{check}Your move."));
         };
         let verdict = match finish.outcome {
             Outcome::Draw => "It is a draw",
-            outcome if outcome == Outcome::won_by(self.sitting.person) => "You win",
+            outcome if outcome == Outcome::won_by(self.human_game.person) => "You win",
             _ => "You lose",
         };
         console::print_line(format_args!(
@@ -156,7 +156,7 @@ impl Table {
         if !self.saved.contains(&path) {
             output::check_unused(&path, None)?;
         }
-        Output::create(&path)?.write(&self.sitting.pgn())?;
+        Output::create(&path)?.write(&self.human_game.pgn())?;
         console::print_line(format_args!("Saved in {}.", path.display()))?;
         self.saved.push(path);
         Ok(())

@@ -8,7 +8,7 @@ use super::console::{self, BOLD, styled};
 use super::progress::Progress;
 use super::table::Table;
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::tune::{self, Meter, Outcome, Recipe, Workshop, recipes};
+use crate::tune::{self, Meter, Outcome, Recipe, TuneContext, recipes};
 
 #[derive(clap::Args)]
 #[command(after_help = "With no recipe it lists the built-in ones. The same command resumes a run that was stopped.")]
@@ -75,7 +75,12 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let outcome = tune::run(
         &recipe,
         &folder,
-        &mut Workshop { jobs: args.jobs.count(), data_folder: args.cache.clone(), cancel: &cancel, meter: &mut bars },
+        &mut TuneContext {
+            jobs: args.jobs.count(),
+            data_folder: args.cache.clone(),
+            cancel: &cancel,
+            meter: &mut bars,
+        },
     );
     drop(bars);
     match outcome {

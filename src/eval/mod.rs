@@ -41,7 +41,7 @@ pub(crate) trait Evaluator {
     fn push(&mut self, before: &Position, mv: Move, after: &Position);
 
     /// The line grows by a pass.
-    fn push_pass(&mut self);
+    fn push_null_move(&mut self);
 
     fn pop(&mut self);
 
@@ -50,14 +50,14 @@ pub(crate) trait Evaluator {
 }
 
 /// The evaluation in which each piece reports its own worth.
-pub(crate) struct Reports<'a> {
+pub(crate) struct HandCrafted<'a> {
     weights: &'a EvalWeights,
     pawns: &'a mut PawnCache,
     /// What the pieces are worth for where they stand, at each ply. A move changes little of it.
     placements: ArrayVec<Tapered, { MAX_PLY + 1 }>,
 }
 
-impl<'a> Reports<'a> {
+impl<'a> HandCrafted<'a> {
     pub(crate) fn new(weights: &'a EvalWeights, pawns: &'a mut PawnCache) -> Self {
         Self { weights, pawns, placements: ArrayVec::new() }
     }
@@ -74,7 +74,7 @@ impl<'a> Reports<'a> {
     }
 }
 
-impl Evaluator for Reports<'_> {
+impl Evaluator for HandCrafted<'_> {
     fn start(&mut self, root: &Position) {
         self.placements.clear();
         self.place_afresh(root);
@@ -92,7 +92,7 @@ impl Evaluator for Reports<'_> {
     }
 
     #[inline(always)]
-    fn push_pass(&mut self) {
+    fn push_null_move(&mut self) {
         self.placements.push(self.placement().total);
     }
 
@@ -152,7 +152,7 @@ pub(crate) fn drawishness_slot(position: &Position, white_leads: bool) -> usize 
 /// The score of one position, outside any search.
 pub(crate) fn evaluate(position: &Position, weights: &EvalWeights) -> Score {
     let mut pawns = PawnCache::with_entries(1);
-    let mut reports = Reports::new(weights, &mut pawns);
+    let mut reports = HandCrafted::new(weights, &mut pawns);
     reports.start(position);
     reports.evaluate(position, &AttackMap::of(position))
 }

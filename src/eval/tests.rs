@@ -19,7 +19,7 @@ proptest! {
     fn following_a_line_gives_what_a_fresh_start_does(game in random_game(MAX_PLY)) {
         let weights = EvalWeights::new(&EvalParams::default()).unwrap();
         let mut pawns = PawnCache::default();
-        let mut reports = Reports::new(&weights, &mut pawns);
+        let mut reports = HandCrafted::new(&weights, &mut pawns);
         reports.start(game.start());
         for (&mv, pair) in game.moves().iter().zip(game.positions().windows(2)) {
             reports.push(&pair[0], mv, &pair[1]);

@@ -32,7 +32,7 @@ pub(crate) use select::SelectParams;
 pub(crate) use select::marker::{ByCall, Marker, Place};
 pub use select::verdict::Treatment;
 pub(crate) use smp::STACK_SIZE;
-pub(crate) use state::Brain;
+pub(crate) use state::SearchState;
 pub(crate) use task::knowledge::{Knowledge, KnowledgeParams};
 pub(crate) use task::limits::Clock;
 pub use task::limits::Limits;

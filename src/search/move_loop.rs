@@ -92,7 +92,7 @@ impl<W: Watcher> Searcher<'_, W> {
         if let Some(mv) = tally.best_move.filter(|_| tally.is_cut_off()) {
             self.stats.cutoffs += 1;
             self.stats.first_move_cutoffs += u64::from(tally.failures.is_empty());
-            self.learn_from_cutoff(node, mv, &tally.failures);
+            self.update_on_cutoff(node, mv, &tally.failures);
         }
         Ok((tally.best, tally.best_move))
     }
@@ -113,9 +113,9 @@ impl<W: Watcher> Searcher<'_, W> {
         }
         let is_noisy = position.is_noisy(mv);
         let history = if is_noisy {
-            history.of_capture(position, &node.occasion, mv)
+            history.of_capture(position, &node.context, mv)
         } else {
-            history.of_quiet(position, &node.occasion, mv)
+            history.of_quiet(position, &node.context, mv)
         };
         let by_marks = marked.map_or(Verdict::search(Reason::NotSelecting), |(mark, cut)| {
             self.task
@@ -137,7 +137,7 @@ impl<W: Watcher> Searcher<'_, W> {
             return Verdict::search(Reason::Check);
         }
         if let Some(late) = pruning.reductions() {
-            reduction = reduction + late.of_node(node, self.memory.frames[node.ply + 1].cutoffs);
+            reduction = reduction + late.of_node(node, self.memory.stack[node.ply + 1].cutoffs);
         }
         if marked.is_some() && self.task.selector.reduces {
             reduction = reduction + node.caution.reduction;
@@ -165,9 +165,9 @@ impl<W: Watcher> Searcher<'_, W> {
     ) -> Result<Score, Stopped> {
         self.stats.searched += 1;
         let (window, late) = (tally.window, self.task.setup.pruning.reductions());
-        let quiet = (!node.position.is_noisy(mv)).then(|| Quiet::of(node.position, &node.occasion, mv));
+        let quiet = (!node.position.is_noisy(mv)).then(|| Quiet::of(node.position, &node.context, mv));
         let (score, depth, reduced_by) = self.with_move(node.position, mv, |searcher, child| {
-            searcher.memory.frames[node.ply].quiet_move = quiet;
+            searcher.memory.stack[node.ply].quiet_move = quiet;
             if child.in_check() && searcher.task.setup.search.checks.extend {
                 // A check has few answers, so looking further is cheap, and it is where tactics hide.
                 depth = depth.max(node.depth);
@@ -180,7 +180,7 @@ impl<W: Watcher> Searcher<'_, W> {
                 if score <= window.alpha {
                     return Ok((score, reduced, depth.0 - reduced.0));
                 }
-                depth = depth + late.filter(|_| node.ply > 0).map_or(0, |late| late.second_thoughts(score, tally.best));
+                depth = depth + late.filter(|_| node.ply > 0).map_or(0, |late| late.research_depth(score, tally.best));
                 if depth == reduced && node.kind != Kind::Pv {
                     return Ok((score, depth, 0));
                 }

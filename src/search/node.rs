@@ -4,7 +4,7 @@ use super::extensions::Singularity;
 use super::move_loop::Tally;
 use super::searcher::Searcher;
 use super::select::threats::Caution;
-use super::tables::history::Occasion;
+use super::tables::history::HistoryContext;
 use super::tables::transposition::{Bound, Entry};
 use super::task::watch::{HASH_TABLE, Watcher};
 use super::{Depth, Stopped};
@@ -84,7 +84,7 @@ pub(super) struct Node<'p> {
     /// The evaluation has risen since this side's last move.
     pub(super) is_improving: bool,
     pub(super) caution: Caution,
-    pub(super) occasion: Occasion,
+    pub(super) context: HistoryContext,
 }
 
 impl Node<'_> {
@@ -138,7 +138,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let found = self.search_moves(&node, extension)?;
         let (score, mv) = self.recall_a_mate(&node, found.0).unwrap_or(found);
 
-        self.learn_from_result(&node, score, mv);
+        self.update_on_result(&node, score, mv);
         let (eval, depth, was_pv) = (node.raw_eval, node.depth, node.was_pv);
         let entry = Entry { mv, score, eval, depth, bound: window.bound(score), was_pv };
         self.task.table.store(position.key(), node.ply, entry);
@@ -158,14 +158,14 @@ impl<W: Watcher> Searcher<'_, W> {
         let ply = self.line.len();
         let raw_eval = self.static_eval(position, entry);
         let eval = if position.in_check() { None } else { Some(self.corrected(position, raw_eval)) };
-        let eval_before = |plies: usize| self.memory.frames[ply.checked_sub(plies)?].eval;
+        let eval_before = |plies: usize| self.memory.stack[ply.checked_sub(plies)?].eval;
         let is_improving = eval.is_some() && eval > eval_before(2).or_else(|| eval_before(4));
         let (threatened, caution) = self.read_threats(position);
-        let occasion = Occasion { earlier: self.earlier_deeds(), threatened };
+        let context = HistoryContext { earlier: self.continuations(), threatened };
 
-        let frames = &mut self.memory.frames;
-        (frames[ply].eval, frames[ply].occasion) = (eval, occasion);
-        (frames[ply + 1].killer, frames[ply + 1].cutoffs) = (None, 0);
+        let stack = &mut self.memory.stack;
+        (stack[ply].eval, stack[ply].context) = (eval, context);
+        (stack[ply + 1].killer, stack[ply + 1].cutoffs) = (None, 0);
         let was_pv = kind == Kind::Pv || entry.is_some_and(|entry| entry.was_pv);
         Node {
             position,
@@ -181,7 +181,7 @@ impl<W: Watcher> Searcher<'_, W> {
             eval,
             is_improving,
             caution,
-            occasion,
+            context,
         }
     }
 
@@ -189,7 +189,7 @@ impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     pub(super) fn enter(&mut self, position: &Position, window: &mut Window) -> Option<Score> {
         let ply = self.line.len();
-        self.memory.frames[ply].pv.clear();
+        self.memory.stack[ply].pv.clear();
         self.seldepth = self.seldepth.max(ply);
         if self.is_draw(position) {
             return Some(self.settled(Score::DRAW, "a draw by rule"));
@@ -254,7 +254,7 @@ impl<W: Watcher> Searcher<'_, W> {
         if !is_quicker || !self.task.setup.search.hash_cutoffs {
             return None;
         }
-        let pv = &mut self.memory.frames[node.ply].pv;
+        let pv = &mut self.memory.stack[node.ply].pv;
         pv.clear();
         pv.extend(node.hash_move);
         Some((entry.score, node.hash_move))

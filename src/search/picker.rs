@@ -7,7 +7,7 @@ use super::queue::{Queue, capture_priority, list_checks, list_noisy, list_quiet}
 use super::searcher::Searcher;
 use super::select::verdict::Reason;
 use super::select::{Cut, Selector};
-use super::tables::mark_cache::Notebook;
+use super::tables::mark_cache::MarkCache;
 use super::task::watch::{Event, Watcher};
 use super::{Depth, Place, Stopped};
 use crate::chess::{Checks, MOST_MOVES, Move, MoveList, Position, Stage};
@@ -108,7 +108,7 @@ impl Picker {
             }
             self.phase = Phase::ListTheRest;
             let is_fresh = |&mv: &Move| Some(mv) != node.hash_move && position.is_legal(mv) && !position.is_noisy(mv);
-            self.killer = searcher.memory.frames[node.ply].killer.filter(is_fresh);
+            self.killer = searcher.memory.stack[node.ply].killer.filter(is_fresh);
             if let Some(mv) = self.killer {
                 return unmarked(mv, self.spared.as_ref());
             }
@@ -194,10 +194,10 @@ impl Picker {
             if Some(mv) == node.hash_move || Some(mv) == self.killer {
                 None
             } else if index >= self.first_quiet {
-                Some(history.of_quiet(position, &node.occasion, mv) + by_marks.unwrap_or(0))
+                Some(history.of_quiet(position, &node.context, mv) + by_marks.unwrap_or(0))
             } else if let Some(by_marks) = by_marks {
                 // The marks can tell a sacrifice from a blunder, so it takes its place among the quiet moves.
-                Some(history.of_capture(position, &node.occasion, mv) + by_marks)
+                Some(history.of_capture(position, &node.context, mv) + by_marks)
             } else {
                 Some(BAD_CAPTURE + searcher.promise_of_capture(node, mv))
             }
@@ -207,14 +207,14 @@ impl Picker {
     /// Orders every move at once, in bands that stand for the phases.
     fn rank_all<W: Watcher>(&mut self, searcher: &Searcher<'_, W>, node: &Node<'_>) {
         let (position, selector, history) = (node.position, &searcher.task.selector, &searcher.memory.history);
-        let (best_mark, killer) = (self.best_mark(selector), searcher.memory.frames[node.ply].killer);
+        let (best_mark, killer) = (self.best_mark(selector), searcher.memory.stack[node.ply].killer);
         self.queue.rank(|index, mv| {
             if Some(mv) == node.hash_move {
                 (!node.skips_hash_move).then_some(HASH_MOVE)
             } else if index >= self.first_quiet {
                 let by_marks = best_mark.map_or(0, |best| selector.priority(best, self.marks[index]));
                 let band = if Some(mv) == killer { KILLER } else { 0 };
-                Some(band + history.of_quiet(position, &node.occasion, mv) + by_marks)
+                Some(band + history.of_quiet(position, &node.context, mv) + by_marks)
             } else {
                 let band = if position.exchange_wins(mv, 0) { GOOD_CAPTURE } else { BAD_CAPTURE };
                 Some(band + searcher.promise_of_capture(node, mv))
@@ -226,7 +226,7 @@ impl Picker {
 impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     fn promise_of_capture(&self, node: &Node<'_>, mv: Move) -> i32 {
-        2 * capture_priority(node.position, mv) + self.memory.history.of_capture(node.position, &node.occasion, mv)
+        2 * capture_priority(node.position, mv) + self.memory.history.of_capture(node.position, &node.context, mv)
     }
 
     /// Tells a watcher of the quiet moves that are dropped without so much as being listed.
@@ -249,16 +249,15 @@ impl<W: Watcher> Searcher<'_, W> {
         marks: &mut MarkList,
     ) -> Result<(), Stopped> {
         let last_move = self.line.last().copied().flatten();
-        let key = Notebook::key(position, last_move, moves);
-        if let Some(noted) = self.memory.notebook.find(key, moves.len()) {
+        let key = MarkCache::key(position, last_move, moves);
+        if let Some(noted) = self.memory.mark_cache.find(key, moves.len()) {
             marks.extend(noted.iter().copied());
             return Ok(());
         }
         self.stats.marked_nodes += 1;
-        let query =
-            Query { position, attacks: self.memory.frames[self.line.len()].attacks(position), last_move, moves };
+        let query = Query { position, attacks: self.memory.stack[self.line.len()].attacks(position), last_move, moves };
         self.marker.mark(query, Place { line: &self.line, depth, nodes: self.nodes }, marks)?;
-        self.memory.notebook.note(key, marks);
+        self.memory.mark_cache.note(key, marks);
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use super::node::{Kind, Window};
 use super::queue::{Queue, capture_priority, list_checks, list_noisy, list_quiet};
 use super::searcher::Searcher;
-use super::tables::history::Occasion;
+use super::tables::history::HistoryContext;
 use super::tables::transposition::Entry;
 use super::task::watch::Watcher;
 use super::{Depth, Stopped};
@@ -84,8 +84,8 @@ impl<W: Watcher> Searcher<'_, W> {
         queue.rank(|_, mv| Some(capture_priority(position, mv)));
         if position.in_check() {
             list_quiet(position, &mut queue.moves);
-            let occasion = Occasion { earlier: self.earlier_deeds(), ..Occasion::default() };
-            queue.rank(|_, mv| Some(self.memory.history.of_quiet(position, &occasion, mv) + AFTER_CAPTURES));
+            let context = HistoryContext { earlier: self.continuations(), ..HistoryContext::default() };
+            queue.rank(|_, mv| Some(self.memory.history.of_quiet(position, &context, mv) + AFTER_CAPTURES));
         } else if is_first && self.task.setup.search.checks.quiescence {
             list_checks(position, &checks, &mut queue.moves);
             queue.rank(|_, _| Some(AFTER_CAPTURES));

@@ -3,13 +3,13 @@
 use arrayvec::ArrayVec;
 
 use super::state::Shared;
-use super::tables::correction::{Corrections, Likeness};
-use super::tables::history::{Deed, History, Occasion, Quiet};
-use super::tables::mark_cache::Notebook;
+use super::tables::correction::{CorrectionKeys, Corrections};
+use super::tables::history::{History, HistoryContext, PieceTo, Quiet};
+use super::tables::mark_cache::MarkCache;
 use super::task::watch::{Event, Watcher};
 use super::{Depth, Marker, Stats, Stopped};
 use crate::chess::{AttackMap, MAX_PLY, Move, Position, Score};
-use crate::eval::{Evaluator, PawnCache, Reports};
+use crate::eval::{Evaluator, HandCrafted, PawnCache};
 
 /// The clock and the stop flag are read once in this many nodes, which is well under a millisecond.
 const POLL_INTERVAL: u64 = 512;
@@ -19,7 +19,7 @@ const LOOK_BACK: usize = 4;
 
 /// What is known at one ply of the current line.
 #[derive(Default)]
-pub(super) struct Frame {
+pub(super) struct StackEntry {
     attacks: AttackMap,
     /// The key of the position that `attacks` describes.
     surveyed: u64,
@@ -28,15 +28,15 @@ pub(super) struct Frame {
     /// The cutoffs at this ply since the node above it was entered.
     pub(super) cutoffs: u32,
     pub(super) eval: Option<Score>,
-    pub(super) like: Likeness,
-    pub(super) occasion: Occasion,
+    pub(super) correction_keys: CorrectionKeys,
+    pub(super) context: HistoryContext,
     /// The move that is being searched from here, if it is quiet.
     pub(super) quiet_move: Option<Quiet>,
     /// The best line from here.
     pub(super) pv: ArrayVec<Move, MAX_PLY>,
 }
 
-impl Frame {
+impl StackEntry {
     /// The attack map, worked out at most once for the evaluation and the marks together.
     #[inline(always)]
     pub(super) fn attacks(&mut self, position: &Position) -> &AttackMap {
@@ -59,8 +59,8 @@ pub(super) struct Memory {
 pub(super) struct Lessons {
     pub(super) history: History,
     pub(super) corrections: Corrections,
-    pub(super) notebook: Notebook,
-    pub(super) frames: Vec<Frame>,
+    pub(super) mark_cache: MarkCache,
+    pub(super) stack: Vec<StackEntry>,
 }
 
 impl Default for Lessons {
@@ -68,8 +68,8 @@ impl Default for Lessons {
         Self {
             history: History::default(),
             corrections: Corrections::default(),
-            notebook: Notebook::default(),
-            frames: (0..MAX_PLY + 2).map(|_| Frame::default()).collect(),
+            mark_cache: MarkCache::default(),
+            stack: (0..MAX_PLY + 2).map(|_| StackEntry::default()).collect(),
         }
     }
 }
@@ -79,11 +79,11 @@ pub(super) struct Searcher<'a, W> {
     pub(super) memory: &'a mut Lessons,
     pub(super) marker: &'a mut dyn Marker,
     pub(super) watcher: &'a mut W,
-    evaluator: Reports<'a>,
+    evaluator: HandCrafted<'a>,
     /// The moves from the root, with `None` for a pass.
     pub(super) line: ArrayVec<Option<Move>, MAX_PLY>,
     /// The same moves as the history knows them, after a few from before the root.
-    deeds: [Deed; LOOK_BACK + MAX_PLY],
+    played: [PieceTo; LOOK_BACK + MAX_PLY],
     /// The keys of the game's positions that could still repeat, and then of the line's.
     keys: Vec<u64>,
     pub(super) nodes: u64,
@@ -96,7 +96,7 @@ pub(super) struct Searcher<'a, W> {
     /// Nothing is to be reduced or dropped, except by a cut on the rank of the marks.
     pub(super) is_exhaustive: bool,
     /// While a null move is being verified, the first ply at which there may be another.
-    pub(super) no_pass_before: usize,
+    pub(super) null_move_from_ply: usize,
     pub(super) seldepth: usize,
     pub(super) stats: Stats,
 }
@@ -114,10 +114,10 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         let mut keys = Vec::with_capacity(recent.len() + MAX_PLY);
         keys.extend(recent.iter().map(Position::key));
         let Memory { lessons: memory, pawns } = memory;
-        let mut evaluator = Reports::new(task.setup.eval, pawns);
+        let mut evaluator = HandCrafted::new(task.setup.eval, pawns);
         evaluator.start(root);
-        memory.frames.iter_mut().for_each(|frame| frame.killer = None);
-        memory.frames[0].like = Likeness::of(root, [Deed::NONE; 2]);
+        memory.stack.iter_mut().for_each(|frame| frame.killer = None);
+        memory.stack[0].correction_keys = CorrectionKeys::of(root, [PieceTo::NONE; 2]);
         let next_poll = POLL_INTERVAL.min(task.node_limit);
         Self {
             task,
@@ -126,11 +126,11 @@ impl<'a, W: Watcher> Searcher<'a, W> {
             watcher,
             evaluator,
             line: ArrayVec::new(),
-            deeds: [Deed::NONE; LOOK_BACK + MAX_PLY],
+            played: [PieceTo::NONE; LOOK_BACK + MAX_PLY],
             keys,
             iteration: Depth(0),
             is_exhaustive: false,
-            no_pass_before: 0,
+            null_move_from_ply: 0,
             nodes: 0,
             reported: 0,
             is_main,
@@ -155,16 +155,20 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         let child = position.after(mv);
         self.task.table.prefetch(child.key());
         self.evaluator.push(position, mv, &child);
-        self.descend(&child, Some(mv), Deed::of(position, mv), search)
+        self.descend(&child, Some(mv), PieceTo::of(position, mv), search)
     }
 
     /// The same for a pass, which is no move and so no node.
     #[inline(always)]
-    pub(super) fn with_pass<T>(&mut self, position: &Position, search: impl FnOnce(&mut Self, &Position) -> T) -> T {
-        let child = position.after_a_pass();
+    pub(super) fn with_null_move<T>(
+        &mut self,
+        position: &Position,
+        search: impl FnOnce(&mut Self, &Position) -> T,
+    ) -> T {
+        let child = position.after_null_move();
         self.task.table.prefetch(child.key());
-        self.evaluator.push_pass();
-        self.descend(&child, None, Deed::NONE, search)
+        self.evaluator.push_null_move();
+        self.descend(&child, None, PieceTo::NONE, search)
     }
 
     #[inline(always)]
@@ -172,16 +176,16 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         &mut self,
         child: &Position,
         mv: Option<Move>,
-        deed: Deed,
+        piece_to: PieceTo,
         search: impl FnOnce(&mut Self, &Position) -> T,
     ) -> T {
-        self.memory.frames[self.line.len()].quiet_move = None;
-        self.deeds[LOOK_BACK + self.line.len()] = deed;
+        self.memory.stack[self.line.len()].quiet_move = None;
+        self.played[LOOK_BACK + self.line.len()] = piece_to;
         self.keys.push(child.key());
         self.line.push(mv);
-        let like = Likeness::of(child, [deed, self.deed(2)]);
-        self.memory.corrections.prefetch(like);
-        self.memory.frames[self.line.len()].like = like;
+        let correction_keys = CorrectionKeys::of(child, [piece_to, self.piece_to(2)]);
+        self.memory.corrections.prefetch(correction_keys);
+        self.memory.stack[self.line.len()].correction_keys = correction_keys;
         let result = search(self, child);
         self.line.pop();
         self.keys.pop();
@@ -190,17 +194,17 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     }
 
     #[inline(always)]
-    fn deed(&self, plies_ago: usize) -> Deed {
-        self.deeds[LOOK_BACK + self.line.len() - plies_ago]
+    fn piece_to(&self, plies_ago: usize) -> PieceTo {
+        self.played[LOOK_BACK + self.line.len() - plies_ago]
     }
 
     /// The moves that the history treats the next as a sequel to.
     #[inline(always)]
-    pub(super) fn earlier_deeds(&self) -> [Deed; 3] {
+    pub(super) fn continuations(&self) -> [PieceTo; 3] {
         if self.task.setup.search.history.continuation {
-            [1, 2, LOOK_BACK].map(|ago| self.deed(ago))
+            [1, 2, LOOK_BACK].map(|ago| self.piece_to(ago))
         } else {
-            [Deed::NONE; 3]
+            [PieceTo::NONE; 3]
         }
     }
 
@@ -214,7 +218,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     pub(super) fn corrected(&self, position: &Position, eval: Score) -> Score {
         let params = &self.task.setup.search.correction;
         if params.on {
-            self.memory.corrections.apply(params, position, self.memory.frames[self.line.len()].like, eval)
+            self.memory.corrections.apply(params, position, self.memory.stack[self.line.len()].correction_keys, eval)
         } else {
             eval
         }
@@ -236,7 +240,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
 
     #[inline(always)]
     pub(super) fn evaluate(&mut self, position: &Position) -> Score {
-        let attacks = self.memory.frames[self.line.len()].attacks(position);
+        let attacks = self.memory.stack[self.line.len()].attacks(position);
         self.evaluator.evaluate(position, attacks)
     }
 
@@ -268,7 +272,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     /// The best line from `ply` is now `mv`, and then the best line after it.
     #[inline(always)]
     pub(super) fn extend_pv(&mut self, ply: usize, mv: Move) {
-        if let [here, next, ..] = &mut self.memory.frames[ply..] {
+        if let [here, next, ..] = &mut self.memory.stack[ply..] {
             here.pv.clear();
             here.pv.push(mv);
             here.pv.extend(next.pv.iter().copied());

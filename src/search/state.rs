@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::searcher::Memory;
 use super::select::{Scope, Selector};
-use super::tables::transposition::Table;
+use super::tables::transposition::TranspositionTable;
 use super::task::knowledge::Guidance;
 use super::task::time::Budget;
 use super::task::watch::Watcher;
@@ -15,7 +15,7 @@ use crate::error::Result;
 /// A task, and what all of its searchers share.
 pub(super) struct Shared<'a> {
     task: &'a Task<'a>,
-    pub(super) table: &'a Table,
+    pub(super) table: &'a TranspositionTable,
     pub(super) selector: Selector,
     pub(super) budget: Budget,
     pub(super) guidance: Option<Guidance>,
@@ -43,20 +43,20 @@ impl Shared<'_> {
 
 /// The hash table and the history, which last from one move of a game to the next.
 #[derive(Default)]
-pub(crate) struct Brain {
-    table: Table,
+pub(crate) struct SearchState {
+    table: TranspositionTable,
     memory: Memory,
     helpers: Vec<Memory>,
 }
 
-impl Brain {
+impl SearchState {
     /// Allocates what `params` call for, so that a search on the clock does not have to.
     pub(crate) fn prepare(&mut self, params: &SearchParams) -> Result<()> {
         self.helpers.resize_with(params.threads as usize - 1, Memory::default);
         self.table.resize(params.hash as usize)
     }
 
-    /// Forgets everything, so that the next search is the same as a new brain's.
+    /// Forgets everything, so that the next search is the same as that of a new state.
     pub(crate) fn clear(&mut self) {
         self.table.clear();
         self.memory = Memory::default();

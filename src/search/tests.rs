@@ -17,7 +17,7 @@ struct Rig {
     pruning: PruningParams,
     marks: MarksParams,
     seed: u64,
-    brain: Brain,
+    state: SearchState,
 }
 
 impl Rig {
@@ -29,7 +29,7 @@ impl Rig {
             pruning: PruningParams::default(),
             marks: MarksParams::default(),
             seed: 0,
-            brain: Brain::default(),
+            state: SearchState::default(),
         }
     }
 
@@ -66,7 +66,7 @@ impl Rig {
             knowledge: &Knowledge::default(),
         };
         let task = Task { setup, game, limits: &limits, root: &root, seed: self.seed, control: &Control::new(false) };
-        self.brain.think(&task, &mut ByCall::new(&rulebook), &mut Unwatched, &mut |_| {}).unwrap()
+        self.state.think(&task, &mut ByCall::new(&rulebook), &mut Unwatched, &mut |_| {}).unwrap()
     }
 }
 
@@ -204,10 +204,10 @@ fn with_no_time_the_top_mark_moves() {
 }
 
 #[test]
-fn a_cleared_brain_repeats_its_search() {
+fn a_cleared_state_repeats_its_search() {
     let mut rig = Rig::standard();
     let first = rig.think(&game(KIWIPETE, ""), Limits::depth(6)).found;
-    rig.brain.clear();
+    rig.state.clear();
     let second = rig.think(&game(KIWIPETE, ""), Limits::depth(6)).found;
     assert_eq!((first.nodes, first.lines), (second.nodes, second.lines));
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::recipe::Method;
-use super::{Folder, Recipe, Workshop};
+use super::{Folder, Recipe, TuneContext};
 use crate::arena::Limit;
 use crate::arena::referee::{Adjudication, Rules};
 use crate::config::{Entrant, Player};
@@ -25,7 +25,7 @@ pub(super) struct Gauntlet<'a> {
 }
 
 impl Gauntlet<'_> {
-    pub(super) fn play(mut self, path: &Path, unit: &str, workshop: &mut Workshop<'_>) -> Result<Summary> {
+    pub(super) fn play(mut self, path: &Path, unit: &str, context: &mut TuneContext<'_>) -> Result<Summary> {
         Entrant::tell_apart(&mut self.entrants);
         let setup = Setup {
             seed: self.seed,
@@ -36,9 +36,9 @@ impl Gauntlet<'_> {
             timeout_ms: Rules::TIMEOUT.as_millis() as u64,
             sprt: None,
         };
-        let mut run = Match::open(Manifest::new(setup, self.pairs, None)?, self.entrants, path, None, workshop.cancel)?;
-        workshop.meter.begin(unit, run.standing.done, run.standing.total);
-        run.play(workshop.jobs, workshop.cancel, |standing| workshop.meter.show(standing.done, ""))?;
+        let mut run = Match::open(Manifest::new(setup, self.pairs, None)?, self.entrants, path, None, context.cancel)?;
+        context.meter.begin(unit, run.standing.done, run.standing.total);
+        run.play(context.jobs, context.cancel, |standing| context.meter.show(standing.done, ""))?;
         run.conclude()
     }
 }
@@ -52,7 +52,7 @@ pub(super) fn play(
     recipe: &Recipe,
     tuned: &Player,
     folder: &Folder,
-    workshop: &mut Workshop<'_>,
+    context: &mut TuneContext<'_>,
 ) -> Result<Option<MatchResult>> {
     let is_wanted = matches!(recipe.method, Method::Sweep | Method::Spsa) || recipe.check.limit.is_some();
     let pairs = recipe.check.pairs.unwrap_or(if is_wanted { USUAL_PAIRS } else { 0 });
@@ -65,5 +65,5 @@ pub(super) fn play(
     let gauntlet = Gauntlet { entrants, limit: limit(recipe), pairs, openings: recipe.check.openings.as_deref(), seed };
     // Named for its settings, so that changing only the check keeps the tuning.
     let name = digest::of_text(&serde_json::to_string(&recipe.check).unwrap_or_default());
-    Ok(gauntlet.play(&folder.file("check").join(&name[..8]), "pairs of the closing check", workshop)?.results.pop())
+    Ok(gauntlet.play(&folder.file("check").join(&name[..8]), "pairs of the closing check", context)?.results.pop())
 }

@@ -31,7 +31,7 @@ pub(crate) trait Meter {
 }
 
 /// What a tuning run may use.
-pub(crate) struct Workshop<'a> {
+pub(crate) struct TuneContext<'a> {
     pub(crate) jobs: usize,
     /// Where generated training data is kept, for any recipe to use again.
     pub(crate) data_folder: PathBuf,
@@ -40,15 +40,15 @@ pub(crate) struct Workshop<'a> {
 }
 
 /// Runs a recipe into the folder at `path`, or takes up the run that is there.
-pub(crate) fn run(recipe: &Recipe, path: &Path, workshop: &mut Workshop<'_>) -> Result<Outcome> {
+pub(crate) fn run(recipe: &Recipe, path: &Path, context: &mut TuneContext<'_>) -> Result<Outcome> {
     let folder = Folder::open(path, recipe)?;
     let tuned = match recipe.method {
-        Method::Sweep => sweep::run(recipe, &folder, workshop)?,
-        Method::Spsa => spsa::run(recipe, &folder, workshop)?,
-        Method::FitMarks | Method::FitEval => fit::run(recipe, &folder, workshop)?,
+        Method::Sweep => sweep::run(recipe, &folder, context)?,
+        Method::Spsa => spsa::run(recipe, &folder, context)?,
+        Method::FitMarks | Method::FitEval => fit::run(recipe, &folder, context)?,
     };
     let player = folder.save_player(recipe, &tuned)?;
-    let played = check::play(recipe, &player, &folder, workshop)?;
+    let played = check::play(recipe, &player, &folder, context)?;
     let outcome = Outcome::new(recipe, tuned, played, folder.player_path());
     folder.save_report(&outcome).map(|()| outcome)
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::outcome::Path;
 use super::selection::Knob;
-use super::{Folder, Recipe, Tuned, Workshop};
+use super::{Folder, Recipe, TuneContext, Tuned};
 use crate::arena::Seat;
 use crate::arena::openings::Openings;
 use crate::arena::pair::Pairing;
@@ -95,7 +95,7 @@ struct Entry {
     lead: i8,
 }
 
-pub(super) fn run(recipe: &Recipe, folder: &Folder, workshop: &mut Workshop<'_>) -> Result<Tuned> {
+pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_>) -> Result<Tuned> {
     let (games, knobs) = (&recipe.games, &recipe.selection.knobs);
     let mut spsa = Spsa::new(knobs, games.pairs, games.batch, games.r_end, recipe.seed);
     let mut paths: Vec<Path> =
@@ -127,15 +127,15 @@ pub(super) fn run(recipe: &Recipe, folder: &Folder, workshop: &mut Workshop<'_>)
         };
         Ok(Entry { iteration, lead: pairing.play(seats.each_mut())?.points() as i8 - 2 })
     };
-    workshop.meter.begin("pairs of SPSA", spsa.done, games.pairs);
+    context.meter.begin("pairs of SPSA", spsa.done, games.pairs);
     while spsa.done < games.pairs {
         let batch: Vec<_> = (spsa.done + 1..=(spsa.done + 1).next_multiple_of(games.batch).min(games.pairs))
             .map(|k| (k, spsa.rivals(k)))
             .collect();
-        pool::run_in_order(workshop.jobs, workshop.cancel, batch.into_iter(), hire, play, |entry| {
+        pool::run_in_order(context.jobs, context.cancel, batch.into_iter(), hire, play, |entry| {
             journal.append(&entry)?;
             take(&mut spsa, &entry)?;
-            workshop.meter.show(spsa.done, &format!("{} is {:.2}", knobs[0].key, spsa.values[0]));
+            context.meter.show(spsa.done, &format!("{} is {:.2}", knobs[0].key, spsa.values[0]));
             pool::MORE
         })?;
     }

@@ -2,7 +2,7 @@
 
 use super::check::Gauntlet;
 use super::outcome::SweepPoint;
-use super::{Folder, Recipe, Tuned, Workshop};
+use super::{Folder, Recipe, TuneContext, Tuned};
 use crate::config::Entrant;
 use crate::error::Result;
 use crate::params::Value;
@@ -24,7 +24,7 @@ fn grid(axes: &[(String, Vec<Value>)]) -> Vec<Settings> {
     })
 }
 
-pub(super) fn run(recipe: &Recipe, folder: &Folder, workshop: &mut Workshop<'_>) -> Result<Tuned> {
+pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_>) -> Result<Tuned> {
     let mut grid = grid(&recipe.selection.axes);
     let mut entrants = vec![recipe.opponent.clone()];
     for settings in &grid {
@@ -40,7 +40,7 @@ pub(super) fn run(recipe: &Recipe, folder: &Folder, workshop: &mut Workshop<'_>)
         openings: games.openings.as_deref(),
         seed: recipe.seed,
     };
-    let results = gauntlet.play(&folder.file("sweep"), "pairs of the sweep", workshop)?.results;
+    let results = gauntlet.play(&folder.file("sweep"), "pairs of the sweep", context)?.results;
 
     let points: Vec<SweepPoint> = results
         .iter()

@@ -285,7 +285,7 @@ impl Position {
     /// The position if the side to move could pass. No repetition reaches across that. After a pass in check, it serves
     /// only to count moves.
     #[inline(always)]
-    pub(crate) fn after_a_pass(&self) -> Self {
+    pub(crate) fn after_null_move(&self) -> Self {
         let mut next = Self { halfmoves: 0, ..self.clone() };
         next.hand_over();
         next

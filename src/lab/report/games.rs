@@ -72,7 +72,7 @@ impl Pairer {
         let book = record.moves.iter().take_while(|ply| ply.is_book()).count();
         for (index, ply) in record.moves.iter().enumerate().skip(book) {
             tally.players[players[(index + first_mover) % 2]]
-                .habits
+                .profile
                 .count_depth(ply.assessment().map(|(_, depth)| depth));
         }
         let line = |plies: usize| {
@@ -99,10 +99,10 @@ impl Pairer {
         let single = Single { order: self.games, meeting, points, white: players[0], opening };
         // Where nothing marks the opening, only a round that both games have can show a pair.
         let round = record.tag("Round").filter(|round| opening.is_some() || round.parse::<u64>().is_ok());
-        let occasion = round.map_or(self.games, |round| {
+        let context = round.map_or(self.games, |round| {
             hash((record.tag("Event"), round, record.tag("Date").filter(|_| opening.is_none())))
         });
-        self.pair_off(hash((meeting, opening, occasion)), single, tally);
+        self.pair_off(hash((meeting, opening, context)), single, tally);
         Ok(())
     }
 

@@ -71,15 +71,15 @@ fn standings(summary: &Summary, players: &[&PlayerResult]) -> Markup {
 fn why(summary: &Summary, players: &[&PlayerResult]) -> Markup {
     let searches = players.iter().map(|player| [player.name.clone()].into_iter().chain(player.why()).collect());
     let roles = |player: &PlayerResult| {
-        let rows = player.profile.roles.iter().map(|(role, habits)| {
+        let rows = player.profile.roles.iter().map(|(role, counts)| {
             let with_share =
                 |part: u64, whole: u64| format!("{part} ({:.0}%)", 100.0 * part as f64 / whole.max(1) as f64);
             vec![
                 (*role).to_owned(),
-                habits.proposed.to_string(),
-                with_share(habits.kept, habits.proposed),
-                habits.played.to_string(),
-                with_share(habits.onto_attacked, habits.played),
+                counts.proposed.to_string(),
+                with_share(counts.kept, counts.proposed),
+                counts.played.to_string(),
+                with_share(counts.onto_attacked, counts.played),
             ]
         });
         html! { section { h3 { (player.name) } (table(["role", "proposed", "kept", "played", "onto attacked"], rows)) } }

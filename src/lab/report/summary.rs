@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::tally::{MatchTally, Tally};
 use crate::arena::Forfeit;
-use crate::arena::habits::Profile;
+use crate::arena::profile::Averages;
 use crate::config::StoredEntrant;
 use crate::lab::compare::{Manifest, Standing};
 use crate::lab::stats::{self, Estimate, Hypothesis, Pentanomial, Sample, Sprt};
@@ -62,7 +62,7 @@ pub(crate) struct PlayerResult {
     pub(crate) rating_error: f64,
     pub(crate) forfeits: BTreeMap<Forfeit, u64>,
     #[serde(flatten)]
-    pub(crate) profile: Profile,
+    pub(crate) profile: Averages,
     /// How many moves reached each depth.
     #[serde(skip)]
     pub(crate) depths: Vec<u64>,
@@ -189,8 +189,8 @@ fn rate(tally: &Tally, results: &[MatchResult], samples: Vec<Sample>) -> Vec<Pla
                 .into_iter()
                 .map(|forfeit| (forfeit, player.forfeits.get(&forfeit).copied().unwrap_or(0)))
                 .collect(),
-            profile: player.habits.profile(),
-            depths: player.habits.depths.clone(),
+            profile: player.profile.averages(),
+            depths: player.profile.depths.clone(),
         })
         .collect();
     for (&(first, second, _), result) in meetings.iter().zip(results) {

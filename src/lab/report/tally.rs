@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::arena::Forfeit;
-use crate::arena::habits::Habits;
 use crate::arena::pair::{GameResult, Pair};
+use crate::arena::profile::SearchProfile;
 use crate::lab::compare::Manifest;
 
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub(crate) struct Tally {
 #[derive(Default)]
 pub(super) struct PlayerTally {
     pub(super) name: String,
-    pub(super) habits: Habits,
+    pub(super) profile: SearchProfile,
     pub(super) forfeits: BTreeMap<Forfeit, u64>,
 }
 
@@ -75,8 +75,8 @@ impl Tally {
     pub(super) fn count_pair(&mut self, players: [usize; 2], pair: &Pair) {
         let [(index, first), (_, second)] = pair.games.map(|game| self.count_game(players, game));
         self.matches[index].pairs.push(first + second);
-        for (player, habits) in players.into_iter().zip(&pair.habits) {
-            self.players[player].habits += habits;
+        for (player, profile) in players.into_iter().zip(&pair.profiles) {
+            self.players[player].profile += profile;
         }
     }
 }

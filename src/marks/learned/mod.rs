@@ -4,15 +4,15 @@
 //! weight, for the piece's role and the phase of the game, is the term's value. A mark is the sum, and
 //! is a log-probability up to a constant. [`terms`] declares them all.
 
+mod context;
 mod of_move;
 mod of_piece;
 mod scene;
-mod step;
 mod terms;
 mod weights;
 
+use context::{MoveContext, PieceContext};
 use scene::Scene;
-use step::{Stance, Step};
 pub(crate) use terms::{TERMS, TermScales};
 pub(crate) use weights::Learned;
 
@@ -30,12 +30,12 @@ impl Rule for Learned {
     #[inline(always)]
     fn judge(&self, view: &View<'_>, scene: &Scene, me: &Me, moves: &[Move], sink: &mut impl Sink) {
         let page = self.page(scene.stage, me.role);
-        let stance = Stance { view, scene, me };
+        let piece = PieceContext { view, scene, me };
         sink.open_piece();
-        terms::weigh_stance(&stance, page, sink);
+        terms::weigh_piece(&piece, page, sink);
         sink.share();
         for &mv in moves {
-            terms::weigh_step(&Step::new(stance, mv), page, sink);
+            terms::weigh_move(&MoveContext::new(piece, mv), page, sink);
             sink.close();
         }
     }

@@ -2,17 +2,17 @@
 
 use shakmaty::attacks::aligned;
 
-use super::Step;
-use super::step::bits;
+use super::MoveContext;
+use super::context::bits;
 use crate::chess::{Bitboard, Role, Square, role_index, separation, steps};
 
 #[inline(always)]
-pub(super) fn target(step: &Step<'_>) -> usize {
-    1 + step.scene.number(step.to)
+pub(super) fn target(context: &MoveContext<'_>) -> usize {
+    1 + context.scene.number(context.to)
 }
 
 #[inline(always)]
-pub(super) fn direction(&Step { scene, me, mv, to, .. }: &Step<'_>) -> usize {
+pub(super) fn direction(&MoveContext { scene, me, mv, to, .. }: &MoveContext<'_>) -> usize {
     if me.castles(mv) {
         return 1 + usize::from(mv.to() < mv.from());
     }
@@ -20,57 +20,57 @@ pub(super) fn direction(&Step { scene, me, mv, to, .. }: &Step<'_>) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn contest(step: &Step<'_>) -> usize {
-    usize::from(step.scene.contest[step.to.to_usize()]) + 256 * usize::from(step.victim.is_some())
+pub(super) fn contest(context: &MoveContext<'_>) -> usize {
+    usize::from(context.scene.contest[context.to.to_usize()]) + 256 * usize::from(context.victim.is_some())
 }
 
 #[inline(always)]
-pub(super) fn exchange(&Step { scene, me, is_safe, .. }: &Step<'_>) -> usize {
+pub(super) fn exchange(&MoveContext { scene, me, is_safe, .. }: &MoveContext<'_>) -> usize {
     let in_danger = (*scene.perilous.get(me.role) | scene.theirs.cover.any & !scene.ours.cover.any).contains(me.square);
     bits([!is_safe, in_danger])
 }
 
 #[inline(always)]
-pub(super) fn capture(step: &Step<'_>) -> usize {
-    step.victim.map_or(0, |victim| {
+pub(super) fn capture(context: &MoveContext<'_>) -> usize {
+    context.victim.map_or(0, |victim| {
         1 + 3 * role_index(victim).min(4)
-            + usize::from(step.is_safe)
-            + usize::from(step.is_safe && step.view.exchange_wins(step.mv, 1))
+            + usize::from(context.is_safe)
+            + usize::from(context.is_safe && context.view.exchange_wins(context.mv, 1))
     })
 }
 
 #[inline(always)]
-pub(super) fn promotion(step: &Step<'_>) -> usize {
-    if step.role == step.me.role { 0 } else { 2 * role_index(step.role) - usize::from(step.is_safe) }
+pub(super) fn promotion(context: &MoveContext<'_>) -> usize {
+    if context.role == context.me.role { 0 } else { 2 * role_index(context.role) - usize::from(context.is_safe) }
 }
 
 /// Splits each case but 0 in two, by whether the move is safe.
 #[inline(always)]
-fn with_safety(step: &Step<'_>, case: usize) -> usize {
-    (2 * case).saturating_sub(usize::from(step.is_safe))
+fn with_safety(context: &MoveContext<'_>, case: usize) -> usize {
+    (2 * case).saturating_sub(usize::from(context.is_safe))
 }
 
 #[inline(always)]
-pub(super) fn attack(step: &Step<'_>) -> usize {
-    let fresh = step.fresh();
-    with_safety(step, bits(step.scene.quarry.map(|enemies| (fresh & enemies).any())))
+pub(super) fn attack(context: &MoveContext<'_>) -> usize {
+    let fresh = context.fresh();
+    with_safety(context, bits(context.scene.quarry.map(|enemies| (fresh & enemies).any())))
 }
 
 #[inline(always)]
-pub(super) fn fork(step: &Step<'_>) -> usize {
-    let theirs = &step.scene.theirs;
-    let dearer = match step.me.role {
+pub(super) fn fork(context: &MoveContext<'_>) -> usize {
+    let theirs = &context.scene.theirs;
+    let dearer = match context.me.role {
         Role::Pawn => theirs.all & !theirs.pieces.pawn,
         Role::Knight | Role::Bishop => theirs.pieces.rook | theirs.pieces.queen,
         Role::Rook => theirs.pieces.queen,
         Role::Queen | Role::King => Bitboard::EMPTY,
     };
-    let is_fork = (step.reach & (dearer | theirs.pieces.king | theirs.all & !theirs.cover.any)).more_than_one();
-    usize::from(is_fork) << usize::from(step.is_safe)
+    let is_fork = (context.reach & (dearer | theirs.pieces.king | theirs.all & !theirs.cover.any)).more_than_one();
+    usize::from(is_fork) << usize::from(context.is_safe)
 }
 
 #[inline(always)]
-pub(super) fn check(&Step { scene, me, reach, to, is_safe, .. }: &Step<'_>) -> usize {
+pub(super) fn check(&MoveContext { scene, me, reach, to, is_safe, .. }: &MoveContext<'_>) -> usize {
     if me.role == Role::King || (reach & scene.theirs.pieces.king).is_empty() {
         return 0;
     }
@@ -78,13 +78,13 @@ pub(super) fn check(&Step { scene, me, reach, to, is_safe, .. }: &Step<'_>) -> u
 }
 
 #[inline(always)]
-pub(super) fn pin(step: &Step<'_>) -> usize {
-    let (scene, role) = (step.scene, step.me.role);
-    with_safety(step, bits([&scene.at_king, &scene.at_queen].map(|pins| pins.by(role).contains(step.to))))
+pub(super) fn pin(context: &MoveContext<'_>) -> usize {
+    let (scene, role) = (context.scene, context.me.role);
+    with_safety(context, bits([&scene.at_king, &scene.at_queen].map(|pins| pins.by(role).contains(context.to))))
 }
 
 #[inline(always)]
-pub(super) fn discovery(&Step { scene, me, to, is_safe, reach, victim, .. }: &Step<'_>) -> usize {
+pub(super) fn discovery(&MoveContext { scene, me, to, is_safe, reach, victim, .. }: &MoveContext<'_>) -> usize {
     let [on_king, on_queen] = scene.discoverers;
     if !(on_king | on_queen).contains(me.square) {
         return 0;
@@ -99,36 +99,36 @@ pub(super) fn discovery(&Step { scene, me, to, is_safe, reach, victim, .. }: &St
 }
 
 #[inline(always)]
-pub(super) fn king_attack(step: &Step<'_>) -> usize {
-    if matches!(step.me.role, Role::Pawn | Role::King) {
+pub(super) fn king_attack(context: &MoveContext<'_>) -> usize {
+    if matches!(context.me.role, Role::Pawn | Role::King) {
         return 0;
     }
-    let (scene, ring) = (step.scene, step.scene.king_ring);
-    let joint = step.fresh() & ring & scene.ours.cover.any;
+    let (scene, ring) = (context.scene, context.scene.king_ring);
+    let joint = context.fresh() & ring & scene.ours.cover.any;
     with_safety(
-        step,
-        (step.reach & ring).count().min(3)
+        context,
+        (context.reach & ring).count().min(3)
             + 4 * (usize::from(joint.any()) + usize::from((joint & !scene.theirs.cover.twice).any())),
     )
 }
 
 #[inline(always)]
-pub(super) fn approach(step: &Step<'_>) -> usize {
-    step.scene.bearing(step.to)
+pub(super) fn approach(context: &MoveContext<'_>) -> usize {
+    context.scene.bearing(context.to)
 }
 
 #[inline(always)]
-pub(super) fn protect(step: &Step<'_>) -> usize {
-    let Step { scene, me, reach, to, .. } = *step;
+pub(super) fn protect(context: &MoveContext<'_>) -> usize {
+    let MoveContext { scene, me, reach, to, .. } = *context;
     let (ours, theirs) = (&scene.ours, &scene.theirs);
     let attacked = (ours.all & !ours.pieces.king & theirs.cover.any).without(me.square);
     let outnumbered = attacked & (!ours.cover.any | theirs.cover.twice & !ours.cover.twice);
-    let helped = step.fresh() & outnumbered;
+    let helped = context.fresh() & outnumbered;
     let abandoned =
         me.attacks & !reach & attacked & (!ours.cover.twice | theirs.cover.twice & !ours.cover.by_role.pawn);
     let pawns = ours.pieces.pawn;
     with_safety(
-        step,
+        context,
         bits([
             (helped & pawns).any(),
             (helped & !pawns).any(),
@@ -140,29 +140,29 @@ pub(super) fn protect(step: &Step<'_>) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn mobility(step: &Step<'_>) -> usize {
-    if step.me.role == Role::Pawn { 0 } else { 1 + step.scene.mobility(step.me.role, step.reach) }
+pub(super) fn mobility(context: &MoveContext<'_>) -> usize {
+    if context.me.role == Role::Pawn { 0 } else { 1 + context.scene.mobility(context.me.role, context.reach) }
 }
 
 #[inline(always)]
-pub(super) fn dispute(step: &Step<'_>) -> usize {
-    let [theirs, ours] = step.scene.disputed.map(|squares| (step.fresh() & squares).count().min(3));
-    let loose = step.scene.ours.all & !step.scene.ours.cover.any;
-    4 * theirs + ours + 16 * usize::from((step.reach & loose.without(step.me.square)).any())
+pub(super) fn dispute(context: &MoveContext<'_>) -> usize {
+    let [theirs, ours] = context.scene.disputed.map(|squares| (context.fresh() & squares).count().min(3));
+    let loose = context.scene.ours.all & !context.scene.ours.cover.any;
+    4 * theirs + ours + 16 * usize::from((context.reach & loose.without(context.me.square)).any())
 }
 
 #[inline(always)]
-pub(super) fn ground(step: &Step<'_>) -> usize {
-    usize::from(step.scene.ground[step.to.to_usize()])
+pub(super) fn ground(context: &MoveContext<'_>) -> usize {
+    usize::from(context.scene.ground[context.to.to_usize()])
 }
 
 #[inline(always)]
-pub(super) fn pawn_chain(&Step { scene, me, to, .. }: &Step<'_>) -> usize {
+pub(super) fn pawn_chain(&MoveContext { scene, me, to, .. }: &MoveContext<'_>) -> usize {
     if me.role == Role::Pawn { bits(scene.among_pawns.map(|squares| squares.contains(to))) } else { 0 }
 }
 
 #[inline(always)]
-pub(super) fn passed_pawn(&Step { scene, me, to, is_safe, .. }: &Step<'_>) -> usize {
+pub(super) fn passed_pawn(&MoveContext { scene, me, to, is_safe, .. }: &MoveContext<'_>) -> usize {
     match me.role {
         Role::Pawn => {
             let (is_passed, has_neighbour) = (scene.beyond_their_pawns.contains(to), scene.among_pawns[0].contains(to));
@@ -180,14 +180,14 @@ pub(super) fn passed_pawn(&Step { scene, me, to, is_safe, .. }: &Step<'_>) -> us
 }
 
 #[inline(always)]
-pub(super) fn last_move(step: &Step<'_>) -> usize {
-    step.view.last_arrival().map_or(0, |arrival| {
+pub(super) fn last_move(context: &MoveContext<'_>) -> usize {
+    context.view.last_arrival().map_or(0, |arrival| {
         let facts = [
-            step.is_safe,
-            step.fresh().contains(arrival),
-            step.me.inbox.threatened_by.contains(arrival),
-            step.victim.is_some(),
+            context.is_safe,
+            context.fresh().contains(arrival),
+            context.me.inbox.threatened_by.contains(arrival),
+            context.victim.is_some(),
         ];
-        1 + bits(facts) + 16 * steps(arrival, step.to).min(3)
+        1 + bits(facts) + 16 * steps(arrival, context.to).min(3)
     })
 }

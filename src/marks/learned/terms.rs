@@ -3,7 +3,7 @@
 //! A function returns its case. Case 0 means that the term does not apply, and is always worth nothing.
 
 use super::weights::Page;
-use super::{Stance, Step, of_move, of_piece};
+use super::{MoveContext, PieceContext, of_move, of_piece};
 use crate::marks::{Objective, Sink, Term};
 use crate::params::{Declaration, Field, Visitor};
 
@@ -23,13 +23,13 @@ macro_rules! terms {
         const DOCS: &[&str] = &[$(concat!($($piece_doc),*),)* $(concat!($($move_doc),*),)*];
 
         #[inline(always)]
-        pub(super) fn weigh_stance(stance: &Stance<'_>, page: Page<'_>, sink: &mut impl Sink) {
-            $(page.weigh(Index::$piece as usize, of_piece::$piece(stance), sink);)*
+        pub(super) fn weigh_piece(piece: &PieceContext<'_>, page: Page<'_>, sink: &mut impl Sink) {
+            $(page.weigh(Index::$piece as usize, of_piece::$piece(piece), sink);)*
         }
 
         #[inline(always)]
-        pub(super) fn weigh_step(step: &Step<'_>, page: Page<'_>, sink: &mut impl Sink) {
-            $(page.weigh(Index::$move as usize, of_move::$move(step), sink);)*
+        pub(super) fn weigh_move(context: &MoveContext<'_>, page: Page<'_>, sink: &mut impl Sink) {
+            $(page.weigh(Index::$move as usize, of_move::$move(context), sink);)*
         }
     };
 }

@@ -89,7 +89,7 @@ impl LateReductions {
 
     /// The plies to add to the second search of a reduced move that scored `score`, when the best so far is `best`.
     #[inline(always)]
-    pub(in crate::search) fn second_thoughts(&self, score: Score, best: Score) -> i32 {
+    pub(in crate::search) fn research_depth(&self, score: Score, best: Score) -> i32 {
         i32::from(score > best + Cp(self.deeper_margin)) - i32::from(score < best + Cp(self.shallower_margin))
     }
 }

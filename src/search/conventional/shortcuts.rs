@@ -107,21 +107,22 @@ impl<W: Watcher> Searcher<'_, W> {
     fn null_move(&mut self, node: &Node<'_>, outlook: Score) -> Result<Option<Score>, Stopped> {
         let (params, position, beta) = (&self.task.setup.pruning.null_move, node.position, node.window.beta);
         let has_officers = (position.side(position.turn()) & !position.role(Role::Pawn)).more_than_one();
-        let may_pass = self.line.last() != Some(&None) && node.ply >= self.no_pass_before && has_officers;
+        let may_pass = self.line.last() != Some(&None) && node.ply >= self.null_move_from_ply && has_officers;
         if !params.on || node.depth < params.min_depth || outlook < beta || !may_pass {
             return Ok(None);
         }
         let for_the_lead = ((outlook.raw() - beta.raw()) / params.lead).min(3);
         let depth = node.depth - Reduction(params.base + params.per_ply * node.depth.0).plies() - for_the_lead;
         let window = node.window.reply();
-        let score = -self.with_pass(position, |searcher, child| searcher.search(child, depth, window, Kind::All))?;
+        let score =
+            -self.with_null_move(position, |searcher, child| searcher.search(child, depth, window, Kind::All))?;
         if score < beta {
             return Ok(None);
         }
-        if node.depth >= params.verify_depth && self.no_pass_before == 0 {
-            self.no_pass_before = node.ply + 1 + 3 * depth.0.max(0) as usize / 4;
+        if node.depth >= params.verify_depth && self.null_move_from_ply == 0 {
+            self.null_move_from_ply = node.ply + 1 + 3 * depth.0.max(0) as usize / 4;
             let verified = self.search(position, depth, node.window, Kind::All);
-            self.no_pass_before = 0;
+            self.null_move_from_ply = 0;
             if verified? < beta {
                 return Ok(None);
             }

@@ -1,6 +1,6 @@
 //! Correction history: where the evaluation has been wrong in positions like this one, it is probably wrong again.
 
-use super::history::{Deed, nudge, zeroed};
+use super::history::{PieceTo, nudge, zeroed};
 use crate::chess::{Color, Position, Role, Score, prefetch};
 use crate::params::params;
 use crate::search::Depth;
@@ -24,11 +24,11 @@ const SLOTS: usize = 2 << INDEX_BITS;
 
 /// One entry for each way in which positions can be alike.
 #[derive(Debug, Clone, Copy, Default)]
-pub(in crate::search) struct Likeness([u16; 4]);
+pub(in crate::search) struct CorrectionKeys([u16; 4]);
 
-impl Likeness {
+impl CorrectionKeys {
     #[inline(always)]
-    pub(in crate::search) fn of(position: &Position, last_two: [Deed; 2]) -> Self {
+    pub(in crate::search) fn of(position: &Position, last_two: [PieceTo; 2]) -> Self {
         let officers = |color: Color| {
             let own = position.side(color) & !position.role(Role::Pawn);
             own.0
@@ -54,8 +54,8 @@ impl Default for Corrections {
 
 impl Corrections {
     #[inline(always)]
-    pub(in crate::search) fn prefetch(&self, like: Likeness) {
-        self.0.iter().zip(like.0).for_each(|(table, slot)| prefetch(&table[usize::from(slot) % SLOTS]));
+    pub(in crate::search) fn prefetch(&self, keys: CorrectionKeys) {
+        self.0.iter().zip(keys.0).for_each(|(table, slot)| prefetch(&table[usize::from(slot) % SLOTS]));
     }
 
     #[inline(always)]
@@ -63,10 +63,10 @@ impl Corrections {
         &self,
         params: &CorrectionParams,
         position: &Position,
-        like: Likeness,
+        keys: CorrectionKeys,
         eval: Score,
     ) -> Score {
-        let entry = |table: usize| i32::from(self.0[table][usize::from(like.0[table]) % SLOTS]);
+        let entry = |table: usize| i32::from(self.0[table][usize::from(keys.0[table]) % SLOTS]);
         let correction = params.pawns * entry(0) + params.officers * (entry(1) + entry(2)) + params.moves * entry(3);
         let faded = eval.raw() * (256 - i32::from(position.halfmoves().min(100))) / 256;
         Score::estimate(faded + correction / LIMIT)
@@ -74,9 +74,9 @@ impl Corrections {
 
     /// A search of `depth` found `error` centipawns more than the corrected evaluation.
     #[inline(always)]
-    pub(in crate::search) fn learn(&mut self, like: Likeness, error: i32, depth: Depth) {
+    pub(in crate::search) fn learn(&mut self, keys: CorrectionKeys, error: i32, depth: Depth) {
         let bonus = (error * depth.0 / 8).clamp(-LIMIT / 4, LIMIT / 4);
-        for (table, slot) in self.0.iter_mut().zip(like.0) {
+        for (table, slot) in self.0.iter_mut().zip(keys.0) {
             nudge::<LIMIT>(&mut table[usize::from(slot) % SLOTS], bonus);
         }
     }

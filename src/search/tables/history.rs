@@ -30,15 +30,15 @@ impl HistoryParams {
 
 /// No entry grows past this.
 const LIMIT: i32 = 16_384;
-const DEEDS: usize = 12 * 64;
+const PIECE_TO_COUNT: usize = 12 * 64;
 
 /// A move as the tables know it: which kind of piece went where.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::search) struct Deed(u16);
+pub(in crate::search) struct PieceTo(u16);
 
-impl Deed {
+impl PieceTo {
     /// A pass, or a move from before the root.
-    pub(in crate::search) const NONE: Self = Self(DEEDS as u16);
+    pub(in crate::search) const NONE: Self = Self(PIECE_TO_COUNT as u16);
 
     #[inline(always)]
     pub(in crate::search) fn of(position: &Position, mv: Move) -> Self {
@@ -54,16 +54,16 @@ impl Deed {
 
 /// The circumstances in which a move is remembered.
 #[derive(Debug, Clone, Copy)]
-pub(in crate::search) struct Occasion {
+pub(in crate::search) struct HistoryContext {
     /// What was played one, two and four plies ago.
-    pub(in crate::search) earlier: [Deed; 3],
+    pub(in crate::search) earlier: [PieceTo; 3],
     /// The squares that the enemy covers, if the Board is read. An escape is another thing than the same move made at leisure.
     pub(in crate::search) threatened: Bitboard,
 }
 
-impl Default for Occasion {
+impl Default for HistoryContext {
     fn default() -> Self {
-        Self { earlier: [Deed::NONE; 3], threatened: Bitboard::EMPTY }
+        Self { earlier: [PieceTo::NONE; 3], threatened: Bitboard::EMPTY }
     }
 }
 
@@ -71,15 +71,15 @@ impl Default for Occasion {
 #[derive(Debug, Clone, Copy)]
 pub(in crate::search) struct Quiet {
     route: usize,
-    deed: Deed,
+    piece_to: PieceTo,
 }
 
 impl Quiet {
     #[inline(always)]
-    pub(in crate::search) fn of(position: &Position, occasion: &Occasion, mv: Move) -> Self {
-        let [flees, dares] = [mv.from(), mv.to()].map(|square| usize::from(occasion.threatened.contains(square)));
+    pub(in crate::search) fn of(position: &Position, context: &HistoryContext, mv: Move) -> Self {
+        let [flees, dares] = [mv.from(), mv.to()].map(|square| usize::from(context.threatened.contains(square)));
         let route = (position.turn() as usize * 4 + flees * 2 + dares) * 4096 + usize::from(mv.bits()) % 4096;
-        Self { route, deed: Deed::of(position, mv) }
+        Self { route, piece_to: PieceTo::of(position, mv) }
     }
 }
 
@@ -87,9 +87,9 @@ pub(in crate::search) struct History {
     /// By colour, threats, origin and target.
     quiet: Box<[i16; 2 * 4 * 4096]>,
     /// By an earlier move and this one. The last row, for no move, stays empty.
-    sequels: Box<[[i16; DEEDS]; DEEDS + 1]>,
+    continuation: Box<[[i16; PIECE_TO_COUNT]; PIECE_TO_COUNT + 1]>,
     /// By move, victim, and whether the target is defended.
-    captures: Box<[[i16; 12]; DEEDS]>,
+    captures: Box<[[i16; 12]; PIECE_TO_COUNT]>,
 }
 
 /// An array of zeros that never passes through the stack.
@@ -99,11 +99,11 @@ pub(in crate::search) fn zeroed<T: Copy, const N: usize>(zero: T) -> Box<[T; N]>
 
 impl Default for History {
     fn default() -> Self {
-        Self { quiet: zeroed(0), sequels: zeroed([0; DEEDS]), captures: zeroed([0; 12]) }
+        Self { quiet: zeroed(0), continuation: zeroed([0; PIECE_TO_COUNT]), captures: zeroed([0; 12]) }
     }
 }
 
-/// Moves an entry by `bonus`, and by less the nearer it is to the limit, so that old lessons fade.
+/// Moves an entry by `bonus`, and by less the nearer it is to the limit, so that old results fade.
 #[inline(always)]
 pub(in crate::search) fn nudge<const LIMIT: i32>(entry: &mut i16, bonus: i32) {
     let old = i32::from(*entry);
@@ -111,36 +111,48 @@ pub(in crate::search) fn nudge<const LIMIT: i32>(entry: &mut i16, bonus: i32) {
 }
 
 #[inline(always)]
-fn capture_slot(position: &Position, occasion: &Occasion, mv: Move) -> (usize, usize) {
+fn capture_slot(position: &Position, context: &HistoryContext, mv: Move) -> (usize, usize) {
     let victim = position.victim(mv).map_or(5, role_index);
-    (Deed::of(position, mv).index(), 2 * victim + usize::from(occasion.threatened.contains(mv.to())))
+    (PieceTo::of(position, mv).index(), 2 * victim + usize::from(context.threatened.contains(mv.to())))
 }
 
 impl History {
     #[inline(always)]
-    pub(in crate::search) fn of_quiet(&self, position: &Position, occasion: &Occasion, mv: Move) -> i32 {
-        let Quiet { route, deed } = Quiet::of(position, occasion, mv);
-        let [one, two, four] = occasion.earlier.map(|earlier| i32::from(self.sequels[earlier.index()][deed.index()]));
+    pub(in crate::search) fn of_quiet(&self, position: &Position, context: &HistoryContext, mv: Move) -> i32 {
+        let Quiet { route, piece_to } = Quiet::of(position, context, mv);
+        let [one, two, four] =
+            context.earlier.map(|earlier| i32::from(self.continuation[earlier.index()][piece_to.index()]));
         i32::from(self.quiet[route]) + one + two + four / 2
     }
 
     #[inline(always)]
-    pub(in crate::search) fn of_capture(&self, position: &Position, occasion: &Occasion, mv: Move) -> i32 {
-        let (deed, victim) = capture_slot(position, occasion, mv);
-        i32::from(self.captures[deed][victim])
+    pub(in crate::search) fn of_capture(&self, position: &Position, context: &HistoryContext, mv: Move) -> i32 {
+        let (piece_to, victim) = capture_slot(position, context, mv);
+        i32::from(self.captures[piece_to][victim])
     }
 
     #[inline(always)]
-    pub(in crate::search) fn reward_quiet(&mut self, occasion: &Occasion, Quiet { route, deed }: Quiet, bonus: i32) {
+    pub(in crate::search) fn reward_quiet(
+        &mut self,
+        context: &HistoryContext,
+        Quiet { route, piece_to }: Quiet,
+        bonus: i32,
+    ) {
         nudge::<LIMIT>(&mut self.quiet[route], bonus);
-        for earlier in occasion.earlier.into_iter().filter(|&earlier| earlier != Deed::NONE) {
-            nudge::<LIMIT>(&mut self.sequels[earlier.index()][deed.index()], bonus);
+        for earlier in context.earlier.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
+            nudge::<LIMIT>(&mut self.continuation[earlier.index()][piece_to.index()], bonus);
         }
     }
 
     #[inline(always)]
-    pub(in crate::search) fn reward_capture(&mut self, position: &Position, occasion: &Occasion, mv: Move, bonus: i32) {
-        let (deed, victim) = capture_slot(position, occasion, mv);
-        nudge::<LIMIT>(&mut self.captures[deed][victim], bonus);
+    pub(in crate::search) fn reward_capture(
+        &mut self,
+        position: &Position,
+        context: &HistoryContext,
+        mv: Move,
+        bonus: i32,
+    ) {
+        let (piece_to, victim) = capture_slot(position, context, mv);
+        nudge::<LIMIT>(&mut self.captures[piece_to][victim], bonus);
     }
 }

@@ -9,14 +9,14 @@ const MARKS: usize = 1 << 19;
 
 /// The marks are written one answer after another round a ring, so the oldest are lost first.
 #[derive(Default)]
-pub(in crate::search) struct Notebook {
+pub(in crate::search) struct MarkCache {
     /// A question's key, and the count of marks that had been written before its own. Empty until it is first needed.
     index: Vec<(u64, usize)>,
     ring: Vec<Mark>,
     written: usize,
 }
 
-impl Notebook {
+impl MarkCache {
     /// Marks depend on the position and the last move, and are listed in the order of the moves.
     #[inline(always)]
     pub(in crate::search) fn key(position: &Position, last_move: Option<Move>, moves: &[Move]) -> u64 {
@@ -51,12 +51,12 @@ mod tests {
     #[test]
     fn an_answer_is_found_whole_until_the_ring_overwrites_it() {
         let answer = |key: u64| (0..100).map(|index| Mark(1000 * key as i32 + index)).collect::<MarkList>();
-        let mut notebook = Notebook::default();
-        assert_eq!(notebook.find(1, 100), None);
-        (1..=12_000).for_each(|key| notebook.note(key, &answer(key)));
+        let mut mark_cache = MarkCache::default();
+        assert_eq!(mark_cache.find(1, 100), None);
+        (1..=12_000).for_each(|key| mark_cache.note(key, &answer(key)));
         for key in 1..=12_000 {
             let is_recent = (12_001 - key as usize) * 100 <= MARKS;
-            assert_eq!(notebook.find(key, 100), is_recent.then_some(&answer(key)[..]), "{key}");
+            assert_eq!(mark_cache.find(key, 100), is_recent.then_some(&answer(key)[..]), "{key}");
         }
     }
 }

@@ -106,13 +106,13 @@ impl Bucket {
 }
 
 #[derive(Default)]
-pub(in crate::search) struct Table {
+pub(in crate::search) struct TranspositionTable {
     buckets: Vec<Bucket>,
     /// Counts searches, so that what earlier ones left is replaced first.
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     /// Makes it this large, emptying it if that is a change.
     pub(in crate::search) fn resize(&mut self, megabytes: usize) -> Result<()> {
         let count = (megabytes << 20) / size_of::<Bucket>();
@@ -230,7 +230,7 @@ mod tests {
 
     #[test]
     fn a_mate_is_found_again_at_its_distance_from_a_new_ply() {
-        let mut table = Table::default();
+        let mut table = TranspositionTable::default();
         table.resize(1).unwrap();
         let mv = Some(Move::plain(Square::A1, Square::A8));
         let entry = Entry {

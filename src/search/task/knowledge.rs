@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use rand::seq::IndexedRandom;
 use shakmaty_syzygy::AmbiguousWdl;
 
-use crate::chess::{Game, Move, Position, Score, Tables};
+use crate::chess::{Game, Move, Position, Score, Tablebases};
 use crate::formats::polyglot::Book;
 use crate::params::params;
 use crate::random;
@@ -28,7 +28,7 @@ params! {
 pub(crate) struct Knowledge {
     book: Option<Book>,
     book_moves: u32,
-    tables: Option<Tables>,
+    tables: Option<Tablebases>,
 }
 
 /// What the endgame tables say about the root.
@@ -45,7 +45,7 @@ impl Knowledge {
         Self {
             book: params.book.as_deref().and_then(Book::open),
             book_moves: params.book_moves as u32,
-            tables: params.syzygy.as_deref().and_then(Tables::open),
+            tables: params.syzygy.as_deref().and_then(Tablebases::open),
         }
     }
 

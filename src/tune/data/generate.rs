@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::store::{self, Taught};
-use super::{Lesson, Teacher, Workshop};
+use super::store::{self, LabelledGame};
+use super::{LabelledPosition, Teacher, TuneContext};
 use crate::arena::openings::Openings;
 use crate::arena::referee::{Adjudication, Referee, Rules, Termination};
 use crate::arena::{Seat, probe};
@@ -20,27 +20,27 @@ use crate::random;
 const ADJUDICATION: Adjudication = Adjudication { resign_cp: 1000, ..Adjudication::USUAL };
 const MOST_OPENINGS: u64 = 1_000_000;
 
-/// Hands `take` the lessons of each game, until there have been `positions` of them.
-pub(super) fn lessons(
+/// Hands `take` the labelled positions of each game, until there have been `positions` of them.
+pub(super) fn labelled_positions(
     teacher: &Teacher,
     positions: u64,
     seed: u64,
-    workshop: &mut Workshop<'_>,
-    take: &mut dyn FnMut(&[Lesson<'_>]) -> bool,
+    context: &mut TuneContext<'_>,
+    take: &mut dyn FnMut(&[LabelledPosition<'_>]) -> bool,
 ) -> Result<()> {
     let name = digest::of_text(&format!("{} {seed}", teacher.identity()));
-    let path = workshop.data_folder.join(format!("{}.bin", &name[..16]));
+    let path = context.data_folder.join(format!("{}.bin", &name[..16]));
     drop(Output::resume(&path, u64::MAX)?);
     let _lock = output::lock(&path)?;
     let (mut games, mut done) = (0, 0);
-    let mut count = |taught: &Taught| {
-        let lessons = taught.lessons();
-        (games, done) = (games + 1, done + lessons.len() as u64);
-        (take(&lessons), games, done)
+    let mut count = |record: &LabelledGame| {
+        let labelled_positions = record.labelled_positions();
+        (games, done) = (games + 1, done + labelled_positions.len() as u64);
+        (take(&labelled_positions), games, done)
     };
     let mut state = (true, 0, 0);
-    let length = store::scan(&path, |taught| {
-        state = count(taught);
+    let length = store::scan(&path, |record| {
+        state = count(record);
         state.0
     })?;
     let (wants_more, games_stored, positions_stored) = state;
@@ -48,7 +48,7 @@ pub(super) fn lessons(
         return Ok(());
     }
 
-    probe::check_obeys(&teacher.entrant, teacher.limit, workshop.cancel)?;
+    probe::check_obeys(&teacher.entrant, teacher.limit, context.cancel)?;
     // Openings of its own, which no match with a small seed will use.
     let seed = random::derive(seed, u64::from_be_bytes(*b"teaching"));
     let openings = Openings::new(teacher.openings.as_ref().map(|(path, _)| path.as_path()), MOST_OPENINGS, seed)?;
@@ -63,24 +63,24 @@ pub(super) fn lessons(
         file.write_bytes(&store::header())?;
     }
     let play = |seat: &mut Seat, index: u64| teacher.play(seat, openings.get(index), random::derive(seed, index));
-    workshop.meter.begin(&format!("positions from {}", teacher.entrant.name()), positions_stored, positions);
+    context.meter.begin(&format!("positions from {}", teacher.entrant.name()), positions_stored, positions);
     pool::run_in_order(
-        workshop.jobs,
-        workshop.cancel,
+        context.jobs,
+        context.cancel,
         games_stored..,
         |cancel: &Cancel| Seat::new(&teacher.entrant, cancel),
         play,
-        |taught| {
-            file.write_bytes(&taught.to_bytes())?;
-            let (wants_more, _, done) = count(&taught);
-            workshop.meter.show(done.min(positions), "");
+        |record| {
+            file.write_bytes(&record.to_bytes())?;
+            let (wants_more, _, done) = count(&record);
+            context.meter.show(done.min(positions), "");
             Ok(if wants_more { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         },
     )
 }
 
 impl Teacher {
-    fn play(&self, seat: &mut Seat, opening: Game, seed: u64) -> Result<Taught> {
+    fn play(&self, seat: &mut Seat, opening: Game, seed: u64) -> Result<LabelledGame> {
         // The teacher plays at least a few moves, however long the opening.
         let (mut notes, plies) = (vec![None; opening.moves().len()], self.plies.max(opening.moves().len() + 20));
         seat.new_game(&opening, seed)?;
@@ -105,6 +105,6 @@ impl Teacher {
                 referee.game().fen()
             )));
         }
-        Ok(Taught { game: referee.game().clone(), notes, outcome: referee.finish().map(|finish| finish.outcome) })
+        Ok(LabelledGame { game: referee.game().clone(), notes, outcome: referee.finish().map(|finish| finish.outcome) })
     }
 }

@@ -4,17 +4,21 @@ use std::path::Path;
 
 use tracing::warn;
 
-use super::{Lesson, store};
+use super::{LabelledPosition, store};
 use crate::chess::{Color, Outcome, Score};
 use crate::error::Result;
 use crate::formats::positions::{self, Entry};
 use crate::formats::{epd, pgn};
 use crate::io::Cancel;
 
-/// Hands `take` the lessons of each game for as long as it wants more. A line of EPD counts as a game.
-pub(super) fn lessons(path: &Path, cancel: &Cancel, take: &mut dyn FnMut(&[Lesson<'_>]) -> bool) -> Result<()> {
+/// Hands `take` the labelled positions of each game for as long as it wants more. A line of EPD counts as a game.
+pub(super) fn labelled_positions(
+    path: &Path,
+    cancel: &Cancel,
+    take: &mut dyn FnMut(&[LabelledPosition<'_>]) -> bool,
+) -> Result<()> {
     if store::is_training_data(path) {
-        return store::scan(path, |taught| take(&taught.lessons())).map(drop);
+        return store::scan(path, |game| take(&game.labelled_positions())).map(drop);
     }
     let mut variants = 0;
     for entry in positions::read(path)? {
@@ -38,11 +42,11 @@ pub(super) fn lessons(path: &Path, cancel: &Cancel, take: &mut dyn FnMut(&[Lesso
 }
 
 /// A bracketed result may be followed by a score, which is White's. `ce` is the mover's.
-fn of_position(record: &epd::Record) -> Result<Lesson<'_>> {
+fn of_position(record: &epd::Record) -> Result<LabelledPosition<'_>> {
     let (outcome, for_white) = record.label()?;
     let by_label = for_white.map(|score| if record.position.turn() == Color::White { score } else { -score });
     let score = record.text("ce").and_then(|score| score.parse().ok()).map(Score::estimate).or(by_label);
-    Ok(Lesson {
+    Ok(LabelledPosition {
         position: &record.position,
         last_move: None,
         best: record.moves("bm")?.first().copied(),
@@ -52,19 +56,19 @@ fn of_position(record: &epd::Record) -> Result<Lesson<'_>> {
 }
 
 /// The move played is taken as the best, unless it came from a book.
-fn of_game(record: &pgn::Record, take: &mut dyn FnMut(&[Lesson<'_>]) -> bool) -> Result<bool> {
+fn of_game(record: &pgn::Record, take: &mut dyn FnMut(&[LabelledPosition<'_>]) -> bool) -> Result<bool> {
     let game = record.game()?;
     // A game that ended by a fault says nothing of its positions.
     let outcome: Option<Outcome> = record.outcome().filter(|_| {
         record.tag("Termination").is_none_or(|how| ["normal", "adjudication"].contains(&how.to_lowercase().as_str()))
     });
     let chosen = game.moves().iter().zip(&record.moves).enumerate().filter(|(_, (_, written))| !written.is_book());
-    let lessons = chosen.map(|(ply, (&mv, written))| Lesson {
+    let labelled = chosen.map(|(ply, (&mv, written))| LabelledPosition {
         position: &game.positions()[ply],
         last_move: ply.checked_sub(1).map(|before| game.moves()[before]),
         best: Some(mv),
         score: written.assessment().map(|(score, _)| score),
         outcome,
     });
-    Ok(take(&lessons.collect::<Vec<_>>()))
+    Ok(take(&labelled.collect::<Vec<_>>()))
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::tables::within;
-use super::{Recipe, Workshop};
+use super::{Recipe, TuneContext};
 use crate::arena::Limit;
 use crate::chess::{Move, Outcome, Packed, Position, Score};
 use crate::config::Entrant;
@@ -63,7 +63,7 @@ struct Teacher {
 }
 
 /// A position, and whatever is known about it.
-struct Lesson<'a> {
+struct LabelledPosition<'a> {
     position: &'a Position,
     last_move: Option<Move>,
     best: Option<Move>,
@@ -72,7 +72,7 @@ struct Lesson<'a> {
     outcome: Option<Outcome>,
 }
 
-/// A [`Lesson`] as a fit holds it.
+/// A [`LabelledPosition`] as a fit holds it.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Sample {
     pub(super) position: Packed,
@@ -163,17 +163,17 @@ impl Dataset {
     pub(super) fn gather(
         recipe: &Recipe,
         usable: impl Fn(&Position, &Sample) -> bool,
-        workshop: &mut Workshop<'_>,
+        context: &mut TuneContext<'_>,
     ) -> Result<Self> {
         let (mut dataset, mut games) = (Self::default(), 0u64);
         for (number, source) in (0..).zip(&recipe.data) {
             let mut left = source.positions;
-            let mut take = |lessons: &[Lesson<'_>]| {
-                let wanted = &lessons[..lessons.len().min(left as usize)];
+            let mut take = |labelled_positions: &[LabelledPosition<'_>]| {
+                let wanted = &labelled_positions[..labelled_positions.len().min(left as usize)];
                 left -= wanted.len() as u64;
                 let samples: Vec<Sample> = wanted
                     .iter()
-                    .filter_map(|lesson| lesson.to_sample().filter(|sample| usable(lesson.position, sample)))
+                    .filter_map(|label| label.to_sample().filter(|sample| usable(label.position, sample)))
                     .collect();
                 // Whole games are held out, since a position says a great deal about the next. The second game always is, so that there is one.
                 games += u64::from(!samples.is_empty());
@@ -189,10 +189,14 @@ impl Dataset {
             };
             match &source.origin {
                 // Each table has a seed of its own, so that two with one teacher do not play the same games.
-                Origin::Teacher(teacher) => {
-                    generate::lessons(teacher, source.positions, recipe.seed.wrapping_add(number), workshop, &mut take)?
-                }
-                Origin::File { path, .. } => import::lessons(path, workshop.cancel, &mut take)?,
+                Origin::Teacher(teacher) => generate::labelled_positions(
+                    teacher,
+                    source.positions,
+                    recipe.seed.wrapping_add(number),
+                    context,
+                    &mut take,
+                )?,
+                Origin::File { path, .. } => import::labelled_positions(path, context.cancel, &mut take)?,
             }
         }
         if dataset.held_out.is_empty() {
@@ -204,7 +208,7 @@ impl Dataset {
     }
 }
 
-impl Lesson<'_> {
+impl LabelledPosition<'_> {
     fn to_sample(&self) -> Option<Sample> {
         let score = self.score.map(|score| self.position.turn().fold_wb(score, -score).raw() as i16);
         Some(Sample {

@@ -3,8 +3,8 @@
 //! They are few, so each slope is measured by trying the parameter a little higher and a little lower.
 //! That works for any rule, with no derivative to keep in step with it.
 
-use super::marks::{grade, has_a_choice};
-use super::{Grade, Model, Recipe, Sample, Tuned, Unknown};
+use super::marks::{has_a_choice, measure};
+use super::{Metrics, Model, Recipe, Sample, Tuned, Weight};
 use crate::chess::{AttackMap, Position};
 use crate::error::Result;
 use crate::marks::{Direct, MarkList, Query, Rulebook};
@@ -22,8 +22,8 @@ pub(super) struct Rulebooks {
     around: Vec<(Rulebook, Rulebook, f64)>,
 }
 
-/// Calls `judge` with a function that grades the sample by any rulebook.
-fn with_grader<T>(sample: &Sample, judge: impl FnOnce(&mut dyn FnMut(&Rulebook) -> Grade) -> T) -> T {
+/// Calls `judge` with a function that measures the sample by any rulebook.
+fn with_measure<T>(sample: &Sample, judge: impl FnOnce(&mut dyn FnMut(&Rulebook) -> Metrics) -> T) -> T {
     let position = sample.position.unpack();
     let (moves, attacks, mut direct) = (position.legal_moves(), AttackMap::of(&position), Direct::default());
     let best = moves.iter().position(|&mv| Some(mv) == sample.best).unwrap_or(0);
@@ -34,7 +34,7 @@ fn with_grader<T>(sample: &Sample, judge: impl FnOnce(&mut dyn FnMut(&Rulebook) 
             Query { position: &position, attacks: &attacks, last_move: sample.last_move, moves: &moves },
             &mut marks,
         );
-        grade(
+        measure(
             &marks.iter().map(|mark| (mark.natural() * rulebook.sharpness.natural()) as f32).collect::<Vec<_>>(),
             best,
         )
@@ -58,13 +58,13 @@ impl Model for Constants<'_> {
         has_a_choice(position, sample)
     }
 
-    fn unknowns(&self) -> Vec<Unknown> {
+    fn weights(&self) -> Vec<Weight> {
         let before = |knob: &Knob| {
             self.recipe.base.value_of(&knob.key).and_then(|value| value.as_number()).unwrap_or(knob.start) as f32
         };
         self.knobs
             .iter()
-            .map(|knob| Unknown {
+            .map(|knob| Weight {
                 before: before(knob),
                 start: knob.start as f32,
                 step: knob.step as f32,
@@ -94,15 +94,15 @@ impl Model for Constants<'_> {
         Ok(Rulebooks { centre: Rulebook::new(&centre.marks)?, around })
     }
 
-    fn grade(&self, rulebooks: &Rulebooks, sample: &Sample) -> Grade {
-        with_grader(sample, |grade| grade(&rulebooks.centre))
+    fn measure(&self, rulebooks: &Rulebooks, sample: &Sample) -> Metrics {
+        with_measure(sample, |measure| measure(&rulebooks.centre))
     }
 
     fn learn(&self, rulebooks: &Rulebooks, samples: &[Sample], _: u64, gradient: &mut [f32]) {
         for sample in samples {
-            with_grader(sample, |grade| {
+            with_measure(sample, |measure| {
                 for (slope, (lower, higher, distance)) in gradient.iter_mut().zip(&rulebooks.around) {
-                    *slope += ((grade(higher).loss - grade(lower).loss) / distance) as f32;
+                    *slope += ((measure(higher).loss - measure(lower).loss) / distance) as f32;
                 }
             });
         }

@@ -2,7 +2,7 @@
 //!
 //! A score becomes an expected result through a logistic curve, and the loss is the squared error of that.
 
-use super::{Grade, Model, Recipe, Sample, Tuned, Unknown, table_sizes};
+use super::{Metrics, Model, Recipe, Sample, Tuned, Weight, table_sizes};
 use crate::chess::{AttackMap, Color, Position, Stage};
 use crate::error::Result;
 use crate::eval::{self, DEAD_DRAW, DRAWISHNESS, EvalWeights, MATERIAL, Sink, TERMS, Term};
@@ -96,8 +96,8 @@ impl Model for Evaluation<'_> {
         is_quiet && is_labelled && !eval::is_a_hunt(position)
     }
 
-    fn unknowns(&self) -> Vec<Unknown> {
-        let unknown = |(index, (before, &owner)): (usize, (i32, &usize))| {
+    fn weights(&self) -> Vec<Weight> {
+        let weight = |(index, (before, &owner)): (usize, (i32, &usize))| {
             let (term, before) = (TERMS[owner], before as f32);
             let is_free = self.recipe.selection.tables.contains(&term.name);
             let from_nothing =
@@ -107,24 +107,24 @@ impl Model for Evaluation<'_> {
             } else {
                 (STEP, (-5000.0, 5000.0))
             };
-            Unknown {
+            Weight {
                 before,
                 start: if is_free && self.recipe.fit.from_zero { from_nothing } else { before },
                 step: if is_free { step } else { 0.0 },
                 range,
             }
         };
-        self.recipe.base.setup().eval.fitted().into_iter().zip(&self.owners).enumerate().map(unknown).collect()
+        self.recipe.base.setup().eval.fitted().into_iter().zip(&self.owners).enumerate().map(weight).collect()
     }
 
     fn ready(&self, values: &[f32]) -> Result<Vec<f32>> {
         Ok(values.to_vec())
     }
 
-    fn grade(&self, values: &Vec<f32>, sample: &Sample) -> Grade {
+    fn measure(&self, values: &Vec<f32>, sample: &Sample) -> Metrics {
         let parts = parts(values, &sample.position.unpack(), &mut Recorder::default());
         let error = f64::from(expected_result(parts.tapered * parts.share_left) - self.target(sample));
-        Grade { loss: error * error, top_3: None }
+        Metrics { loss: error * error, top_3: None }
     }
 
     fn learn(&self, values: &Vec<f32>, samples: &[Sample], _: u64, gradient: &mut [f32]) {

@@ -1,6 +1,6 @@
 //! Fitting the learned marks to best moves, by softmax regression.
 
-use super::{Grade, Model, Recipe, Sample, Tuned, Unknown, table_sizes};
+use super::{Metrics, Model, Recipe, Sample, Tuned, Weight, table_sizes};
 use crate::chess::{AttackMap, Move, Position};
 use crate::error::Result;
 use crate::formats::weights::LARGEST_WEIGHT;
@@ -64,14 +64,14 @@ pub(super) fn has_a_choice(position: &Position, sample: &Sample) -> bool {
 }
 
 /// How well marks in natural units predict the move at index `best`.
-pub(super) fn grade(marks: &[f32], best: usize) -> Grade {
+pub(super) fn measure(marks: &[f32], best: usize) -> Metrics {
     let top = marks.iter().copied().fold(f32::MIN, f32::max);
     let total: f32 = marks.iter().map(|mark| libm::expf(mark - top)).sum();
     let (above, tied) = (
         marks.iter().filter(|&&mark| mark > marks[best]).count(),
         marks.iter().filter(|&&mark| mark == marks[best]).count(),
     );
-    Grade { loss: f64::from(libm::logf(total) + top - marks[best]), top_3: Some(chance_in_top(3, above, tied, 1)) }
+    Metrics { loss: f64::from(libm::logf(total) + top - marks[best]), top_3: Some(chance_in_top(3, above, tied, 1)) }
 }
 
 impl<'a> Marks<'a> {
@@ -111,33 +111,33 @@ impl Model for Marks<'_> {
         has_a_choice(position, sample)
     }
 
-    fn unknowns(&self) -> Vec<Unknown> {
+    fn weights(&self) -> Vec<Weight> {
         let (fitted, largest) = (
             self.recipe.base.rulebook().learned().map_or(&[][..], Learned::fitted),
             Mark(LARGEST_WEIGHT).natural() as f32,
         );
-        let unknown = |((&weight, &owner), &factor): ((&i32, &usize), &f32)| {
+        let weight = |((&weight, &owner), &factor): ((&i32, &usize), &f32)| {
             let (before, is_free) = (
                 Mark(weight).natural() as f32,
                 factor > 0.0 && self.recipe.selection.tables.contains(&TERMS[owner].name),
             );
-            Unknown {
+            Weight {
                 before,
                 start: if is_free && self.recipe.fit.from_zero { 0.0 } else { before },
                 step: if is_free { STEP } else { 0.0 },
                 range: (-largest, largest),
             }
         };
-        fitted.iter().zip(&self.owners).zip(&self.factors).map(unknown).collect()
+        fitted.iter().zip(&self.owners).zip(&self.factors).map(weight).collect()
     }
 
     fn ready(&self, values: &[f32]) -> Result<Vec<f32>> {
         Ok(values.iter().zip(&self.factors).map(|(value, factor)| value * factor).collect())
     }
 
-    fn grade(&self, weights: &Vec<f32>, sample: &Sample) -> Grade {
+    fn measure(&self, weights: &Vec<f32>, sample: &Sample) -> Metrics {
         let (marks, best) = self.judge(weights, sample, sample.last_move, &mut Recorder::default());
-        grade(&marks, best)
+        measure(&marks, best)
     }
 
     fn learn(&self, weights: &Vec<f32>, samples: &[Sample], salt: u64, gradient: &mut [f32]) {

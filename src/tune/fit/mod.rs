@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::data::{Dataset, Sample};
 use super::outcome::{HeldOut, Path};
 use super::recipe::Method;
-use super::{Folder, Recipe, Tuned, Workshop};
+use super::{Folder, Recipe, TuneContext, Tuned};
 use crate::chess::Position;
 use crate::error::{Error, Result, refuse};
 use crate::io::{text, versioned};
@@ -29,7 +29,7 @@ const PIECE: usize = 256;
 
 /// One number that is fitted.
 #[derive(Debug, Clone, Copy)]
-struct Unknown {
+struct Weight {
     /// The base player's value, and the one that the fit starts from.
     before: f32,
     start: f32,
@@ -40,7 +40,7 @@ struct Unknown {
 
 /// How well one sample is predicted.
 #[derive(Debug, Clone, Copy, Default)]
-struct Grade {
+struct Metrics {
     loss: f64,
     /// For marks: the chance that the best move is among the top three.
     top_3: Option<f64>,
@@ -51,9 +51,9 @@ trait Model: Sync {
     type Ready: Sync;
 
     fn is_usable(&self, position: &Position, sample: &Sample) -> bool;
-    fn unknowns(&self) -> Vec<Unknown>;
+    fn weights(&self) -> Vec<Weight>;
     fn ready(&self, values: &[f32]) -> Result<Self::Ready>;
-    fn grade(&self, ready: &Self::Ready, sample: &Sample) -> Grade;
+    fn measure(&self, ready: &Self::Ready, sample: &Sample) -> Metrics;
 
     /// Adds the gradient of the samples' total loss to `gradient`. `salt` changes from batch to batch.
     fn learn(&self, ready: &Self::Ready, samples: &[Sample], salt: u64, gradient: &mut [f32]);
@@ -82,44 +82,44 @@ struct Milestone {
     gauges: Vec<(String, f64)>,
 }
 
-pub(super) fn run(recipe: &Recipe, folder: &Folder, workshop: &mut Workshop<'_>) -> Result<Tuned> {
+pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_>) -> Result<Tuned> {
     match recipe.method {
-        Method::FitEval => fit(&evaluation::Evaluation::new(recipe), recipe, folder, workshop),
-        _ if recipe.selection.tables.is_empty() => fit(&constants::Constants::new(recipe), recipe, folder, workshop),
-        _ => fit(&marks::Marks::new(recipe), recipe, folder, workshop),
+        Method::FitEval => fit(&evaluation::Evaluation::new(recipe), recipe, folder, context),
+        _ if recipe.selection.tables.is_empty() => fit(&constants::Constants::new(recipe), recipe, folder, context),
+        _ => fit(&marks::Marks::new(recipe), recipe, folder, context),
     }
 }
 
-fn fit<M: Model>(model: &M, recipe: &Recipe, folder: &Folder, workshop: &mut Workshop<'_>) -> Result<Tuned> {
-    let mut data = Dataset::gather(recipe, |position, sample| model.is_usable(position, sample), workshop)?;
+fn fit<M: Model>(model: &M, recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_>) -> Result<Tuned> {
+    let mut data = Dataset::gather(recipe, |position, sample| model.is_usable(position, sample), context)?;
     let threads = rayon::ThreadPoolBuilder::new()
-        .num_threads(NonZeroUsize::new(workshop.jobs).map_or(1, usize::from))
+        .num_threads(NonZeroUsize::new(context.jobs).map_or(1, usize::from))
         .build()
         .map_err(Error::failed)?;
-    let (settings, unknowns) = (&recipe.fit, model.unknowns());
+    let (settings, weights) = (&recipe.fit, model.weights());
     let milestone = |values: &[f32], data: &Dataset| -> Result<Milestone> {
         // As many of the training samples as are held out, which is enough to show overfitting.
         let some = &data.training[..data.training.len().min(data.held_out.iter().map(Vec::len).sum())];
         let [training, held_out] =
             [some.chunks(PIECE).collect::<Vec<_>>(), data.held_out.iter().map(Vec::as_slice).collect()]
-                .map(|groups| threads.install(|| grade_groups(model, values, &groups)));
+                .map(|groups| threads.install(|| measure_groups(model, values, &groups)));
         Ok(Milestone {
             training_loss: mean(&training?).loss,
             held_out_loss: mean(&held_out?).loss,
             gauges: model.gauges(values),
         })
     };
-    let mut state = match load_checkpoint(folder, unknowns.len())? {
+    let mut state = match load_checkpoint(folder, weights.len())? {
         Some(state) => state,
         None => {
-            let values: Vec<f32> = unknowns.iter().map(|unknown| unknown.start).collect();
+            let values: Vec<f32> = weights.iter().map(|weight| weight.start).collect();
             Checkpoint { history: vec![milestone(&values, &data)?], adam: Adam::new(values.len()), values }
         }
     };
 
     let batches = data.training.len().div_ceil(settings.batch) as u64;
     let total = batches * u64::from(settings.epochs);
-    workshop.meter.begin("batches", state.adam.steps(), total);
+    context.meter.begin("batches", state.adam.steps(), total);
     for epoch in 1..=settings.epochs as usize {
         // A resumed fit shuffles through the epochs that it has done, to come to the same order.
         data.training.shuffle(&mut random::generator(recipe.seed, epoch as u64));
@@ -127,9 +127,9 @@ fn fit<M: Model>(model: &M, recipe: &Recipe, folder: &Folder, workshop: &mut Wor
             continue;
         }
         for batch in data.training.chunks(settings.batch) {
-            workshop.cancel.check()?;
+            context.cancel.check()?;
             let (ready, salt) = (model.ready(&state.values)?, random::derive(recipe.seed, state.adam.steps()));
-            let mut gradient = threads.install(|| gradient_of(model, &ready, batch, salt, unknowns.len()));
+            let mut gradient = threads.install(|| gradient_of(model, &ready, batch, salt, weights.len()));
             model.add_prior(
                 &state.values,
                 (settings.decay * batch.len() as f64 / data.training.len() as f64) as f32,
@@ -139,8 +139,8 @@ fn fit<M: Model>(model: &M, recipe: &Recipe, folder: &Folder, workshop: &mut Wor
             let rate = settings.learning_rate
                 * 0.5
                 * (1.0 + libm::cos(std::f64::consts::PI * state.adam.steps() as f64 / total as f64));
-            state.adam.step(&mut state.values, &gradient, &unknowns, rate as f32);
-            workshop
+            state.adam.step(&mut state.values, &gradient, &weights, rate as f32);
+            context
                 .meter
                 .show(state.adam.steps(), &format!("held-out loss {:.5}", state.history[epoch - 1].held_out_loss));
         }
@@ -153,7 +153,7 @@ fn fit<M: Model>(model: &M, recipe: &Recipe, folder: &Folder, workshop: &mut Wor
         &state.values,
         &format!("Fitted by `marchant tune`, method {}, to {}.", recipe.method, sources.join("; ")),
     );
-    let before: Vec<f32> = unknowns.iter().map(|unknown| unknown.before).collect();
+    let before: Vec<f32> = weights.iter().map(|weight| weight.before).collect();
     let held_out = threads.install(|| compare(model, &before, &state.values, &data))?;
     Ok(Tuned {
         unit: "epochs",
@@ -164,7 +164,7 @@ fn fit<M: Model>(model: &M, recipe: &Recipe, folder: &Folder, workshop: &mut Wor
     })
 }
 
-fn load_checkpoint(folder: &Folder, unknowns: usize) -> Result<Option<Checkpoint>> {
+fn load_checkpoint(folder: &Folder, weights: usize) -> Result<Option<Checkpoint>> {
     let path = folder.file(CHECKPOINT);
     if !path.exists() {
         if folder.player_path().exists() {
@@ -174,7 +174,7 @@ fn load_checkpoint(folder: &Folder, unknowns: usize) -> Result<Option<Checkpoint
     }
     let state: Checkpoint = versioned::parse(&text::read_own(&path)?, "a fit's checkpoint", FORMAT)
         .map_err(|cause| cause.at(path.display()))?;
-    if state.values.len() != unknowns || !state.adam.fits(unknowns) || state.history.is_empty() {
+    if state.values.len() != weights || !state.adam.fits(weights) || state.history.is_empty() {
         refuse!("{} is of a fit with other terms; choose another --out to fit again", path.display());
     }
     Ok(Some(state))
@@ -192,31 +192,31 @@ fn gradient_of<M: Model>(model: &M, ready: &M::Ready, batch: &[Sample], salt: u6
     total
 }
 
-/// For each group of samples, their number and the sum of their grades.
-fn grade_groups<M: Model>(model: &M, values: &[f32], groups: &[&[Sample]]) -> Result<Vec<(usize, Grade)>> {
+/// For each group of samples, their number and the sum of their metrics.
+fn measure_groups<M: Model>(model: &M, values: &[f32], groups: &[&[Sample]]) -> Result<Vec<(usize, Metrics)>> {
     let ready = model.ready(values)?;
     Ok(groups
         .par_iter()
-        .map(|group| (group.len(), sum(group.iter().map(|sample| model.grade(&ready, sample)))))
+        .map(|group| (group.len(), sum(group.iter().map(|sample| model.measure(&ready, sample)))))
         .collect())
 }
 
-fn sum(grades: impl Iterator<Item = Grade>) -> Grade {
-    grades.fold(Grade::default(), |total, grade| Grade {
-        loss: total.loss + grade.loss,
-        top_3: grade.top_3.map(|hit| hit + total.top_3.unwrap_or(0.0)),
+fn sum(metrics: impl Iterator<Item = Metrics>) -> Metrics {
+    metrics.fold(Metrics::default(), |total, measure| Metrics {
+        loss: total.loss + measure.loss,
+        top_3: measure.top_3.map(|hit| hit + total.top_3.unwrap_or(0.0)),
     })
 }
 
-fn mean(groups: &[(usize, Grade)]) -> Grade {
+fn mean(groups: &[(usize, Metrics)]) -> Metrics {
     let (count, total) =
-        (groups.iter().map(|(count, _)| count).sum::<usize>() as f64, sum(groups.iter().map(|(_, grade)| *grade)));
-    Grade { loss: total.loss / count, top_3: total.top_3.map(|hits| hits / count) }
+        (groups.iter().map(|(count, _)| count).sum::<usize>() as f64, sum(groups.iter().map(|(_, measure)| *measure)));
+    Metrics { loss: total.loss / count, top_3: total.top_3.map(|hits| hits / count) }
 }
 
 fn compare<M: Model>(model: &M, before: &[f32], after: &[f32], data: &Dataset) -> Result<HeldOut> {
     let games: Vec<&[Sample]> = data.held_out.iter().map(Vec::as_slice).collect();
-    let (old, new) = (grade_groups(model, before, &games)?, grade_groups(model, after, &games)?);
+    let (old, new) = (measure_groups(model, before, &games)?, measure_groups(model, after, &games)?);
     let (before, after, positions) = (mean(&old), mean(&new), games.iter().map(|game| game.len()).sum::<usize>());
     let residuals = old
         .iter()

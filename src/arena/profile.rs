@@ -14,7 +14,7 @@ const DEEPEST: usize = 40;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Habits {
+pub(crate) struct SearchProfile {
     moves: u64,
     /// How many moves reached each depth. Proven results are left out, since any depth is cheap there.
     pub(crate) depths: Vec<u64>,
@@ -27,21 +27,21 @@ pub(crate) struct Habits {
     stats: Stats,
     checks: u64,
     captures: u64,
-    roles: [RoleHabits; 6],
+    roles: [RoleProfile; 6],
 }
 
 /// One role's moves at the root.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct RoleHabits {
+pub(crate) struct RoleProfile {
     pub(crate) proposed: u64,
     pub(crate) kept: u64,
     pub(crate) played: u64,
     pub(crate) onto_attacked: u64,
 }
 
-/// [`Habits`] as averages and shares. Each is `None` where it is unknown, as much is for another engine.
+/// [`SearchProfile`] as averages and shares. Each is `None` where it is unknown, as much is for another engine.
 #[derive(Debug, Clone, Serialize)]
-pub(crate) struct Profile {
+pub(crate) struct Averages {
     pub(crate) moves: u64,
     pub(crate) depth: Option<f64>,
     pub(crate) nps: Option<f64>,
@@ -56,14 +56,14 @@ pub(crate) struct Profile {
     /// The time in the search proper.
     pub(crate) search_ms: Option<f64>,
     #[serde(serialize_with = "as_object")]
-    pub(crate) roles: Vec<(&'static str, RoleHabits)>,
+    pub(crate) roles: Vec<(&'static str, RoleProfile)>,
 }
 
-fn as_object<S: serde::Serializer>(roles: &[(&'static str, RoleHabits)], serializer: S) -> Result<S::Ok, S::Error> {
+fn as_object<S: serde::Serializer>(roles: &[(&'static str, RoleProfile)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(roles.iter().copied())
 }
 
-impl Habits {
+impl SearchProfile {
     /// Counts a move of which only the depth may be known.
     pub(crate) fn count_depth(&mut self, depth: Option<u32>) {
         self.moves += 1;
@@ -106,13 +106,13 @@ impl Habits {
             u64::from((after.attackers(choice.mv.landing(), after.occupied()) & after.side(after.turn())).any());
     }
 
-    pub(crate) fn profile(&self) -> Profile {
+    pub(crate) fn averages(&self) -> Averages {
         let ratio = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
         let Stats { searched, reduced, pruned, cutoffs, first_move_cutoffs, .. } = self.stats;
         let (proposed, kept) =
             self.roles.iter().fold((0, 0), |(proposed, kept), role| (proposed + role.proposed, kept + role.kept));
         let (is_colony, played) = (proposed > 0, self.roles.iter().map(|role| role.played).sum());
-        Profile {
+        Averages {
             moves: self.moves,
             depth: ratio(
                 self.depths.iter().zip(0..).map(|(count, depth)| count * depth).sum(),
@@ -132,7 +132,7 @@ impl Habits {
     }
 }
 
-impl AddAssign<&Self> for Habits {
+impl AddAssign<&Self> for SearchProfile {
     fn add_assign(&mut self, other: &Self) {
         self.depths.resize(self.depths.len().max(other.depths.len()), 0);
         self.depths.iter_mut().zip(&other.depths).for_each(|(count, more)| add_count(count, *more));

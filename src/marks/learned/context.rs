@@ -5,13 +5,13 @@ use crate::chess::{Bitboard, Move, Role, Square, attacks_of};
 use crate::marks::{Me, View};
 
 #[derive(Clone, Copy)]
-pub(super) struct Stance<'a> {
+pub(super) struct PieceContext<'a> {
     pub(super) view: &'a View<'a>,
     pub(super) scene: &'a Scene,
     pub(super) me: &'a Me,
 }
 
-pub(super) struct Step<'a> {
+pub(super) struct MoveContext<'a> {
     pub(super) view: &'a View<'a>,
     pub(super) scene: &'a Scene,
     pub(super) me: &'a Me,
@@ -26,9 +26,9 @@ pub(super) struct Step<'a> {
     pub(super) is_safe: bool,
 }
 
-impl<'a> Step<'a> {
+impl<'a> MoveContext<'a> {
     #[inline(always)]
-    pub(super) fn new(Stance { view, scene, me }: Stance<'a>, mv: Move) -> Self {
+    pub(super) fn new(PieceContext { view, scene, me }: PieceContext<'a>, mv: Move) -> Self {
         let (to, role, victim) = (me.landing(mv), me.becomes(mv), view.victim(me, mv));
         let reach = attacks_of(role.of(view.us()), to, scene.occupied.without(me.square));
         // The Board's maps settle a quiet move, and only a capture is played out.

@@ -13,7 +13,7 @@ use crate::search::{Limits, Treatment};
 /// A hint comes from the strongest player, and is the same on every machine.
 const HINT_NODES: u64 = 300_000;
 
-pub(crate) struct Sitting {
+pub(crate) struct HumanGame {
     referee: Referee,
     opponent: Seat,
     pub(crate) person: Color,
@@ -21,7 +21,7 @@ pub(crate) struct Sitting {
     reasons: Vec<(usize, String)>,
 }
 
-impl Sitting {
+impl HumanGame {
     pub(crate) fn new(opponent: &Entrant, start: Game, person: Color, limit: Limit, seed: u64) -> Result<Self> {
         let mut opponent = Seat::new(opponent, &Cancel::default())?;
         opponent.accept(&start)?;

@@ -11,7 +11,7 @@ use tracing::warn;
 
 use super::{Ending, Game, Move, Position};
 
-pub(crate) struct Tables {
+pub(crate) struct Tablebases {
     base: Tablebase<Chess>,
     /// A failure is reported once, since the search would meet it again and again.
     has_warned: AtomicBool,
@@ -27,13 +27,13 @@ pub(crate) struct Worth {
     pub(crate) progress: Option<i32>,
 }
 
-impl fmt::Debug for Tables {
+impl fmt::Debug for Tablebases {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Tables of up to {} pieces", self.base.max_pieces())
+        write!(f, "Tablebases of up to {} pieces", self.base.max_pieces())
     }
 }
 
-impl Tables {
+impl Tablebases {
     /// `folders` is a list, written as `PATH` is. `None` if it holds no table.
     pub(crate) fn open(folders: &Path) -> Option<Self> {
         let mut base = Tablebase::new();
