@@ -1,17 +1,15 @@
 //! Running another engine over UCI.
 
-use std::io::{BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
 use super::Forfeit;
+use super::process::{Heard, Process};
 use crate::chess::{Game, Position, Score};
 use crate::config::Program;
 use crate::error::{Error, Result, excerpt, nearest, refuse};
 use crate::formats::fen;
-use crate::formats::uci::{self, Info, Line, Reply};
+use crate::formats::uci::{Info, Reply};
 use crate::io::Cancel;
 use crate::search::Iteration;
 
@@ -22,9 +20,7 @@ const GAMES_FOLDERS: [&str; 2] = ["/usr/games", "/usr/local/games"];
 
 /// A running engine. Dropping it ends the process.
 pub(super) struct External {
-    child: Child,
-    commands: SyncSender<String>,
-    replies: Receiver<Reply>,
+    process: Process,
     /// The names of the options that it declares, with the rest of each declaration.
     options: Vec<(String, String)>,
     chess960: bool,
@@ -75,34 +71,8 @@ impl External {
             };
             refuse!("it is not on PATH{hint}");
         };
-        let mut command = Command::new(path);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        // In a group of its own it does not get the terminal's Ctrl-C, which would look like a crash.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn().map_err(|cause| Error::Input(format!("cannot start it: {cause}")))?;
-        let (Some(mut input), Some(output)) = (child.stdin.take(), child.stdout.take()) else {
-            refuse!("cannot connect to it")
-        };
-        // A thread for each pipe, so that an engine which neither reads nor writes cannot block the referee.
-        let ((commands, to_write), (read, replies)) = (mpsc::sync_channel::<String>(256), mpsc::sync_channel(1024));
-        let engine = Self { child, commands, replies, options: Vec::new(), chess960: false, cancel: cancel.clone() };
-        let writer = move || to_write.iter().try_for_each(|text| input.write_all(text.as_bytes()));
-        let reader = move || {
-            let mut output = BufReader::new(output);
-            while let Ok(Some(line)) = uci::read_line(&mut output) {
-                if let Line::Text(line) = line
-                    && Reply::parse(&line).is_some_and(|reply| read.send(reply).is_err())
-                {
-                    break;
-                }
-            }
-        };
-        std::thread::Builder::new()
-            .spawn(writer)
-            .and_then(|_| std::thread::Builder::new().spawn(reader))
-            .map_err(Error::failed)?;
-        Ok(engine)
+        let process = Process::spawn(&path).map_err(|cause| Error::Input(format!("cannot start it: {cause}")))?;
+        Ok(Self { process, options: Vec::new(), chess960: false, cancel: cancel.clone() })
     }
 
     fn greet(&mut self, program: &Program) -> Result<()> {
@@ -165,24 +135,27 @@ impl External {
         self.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("UCI_Chess960"))
     }
 
-    /// A write that fails shows up as a reply that never comes.
-    pub(super) fn send(&self, command: &str) {
-        let _ = self.commands.try_send(format!("{command}\n"));
+    pub(super) fn send(&mut self, command: &str) {
+        self.process.write(&format!("{command}\n"));
     }
 
-    fn receive(&self, deadline: Instant) -> Result<Reply, Silence> {
+    fn receive(&mut self, deadline: Instant) -> Result<Reply, Silence> {
         loop {
             let left = deadline.checked_duration_since(Instant::now()).ok_or(Silence::TimedOut)?;
-            match self.replies.recv_timeout(left.min(Cancel::POLL)) {
+            match self.process.read_line(left.min(Cancel::POLL)) {
                 _ if self.cancel.is_raised() => return Err(Silence::Cancelled),
-                Ok(reply) => return Ok(reply),
-                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Exited),
-                Err(RecvTimeoutError::Timeout) => {}
+                Heard::Line(line) => {
+                    if let Some(reply) = Reply::parse(&line) {
+                        return Ok(reply);
+                    }
+                }
+                Heard::Closed => return Err(Silence::Exited),
+                Heard::Nothing => {}
             }
         }
     }
 
-    fn wait_until_ready(&self) -> Result<(), Silence> {
+    fn wait_until_ready(&mut self) -> Result<(), Silence> {
         self.send("isready");
         let deadline = Instant::now() + START_PATIENCE;
         while self.receive(deadline)? != Reply::ReadyOk {}
@@ -198,7 +171,7 @@ impl External {
     }
 
     /// Sets the position and starts a search. `go` is the rest of that command.
-    pub(super) fn go(&self, game: &Game, go: &str) {
+    pub(super) fn go(&mut self, game: &Game, go: &str) {
         let start = if *game.start() == Position::default() {
             "startpos".to_owned()
         } else {
@@ -209,7 +182,7 @@ impl External {
     }
 
     /// Waits for `bestmove`, and notes in `seen` what is said on the way.
-    pub(super) fn best_move(&self, deadline: Instant, seen: &mut Seen) -> Result<String, Silence> {
+    pub(super) fn best_move(&mut self, deadline: Instant, seen: &mut Seen) -> Result<String, Silence> {
         loop {
             match self.receive(deadline)? {
                 Reply::BestMove(mv) => return Ok(mv),
@@ -253,19 +226,6 @@ impl Seen {
 impl Drop for External {
     fn drop(&mut self) {
         self.send("stop\nquit");
-        // Its output closes as it exits.
-        let deadline = Instant::now() + Duration::from_millis(200);
-        while deadline
-            .checked_duration_since(Instant::now())
-            .is_some_and(|left| self.replies.recv_timeout(left).is_ok())
-        {}
-        #[cfg(unix)]
-        // SAFETY: `kill` touches no memory. The child is not yet reaped, so its group is still ours. An
-        // engine started by a wrapper script would outlive a signal to the script alone.
-        unsafe {
-            libc::kill(-(self.child.id() as libc::pid_t), libc::SIGKILL);
-        }
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.process.end(Duration::from_millis(200));
     }
 }

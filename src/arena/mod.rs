@@ -7,6 +7,7 @@ pub(crate) mod log;
 pub(crate) mod openings;
 pub(crate) mod pair;
 pub(crate) mod probe;
+mod process;
 pub(crate) mod profile;
 pub(crate) mod referee;
 mod seat;

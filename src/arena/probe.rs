@@ -27,7 +27,7 @@ pub(crate) fn check_obeys(entrant: &Entrant, limit: Limit, cancel: &Cancel) -> R
         Limit::Depth(plies) => Limit::Depth(plies.min(4)),
     };
     let (name, go) = (&program.name, small.to_string().replace('=', " "));
-    let engine = External::start(program, cancel)?;
+    let mut engine = External::start(program, cancel)?;
     engine.go(&Game::from_fen(OUT_OF_BOOK)?, &go);
     let mut seen = Seen::default();
     let overran = match engine.best_move(Instant::now() + PATIENCE, &mut seen) {

@@ -11,7 +11,7 @@ use crate::formats::notation;
 const GRACE: Duration = Duration::from_secs(1);
 
 pub(super) fn ask(
-    process: &External,
+    process: &mut External,
     name: &str,
     request: Request<'_>,
     started: Instant,

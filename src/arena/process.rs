@@ -1,0 +1,107 @@
+//! Another program, and the pipes to it.
+//!
+//! The pipes are read and written on the caller's thread, with a timeout, so that a program which neither reads nor
+//! writes cannot block the referee. A thread for each pipe would do that too, but waking them takes as long as a
+//! shallow search does.
+
+use std::io;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{ChildStdin, ChildStdout};
+use tokio::runtime::Runtime;
+use tokio::time::timeout;
+
+use crate::io::text::LONGEST_LINE;
+
+/// A pipe holds many commands, so a write waits only for a program that has long stopped reading.
+const WRITE_PATIENCE: Duration = Duration::from_secs(1);
+
+/// Dropping it kills the program.
+pub(super) struct Process {
+    child: Group,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    /// As much of the next line as has come.
+    line: Vec<u8>,
+    /// The start of that line was thrown away for its length.
+    is_overlong: bool,
+    runtime: Runtime,
+}
+
+/// What came of waiting for a line.
+pub(super) enum Heard {
+    Line(String),
+    Nothing,
+    Closed,
+}
+
+impl Process {
+    pub(super) fn spawn(path: &Path) -> io::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let mut command = Command::new(path);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // In a group of its own it does not get the terminal's Ctrl-C, which would look like a crash.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = Group(command.spawn()?);
+        let (input, output) = child.0.stdin.take().zip(child.0.stdout.take()).ok_or(io::ErrorKind::NotConnected)?;
+        let (input, output) = {
+            let _entered = runtime.enter();
+            (ChildStdin::from_std(input)?, BufReader::new(ChildStdout::from_std(output)?))
+        };
+        Ok(Self { child, input, output, line: Vec::new(), is_overlong: false, runtime })
+    }
+
+    /// A write that fails shows up as a reply that never comes.
+    pub(super) fn write(&mut self, text: &str) {
+        let writing = async {
+            self.input.write_all(text.as_bytes()).await?;
+            self.input.flush().await
+        };
+        let _ = self.runtime.block_on(async { timeout(WRITE_PATIENCE, writing).await });
+    }
+
+    /// Waits for the next line. One that is over [`LONGEST_LINE`] is passed over.
+    pub(super) fn read_line(&mut self, patience: Duration) -> Heard {
+        let mut output = (&mut self.output).take((LONGEST_LINE + 1 - self.line.len()) as u64);
+        match self.runtime.block_on(async { timeout(patience, output.read_until(b'\n', &mut self.line)).await }) {
+            Err(_) => Heard::Nothing,
+            Ok(Err(_)) => Heard::Closed,
+            Ok(Ok(_)) if self.line.is_empty() => Heard::Closed,
+            Ok(Ok(_)) => {
+                let is_cut = self.line.len() > LONGEST_LINE && !self.line.ends_with(b"\n");
+                let is_whole = !std::mem::replace(&mut self.is_overlong, is_cut) && !is_cut;
+                let line = String::from_utf8_lossy(&self.line).trim_start_matches('\u{feff}').trim().to_owned();
+                self.line.clear();
+                if is_whole { Heard::Line(line) } else { Heard::Nothing }
+            }
+        }
+    }
+
+    /// Gives the program this long to exit by itself, which closes its output, and then kills it.
+    pub(super) fn end(&mut self, patience: Duration) {
+        let deadline = Instant::now() + patience;
+        while let Some(left) = deadline.checked_duration_since(Instant::now())
+            && !matches!(self.read_line(left), Heard::Closed)
+        {}
+        let _ = self.child.0.kill();
+    }
+}
+
+/// A child with whatever it has started. An engine behind a wrapper script would outlive a signal to the script alone.
+struct Group(Child);
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        #[cfg(unix)]
+        // SAFETY: `kill` touches no memory. The child is not yet reaped, so its group is still ours.
+        unsafe {
+            libc::kill(-(self.0.id() as libc::pid_t), libc::SIGKILL);
+        }
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
