@@ -12,13 +12,13 @@ use crate::error::{Error, Result};
 use crate::formats::polyglot::Book;
 use crate::formats::uci::{self, Command, Line, Reply};
 use crate::formats::{fen, typed};
-use crate::io::Cancel;
 use crate::io::text::Lines;
+use crate::io::{Cancel, Meter};
 use crate::lab::compare::{Manifest, RunFolder};
 use crate::lab::report::{self, Sources};
 use crate::lab::{audit, suite};
 use crate::search::Limits;
-use crate::tune::{self, Meter, Recipe, TuneContext};
+use crate::tune::{self, Recipe, TuneContext};
 
 type Target = fn(&[u8], &Path) -> Result<()>;
 

@@ -11,7 +11,8 @@ use crate::arena::Limit;
 use crate::arena::referee::{Adjudication, Rules};
 use crate::config::Entrant;
 use crate::error::{Error, Result, refuse};
-use crate::lab::compare::{Contestant, MANIFEST, Manifest, Match, OpeningSource, Setup, Shard, Standing};
+use crate::io::Shard;
+use crate::lab::compare::{Contestant, MANIFEST, Manifest, Match, OpeningSource, Setup, Standing};
 use crate::lab::stats::{Sample, Sprt};
 
 const DEFAULT_LIMIT: &str = "tc=1+0.01";

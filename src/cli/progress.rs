@@ -7,6 +7,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::Context;
 use super::console::{self, BARS};
+use crate::io::Meter;
 
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
 
@@ -57,5 +58,35 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+/// One progress bar after another.
+pub(super) struct Bars<'a> {
+    context: &'a Context,
+    current: Option<Progress>,
+}
+
+impl<'a> Bars<'a> {
+    pub(super) fn new(context: &'a Context) -> Self {
+        Self { context, current: None }
+    }
+}
+
+impl Meter for Bars<'_> {
+    fn begin(&mut self, unit: &str, done: u64, total: u64) {
+        self.current = None;
+        if !self.context.quiet && done < total {
+            console::note(format_args!(
+                "{} {unit}{}",
+                console::grouped(total),
+                if done > 0 { format!(", of which {} are done", console::grouped(done)) } else { String::new() }
+            ));
+        }
+        self.current = Some(Progress::new(self.context, unit, done, total));
+    }
+
+    fn show(&mut self, done: u64, detail: &str) {
+        self.current.iter_mut().for_each(|progress| progress.show(done, detail));
     }
 }

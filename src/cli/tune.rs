@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::Context;
 use super::args::JobsArgs;
 use super::console::{self, BOLD, styled};
-use super::progress::Progress;
+use super::progress::Bars;
 use super::table::Table;
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::tune::{self, Meter, Outcome, Recipe, TuneContext, recipes};
+use crate::tune::{self, Outcome, Recipe, TuneContext, recipes};
 
 #[derive(clap::Args)]
 #[command(after_help = "With no recipe it lists the built-in ones. The same command resumes a run that was stopped.")]
@@ -31,30 +31,6 @@ pub(super) struct Args {
     json: bool,
 }
 
-/// One progress bar after another.
-struct Bars<'a> {
-    context: &'a Context,
-    current: Option<Progress>,
-}
-
-impl Meter for Bars<'_> {
-    fn begin(&mut self, unit: &str, done: u64, total: u64) {
-        self.current = None;
-        if !self.context.quiet && done < total {
-            console::note(format_args!(
-                "{} {unit}{}",
-                console::grouped(total),
-                if done > 0 { format!(", of which {} are done", console::grouped(done)) } else { String::new() }
-            ));
-        }
-        self.current = Some(Progress::new(self.context, unit, done, total));
-    }
-
-    fn show(&mut self, done: u64, detail: &str) {
-        self.current.iter_mut().for_each(|progress| progress.show(done, detail));
-    }
-}
-
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let Some(reference) = &args.recipe else {
         let mut table = Table::new(["<recipe", "<what it does"]);
@@ -71,7 +47,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     }
     let recipe = Recipe::load(reference)?;
     let folder = args.out.clone().map_or_else(|| recipe.default_folder(), Ok)?;
-    let (cancel, mut bars) = (context.catch_interrupt()?, Bars { context, current: None });
+    let (cancel, mut bars) = (context.catch_interrupt()?, Bars::new(context));
     let outcome = tune::run(
         &recipe,
         &folder,

@@ -4,11 +4,15 @@ mod cancel;
 pub(crate) mod digest;
 pub(crate) mod journal;
 pub(crate) mod machine;
+mod meter;
 pub(crate) mod output;
 pub(crate) mod pool;
+mod shard;
 pub(crate) mod shell;
 pub(crate) mod text;
 pub(crate) mod toml_errors;
 pub(crate) mod versioned;
 
 pub(crate) use cancel::Cancel;
+pub(crate) use meter::Meter;
+pub(crate) use shard::Shard;

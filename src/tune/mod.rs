@@ -1,6 +1,7 @@
 //! Tuning: a recipe goes in, and a player comes out, with a check of whether it is any better.
 
 mod check;
+mod context;
 mod data;
 mod fit;
 mod folder;
@@ -13,8 +14,9 @@ mod spsa;
 mod sweep;
 mod tables;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+pub(crate) use context::TuneContext;
 use folder::Folder;
 pub(crate) use outcome::Outcome;
 use outcome::Tuned;
@@ -22,22 +24,6 @@ use recipe::Method;
 pub(crate) use recipe::Recipe;
 
 use crate::error::Result;
-use crate::io::Cancel;
-
-/// Hears how far a long piece of work has got.
-pub(crate) trait Meter {
-    fn begin(&mut self, unit: &str, done: u64, total: u64);
-    fn show(&mut self, done: u64, detail: &str);
-}
-
-/// What a tuning run may use.
-pub(crate) struct TuneContext<'a> {
-    pub(crate) jobs: usize,
-    /// Where generated training data is kept, for any recipe to use again.
-    pub(crate) data_folder: PathBuf,
-    pub(crate) cancel: &'a Cancel,
-    pub(crate) meter: &'a mut dyn Meter,
-}
 
 /// Runs a recipe into the folder at `path`, or takes up the run that is there.
 pub(crate) fn run(recipe: &Recipe, path: &Path, context: &mut TuneContext<'_>) -> Result<Outcome> {

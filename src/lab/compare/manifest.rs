@@ -1,8 +1,6 @@
 //! `manifest.json`: everything that decides a run's games, and what it was run on.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -12,7 +10,7 @@ use crate::arena::{Limit, external};
 use crate::config::{Entrant, StoredEntrant};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::io::machine::{self, Build};
-use crate::io::{digest, output, text, versioned};
+use crate::io::{Shard, digest, output, text, versioned};
 use crate::lab::stats::Sprt;
 
 pub(super) const FORMAT: u32 = 1;
@@ -91,14 +89,6 @@ impl OpeningSource {
     }
 }
 
-/// Part `index` of `count`, from 1: the openings whose number leaves that remainder.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub(crate) struct Shard {
-    index: u64,
-    count: u64,
-}
-
 impl Manifest {
     pub(crate) const VERSION: &'static str = env!("CARGO_PKG_VERSION");
     pub(crate) const MOST_PLAYERS: usize = 64;
@@ -156,8 +146,7 @@ impl Manifest {
     /// The pairs that this run plays. Every match gets one opening before any gets the next.
     pub(crate) fn schedule(&self) -> impl Iterator<Item = u64> + Send + use<> {
         let (matches, shard) = (self.setup.matches().len() as u64, self.shard);
-        (0..self.pairs * matches)
-            .filter(move |index| shard.is_none_or(|shard| index / matches % shard.count == shard.index - 1))
+        (0..self.pairs * matches).filter(move |index| shard.is_none_or(|shard| shard.owns(index / matches)))
     }
 
     /// A folder of its own for each command, so that the same command finds its run again.
@@ -208,36 +197,5 @@ pub(crate) fn difference(path: &str, old: &Value, new: &Value) -> Option<String>
                 excerpt(&new.to_string())
             )
         }),
-    }
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok())) {
-            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
-            _ => refuse!("\"{}\" must be I/N, with I from 1 to N", excerpt(text)),
-        }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
-impl From<Shard> for String {
-    fn from(shard: Shard) -> Self {
-        shard.to_string()
-    }
-}
-
-impl TryFrom<String> for Shard {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        text.parse()
     }
 }

@@ -6,6 +6,6 @@ mod merge;
 mod run;
 
 pub(crate) use folder::{GAMES, MANIFEST, RunFolder};
-pub(crate) use manifest::{Contestant, Manifest, OpeningSource, Setup, Shard, difference};
+pub(crate) use manifest::{Contestant, Manifest, OpeningSource, Setup, difference};
 pub(crate) use merge::Runs;
 pub(crate) use run::{Match, Standing};
