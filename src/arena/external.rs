@@ -1,6 +1,7 @@
 //! Running another engine over UCI.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use super::Forfeit;
@@ -170,14 +171,16 @@ impl External {
         self.wait_until_ready()
     }
 
-    /// Sets the position and starts a search. `go` is the rest of that command.
-    pub(super) fn go(&mut self, game: &Game, go: &str) {
-        let start = if *game.start() == Position::default() {
-            "startpos".to_owned()
-        } else {
-            format!("fen {}", fen::write(game.start()))
+    /// Sets the position, with at most `plies` of the moves that led to it, and starts a search. `go` is the rest of
+    /// that command.
+    pub(super) fn go(&mut self, game: &Game, plies: usize, go: &str) {
+        static STANDARD: LazyLock<Position> = LazyLock::new(Position::default);
+        let first = game.moves().len().saturating_sub(plies);
+        let start = match &game.positions()[first] {
+            position if *position == *STANDARD => "startpos".to_owned(),
+            position => format!("fen {}", fen::write(position)),
         };
-        let moves: String = game.moves().iter().map(|&mv| format!(" {}", game.uci(mv))).collect();
+        let moves: String = game.moves()[first..].iter().map(|&mv| format!(" {}", game.uci(mv))).collect();
         self.send(&format!("position {start}{}{moves}\ngo {go}", if moves.is_empty() { "" } else { " moves" }));
     }
 

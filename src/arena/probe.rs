@@ -28,7 +28,7 @@ pub(crate) fn check_obeys(entrant: &Entrant, limit: Limit, cancel: &Cancel) -> R
     };
     let (name, go) = (&program.name, small.to_string().replace('=', " "));
     let mut engine = External::start(program, cancel)?;
-    engine.go(&Game::from_fen(OUT_OF_BOOK)?, &go);
+    engine.go(&Game::from_fen(OUT_OF_BOOK)?, 0, &go);
     let mut seen = Seen::default();
     let overran = match engine.best_move(Instant::now() + PATIENCE, &mut seen) {
         Ok(_) => false,

@@ -40,6 +40,9 @@ pub(crate) struct Rules {
     pub(crate) timeout: Duration,
     /// For this many plies our players choose among moves within [`OPENING_VARIETY`] of the best.
     pub(crate) varied_plies: usize,
+    /// Another engine is sent only the moves that a repetition could reach. Reading a whole game takes it as long as a
+    /// shallow search does.
+    pub(crate) is_brief: bool,
 }
 
 /// In centipawns.
@@ -58,6 +61,7 @@ impl Rules {
             adjudication: Adjudication::NONE,
             timeout: Self::TIMEOUT,
             varied_plies: 0,
+            is_brief: false,
         }
     }
 }
@@ -186,6 +190,7 @@ impl Referee {
             limits: &limits,
             opponent_clock: self.clocks[!us],
             timeout: self.rules.timeout,
+            is_brief: self.rules.is_brief,
         })?;
         match answer.and_then(|choice| self.charge(us, choice.time).map(|()| choice)) {
             Ok(choice) => {

@@ -74,6 +74,13 @@ impl JobsArgs {
     }
 }
 
+#[derive(clap::Args)]
+pub(super) struct CacheArgs {
+    /// Where generated training data is kept for reuse
+    #[arg(long = "cache", value_name = "DIR", default_value = "runs/data")]
+    pub(super) folder: PathBuf,
+}
+
 pub(super) fn entrant(spec: &str) -> Result<Entrant> {
     Entrant::parse(spec, Path::new(""))
 }

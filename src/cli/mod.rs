@@ -9,6 +9,7 @@ mod config;
 mod console;
 mod diagram;
 mod explain;
+mod gather;
 mod logging;
 mod perft;
 mod play;
@@ -73,6 +74,8 @@ enum Command {
     Compare(Box<compare::Args>),
     /// Fit or tune parameters by a recipe, and write the player
     Tune(tune::Args),
+    /// Have a recipe's teachers play its training data, and train nothing
+    Gather(gather::Args),
     /// Statistics and a page from run folders or any PGN files
     Report(report::Args),
     /// Find the moves in a log where pruning lost something
@@ -176,6 +179,7 @@ fn run(cli: Cli, context: &Context) -> Result<()> {
         Command::Selfplay(args) => selfplay::run(&args, context),
         Command::Compare(args) => compare::run(&args, context),
         Command::Tune(args) => tune::run(&args, context),
+        Command::Gather(args) => gather::run(&args, context),
         Command::Report(args) => report::run(&args),
         Command::Audit(args) => audit::run(&args, context),
         Command::Suite(args) => suite::run(&args, context),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Context;
-use super::args::JobsArgs;
+use super::args::{CacheArgs, JobsArgs};
 use super::console::{self, BOLD, styled};
 use super::progress::Bars;
 use super::table::Table;
@@ -21,9 +21,8 @@ pub(super) struct Args {
     /// Where player.toml and the report go [default: a folder in runs/, named for the recipe]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Where generated training data is kept for reuse
-    #[arg(long, value_name = "DIR", default_value = "runs/data")]
-    cache: PathBuf,
+    #[command(flatten)]
+    cache: CacheArgs,
     #[command(flatten)]
     jobs: JobsArgs,
     /// Print one JSON document
@@ -53,7 +52,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         &folder,
         &mut TuneContext {
             jobs: args.jobs.count(),
-            data_folder: args.cache.clone(),
+            data_folder: args.cache.folder.clone(),
             cancel: &cancel,
             meter: &mut bars,
         },

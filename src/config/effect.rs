@@ -3,7 +3,7 @@
 use super::{Dispatch, Params};
 use crate::classic::Evaluation;
 use crate::marks::RuleName;
-use crate::params::{Field, Value};
+use crate::params::{Field, Parameter, Value};
 use crate::search::Algorithm;
 use crate::search::select::{Method, Scope};
 
@@ -16,6 +16,15 @@ const DISPATCH: [&str; 3] = ["agents.dispatch", "agents.min_depth", "agents.node
 const REDUCTIONS_BY_THREAT: [&str; 2] = ["select.threats.hanging_relief", "select.threats.calm_reduction"];
 
 impl Params {
+    /// The parameters that have an effect, and differ from their declared defaults.
+    pub(crate) fn departures(&self) -> Vec<Parameter> {
+        let changed = self.parameters().into_iter().zip(Self::default().parameters());
+        changed
+            .filter(|(own, declared)| own.value != declared.value && self.why_idle(&own.declared.key).is_none())
+            .map(|(own, _)| own)
+            .collect()
+    }
+
     /// Why changing `key` would not change how this player plays, if it would not.
     pub(crate) fn why_idle(&self, key: &str) -> Option<String> {
         let parameters = self.parameters();

@@ -17,13 +17,15 @@ mod tables;
 use std::path::Path;
 
 pub(crate) use context::TuneContext;
+pub(crate) use data::Gathered;
 use folder::Folder;
 pub(crate) use outcome::Outcome;
 use outcome::Tuned;
 use recipe::Method;
 pub(crate) use recipe::Recipe;
 
-use crate::error::Result;
+use crate::error::{Result, refuse};
+use crate::io::Shard;
 
 /// Runs a recipe into the folder at `path`, or takes up the run that is there.
 pub(crate) fn run(recipe: &Recipe, path: &Path, context: &mut TuneContext<'_>) -> Result<Outcome> {
@@ -37,4 +39,14 @@ pub(crate) fn run(recipe: &Recipe, path: &Path, context: &mut TuneContext<'_>) -
     let played = check::play(recipe, &player, &folder, context)?;
     let outcome = Outcome::new(recipe, tuned, played, folder.player_path());
     folder.save_report(&outcome).map(|()| outcome)
+}
+
+/// Has the recipe's teachers play a shard's part of the games that the cache lacks, and trains nothing.
+pub(crate) fn gather(recipe: &Recipe, shard: Shard, context: &mut TuneContext<'_>) -> Result<Vec<Gathered>> {
+    let files: Vec<Gathered> =
+        recipe.data.iter().filter_map(|source| source.gather(shard, context).transpose()).collect::<Result<_>>()?;
+    if files.is_empty() {
+        refuse!("there is nothing to gather: the recipe has no [[data]] table with a `teacher`");
+    }
+    Ok(files)
 }

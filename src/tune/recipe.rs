@@ -92,7 +92,7 @@ impl Recipe {
             versioned::check_format(format, FORMAT).map_err(|cause| cause.at(&origin))?;
         }
         let written: Written = toml::from_str(toml).map_err(|error| explain(&origin, toml, &error))?;
-        let method = written.method;
+        let (method, seed) = (written.method, written.seed.unwrap_or(1));
         let Entrant::Own(base) = Entrant::parse(written.base.get_ref(), folder).map_err(at(written.base.span()))?
         else {
             return Err(at(written.base.span())(Error::input("`base` must be one of Marchant's own players")));
@@ -132,14 +132,15 @@ impl Recipe {
                 .name
                 .map_or_else(|| Ok(stem()), |name| checked_name(name.get_ref()).map_err(at(name.span())))?,
             toml: toml.to_owned(),
-            seed: written.seed.unwrap_or(1),
+            seed,
             fit: written
                 .fit
                 .map_or(Ok(Fit::default()), |fit| fit.get_ref().clone().checked().map_err(at(fit.span())))?,
-            data: written
-                .data
-                .iter()
-                .map(|source| Source::new(source.get_ref(), folder).map_err(at(source.span())))
+            data: (0..)
+                .zip(&written.data)
+                .map(|(table, source)| {
+                    Source::new(source.get_ref(), folder, seed_of(seed, table)).map_err(at(source.span()))
+                })
                 .collect::<Result<_>>()?,
             check: written.check.map_or(Ok(Check::default()), |check| {
                 check.get_ref().clone().checked(folder).map_err(at(check.span()))
@@ -169,7 +170,7 @@ impl Recipe {
             "games": Games { openings: None, ..self.games.clone() },
             "openings": OpeningSource::new(self.games.openings.as_deref(), self.seed)?.sha256,
             "fit": self.fit,
-            "data": self.data.iter().map(Source::identity).collect::<Vec<_>>(),
+            "data": (0..).zip(&self.data).map(|(table, source)| source.identity(seed_of(self.seed, table))).collect::<Vec<_>>(),
         }))
     }
 
@@ -178,6 +179,11 @@ impl Recipe {
         let hash = digest::of_text(&self.identity()?.to_string());
         Ok(crate::io::output::run_folder(&[&self.name], &hash))
     }
+}
+
+/// Each `[[data]]` table has a seed of its own, so that two with one teacher do not play the same games.
+fn seed_of(recipe_seed: u64, table: u64) -> u64 {
+    recipe_seed.wrapping_add(table)
 }
 
 /// serde lists the keys that it knows, and the nearest of them is the useful one.

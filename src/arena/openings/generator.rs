@@ -40,6 +40,11 @@ impl Generator {
     }
 }
 
+/// An opening for a seed, which another seed may give too.
+pub(crate) fn any(seed: u64) -> Game {
+    (1..).find_map(|attempts| attempt(random::derive(seed, attempts))).unwrap_or_default()
+}
+
 fn attempt(seed: u64) -> Option<Game> {
     let (mut game, mut gap) = (Game::new(), 0);
     for ply in 0..PLIES {

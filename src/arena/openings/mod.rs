@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 pub(crate) use file::read;
 use generator::Generator;
+pub(crate) use generator::any;
 
 use crate::chess::Game;
 use crate::error::Result;

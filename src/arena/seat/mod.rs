@@ -56,6 +56,8 @@ pub(crate) struct Request<'a> {
     pub(crate) opponent_clock: Option<Clock>,
     /// How long another engine may take under a node or depth limit.
     pub(crate) timeout: Duration,
+    /// Another engine is sent only the moves since the last capture or pawn move.
+    pub(crate) is_brief: bool,
 }
 
 pub(crate) struct Seat {
@@ -167,6 +169,7 @@ impl Seat {
             limits,
             opponent_clock: limits.clock,
             timeout: super::referee::Rules::LONG_TIMEOUT,
+            is_brief: false,
         })?;
         answer.map_err(|forfeit| {
             Error::Failed(format!("{} failed on {}: {}", self.name(), game.fen(), forfeit.in_words()))

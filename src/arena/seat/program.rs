@@ -17,7 +17,8 @@ pub(super) fn ask(
     started: Instant,
 ) -> Result<Result<Choice, Forfeit>> {
     let Request { game, limits, timeout, .. } = request;
-    process.go(game, &go_arguments(request));
+    let recent = if request.is_brief { game.position().halfmoves().into() } else { usize::MAX };
+    process.go(game, recent, &go_arguments(request));
     // Engines treat a move time as a target, so only a gross overrun is late.
     let allowed = limits.clock.map(|clock| clock.remaining).or(limits.movetime.map(|time| 2 * time + GRACE / 2));
     let mut seen = Seen::default();

@@ -181,6 +181,7 @@ impl Match {
                 adjudication: setup.adjudication,
                 timeout: Duration::from_millis(setup.timeout_ms),
                 varied_plies: 0,
+                is_brief: false,
             };
             let (before, from_second) = seats.split_at_mut(second);
             Pairing {

@@ -4,27 +4,32 @@ use std::path::Path;
 
 use tracing::warn;
 
-use super::{LabelledPosition, store};
 use crate::chess::{Color, Outcome, Score};
 use crate::error::Result;
 use crate::formats::positions::{self, Entry};
+use crate::formats::training::{self, LabelledPosition, Reader};
 use crate::formats::{epd, pgn};
 use crate::io::Cancel;
 
-/// Hands `take` the labelled positions of each game for as long as it wants more. A line of EPD counts as a game.
-pub(super) fn labelled_positions(
-    path: &Path,
-    cancel: &Cancel,
-    take: &mut dyn FnMut(&[LabelledPosition<'_>]) -> bool,
-) -> Result<()> {
-    if store::is_training_data(path) {
-        return store::scan(path, |game| take(&game.labelled_positions())).map(drop);
+/// Takes the positions of one game, and says whether it wants more.
+type Take<'a> = dyn FnMut(&[LabelledPosition<'_>]) -> Result<bool> + 'a;
+
+/// Hands over each game of a file. A line of EPD counts as a game.
+pub(super) fn games(path: &Path, cancel: &Cancel, take: &mut Take<'_>) -> Result<()> {
+    if training::is_training_data(path) {
+        let mut reader = Reader::open(path)?;
+        while let Some(game) = reader.next_game()?
+            && take(&game.positions())?
+        {
+            cancel.check()?;
+        }
+        return Ok(());
     }
     let mut variants = 0;
     for entry in positions::read(path)? {
         cancel.check()?;
         let wants_more = match entry? {
-            Entry::Position(record) => take(&[of_position(&record)?]),
+            Entry::Position(record) => take(&[of_position(&record)?])?,
             Entry::Game(record) if record.other_variant().is_some() => {
                 variants += 1;
                 true
@@ -56,7 +61,7 @@ fn of_position(record: &epd::Record) -> Result<LabelledPosition<'_>> {
 }
 
 /// The move played is taken as the best, unless it came from a book.
-fn of_game(record: &pgn::Record, take: &mut dyn FnMut(&[LabelledPosition<'_>]) -> bool) -> Result<bool> {
+fn of_game(record: &pgn::Record, take: &mut Take<'_>) -> Result<bool> {
     let game = record.game()?;
     // A game that ended by a fault says nothing of its positions.
     let outcome: Option<Outcome> = record.outcome().filter(|_| {
@@ -70,5 +75,5 @@ fn of_game(record: &pgn::Record, take: &mut dyn FnMut(&[LabelledPosition<'_>]) -
         score: written.assessment().map(|(score, _)| score),
         outcome,
     });
-    Ok(take(&labelled.collect::<Vec<_>>()))
+    take(&labelled.collect::<Vec<_>>())
 }

@@ -2,17 +2,19 @@
 
 mod adam;
 mod constants;
+mod dataset;
 mod evaluation;
 mod marks;
 
 use std::num::NonZeroUsize;
 
 use adam::Adam;
+use dataset::Dataset;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::data::{Dataset, Sample};
+use super::data::Sample;
 use super::outcome::{HeldOut, Path};
 use super::recipe::Method;
 use super::{Folder, Recipe, TuneContext, Tuned};
@@ -91,7 +93,7 @@ pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_
 }
 
 fn fit<M: Model>(model: &M, recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_>) -> Result<Tuned> {
-    let mut data = Dataset::gather(recipe, |position, sample| model.is_usable(position, sample), context)?;
+    let mut data = Dataset::load(recipe, |position, sample| model.is_usable(position, sample), context)?;
     let threads = rayon::ThreadPoolBuilder::new()
         .num_threads(NonZeroUsize::new(context.jobs).map_or(1, usize::from))
         .build()

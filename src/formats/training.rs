@@ -1,0 +1,175 @@
+//! Training data: a teacher's games on the disk, at four bytes a position.
+//!
+//! A file is `MARCHANT-DATA`, a format byte, and then games. A game is its number of plies in two bytes
+//! and its result in one, and then for each ply the move and the score in two bytes each, all little-endian.
+//! Every game begins at the standard position.
+
+use std::fs::File;
+use std::io::{BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use crate::chess::{Game, Move, Outcome, Position, Score};
+use crate::error::{Error, Result, refuse};
+use crate::io::versioned;
+
+const MAGIC: &[u8] = b"MARCHANT-DATA";
+const FORMAT: u8 = 1;
+const OUTCOMES: [Outcome; 3] = [Outcome::BlackWins, Outcome::Draw, Outcome::WhiteWins];
+/// Set in a move that the teacher did not choose.
+const UNLABELLED: u16 = 1 << 15;
+const NO_SCORE: i16 = i16::MIN;
+
+/// A position, and whatever is known about it.
+pub(crate) struct LabelledPosition<'a> {
+    pub(crate) position: &'a Position,
+    pub(crate) last_move: Option<Move>,
+    pub(crate) best: Option<Move>,
+    /// For the side to move.
+    pub(crate) score: Option<Score>,
+    pub(crate) outcome: Option<Outcome>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct LabelledGame {
+    pub(crate) game: Game,
+    /// For each move: `None` if the teacher did not choose it, and otherwise any score that it gave.
+    pub(crate) labels: Vec<Option<Option<Score>>>,
+    pub(crate) outcome: Option<Outcome>,
+}
+
+pub(crate) fn header() -> Vec<u8> {
+    [MAGIC, &[FORMAT]].concat()
+}
+
+/// Whether a file begins as training data does.
+pub(crate) fn is_training_data(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == MAGIC
+}
+
+impl LabelledGame {
+    /// A result says nothing of the positions before a random move.
+    pub(crate) fn positions(&self) -> Vec<LabelledPosition<'_>> {
+        let last_random = self.labels.iter().rposition(Option::is_none);
+        let label = |(ply, score): (usize, Option<Score>)| LabelledPosition {
+            position: &self.game.positions()[ply],
+            last_move: ply.checked_sub(1).map(|before| self.game.moves()[before]),
+            best: Some(self.game.moves()[ply]),
+            score,
+            outcome: self.outcome.filter(|_| last_random < Some(ply)),
+        };
+        self.labels.iter().enumerate().filter_map(|(ply, label)| Some((ply, (*label)?))).map(label).collect()
+    }
+
+    pub(crate) fn count(&self) -> u64 {
+        self.labels.iter().flatten().count() as u64
+    }
+
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = (self.labels.len() as u16).to_le_bytes().to_vec();
+        bytes.push(OUTCOMES.iter().position(|&outcome| Some(outcome) == self.outcome).unwrap_or(OUTCOMES.len()) as u8);
+        for (mv, label) in self.game.moves().iter().zip(&self.labels) {
+            bytes.extend((mv.bits() | if label.is_none() { UNLABELLED } else { 0 }).to_le_bytes());
+            bytes.extend(label.flatten().map_or(NO_SCORE, |score| score.raw() as i16).to_le_bytes());
+        }
+        bytes
+    }
+}
+
+/// A file's games, one after another. A last one that was cut short is left out.
+pub(crate) struct Reader {
+    file: BufReader<File>,
+    path: PathBuf,
+    /// Where the next game begins. It is 0 if the file is cut short in its header.
+    offset: u64,
+    /// The latest game's result and plies, as the file has them.
+    outcome: u8,
+    plies: Vec<[u8; 4]>,
+}
+
+impl Reader {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let file = BufReader::new(File::open(path).map_err(Error::reading(path))?);
+        let mut reader = Self { file, path: path.to_owned(), offset: 0, outcome: 0, plies: Vec::new() };
+        let mut header = [0; MAGIC.len() + 1];
+        if fill(&mut reader.file, &mut header, path)? {
+            if !header.starts_with(MAGIC) {
+                refuse!("{} is not Marchant's training data", path.display());
+            }
+            versioned::check_format(header[MAGIC.len()].into(), FORMAT.into())
+                .map_err(|cause| cause.at(path.display()))?;
+            reader.offset = header.len() as u64;
+        }
+        Ok(reader)
+    }
+
+    pub(crate) fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// Goes to a place that [`Reader::offset`] gave.
+    pub(crate) fn seek(&mut self, offset: u64) -> Result<()> {
+        self.offset = self.file.seek(SeekFrom::Start(offset)).map_err(Error::reading(&self.path))?;
+        Ok(())
+    }
+
+    /// Passes over a game without replaying it, and gives its number of labelled positions.
+    pub(crate) fn skip_game(&mut self) -> Result<Option<u64>> {
+        let mut head = [0; 3];
+        if !fill(&mut self.file, &mut head, &self.path)? {
+            return Ok(None);
+        }
+        self.outcome = head[2];
+        self.plies.resize(u16::from_le_bytes([head[0], head[1]]).into(), [0; 4]);
+        if !fill(&mut self.file, self.plies.as_flattened_mut(), &self.path)? {
+            return Ok(None);
+        }
+        self.offset += (head.len() + 4 * self.plies.len()) as u64;
+        Ok(Some(self.plies.iter().filter(|ply| u16::from_le_bytes([ply[0], ply[1]]) & UNLABELLED == 0).count() as u64))
+    }
+
+    pub(crate) fn next_game(&mut self) -> Result<Option<LabelledGame>> {
+        let start = self.offset;
+        if self.skip_game()?.is_none() {
+            return Ok(None);
+        }
+        let (mut game, mut labels) = (Game::new(), Vec::with_capacity(self.plies.len()));
+        for ply in &self.plies {
+            let (bits, score) = (u16::from_le_bytes([ply[0], ply[1]]), i16::from_le_bytes([ply[2], ply[3]]));
+            let Some(mv) = Move::from_bits(bits & !UNLABELLED).filter(|&mv| game.position().is_legal(mv)) else {
+                refuse!("{} is damaged at byte {start}; delete it, and it will be made again", self.path.display())
+            };
+            game.push(mv);
+            labels.push((bits & UNLABELLED == 0).then(|| (score != NO_SCORE).then(|| Score::from_raw(score.into()))));
+        }
+        Ok(Some(LabelledGame { game, labels, outcome: OUTCOMES.get(usize::from(self.outcome)).copied() }))
+    }
+}
+
+/// Whether the file had enough left to fill `bytes`.
+fn fill(file: &mut impl Read, bytes: &mut [u8], path: &Path) -> Result<bool> {
+    match file.read_exact(bytes) {
+        Err(cause) if cause.kind() == ErrorKind::UnexpectedEof => Ok(false),
+        result => result.map(|()| true).map_err(Error::reading(path)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::game;
+
+    #[test]
+    fn a_game_reads_back_and_a_cut_one_is_left_out() {
+        let labels = vec![Some(Some(Score::estimate(30))), None, Some(None), Some(Some(Score::mate_at(1)))];
+        let written =
+            LabelledGame { game: game(&Game::new().fen(), "f3 e5 g4 Qh4"), labels, outcome: Some(Outcome::BlackWins) };
+        let (file, whole) = (tempfile::NamedTempFile::new().unwrap(), [header(), written.to_bytes()].concat());
+        std::fs::write(&file, [&whole[..], &written.to_bytes()[..9]].concat()).unwrap();
+        let mut reader = Reader::open(file.path()).unwrap();
+        assert_eq!(reader.next_game().unwrap().as_ref(), Some(&written));
+        assert_eq!((reader.next_game().unwrap(), reader.offset()), (None, whole.len() as u64));
+        let outcomes: Vec<_> = written.positions().iter().map(|labelled| labelled.outcome).collect();
+        assert_eq!(outcomes, [None, written.outcome, written.outcome]);
+    }
+}

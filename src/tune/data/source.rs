@@ -1,0 +1,145 @@
+//! A recipe's `[[data]]` table.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::cache::{self, Gathered};
+use super::import;
+use super::teacher::Teacher;
+use crate::arena::Limit;
+use crate::config::Entrant;
+use crate::error::{Result, refuse};
+use crate::formats::training::LabelledPosition;
+use crate::io::{Cancel, Shard, digest, text};
+use crate::tune::TuneContext;
+use crate::tune::tables::within;
+
+const MOST_POSITIONS: u64 = 100_000_000_000;
+/// How much of a file is used if the table does not say. Tuning folders record it.
+const OF_A_FILE: u64 = 500_000_000;
+const MOST_PLIES: usize = 400;
+
+/// The table as the recipe has it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Written {
+    teacher: Option<String>,
+    limit: Option<Limit>,
+    random_moves: Option<f64>,
+    openings: Option<PathBuf>,
+    plies: Option<usize>,
+    seed: Option<u64>,
+    file: Option<PathBuf>,
+    positions: Option<u64>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Source {
+    origin: Origin,
+    pub(crate) positions: u64,
+}
+
+#[derive(Debug)]
+enum Origin {
+    Teacher(Teacher),
+    File { path: PathBuf, sha256: String },
+}
+
+impl Source {
+    /// `seed` is for a teacher whose table gives none.
+    pub(crate) fn new(written: &Written, folder: &Path, seed: u64) -> Result<Self> {
+        let origin = match written {
+            Written { teacher: Some(spec), file: None, .. } => {
+                let random_moves = written.random_moves.unwrap_or(0.02);
+                within("random_moves", random_moves, 0.0..=0.5)?;
+                let plies = written.plies.unwrap_or(MOST_PLIES);
+                within("plies", plies, 40..=MOST_PLIES)?;
+                let openings = written.openings.as_ref().map(|path| folder.join(path));
+                Origin::Teacher(Teacher {
+                    plies,
+                    openings: openings.map(|path| digest::of_file(&path).map(|sha256| (path, sha256))).transpose()?,
+                    entrant: Entrant::parse(spec, folder)?,
+                    limit: written.limit.unwrap_or(Limit::Nodes(5000)),
+                    random_moves,
+                    seed: written.seed.unwrap_or(seed),
+                })
+            }
+            Written {
+                file: Some(path),
+                teacher: None,
+                limit: None,
+                random_moves: None,
+                openings: None,
+                plies: None,
+                seed: None,
+                ..
+            } => {
+                let path = folder.join(path);
+                text::check_rereadable(&path)?;
+                Origin::File { sha256: digest::of_file(&path)?, path }
+            }
+            _ => refuse!(
+                "a [[data]] table needs either a `teacher`, with any `limit`, `random_moves`, `openings`, `plies` and `seed`, or a `file`"
+            ),
+        };
+        let positions = written.positions.unwrap_or(if written.file.is_some() { OF_A_FILE } else { 100_000 });
+        within("positions", positions, 1..=MOST_POSITIONS).map(|()| Self { origin, positions })
+    }
+
+    /// `usual_seed` is the one that [`Source::new`] was given.
+    pub(crate) fn identity(&self, usual_seed: u64) -> serde_json::Value {
+        match &self.origin {
+            Origin::Teacher(teacher) if teacher.seed == usual_seed => {
+                json!({ "from": teacher.identity(), "positions": self.positions })
+            }
+            Origin::Teacher(teacher) => {
+                json!({ "from": [teacher.identity(), teacher.seed], "positions": self.positions })
+            }
+            Origin::File { sha256, .. } => json!({ "from": sha256, "positions": self.positions }),
+        }
+    }
+
+    /// For the note in a weights file.
+    pub(crate) fn in_words(&self) -> String {
+        match &self.origin {
+            Origin::Teacher(teacher) => format!(
+                "{} positions from games of {} against itself at {}",
+                self.positions,
+                teacher.entrant.name(),
+                teacher.limit.in_words()
+            ),
+            Origin::File { path, .. } => path.file_name().unwrap_or_default().display().to_string(),
+        }
+    }
+
+    /// Has a teacher play whichever of a shard's games the cache lacks. A file has none to play.
+    pub(crate) fn gather(&self, shard: Shard, context: &mut TuneContext<'_>) -> Result<Option<Gathered>> {
+        let Origin::Teacher(teacher) = &self.origin else { return Ok(None) };
+        cache::gather(teacher, self.positions, shard, context).map(Some)
+    }
+
+    /// The file that holds its positions, once any that are missing have been played.
+    pub(crate) fn file(&self, context: &mut TuneContext<'_>) -> Result<PathBuf> {
+        match &self.origin {
+            Origin::Teacher(teacher) => Ok(cache::gather(teacher, self.positions, Shard::WHOLE, context)?.file),
+            Origin::File { path, .. } => Ok(path.clone()),
+        }
+    }
+
+    /// Hands `take` the positions of each game of its [`Source::file`], up to as many as the table asks for.
+    pub(crate) fn read(
+        &self,
+        file: &Path,
+        cancel: &Cancel,
+        mut take: impl FnMut(&[LabelledPosition<'_>]) -> Result<()>,
+    ) -> Result<()> {
+        let mut left = self.positions;
+        import::games(file, cancel, &mut |positions| {
+            let wanted = &positions[..(positions.len() as u64).min(left) as usize];
+            left -= wanted.len() as u64;
+            take(wanted).map(|()| left > 0)
+        })
+    }
+}

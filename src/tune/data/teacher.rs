@@ -1,0 +1,154 @@
+//! A player that plays itself, and what decides its games.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use serde_json::{Value, json};
+
+use crate::arena::openings::{self, Openings};
+use crate::arena::referee::{Adjudication, Referee, Rules, Termination};
+use crate::arena::{Limit, Seat, external};
+use crate::chess::Game;
+use crate::config::{Entrant, Player, Program};
+use crate::error::{Error, Result, refuse};
+use crate::formats::training::LabelledGame;
+use crate::io::{Cancel, digest};
+use crate::lab::compare::Contestant;
+use crate::params::Kind;
+use crate::random;
+use crate::search::Limits;
+
+/// Later than in a match, so that there are won positions to learn from too.
+const ADJUDICATION: Adjudication = Adjudication { resign_cp: 1000, ..Adjudication::USUAL };
+const MOST_LISTED_OPENINGS: u64 = 1_000_000;
+/// Keeping generated openings distinct takes memory, so later games each draw their own.
+const DISTINCT_OPENINGS: u64 = 1 << 15;
+/// Part of every key. Raise it with any change here that changes the games.
+const GAMES_VERSION: u32 = 2;
+
+#[derive(Debug)]
+pub(super) struct Teacher {
+    pub(super) entrant: Entrant,
+    pub(super) limit: Limit,
+    /// The share of moves that are made at random. A search meets lopsided positions all the time, and good games seldom do.
+    pub(super) random_moves: f64,
+    /// A file of openings, and its hash.
+    pub(super) openings: Option<(PathBuf, String)>,
+    /// A game is broken off here, with no result.
+    pub(super) plies: usize,
+    pub(super) seed: u64,
+}
+
+impl Teacher {
+    /// The teacher as a tuning run's manifest records it.
+    pub(super) fn identity(&self) -> Value {
+        let mut teacher = Contestant::new(&self.entrant, self.limit);
+        teacher.entrant.forget_paths();
+        let openings = self.openings.as_ref().map(|(_, sha256)| sha256);
+        json!({ "teacher": teacher, "random_moves": self.random_moves, "openings": openings, "plies": self.plies })
+    }
+
+    /// The name of its games in the cache: a hash of everything that changes them, and of nothing else.
+    pub(super) fn key(&self, cancel: &Cancel) -> Result<String> {
+        let player = match &self.entrant {
+            Entrant::Own(player) => self.play_of(player, cancel)?,
+            Entrant::External(program) => play_of_program(program)?,
+        };
+        let openings = self.openings.as_ref().map(|(_, sha256)| sha256);
+        let all = json!([GAMES_VERSION, player, self.limit, self.random_moves, openings, self.plies, self.seed]);
+        Ok(digest::of_text(&all.to_string())[..16].to_owned())
+    }
+
+    /// The name that the first release gave to the same games.
+    pub(super) fn first_key(&self) -> String {
+        digest::of_text(&format!("{} {}", self.identity(), self.seed))[..16].to_owned()
+    }
+
+    /// The settings that change a player's moves, its weights, and a short search, which tells a build that plays otherwise.
+    fn play_of(&self, player: &Player, cancel: &Cancel) -> Result<Value> {
+        let weights: BTreeMap<_, _> =
+            player.weights_files().into_iter().map(|(key, text)| (key, digest::of_text(&text))).collect();
+        let mut settings = BTreeMap::new();
+        for parameter in player.params().departures() {
+            let (key, value) = (parameter.declared.key, parameter.value.to_string());
+            let is_about_time = ["time.", "select.hurry_ms"].iter().any(|start| key.starts_with(start));
+            // How the marks travel changes how long a search takes, and nothing else.
+            let only_changes_speed = is_about_time || key.starts_with("agents.");
+            if !(weights.contains_key(key.as_str()) || only_changes_speed && self.limit.is_repeatable()) {
+                settings.insert(key, if parameter.kind == Kind::Path { content_of(&value)? } else { value });
+            }
+        }
+        let mut alone = player.clone();
+        alone.set("search.threads", 1)?;
+        let game = Game::from_fen("r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 0 9")?;
+        let found = Seat::new(&Entrant::Own(alone), cancel)?.analyse(&game, &Limits::nodes(20_000))?;
+        let per_depth: Vec<u64> = found.iterations.iter().map(|iteration| iteration.nodes).collect();
+        Ok(json!([settings, weights, found.pv, found.score, per_depth]))
+    }
+
+    /// Its openings are its own, and no match with a small seed will use them.
+    fn games_seed(&self) -> u64 {
+        random::derive(self.seed, u64::from_be_bytes(*b"teaching"))
+    }
+
+    pub(super) fn openings(&self) -> Result<Openings> {
+        let file = self.openings.as_ref().map(|(path, _)| path.as_path());
+        let openings = Openings::new(file, MOST_LISTED_OPENINGS, self.games_seed())?;
+        let is_odd = |game: &Game| game.start() != Game::new().start() || game.is_chess960();
+        if openings.listed().is_some_and(|games| games.iter().any(is_odd)) {
+            refuse!("a teacher's `openings` must be games in PGN that begin at the standard position");
+        }
+        Ok(openings)
+    }
+
+    /// Plays the game with this number.
+    pub(super) fn play(&self, seat: &mut Seat, openings: &Openings, number: u64) -> Result<LabelledGame> {
+        let seed = random::derive(self.games_seed(), number);
+        let is_listed = openings.listed().is_some() || number < DISTINCT_OPENINGS;
+        let opening = if is_listed { openings.get(number) } else { openings::any(seed) };
+        // The teacher plays at least a few moves, however long the opening.
+        let (mut labels, plies) = (vec![None; opening.moves().len()], self.plies.max(opening.moves().len() + 20));
+        seat.new_game(&opening, seed)?;
+        let rules = Rules { adjudication: ADJUDICATION, is_brief: true, ..Rules::new(self.limit) };
+        let (mut referee, mut chance) = (Referee::new(opening, rules), random::generator(seed, 0));
+        while referee.finish().is_none() && labels.len() < plies {
+            let moves = referee.game().position().legal_moves();
+            if let Some(&mv) = moves.choose(&mut chance).filter(|_| chance.random_bool(self.random_moves)) {
+                referee.impose(mv);
+                labels.push(None);
+            } else {
+                referee.ask(seat, |turn| {
+                    labels.push(Some(turn.choice.score));
+                    Ok(())
+                })?;
+            }
+        }
+        let finish = referee.finish();
+        if let Some(Termination::Forfeit(_, forfeit)) = finish.map(|finish| finish.termination) {
+            let (name, fen) = (seat.name(), referee.game().fen());
+            return Err(Error::Failed(format!("the teacher {name} forfeits ({forfeit}) in {fen}")));
+        }
+        Ok(LabelledGame { game: referee.game().clone(), labels, outcome: finish.map(|finish| finish.outcome) })
+    }
+}
+
+/// Another engine is its program and its options, whatever it is called and wherever it lies.
+fn play_of_program(program: &Program) -> Result<Value> {
+    let option = |(name, value): &(String, String)| Ok((name.to_lowercase(), content_of(value)?));
+    let options: BTreeMap<String, String> = program.options.iter().map(option).collect::<Result<_>>()?;
+    let binary = external::locate(&program.command).map(|path| digest::of_file(&path)).transpose()?;
+    Ok(json!([binary, options]))
+}
+
+/// What a setting means if it names something on the disk: a file's hash, or the files in some folders of endgame tables.
+fn content_of(value: &str) -> Result<String> {
+    if Path::new(value).is_file() {
+        return digest::of_file(Path::new(value));
+    }
+    let entries = std::env::split_paths(value).filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
+    let mut names: Vec<String> = entries.map(|entry| entry.file_name().display().to_string()).collect();
+    names.sort();
+    Ok(if names.is_empty() { value.to_owned() } else { names.join(" ") })
+}
