@@ -20,35 +20,49 @@
 //! ```
 //!
 //! The colony logs through [`tracing`], in spans that nest under the caller's.
+//!
+//! The default features, `cli` and `web`, build the `marchant` program. With `default-features = false` there is no
+//! argument parser, progress bar or web server to build, and all of the API that is documented here.
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+// Much of the lower floors serves only the program. The default build is the one that finds what nothing uses.
+#![cfg_attr(not(feature = "web"), allow(unused))]
 
 mod agents;
+#[cfg(feature = "cli")]
 mod arena;
 mod chess;
 mod classic;
+#[cfg(feature = "cli")]
 mod cli;
 mod config;
 mod error;
 mod eval;
 mod formats;
-#[cfg(any(test, fuzzing))]
+#[cfg(all(feature = "web", any(test, fuzzing)))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod io;
+#[cfg(feature = "cli")]
 mod lab;
 mod marks;
 mod params;
 mod random;
+#[cfg(feature = "cli")]
 mod render;
 mod search;
+#[cfg(feature = "cli")]
 mod study;
+#[cfg(feature = "cli")]
 mod tune;
+#[cfg(feature = "cli")]
 mod uci;
+#[cfg(feature = "web")]
 mod web;
 
 pub use agents::{Decision, Engine, Explanation, MarkedMove};
 pub use chess::{Game, Score};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use config::Player;

@@ -16,6 +16,7 @@ mod play;
 mod progress;
 mod report;
 mod selfplay;
+#[cfg(feature = "web")]
 mod serve;
 mod study;
 mod suite;
@@ -89,6 +90,7 @@ enum Command {
     /// Play a game in the terminal
     Play(play::Args),
     /// Play, watch and see the marks in a browser
+    #[cfg(feature = "web")]
     Serve(serve::Args),
     /// Rerun the experiments that answer the paper's questions
     Study(study::Args),
@@ -186,6 +188,7 @@ fn run(cli: Cli, context: &Context) -> Result<()> {
         Command::Explain(args) => explain::run(&args),
         Command::Analyse(args) => analyse::run(&args, context),
         Command::Play(args) => play::run(&args),
+        #[cfg(feature = "web")]
         Command::Serve(args) => serve::run(&args),
         Command::Study(args) => study::run(&args, context),
         Command::Config(command) => config::run(&command),
