@@ -57,7 +57,7 @@ pub(super) fn serve(runtime: Runtime, player: Player, born: mpsc::SyncSender<Add
                 if forget {
                     state.clear();
                 }
-                let _ = reply.send(state.prepare(&player.params().search));
+                let _ = reply.send(state.prepare(player.setup()));
             }
             Job::Search(mut search) => {
                 let findings = catch_unwind(AssertUnwindSafe(|| search.run(&mut state, &actors)));

@@ -87,6 +87,25 @@ impl AttackMap {
     }
 }
 
+/// An attack map that is worked out only if it is read, and then once for the evaluation and the marks together.
+#[derive(Default)]
+pub(crate) struct LazyAttacks {
+    map: AttackMap,
+    /// The key of the position that the map describes.
+    key: u64,
+}
+
+impl LazyAttacks {
+    #[inline]
+    pub(crate) fn of(&mut self, position: &Position) -> &AttackMap {
+        if self.key != position.key() {
+            self.key = position.key();
+            self.map.survey(position);
+        }
+        &self.map
+    }
+}
+
 kernel! {
     fn survey_both(map: &mut AttackMap, position: &Position) {
         map.coverage.white = map.survey_side(position, Color::White);

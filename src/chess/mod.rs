@@ -21,7 +21,7 @@ pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use attacks::{AttackMap, Coverage};
+pub(crate) use attacks::{AttackMap, Coverage, LazyAttacks};
 pub(crate) use checks::Checks;
 pub(crate) use exchange::exchange_value;
 pub use game::Game;

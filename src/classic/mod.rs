@@ -16,7 +16,6 @@ use tree::Tree;
 
 use crate::chess::{Game, Move, Position, Score};
 use crate::error::Result;
-use crate::eval;
 use crate::params::{choice, params};
 use crate::search::select::verdict::{Reason, Verdict};
 use crate::search::{Algorithm, Marker, Progress, Report, Setup, Task};
@@ -85,7 +84,7 @@ impl ClassicParams {
             return Ok(report);
         }
         let evaluate = |position: &Position| match self.evaluation_of(setup.search.algorithm) {
-            Evaluation::Full => eval::evaluate(position, setup.eval),
+            Evaluation::Full => setup.eval.evaluate(position),
             Evaluation::Material => self.material.score(position),
             Evaluation::Shannon => self.shannon.score(position),
         };

@@ -7,7 +7,8 @@ use super::{AgentsParams, Entrant, file};
 use crate::chess::Game;
 use crate::classic::ClassicParams;
 use crate::error::{Result, excerpt, refuse};
-use crate::eval::{EvalParams, EvalWeights};
+use crate::eval::hand_crafted::EvalWeights;
+use crate::eval::{EvalParams, Model};
 use crate::marks::learned::Learned;
 use crate::marks::{Custom, MarksParams, Prospect, Rulebook};
 use crate::params::{self, Field, Parameter, Value, params};
@@ -43,7 +44,7 @@ pub struct Player {
     pub(crate) name: String,
     params: Arc<Params>,
     rulebook: Arc<Rulebook>,
-    eval: Arc<EvalWeights>,
+    eval: Model,
     knowledge: Arc<Knowledge>,
 }
 
@@ -86,7 +87,7 @@ impl Player {
         Ok(Self {
             name,
             rulebook: Arc::new(Rulebook::new(&params.marks)?),
-            eval: Arc::new(EvalWeights::new(&params.eval)?),
+            eval: Model::load(&params.eval)?,
             knowledge: Arc::new(Knowledge::open(&params.knowledge)),
             params: Arc::new(params),
         })
@@ -106,7 +107,7 @@ impl Player {
                 });
         }
         if params.eval != self.params.eval {
-            player.eval = Arc::new(EvalWeights::new(&params.eval)?);
+            player.eval = Model::load(&params.eval)?;
         }
         if params.knowledge != self.params.knowledge {
             player.knowledge = Arc::new(Knowledge::open(&params.knowledge));
@@ -135,7 +136,9 @@ impl Player {
     /// The weights that it plays by, as files, each with the key that names such a file.
     pub(crate) fn weights_files(&self) -> Vec<(&'static str, String)> {
         let of_marks = self.rulebook.learned().map(|learned| ("marks.weights", Learned::to_file(learned.fitted(), "")));
-        [("eval.weights", EvalWeights::to_file(&self.eval.fitted(), ""))].into_iter().chain(of_marks).collect()
+        let of_eval =
+            self.eval.hand_crafted().map(|weights| ("eval.weights", EvalWeights::to_file(&weights.fitted(), "")));
+        of_eval.into_iter().chain(of_marks).collect()
     }
 
     pub(crate) fn setup(&self) -> Setup<'_> {

@@ -59,3 +59,8 @@ pub(super) fn hunt(position: &Position) -> i32 {
     let to_corner = corners.iter().map(|&corner| steps(king, corner)).min().unwrap_or(0);
     prey.fold_wb(-1, 1) * (900 - 50 * to_corner - 20 * steps(king, position.king(!prey)))
 }
+
+/// Whether a bare king is being hunted down, which a formula scores and no weight.
+pub(crate) fn is_a_hunt(position: &Position) -> bool {
+    hunt(position) != 0
+}

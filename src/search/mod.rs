@@ -23,6 +23,7 @@ mod tables;
 pub(crate) mod task;
 #[cfg(test)]
 mod tests;
+mod thread_data;
 mod update;
 
 pub(crate) use conventional::PruningParams;

@@ -106,7 +106,7 @@ impl<W: Watcher> Searcher<'_, W> {
     /// What the marks say of a move, and then the conventional steps.
     #[inline(always)]
     pub(super) fn judge(&self, node: &Node<'_>, tally: &Tally, Pick { mv, marked, is_spared }: Pick) -> Verdict {
-        let (position, history, pruning) = (node.position, &self.memory.history, self.task.setup.pruning);
+        let (position, history, pruning) = (node.position, &self.thread.history, self.task.setup.pruning);
         let is_cut_by_rank = self.task.selector.needs_every_mark() && marked.is_some();
         if ((tally.is_empty() || !pruning.on) && marked.is_none()) || (self.is_exhaustive && !is_cut_by_rank) {
             return Verdict::search(Reason::NotSelecting);
@@ -137,7 +137,7 @@ impl<W: Watcher> Searcher<'_, W> {
             return Verdict::search(Reason::Check);
         }
         if let Some(late) = pruning.reductions() {
-            reduction = reduction + late.of_node(node, self.memory.stack[node.ply + 1].cutoffs);
+            reduction = reduction + late.of_node(node, self.thread.stack[node.ply + 1].cutoffs);
         }
         if marked.is_some() && self.task.selector.reduces {
             reduction = reduction + node.caution.reduction;
@@ -167,7 +167,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let (window, late) = (tally.window, self.task.setup.pruning.reductions());
         let quiet = (!node.position.is_noisy(mv)).then(|| Quiet::of(node.position, &node.context, mv));
         let (score, depth, reduced_by) = self.with_move(node.position, mv, |searcher, child| {
-            searcher.memory.stack[node.ply].quiet_move = quiet;
+            searcher.thread.stack[node.ply].quiet_move = quiet;
             if child.in_check() && searcher.task.setup.search.checks.extend {
                 // A check has few answers, so looking further is cheap, and it is where tactics hide.
                 depth = depth.max(node.depth);

@@ -158,12 +158,12 @@ impl<W: Watcher> Searcher<'_, W> {
         let ply = self.line.len();
         let raw_eval = self.static_eval(position, entry);
         let eval = if position.in_check() { None } else { Some(self.corrected(position, raw_eval)) };
-        let eval_before = |plies: usize| self.memory.stack[ply.checked_sub(plies)?].eval;
+        let eval_before = |plies: usize| self.thread.stack[ply.checked_sub(plies)?].eval;
         let is_improving = eval.is_some() && eval > eval_before(2).or_else(|| eval_before(4));
         let (threatened, caution) = self.read_threats(position);
         let context = HistoryContext { earlier: self.continuations(), threatened };
 
-        let stack = &mut self.memory.stack;
+        let stack = &mut self.thread.stack;
         (stack[ply].eval, stack[ply].context) = (eval, context);
         (stack[ply + 1].killer, stack[ply + 1].cutoffs) = (None, 0);
         let was_pv = kind == Kind::Pv || entry.is_some_and(|entry| entry.was_pv);
@@ -189,7 +189,7 @@ impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     pub(super) fn enter(&mut self, position: &Position, window: &mut Window) -> Option<Score> {
         let ply = self.line.len();
-        self.memory.stack[ply].pv.clear();
+        self.thread.stack[ply].pv.clear();
         self.seldepth = self.seldepth.max(ply);
         if self.is_draw(position) {
             return Some(self.settled(Score::DRAW, "a draw by rule"));
@@ -254,7 +254,7 @@ impl<W: Watcher> Searcher<'_, W> {
         if !is_quicker || !self.task.setup.search.hash_cutoffs {
             return None;
         }
-        let pv = &mut self.memory.stack[node.ply].pv;
+        let pv = &mut self.thread.stack[node.ply].pv;
         pv.clear();
         pv.extend(node.hash_move);
         Some((entry.score, node.hash_move))

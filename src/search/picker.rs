@@ -108,7 +108,7 @@ impl Picker {
             }
             self.phase = Phase::ListTheRest;
             let is_fresh = |&mv: &Move| Some(mv) != node.hash_move && position.is_legal(mv) && !position.is_noisy(mv);
-            self.killer = searcher.memory.stack[node.ply].killer.filter(is_fresh);
+            self.killer = searcher.thread.stack[node.ply].killer.filter(is_fresh);
             if let Some(mv) = self.killer {
                 return unmarked(mv, self.spared.as_ref());
             }
@@ -187,7 +187,7 @@ impl Picker {
     /// Orders the quiet moves and the captures that lose material.
     #[inline(always)]
     fn rank_the_rest<W: Watcher>(&mut self, searcher: &Searcher<'_, W>, node: &Node<'_>) {
-        let (position, selector, history) = (node.position, &searcher.task.selector, &searcher.memory.history);
+        let (position, selector, history) = (node.position, &searcher.task.selector, &searcher.thread.history);
         let best_mark = self.best_mark(selector);
         self.queue.rank(|index, mv| {
             let by_marks = best_mark.map(|best| selector.priority(best, self.marks[index]));
@@ -206,8 +206,8 @@ impl Picker {
 
     /// Orders every move at once, in bands that stand for the phases.
     fn rank_all<W: Watcher>(&mut self, searcher: &Searcher<'_, W>, node: &Node<'_>) {
-        let (position, selector, history) = (node.position, &searcher.task.selector, &searcher.memory.history);
-        let (best_mark, killer) = (self.best_mark(selector), searcher.memory.stack[node.ply].killer);
+        let (position, selector, history) = (node.position, &searcher.task.selector, &searcher.thread.history);
+        let (best_mark, killer) = (self.best_mark(selector), searcher.thread.stack[node.ply].killer);
         self.queue.rank(|index, mv| {
             if Some(mv) == node.hash_move {
                 (!node.skips_hash_move).then_some(HASH_MOVE)
@@ -226,7 +226,7 @@ impl Picker {
 impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     fn promise_of_capture(&self, node: &Node<'_>, mv: Move) -> i32 {
-        2 * capture_priority(node.position, mv) + self.memory.history.of_capture(node.position, &node.context, mv)
+        2 * capture_priority(node.position, mv) + self.thread.history.of_capture(node.position, &node.context, mv)
     }
 
     /// Tells a watcher of the quiet moves that are dropped without so much as being listed.
@@ -250,14 +250,15 @@ impl<W: Watcher> Searcher<'_, W> {
     ) -> Result<(), Stopped> {
         let last_move = self.line.last().copied().flatten();
         let key = MarkCache::key(position, last_move, moves);
-        if let Some(noted) = self.memory.mark_cache.find(key, moves.len()) {
+        if let Some(noted) = self.thread.mark_cache.find(key, moves.len()) {
             marks.extend(noted.iter().copied());
             return Ok(());
         }
         self.stats.marked_nodes += 1;
-        let query = Query { position, attacks: self.memory.stack[self.line.len()].attacks(position), last_move, moves };
+        let query =
+            Query { position, attacks: self.thread.stack[self.line.len()].attacks.of(position), last_move, moves };
         self.marker.mark(query, Place { line: &self.line, depth, nodes: self.nodes }, marks)?;
-        self.memory.mark_cache.note(key, marks);
+        self.thread.mark_cache.note(key, marks);
         Ok(())
     }
 }

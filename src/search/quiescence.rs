@@ -85,7 +85,7 @@ impl<W: Watcher> Searcher<'_, W> {
         if position.in_check() {
             list_quiet(position, &mut queue.moves);
             let context = HistoryContext { earlier: self.continuations(), ..HistoryContext::default() };
-            queue.rank(|_, mv| Some(self.memory.history.of_quiet(position, &context, mv) + AFTER_CAPTURES));
+            queue.rank(|_, mv| Some(self.thread.history.of_quiet(position, &context, mv) + AFTER_CAPTURES));
         } else if is_first && self.task.setup.search.checks.quiescence {
             list_checks(position, &checks, &mut queue.moves);
             queue.rank(|_, _| Some(AFTER_CAPTURES));

@@ -235,7 +235,7 @@ impl<W: Watcher> Searcher<'_, W> {
             if score > window.alpha {
                 window.alpha = score;
                 listed.pv.truncate(1);
-                listed.pv.extend_from_slice(&self.memory.stack[1].pv);
+                listed.pv.extend_from_slice(&self.thread.stack[1].pv);
                 root.moves[line..=index].rotate_right(1);
                 if score >= window.beta {
                     break;

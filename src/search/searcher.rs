@@ -3,13 +3,12 @@
 use arrayvec::ArrayVec;
 
 use super::state::Shared;
-use super::tables::correction::{CorrectionKeys, Corrections};
-use super::tables::history::{History, HistoryContext, PieceTo, Quiet};
-use super::tables::mark_cache::MarkCache;
+use super::tables::correction::CorrectionKeys;
+use super::tables::history::PieceTo;
 use super::task::watch::{Event, Watcher};
+use super::thread_data::ThreadData;
 use super::{Depth, Marker, Stats, Stopped};
-use crate::chess::{AttackMap, MAX_PLY, Move, Position, Score};
-use crate::eval::{Evaluator, HandCrafted, PawnCache};
+use crate::chess::{MAX_PLY, Move, Position, Score};
 
 /// The clock and the stop flag are read once in this many nodes, which is well under a millisecond.
 const POLL_INTERVAL: u64 = 512;
@@ -17,69 +16,11 @@ const POLL_INTERVAL: u64 = 512;
 /// The furthest back that the history looks, in plies.
 const LOOK_BACK: usize = 4;
 
-/// What is known at one ply of the current line.
-#[derive(Default)]
-pub(super) struct StackEntry {
-    attacks: AttackMap,
-    /// The key of the position that `attacks` describes.
-    surveyed: u64,
-    /// The quiet move that last caused a cutoff at this ply.
-    pub(super) killer: Option<Move>,
-    /// The cutoffs at this ply since the node above it was entered.
-    pub(super) cutoffs: u32,
-    pub(super) eval: Option<Score>,
-    pub(super) correction_keys: CorrectionKeys,
-    pub(super) context: HistoryContext,
-    /// The move that is being searched from here, if it is quiet.
-    pub(super) quiet_move: Option<Quiet>,
-    /// The best line from here.
-    pub(super) pv: ArrayVec<Move, MAX_PLY>,
-}
-
-impl StackEntry {
-    /// The attack map, worked out at most once for the evaluation and the marks together.
-    #[inline(always)]
-    pub(super) fn attacks(&mut self, position: &Position) -> &AttackMap {
-        if self.surveyed != position.key() {
-            self.surveyed = position.key();
-            self.attacks.survey(position);
-        }
-        &self.attacks
-    }
-}
-
-/// What a searcher keeps from one move of a game to the next.
-#[derive(Default)]
-pub(super) struct Memory {
-    lessons: Lessons,
-    pawns: PawnCache,
-}
-
-/// The part of a [`Memory`] that the search itself reads and writes.
-pub(super) struct Lessons {
-    pub(super) history: History,
-    pub(super) corrections: Corrections,
-    pub(super) mark_cache: MarkCache,
-    pub(super) stack: Vec<StackEntry>,
-}
-
-impl Default for Lessons {
-    fn default() -> Self {
-        Self {
-            history: History::default(),
-            corrections: Corrections::default(),
-            mark_cache: MarkCache::default(),
-            stack: (0..MAX_PLY + 2).map(|_| StackEntry::default()).collect(),
-        }
-    }
-}
-
 pub(super) struct Searcher<'a, W> {
     pub(super) task: &'a Shared<'a>,
-    pub(super) memory: &'a mut Lessons,
+    pub(super) thread: &'a mut ThreadData,
     pub(super) marker: &'a mut dyn Marker,
     pub(super) watcher: &'a mut W,
-    evaluator: HandCrafted<'a>,
     /// The moves from the root, with `None` for a pass.
     pub(super) line: ArrayVec<Option<Move>, MAX_PLY>,
     /// The same moves as the history knows them, after a few from before the root.
@@ -104,7 +45,7 @@ pub(super) struct Searcher<'a, W> {
 impl<'a, W: Watcher> Searcher<'a, W> {
     pub(super) fn new(
         task: &'a Shared<'a>,
-        memory: &'a mut Memory,
+        thread: &'a mut ThreadData,
         marker: &'a mut dyn Marker,
         watcher: &'a mut W,
         is_main: bool,
@@ -113,18 +54,15 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         let recent = &positions[positions.len().saturating_sub(usize::from(root.halfmoves()) + 1)..];
         let mut keys = Vec::with_capacity(recent.len() + MAX_PLY);
         keys.extend(recent.iter().map(Position::key));
-        let Memory { lessons: memory, pawns } = memory;
-        let mut evaluator = HandCrafted::new(task.setup.eval, pawns);
-        evaluator.start(root);
-        memory.stack.iter_mut().for_each(|frame| frame.killer = None);
-        memory.stack[0].correction_keys = CorrectionKeys::of(root, [PieceTo::NONE; 2]);
+        thread.evaluator.start(root);
+        thread.stack.iter_mut().for_each(|frame| frame.killer = None);
+        thread.stack[0].correction_keys = CorrectionKeys::of(root, [PieceTo::NONE; 2]);
         let next_poll = POLL_INTERVAL.min(task.node_limit);
         Self {
             task,
-            memory,
+            thread,
             marker,
             watcher,
-            evaluator,
             line: ArrayVec::new(),
             played: [PieceTo::NONE; LOOK_BACK + MAX_PLY],
             keys,
@@ -154,7 +92,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         self.nodes += 1;
         let child = position.after(mv);
         self.task.table.prefetch(child.key());
-        self.evaluator.push(position, mv, &child);
+        self.thread.evaluator.push(position, mv, &child);
         self.descend(&child, Some(mv), PieceTo::of(position, mv), search)
     }
 
@@ -167,7 +105,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     ) -> T {
         let child = position.after_null_move();
         self.task.table.prefetch(child.key());
-        self.evaluator.push_null_move();
+        self.thread.evaluator.push_null_move();
         self.descend(&child, None, PieceTo::NONE, search)
     }
 
@@ -179,17 +117,17 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         piece_to: PieceTo,
         search: impl FnOnce(&mut Self, &Position) -> T,
     ) -> T {
-        self.memory.stack[self.line.len()].quiet_move = None;
+        self.thread.stack[self.line.len()].quiet_move = None;
         self.played[LOOK_BACK + self.line.len()] = piece_to;
         self.keys.push(child.key());
         self.line.push(mv);
         let correction_keys = CorrectionKeys::of(child, [piece_to, self.piece_to(2)]);
-        self.memory.corrections.prefetch(correction_keys);
-        self.memory.stack[self.line.len()].correction_keys = correction_keys;
+        self.thread.corrections.prefetch(correction_keys);
+        self.thread.stack[self.line.len()].correction_keys = correction_keys;
         let result = search(self, child);
         self.line.pop();
         self.keys.pop();
-        self.evaluator.pop();
+        self.thread.evaluator.pop();
         result
     }
 
@@ -218,7 +156,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     pub(super) fn corrected(&self, position: &Position, eval: Score) -> Score {
         let params = &self.task.setup.search.correction;
         if params.on {
-            self.memory.corrections.apply(params, position, self.memory.stack[self.line.len()].correction_keys, eval)
+            self.thread.corrections.apply(params, position, self.thread.stack[self.line.len()].correction_keys, eval)
         } else {
             eval
         }
@@ -240,8 +178,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
 
     #[inline(always)]
     pub(super) fn evaluate(&mut self, position: &Position) -> Score {
-        let attacks = self.memory.stack[self.line.len()].attacks(position);
-        self.evaluator.evaluate(position, attacks)
+        self.thread.evaluator.evaluate(position, &mut self.thread.stack[self.line.len()].attacks)
     }
 
     /// Whether the line's last position is drawn by rule. Mate outranks the fifty-move rule.
@@ -272,7 +209,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     /// The best line from `ply` is now `mv`, and then the best line after it.
     #[inline(always)]
     pub(super) fn extend_pv(&mut self, ply: usize, mv: Move) {
-        if let [here, next, ..] = &mut self.memory.stack[ply..] {
+        if let [here, next, ..] = &mut self.thread.stack[ply..] {
             here.pv.clear();
             here.pv.push(mv);
             here.pv.extend(next.pv.iter().copied());

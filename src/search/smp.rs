@@ -4,33 +4,34 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use super::searcher::{Memory, Searcher};
+use super::searcher::Searcher;
 use super::state::Shared;
 use super::task::watch::{Unwatched, Watcher};
+use super::thread_data::ThreadData;
 use super::{ByCall, Marker, Progress, Report};
 
 /// Room for the longest line of the search, even unoptimised. Pages that are never touched cost nothing.
 pub(crate) const STACK_SIZE: usize = 16 << 20;
 
-/// Searches with one thread for each memory. The first is the caller's: only it sends messages, reports and minds the clock.
+/// Searches with one thread for each [`ThreadData`]. The first is the caller's: only it sends messages, reports and minds the clock.
 pub(super) fn search(
     shared: &Shared<'_>,
-    (main, helpers): (&mut Memory, &mut [Memory]),
+    (main, helpers): (&mut ThreadData, &mut [ThreadData]),
     marker: &mut dyn Marker,
     watcher: &mut impl Watcher,
     on_progress: &mut dyn FnMut(&Progress),
 ) -> Report {
     thread::scope(|scope| {
-        let help = |memory: &mut Memory| {
-            Searcher::new(shared, memory, &mut ByCall::new(shared.setup.rulebook), &mut Unwatched, false)
+        let help = |data: &mut ThreadData| {
+            Searcher::new(shared, data, &mut ByCall::new(shared.setup.rulebook), &mut Unwatched, false)
                 .deepen(&mut |_| {})
         };
         // A helper that the system will not start is done without.
-        let start = |memory| {
+        let start = |data| {
             thread::Builder::new()
                 .name("helper".to_owned())
                 .stack_size(STACK_SIZE)
-                .spawn_scoped(scope, move || help(memory))
+                .spawn_scoped(scope, move || help(data))
                 .ok()
         };
         let helpers: Vec<_> = helpers.iter_mut().filter_map(start).collect();

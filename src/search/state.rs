@@ -3,14 +3,15 @@
 use std::ops::Deref;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::searcher::Memory;
 use super::select::{Scope, Selector};
 use super::tables::transposition::TranspositionTable;
 use super::task::knowledge::Guidance;
 use super::task::time::Budget;
 use super::task::watch::Watcher;
-use super::{Algorithm, Marker, Progress, Report, SearchParams, SelectParams, Task, smp};
-use crate::error::Result;
+use super::thread_data::ThreadData;
+use super::{Algorithm, Marker, Progress, Report, SelectParams, Setup, Task, smp};
+use crate::error::{Error, Result};
+use crate::eval::Model;
 
 /// A task, and what all of its searchers share.
 pub(super) struct Shared<'a> {
@@ -45,22 +46,27 @@ impl Shared<'_> {
 #[derive(Default)]
 pub(crate) struct SearchState {
     table: TranspositionTable,
-    memory: Memory,
-    helpers: Vec<Memory>,
+    /// The main thread's, and then the helpers'.
+    threads: Vec<ThreadData>,
+    /// The evaluation whose scores the tables hold.
+    eval: Option<Model>,
 }
 
 impl SearchState {
-    /// Allocates what `params` call for, so that a search on the clock does not have to.
-    pub(crate) fn prepare(&mut self, params: &SearchParams) -> Result<()> {
-        self.helpers.resize_with(params.threads as usize - 1, Memory::default);
-        self.table.resize(params.hash as usize)
+    /// Allocates what a player calls for, so that a search on the clock does not have to, and forgets whatever is true
+    /// only of another player.
+    pub(crate) fn prepare(&mut self, setup: Setup<'_>) -> Result<()> {
+        if self.eval.replace(setup.eval.clone()).is_some_and(|earlier| earlier != *setup.eval) {
+            self.clear();
+        }
+        self.threads.resize_with(setup.search.threads as usize, || ThreadData::new(setup.eval));
+        self.table.resize(setup.search.hash as usize)
     }
 
     /// Forgets everything, so that the next search is the same as that of a new state.
     pub(crate) fn clear(&mut self) {
         self.table.clear();
-        self.memory = Memory::default();
-        self.helpers.fill_with(Memory::default);
+        self.threads.clear();
     }
 
     pub(crate) fn think(
@@ -87,10 +93,12 @@ impl SearchState {
         if selector.is_in_a_hurry() && guidance.is_none() && !task.limits.ponder {
             return Ok(marks_alone());
         }
-        self.prepare(task.setup.search)?;
+        self.prepare(task.setup)?;
         self.table.grow_older();
         let (nodes, is_over) = (AtomicU64::new(0), AtomicBool::new(false));
         let shared = Shared { task, table: &self.table, selector, budget, guidance, node_limit, nodes, is_over };
-        Ok(smp::search(&shared, (&mut self.memory, &mut self.helpers), marker, watcher, on_progress))
+        let threads =
+            self.threads.split_first_mut().ok_or_else(|| Error::failed("there is no thread to search with"))?;
+        Ok(smp::search(&shared, threads, marker, watcher, on_progress))
     }
 }

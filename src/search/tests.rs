@@ -8,7 +8,7 @@ use super::task::watch::Unwatched;
 use super::*;
 use crate::chess::testing::*;
 use crate::chess::{AttackMap, Game, Position, Score};
-use crate::eval::{self, EvalParams, EvalWeights};
+use crate::eval::{EvalParams, Model};
 use crate::marks::{Direct, MarkList, MarksParams, Query, RuleName, Rulebook};
 
 struct Rig {
@@ -48,7 +48,7 @@ impl Rig {
     }
 
     fn think(&mut self, game: &Game, limits: Limits) -> Report {
-        let (rulebook, eval) = (Rulebook::new(&self.marks).unwrap(), EvalWeights::new(&EvalParams::default()).unwrap());
+        let (rulebook, eval) = (Rulebook::new(&self.marks).unwrap(), Model::load(&EvalParams::default()).unwrap());
         let (position, moves, mut marks) = (game.position(), game.position().legal_moves(), MarkList::new());
         Direct::default().mark(
             &rulebook,
@@ -75,16 +75,16 @@ fn best(report: &Report) -> String {
 }
 
 /// Too shallow for any position to repeat, if the game has no history.
-fn minimax(position: &Position, depth: u32, ply: usize, weights: &EvalWeights) -> Score {
+fn minimax(position: &Position, depth: u32, ply: usize, eval: &Model) -> Score {
     let moves = position.legal_moves();
     if moves.is_empty() && position.in_check() {
         Score::mated_at(ply)
     } else if ply > 0 && (position.is_dead() || position.halfmoves() >= 100) {
         Score::DRAW
     } else if depth == 0 {
-        eval::evaluate(position, weights)
+        eval.evaluate(position)
     } else {
-        moves.iter().map(|&mv| -minimax(&position.after(mv), depth - 1, ply + 1, weights)).max().unwrap_or(Score::DRAW)
+        moves.iter().map(|&mv| -minimax(&position.after(mv), depth - 1, ply + 1, eval)).max().unwrap_or(Score::DRAW)
     }
 }
 
@@ -96,7 +96,7 @@ proptest! {
         let mut rig = Rig::full_width();
         rig.search = SearchParams { hash_cutoffs: false, quiescence: false, ..rig.search };
         rig.search.correction.on = false;
-        let expected = minimax(&position, depth, 0, &EvalWeights::new(&EvalParams::default()).unwrap());
+        let expected = minimax(&position, depth, 0, &Model::load(&EvalParams::default()).unwrap());
         prop_assert_eq!(rig.think(&Game::starting_at(position), Limits::depth(depth)).found.score(), expected);
     }
 

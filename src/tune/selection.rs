@@ -8,7 +8,7 @@ use super::recipe::Method;
 use super::tables::within;
 use crate::config::Player;
 use crate::error::{Result, excerpt, nearest, refuse};
-use crate::eval;
+use crate::eval::hand_crafted;
 use crate::lab::compare::Manifest;
 use crate::marks::learned;
 use crate::params::{self, Field, Kind, Parameter, Value};
@@ -96,7 +96,7 @@ fn matches(pattern: &str, key: &str) -> bool {
 /// The key of the weights that a method fits for this player, and their terms.
 fn weights_of(base: &Player, method: Method) -> Option<(&'static str, Vec<&'static str>)> {
     match method {
-        Method::FitEval => Some(("eval.weights", eval::TERMS.iter().map(|term| term.name).collect())),
+        Method::FitEval => Some(("eval.weights", hand_crafted::TERMS.iter().map(|term| term.name).collect())),
         Method::FitMarks => {
             base.rulebook().learned().map(|_| ("marks.weights", learned::TERMS.iter().map(|term| term.name).collect()))
         }

@@ -40,7 +40,7 @@ impl<W: Watcher> Searcher<'_, W> {
     #[inline(always)]
     pub(in crate::search) fn read_threats(&mut self, position: &Position) -> (Bitboard, Caution) {
         let Some(params) = &self.task.selector.threats else { return (Bitboard::EMPTY, Caution::default()) };
-        let coverage = &self.memory.stack[self.line.len()].attacks(position).coverage;
+        let coverage = &self.thread.stack[self.line.len()].attacks.of(position).coverage;
         let threatened = if params.history { coverage[!position.turn()].any } else { Bitboard::EMPTY };
         let (margin, reduction) = if threat::hanging(position, coverage).any() {
             (params.hanging_margin, -params.hanging_relief)

@@ -15,7 +15,7 @@ use super::{
     TimeParams,
 };
 use crate::chess::{Game, Move, Score};
-use crate::eval::{self, EvalWeights};
+use crate::eval::Model;
 use crate::marks::{Mark, Rulebook};
 use crate::random;
 
@@ -27,7 +27,7 @@ pub(crate) struct Setup<'a> {
     pub(crate) pruning: &'a PruningParams,
     pub(crate) time: &'a TimeParams,
     pub(crate) rulebook: &'a Rulebook,
-    pub(crate) eval: &'a EvalWeights,
+    pub(crate) eval: &'a Model,
     pub(crate) knowledge: &'a Knowledge,
 }
 
@@ -84,7 +84,7 @@ impl Task<'_> {
 
     /// Plays `mv` with no search. `verdict` says what became of each root move.
     pub(crate) fn unsearched(&self, mv: Move, verdict: impl Fn(Move, Mark) -> Verdict) -> Report {
-        let line = Line { score: eval::evaluate(self.game.position(), self.setup.eval), moves: vec![mv] };
+        let line = Line { score: self.setup.eval.evaluate(self.game.position()), moves: vec![mv] };
         let root = self.root.iter().map(|&(mv, mark)| (verdict(mv, mark), None)).collect();
         Report {
             found: Progress::unsearched(line, self.control.elapsed()),

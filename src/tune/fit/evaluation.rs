@@ -5,7 +5,8 @@
 use super::{Metrics, Model, Recipe, Sample, Tuned, Weight, table_sizes};
 use crate::chess::{AttackMap, Color, Position, Stage};
 use crate::error::Result;
-use crate::eval::{self, DEAD_DRAW, DRAWISHNESS, EvalWeights, MATERIAL, Sink, TERMS, Term};
+use crate::eval;
+use crate::eval::hand_crafted::{self, DEAD_DRAW, DRAWISHNESS, EvalWeights, MATERIAL, Sink, TERMS, Term};
 
 /// The centipawns that multiply the odds of winning by e. It fixes the unit of the fitted weights.
 const SCALE: f32 = 200.0;
@@ -52,14 +53,14 @@ fn expected_result(centipawns: f32) -> f32 {
 /// The same sum as the evaluation's own, in floating point.
 fn parts(values: &[f32], position: &Position, recorder: &mut Recorder) -> Parts {
     recorder.0.clear();
-    eval::report_all(position, &AttackMap::of(position), recorder);
+    hand_crafted::report_all(position, &AttackMap::of(position), recorder);
     let middlegame = position.phase() as f32 / Position::FULL_PHASE as f32;
     let tapered: f32 = recorder
         .0
         .iter()
         .map(|&(index, count)| count * (middlegame * values[index] + (1.0 - middlegame) * values[index + 1]))
         .sum();
-    let drawishness_index = 2 * eval::drawishness_slot(position, tapered > 0.0) + 1;
+    let drawishness_index = 2 * hand_crafted::drawishness_slot(position, tapered > 0.0) + 1;
     Parts { middlegame, tapered, drawishness_index, share_left: 1.0 - values[drawishness_index] / DEAD_DRAW as f32 }
 }
 
@@ -114,7 +115,8 @@ impl Model for Evaluation<'_> {
                 range,
             }
         };
-        self.recipe.base.setup().eval.fitted().into_iter().zip(&self.owners).enumerate().map(weight).collect()
+        let fitted = self.recipe.base.setup().eval.hand_crafted().map(EvalWeights::fitted).unwrap_or_default();
+        fitted.into_iter().zip(&self.owners).enumerate().map(weight).collect()
     }
 
     fn ready(&self, values: &[f32]) -> Result<Vec<f32>> {
@@ -180,10 +182,10 @@ mod tests {
         #[test]
         fn the_tuner_scores_a_packed_position_as_the_engine_does(position in random_position()) {
             prop_assume!(!eval::is_a_hunt(&position));
-            let weights = EvalWeights::new(&eval::EvalParams::default()).unwrap();
-            let values: Vec<f32> = weights.fitted().into_iter().map(|number| number as f32).collect();
+            let model = eval::Model::load(&eval::EvalParams::default()).unwrap();
+            let values: Vec<f32> = model.hand_crafted().unwrap().fitted().into_iter().map(|number| number as f32).collect();
             let found = parts(&values, &Packed::new(&position).unwrap().unpack(), &mut Recorder::default());
-            let engine = eval::evaluate(&position, &weights).raw() * position.turn().fold_wb(1, -1);
+            let engine = model.evaluate(&position).raw() * position.turn().fold_wb(1, -1);
             prop_assert!((found.tapered * found.share_left - engine as f32).abs() < 3.0);
         }
     }

@@ -2,7 +2,6 @@
 
 use shakmaty::attacks::pawn_attacks;
 
-use super::EvalWeights;
 use super::terms::*;
 use crate::chess::{
     Bitboard, ByColor, Color, Position, Role, Square, ahead_of, beside, files_of, forward, relative, steps,
@@ -16,7 +15,7 @@ struct Entry {
     passers: ByColor<Bitboard>,
 }
 
-pub(crate) struct PawnCache(Vec<Entry>);
+pub(super) struct PawnCache(Vec<Entry>);
 
 impl Default for PawnCache {
     fn default() -> Self {
@@ -31,21 +30,21 @@ impl PawnCache {
     }
 
     #[inline(always)]
-    fn place(&self, weights: &EvalWeights, position: &Position) -> (u64, usize) {
+    fn place(&self, position: &Position) -> (u64, usize) {
         let kings = position.king(Color::White) as u64 | (position.king(Color::Black) as u64) << 6;
-        let key = position.pawn_key() ^ weights.identity ^ (kings + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let key = position.pawn_key() ^ (kings + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (key, (key >> 40) as usize & (self.0.len() - 1))
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, weights: &EvalWeights, position: &Position) {
-        crate::chess::prefetch(&self.0[self.place(weights, position).1]);
+    pub(super) fn prefetch(&self, position: &Position) {
+        crate::chess::prefetch(&self.0[self.place(position).1]);
     }
 
     /// Adds what [`report`] would, and gives what it would.
     #[inline(always)]
     pub(super) fn add_to(&mut self, sum: &mut Sum<'_>, position: &Position) -> ByColor<Bitboard> {
-        let (key, index) = self.place(sum.weights, position);
+        let (key, index) = self.place(position);
         let entry = &mut self.0[index];
         if entry.key != key {
             let mut fresh = Sum::new(sum.weights);

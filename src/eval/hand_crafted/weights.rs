@@ -1,18 +1,15 @@
 //! Loading the evaluation's weights.
 
-use super::EvalParams;
 use super::terms::{TERMS, Tapered, WEIGHT_COUNT};
 use crate::error::Result;
 use crate::formats::weights::Layout;
-use crate::random;
+use std::path::Path;
 
-const BUILT_IN: &str = include_str!("../../config/weights/eval.json");
+const BUILT_IN: &str = include_str!("../../../config/weights/eval.json");
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct EvalWeights {
     table: Box<[Tapered; WEIGHT_COUNT]>,
-    /// A hash of the table, which keeps one player's cached sums from another.
-    pub(super) identity: u64,
 }
 
 impl EvalWeights {
@@ -21,14 +18,13 @@ impl EvalWeights {
         Layout { kind: "eval", arrays: TERMS.iter().map(|term| (term.name, 2 * term.length)).collect() }
     }
 
-    pub(crate) fn new(params: &EvalParams) -> Result<Self> {
-        let numbers = match &params.weights {
+    pub(crate) fn load(path: Option<&Path>) -> Result<Self> {
+        let numbers = match path {
             Some(path) => Self::layout().load(path)?,
             None => Self::layout().parse(BUILT_IN)?,
         };
         Ok(Self {
             table: Box::new(std::array::from_fn(|index| Tapered::new(numbers[2 * index], numbers[2 * index + 1]))),
-            identity: numbers.iter().fold(0, |hash, &number| random::derive(hash, number as u64)),
         })
     }
 

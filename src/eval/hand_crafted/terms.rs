@@ -1,8 +1,8 @@
 //! The evaluation's terms, and the sinks that they are written to.
 
 use super::EvalWeights;
-use super::ending::{KINDS, PAWN_COUNTS};
 use crate::chess::Color;
+use crate::eval::ending::{KINDS, PAWN_COUNTS};
 
 /// One named table of weights.
 #[derive(Debug, Clone, Copy)]
