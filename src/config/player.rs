@@ -7,10 +7,9 @@ use super::{AgentsParams, Entrant, file};
 use crate::chess::Game;
 use crate::classic::ClassicParams;
 use crate::error::{Result, excerpt, refuse};
-use crate::eval::hand_crafted::EvalWeights;
 use crate::eval::{EvalParams, Model};
-use crate::marks::learned::Learned;
-use crate::marks::{Custom, MarksParams, Prospect, Rulebook};
+use crate::formats::weights::WeightsFile;
+use crate::marks::{Custom, MarksParams, MarksWeights, Prospect, Rulebook};
 use crate::params::{self, Field, Parameter, Value, params};
 use crate::search::{Knowledge, KnowledgeParams, PruningParams, SearchParams, SelectParams, Setup, TimeParams};
 
@@ -79,34 +78,38 @@ impl Player {
     /// A higher mark is better, and selection by probability reads it as a log-probability. The function is called
     /// very often, and play is repeatable only if it always gives the same mark for the same prospect.
     pub fn set_rule(&mut self, rule: impl Fn(&Prospect<'_>) -> f64 + Send + Sync + 'static) -> Result<()> {
-        self.rulebook = Arc::new(Rulebook::new(&self.params.marks)?.with_rule(Custom(Arc::new(rule))));
+        let rulebook = Rulebook::new(&self.params.marks, self.rulebook.weights.clone())?;
+        self.rulebook = Arc::new(rulebook.with_rule(Custom(Arc::new(rule))));
         Ok(())
     }
 
     pub(crate) fn new(name: String, params: Params) -> Result<Self> {
         Ok(Self {
             name,
-            rulebook: Arc::new(Rulebook::new(&params.marks)?),
+            rulebook: Arc::new(Rulebook::new(&params.marks, MarksWeights::default())?),
             eval: Model::load(&params.eval)?,
             knowledge: Arc::new(Knowledge::open(&params.knowledge)),
             params: Arc::new(params),
         })
     }
 
-    /// A copy with some values changed. They must have been checked.
+    /// A copy with some values changed. They must have been checked. A file is read again only if its key is among them.
     pub(crate) fn with(&self, values: &[(String, Value)]) -> Result<Self> {
         let mut params = Params::clone(&self.params);
         params.assign(values);
         let mut player = self.clone();
-        if params.marks != self.params.marks {
-            let rulebook = Rulebook::new(&params.marks)?;
+        let is_set = |key: &str| values.iter().any(|(set, _)| set == key);
+        let mut weights = self.rulebook.weights.clone();
+        weights.learned.take_if(|_| is_set("marks.weights"));
+        if params.marks != self.params.marks || weights != self.rulebook.weights {
+            let rulebook = Rulebook::new(&params.marks, weights)?;
             player.rulebook =
                 Arc::new(match self.rulebook.custom().filter(|_| params.marks.rule == self.params.marks.rule) {
                     Some(custom) => rulebook.with_rule(custom.clone()),
                     None => rulebook,
                 });
         }
-        if params.eval != self.params.eval {
+        if is_set("eval.weights") {
             player.eval = Model::load(&params.eval)?;
         }
         if params.knowledge != self.params.knowledge {
@@ -134,11 +137,8 @@ impl Player {
     }
 
     /// The weights that it plays by, as files, each with the key that names such a file.
-    pub(crate) fn weights_files(&self) -> Vec<(&'static str, String)> {
-        let of_marks = self.rulebook.learned().map(|learned| ("marks.weights", Learned::to_file(learned.fitted(), "")));
-        let of_eval =
-            self.eval.hand_crafted().map(|weights| ("eval.weights", EvalWeights::to_file(&weights.fitted(), "")));
-        of_eval.into_iter().chain(of_marks).collect()
+    pub(crate) fn weights_files(&self) -> Vec<(&'static str, &WeightsFile)> {
+        [self.eval.file()].into_iter().chain(self.rulebook.file()).collect()
     }
 
     pub(crate) fn setup(&self) -> Setup<'_> {
@@ -148,16 +148,11 @@ impl Player {
 
     /// Whether it marks, selects and evaluates as `other` does.
     pub(crate) fn judges_like(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.params, &other.params);
-        (&ours.marks, &ours.select, &ours.pruning, &ours.eval, &ours.knowledge, ours.search.max_nodes)
-            == (
-                &theirs.marks,
-                &theirs.select,
-                &theirs.pruning,
-                &theirs.eval,
-                &theirs.knowledge,
-                theirs.search.max_nodes,
-            )
+        fn judgement(player: &Player) -> impl PartialEq {
+            let Params { marks, select, pruning, knowledge, search, .. } = &*player.params;
+            (marks, &player.rulebook.weights, select, pruning, &player.eval, knowledge, search.max_nodes)
+        }
+        judgement(self) == judgement(other)
     }
 
     /// The tunable parameters that affect its play.

@@ -43,7 +43,7 @@ impl Entrant {
                 weights: player
                     .weights_files()
                     .into_iter()
-                    .map(|(key, text)| (key.to_owned(), digest::of_text(&text)))
+                    .map(|(key, file)| (key.to_owned(), file.sha256.clone()))
                     .collect(),
                 parameters: player
                     .params()
@@ -59,10 +59,7 @@ impl Entrant {
     /// Leaves a copy of its weights in `folder`, since even the built-in ones change between releases.
     pub(crate) fn save_weights(&self, folder: &Path) -> Result<()> {
         let Self::Own(player) = self else { return Ok(()) };
-        player
-            .weights_files()
-            .iter()
-            .try_for_each(|(_, text)| write_copy(&copy_in(folder, &digest::of_text(text)), text.as_bytes()))
+        player.weights_files().iter().try_for_each(|(_, file)| write_copy(&copy_in(folder, &file.sha256), &file.bytes))
     }
 }
 
@@ -111,9 +108,8 @@ impl StoredEntrant {
         );
         let mut player = Player::new(name.clone(), params)?;
         for (key, hash) in weights {
-            let has_them = |player: &Player| {
-                player.weights_files().iter().any(|(own, text)| own == key && digest::of_text(text) == *hash)
-            };
+            let has_them =
+                |player: &Player| player.weights_files().iter().any(|(own, file)| own == key && file.sha256 == *hash);
             let original = parameters.get(key).map(Value::to_string).unwrap_or_default();
             let copy = copy_in(folder, hash);
             // A later release may have more terms, and so write the same weights with another hash.

@@ -72,6 +72,23 @@ fn a_mistake_in_a_file_is_named_with_its_line() {
 }
 
 #[test]
+fn weights_are_read_when_their_key_is_set_and_at_no_other_time() {
+    let weights = |fork: i32| format!(r#"{{"format":1,"kind":"marks","arrays":{{"fork":{:?}}}}}"#, [fork; 144]);
+    let files = folder(&[("a.json", &weights(1)), ("b.json", &weights(1))]);
+    let load = |name| Player::load(&format!("level-5,marks.weights={}", path(&files, name))).unwrap();
+    let (mut player, twin) = (load("a.json"), load("b.json"));
+    assert!(std::ptr::eq(player.rulebook().learned().unwrap(), twin.rulebook().learned().unwrap()));
+
+    fs::write(path(&files, "a.json"), weights(2)).unwrap();
+    let strongest = |player: &Player| player.rulebook().learned().unwrap().fitted.iter().copied().max();
+    player.set("marks.knight.attack", 2).unwrap();
+    let before = player.clone();
+    assert_eq!(strongest(&player), Some(1));
+    player.set("marks.weights", path(&files, "a.json")).unwrap();
+    assert_eq!((strongest(&player), player.judges_like(&before)), (Some(2), false));
+}
+
+#[test]
 fn a_key_that_does_nothing_gets_a_warning() {
     let files = folder(&[("p.toml", "extends = 'full-width'\n[select]\nkeep = 5\n[search]\nhash = 8")]);
     let (_, warnings) = check_file(&path(&files, "p.toml")).unwrap();

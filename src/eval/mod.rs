@@ -7,7 +7,6 @@ pub(crate) mod hand_crafted;
 mod tests;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 pub(crate) use ending::is_a_hunt;
 pub(crate) use evaluator::Evaluator;
@@ -15,6 +14,8 @@ use hand_crafted::{EvalWeights, HandCrafted};
 
 use crate::chess::{Position, Score};
 use crate::error::Result;
+use crate::formats::weights::{Fitted, WeightsFile};
+use crate::io::Interned;
 use crate::params::params;
 
 params! {
@@ -27,12 +28,12 @@ params! {
 /// An evaluation with its weights. Two are equal if their weights are.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Model {
-    HandCrafted(Arc<EvalWeights>),
+    HandCrafted(Interned<EvalWeights>),
 }
 
 impl Model {
     pub(crate) fn load(params: &EvalParams) -> Result<Self> {
-        Ok(Self::HandCrafted(Arc::new(EvalWeights::load(params.weights.as_deref())?)))
+        Ok(Self::HandCrafted(EvalWeights::load(params.weights.as_deref())?))
     }
 
     pub(crate) fn evaluator(&self) -> Box<dyn Evaluator> {
@@ -45,6 +46,13 @@ impl Model {
     pub(crate) fn evaluate(&self, position: &Position) -> Score {
         match self {
             Self::HandCrafted(weights) => hand_crafted::evaluate(position, weights),
+        }
+    }
+
+    /// Its weights, with the key that names such a file.
+    pub(crate) fn file(&self) -> (&'static str, &WeightsFile) {
+        match self {
+            Self::HandCrafted(weights) => ("eval.weights", weights.file()),
         }
     }
 

@@ -2,16 +2,63 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::io::{text, versioned};
+use crate::io::{Interned, digest, text, versioned};
 
 const FORMAT: u32 = 1;
 const LARGEST_FILE: usize = 8 << 20;
 /// Keeps every sum of weights far from overflow.
 pub(crate) const LARGEST_WEIGHT: i32 = 30_000;
+
+/// Weights as a run folder keeps them, and the hash by which it knows them.
+pub(crate) struct WeightsFile {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) sha256: String,
+}
+
+impl WeightsFile {
+    pub(crate) fn new(bytes: Vec<u8>) -> Self {
+        Self { sha256: digest::of_bytes(&bytes), bytes }
+    }
+}
+
+impl std::fmt::Debug for WeightsFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.sha256)
+    }
+}
+
+/// The weights of a hand-written rule or evaluation.
+pub(crate) trait Fitted: Sized + Send + Sync + 'static {
+    /// The text of the file that is in the binary.
+    const BUILT_IN: &'static str;
+
+    fn layout() -> Layout;
+    /// From the layout's arrays, end to end.
+    fn from_numbers(numbers: &[i32]) -> Self;
+    /// Where [`Fitted::file`] is kept, since it is slow to write.
+    fn written(&self) -> &OnceLock<WeightsFile>;
+    fn to_numbers(&self) -> Vec<i32>;
+
+    /// Reads a file, or with no path takes the built-in weights.
+    fn load(path: Option<&Path>) -> Result<Interned<Self>> {
+        let parse =
+            |json: &str| Interned::new(json.as_bytes(), || Ok(Self::from_numbers(&Self::layout().parse(json)?)));
+        match path {
+            Some(path) => parse(&text::read_small(path, LARGEST_FILE)?).map_err(|cause| cause.at(path.display())),
+            None => parse(Self::BUILT_IN),
+        }
+    }
+
+    /// The same numbers give the same file, whatever the spacing and the note of the one that they came from.
+    fn file(&self) -> &WeightsFile {
+        self.written().get_or_init(|| WeightsFile::new(Self::layout().write(&self.to_numbers(), "").into_bytes()))
+    }
+}
 
 /// The arrays that one kind of file holds.
 #[derive(Debug, Clone)]
@@ -29,10 +76,6 @@ struct Stored {
 }
 
 impl Layout {
-    pub(crate) fn load(&self, path: &Path) -> Result<Vec<i32>> {
-        self.parse(&text::read_small(path, LARGEST_FILE)?).map_err(|cause| cause.at(path.display()))
-    }
-
     /// A file of these weights, one array a line. `note` says where they came from.
     pub(crate) fn write(&self, weights: &[i32], note: &str) -> String {
         let mut rest = weights;

@@ -13,7 +13,11 @@ fn hex(hasher: Sha256) -> String {
 }
 
 pub(crate) fn of_text(text: &str) -> String {
-    hex(Sha256::new_with_prefix(text))
+    of_bytes(text.as_bytes())
+}
+
+pub(crate) fn of_bytes(bytes: &[u8]) -> String {
+    hex(Sha256::new_with_prefix(bytes))
 }
 
 pub(crate) fn of_file(path: &Path) -> Result<String> {

@@ -2,6 +2,7 @@
 
 mod cancel;
 pub(crate) mod digest;
+mod interned;
 pub(crate) mod journal;
 pub(crate) mod machine;
 mod meter;
@@ -14,5 +15,6 @@ pub(crate) mod toml_errors;
 pub(crate) mod versioned;
 
 pub(crate) use cancel::Cancel;
+pub(crate) use interned::Interned;
 pub(crate) use meter::Meter;
 pub(crate) use shard::Shard;

@@ -25,7 +25,7 @@ pub use custom::Prospect;
 pub(crate) use direct::{Direct, Query};
 pub(crate) use mark::{Mark, MarkList};
 pub(crate) use params::{MarksParams, Objective, RuleName};
-pub(crate) use rulebook::Rulebook;
+pub(crate) use rulebook::{MarksWeights, Rulebook};
 pub(crate) use sink::{Breakdown, Sink, Sum, Term};
 pub(crate) use strength::Strengths;
 pub(crate) use threat::Inbox;

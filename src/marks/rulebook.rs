@@ -1,15 +1,18 @@
 //! A player's `[marks]` parameters, worked into the tables that its pieces read.
 
 use super::controls::{CapturesFirst, Shuffled};
-use super::learned::{self, Learned};
+use super::learned::{self, Learned, LearnedWeights};
 use super::march::{self, March};
 use super::{Custom, Mark, MarksParams, Me, Rule, RuleName, Sink, Surroundings, Term, View};
 use crate::chess::{Bitboard, ByRole, Move, Role, Square, within};
 use crate::error::Result;
+use crate::formats::weights::{Fitted, WeightsFile};
+use crate::io::Interned;
 
 #[derive(Debug)]
 pub(crate) struct Rulebook {
     rule: AnyRule,
+    pub(crate) weights: MarksWeights,
     /// What a piece adds to each square that it attacks.
     pub(crate) threat: Mark,
     values: ByRole<Mark>,
@@ -17,6 +20,12 @@ pub(crate) struct Rulebook {
     sight: Option<Box<ByRole<[Bitboard; 64]>>>,
     /// Turns a difference of marks into a difference of log-probabilities.
     pub(crate) sharpness: Mark,
+}
+
+/// The weights that a player has read so far. A rule's are read when it is first chosen, and not again.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct MarksWeights {
+    pub(crate) learned: Option<Interned<LearnedWeights>>,
 }
 
 #[derive(Debug)]
@@ -29,10 +38,14 @@ enum AnyRule {
 }
 
 impl Rulebook {
-    pub(crate) fn new(params: &MarksParams) -> Result<Self> {
+    pub(crate) fn new(params: &MarksParams, mut weights: MarksWeights) -> Result<Self> {
         let (rule, sharpness) = match params.rule {
             RuleName::March => (AnyRule::March(Box::new(March::new(params))), 1.0 / params.temperature),
-            RuleName::Learned => (AnyRule::Learned(Learned::new(params)?), 1.0),
+            RuleName::Learned => {
+                let fitted =
+                    weights.learned.take().map_or_else(|| LearnedWeights::load(params.weights.as_deref()), Ok)?;
+                (AnyRule::Learned(Learned::new(params, weights.learned.insert(fitted))), 1.0)
+            }
             RuleName::CapturesFirst => (AnyRule::CapturesFirst, 1.0),
             RuleName::Shuffled => (AnyRule::Shuffled, 1.0),
         };
@@ -40,6 +53,7 @@ impl Rulebook {
         let is_narrowed = Role::ALL.into_iter().any(|role| radius(role) < 7);
         Ok(Self {
             rule,
+            weights,
             threat: Mark::from_natural(params.threat),
             values: ByRole::new_with(|role| Mark::from_natural(params.values.of(role))),
             sight: is_narrowed
@@ -67,8 +81,13 @@ impl Rulebook {
         }
     }
 
-    pub(crate) fn learned(&self) -> Option<&Learned> {
-        if let AnyRule::Learned(learned) = &self.rule { Some(learned) } else { None }
+    pub(crate) fn learned(&self) -> Option<&LearnedWeights> {
+        self.weights.learned.as_deref().filter(|_| matches!(self.rule, AnyRule::Learned(_)))
+    }
+
+    /// Its rule's weights, if it has any, with the key that names such a file.
+    pub(crate) fn file(&self) -> Option<(&'static str, &WeightsFile)> {
+        self.learned().map(|weights| ("marks.weights", weights.file()))
     }
 
     /// The other rules read from the Board only who covers a square, and not with what strength.

@@ -13,7 +13,7 @@ fn march() -> MarksParams {
 fn marks_of(params: &MarksParams, position: &Position, moves: &[Move]) -> MarkList {
     let mut marks = MarkList::new();
     let query = Query { position, attacks: &AttackMap::of(position), last_move: None, moves };
-    Direct::default().mark(&Rulebook::new(params).unwrap(), query, &mut marks);
+    Direct::default().mark(&Rulebook::new(params, MarksWeights::default()).unwrap(), query, &mut marks);
     marks
 }
 
@@ -46,7 +46,11 @@ fn march_matches_a_separate_implementation() {
         let expected: Expected = serde_json::from_str(line).unwrap();
         let position = position(&expected.fen);
         let strengths = Direct::default()
-            .strengthen(&Rulebook::new(&march()).unwrap(), &position, &AttackMap::of(&position))
+            .strengthen(
+                &Rulebook::new(&march(), MarksWeights::default()).unwrap(),
+                &position,
+                &AttackMap::of(&position),
+            )
             .clone();
         assert_eq!(
             Square::ALL.map(|square| strengths.on(Color::White, square).natural()),

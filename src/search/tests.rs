@@ -9,7 +9,7 @@ use super::*;
 use crate::chess::testing::*;
 use crate::chess::{AttackMap, Game, Position, Score};
 use crate::eval::{EvalParams, Model};
-use crate::marks::{Direct, MarkList, MarksParams, Query, RuleName, Rulebook};
+use crate::marks::{Direct, MarkList, MarksParams, MarksWeights, Query, RuleName, Rulebook};
 
 struct Rig {
     search: SearchParams,
@@ -48,7 +48,11 @@ impl Rig {
     }
 
     fn think(&mut self, game: &Game, limits: Limits) -> Report {
-        let (rulebook, eval) = (Rulebook::new(&self.marks).unwrap(), Model::load(&EvalParams::default()).unwrap());
+        let (rulebook, eval) = (
+            Rulebook::new(&self.marks, MarksWeights::default()).unwrap(),
+            Model::load(&EvalParams::default()).unwrap(),
+        );
+        let rulebook = std::sync::Arc::new(rulebook);
         let (position, moves, mut marks) = (game.position(), game.position().legal_moves(), MarkList::new());
         Direct::default().mark(
             &rulebook,

@@ -90,11 +90,11 @@ impl Folder {
         player.name.clone_from(&recipe.name);
         let is_new = !self.player_path().exists();
         let mut paths = Vec::new();
-        for (key, base_text) in player.weights_files() {
+        for (key, of_base) in player.clone().weights_files() {
             let name = key.replace(".weights", ".json");
-            let fitted = tuned.weights.as_ref().filter(|(fitted, _)| *fitted == key).map(|(_, text)| text);
+            let fitted = tuned.weights.as_ref().filter(|(fitted, _)| *fitted == key).map(|(_, bytes)| bytes);
             if is_new || !self.file(&name).exists() {
-                self.write(&name, fitted.unwrap_or(&base_text))?;
+                output::replace(&self.file(&name), |file| file.write_bytes(fitted.unwrap_or(&of_base.bytes)))?;
             }
             player.set(key, self.file(&name).display())?;
             paths.push((key, name));

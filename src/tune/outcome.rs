@@ -17,8 +17,8 @@ use crate::render::sheet::{self, Sheet};
 pub(super) struct Tuned {
     /// The parameters to change in the base.
     pub(super) settings: Vec<(String, Value)>,
-    /// The key of a weights file, and its new text.
-    pub(super) weights: Option<(&'static str, String)>,
+    /// The key of a weights file, and its new contents.
+    pub(super) weights: Option<(&'static str, Vec<u8>)>,
     /// What a step along a path is.
     pub(super) unit: &'static str,
     /// Each parameter's way from start to end. For a table of weights it is their root mean square.

@@ -9,8 +9,6 @@ mod terms;
 mod threats;
 mod weights;
 
-use std::sync::Arc;
-
 use arrayvec::ArrayVec;
 use pawns::PawnCache;
 pub(crate) use terms::{DRAWISHNESS, MATERIAL, Sink, TERMS, Term};
@@ -20,19 +18,20 @@ pub(crate) use weights::EvalWeights;
 use super::ending;
 use super::evaluator::Evaluator;
 use crate::chess::{AttackMap, Bitboard, ByColor, Color, LazyAttacks, MAX_PLY, Move, Position, Score, kernel};
+use crate::io::Interned;
 
 /// A drawishness of this much takes the whole advantage away.
 pub(crate) const DEAD_DRAW: i32 = 128;
 
 pub(super) struct HandCrafted {
-    weights: Arc<EvalWeights>,
+    weights: Interned<EvalWeights>,
     pawns: PawnCache,
     /// What the pieces are worth for where they stand, at each ply. A move changes little of it.
     placements: ArrayVec<Tapered, { MAX_PLY + 1 }>,
 }
 
 impl HandCrafted {
-    pub(super) fn new(weights: Arc<EvalWeights>) -> Self {
+    pub(super) fn new(weights: Interned<EvalWeights>) -> Self {
         Self { weights, pawns: PawnCache::default(), placements: ArrayVec::new() }
     }
 

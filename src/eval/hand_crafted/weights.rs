@@ -1,42 +1,39 @@
-//! Loading the evaluation's weights.
+//! The hand-written evaluation's weights.
+
+use std::sync::OnceLock;
 
 use super::terms::{TERMS, Tapered, WEIGHT_COUNT};
-use crate::error::Result;
-use crate::formats::weights::Layout;
-use std::path::Path;
+use crate::formats::weights::{Fitted, Layout, WeightsFile};
 
-const BUILT_IN: &str = include_str!("../../../config/weights/eval.json");
-
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(crate) struct EvalWeights {
-    table: Box<[Tapered; WEIGHT_COUNT]>,
+    table: [Tapered; WEIGHT_COUNT],
+    written: OnceLock<WeightsFile>,
 }
 
-impl EvalWeights {
+impl Fitted for EvalWeights {
+    const BUILT_IN: &'static str = include_str!("../../../config/weights/eval.json");
+
     /// In a file each weight is two numbers, middlegame and then endgame, in centipawns.
     fn layout() -> Layout {
         Layout { kind: "eval", arrays: TERMS.iter().map(|term| (term.name, 2 * term.length)).collect() }
     }
 
-    pub(crate) fn load(path: Option<&Path>) -> Result<Self> {
-        let numbers = match path {
-            Some(path) => Self::layout().load(path)?,
-            None => Self::layout().parse(BUILT_IN)?,
-        };
-        Ok(Self {
-            table: Box::new(std::array::from_fn(|index| Tapered::new(numbers[2 * index], numbers[2 * index + 1]))),
-        })
+    fn from_numbers(numbers: &[i32]) -> Self {
+        let table = std::array::from_fn(|index| Tapered::new(numbers[2 * index], numbers[2 * index + 1]));
+        Self { table, written: OnceLock::new() }
     }
 
-    /// The numbers as a file has them.
-    pub(crate) fn fitted(&self) -> Vec<i32> {
+    fn written(&self) -> &OnceLock<WeightsFile> {
+        &self.written
+    }
+
+    fn to_numbers(&self) -> Vec<i32> {
         self.table.iter().flat_map(|weight| [weight.middlegame(), weight.endgame()]).collect()
     }
+}
 
-    pub(crate) fn to_file(numbers: &[i32], note: &str) -> String {
-        Self::layout().write(numbers, note)
-    }
-
+impl EvalWeights {
     #[inline(always)]
     pub(super) fn get(&self, index: usize) -> Tapered {
         self.table[index]

@@ -14,7 +14,7 @@ mod weights;
 use context::{MoveContext, PieceContext};
 use scene::Scene;
 pub(crate) use terms::{TERMS, TermScales};
-pub(crate) use weights::Learned;
+pub(crate) use weights::{Learned, LearnedWeights};
 
 use super::{Me, Rule, Sink, View};
 use crate::chess::Move;

@@ -1,25 +1,27 @@
 //! The learned weights: a page of them for each stage of the game and each role.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::scene::STAGES;
 use super::terms::{CASES, OFFSETS, TERMS};
 use crate::chess::{Role, role_index};
-use crate::error::{Error, Result};
-use crate::formats::weights::Layout;
+use crate::formats::weights::{Fitted, Layout, WeightsFile};
 use crate::marks::{Mark, MarksParams, Sink};
-
-const BUILT_IN: &str = include_str!("../../../config/weights/marks.json");
 
 const PAGES: usize = STAGES * 6;
 const PAGE: usize = OFFSETS[TERMS.len()];
 const WEIGHT_COUNT: usize = PAGES * PAGE;
 
+/// As they were fitted, page after page, in thousandths.
+#[derive(Debug)]
+pub(crate) struct LearnedWeights {
+    pub(crate) fitted: Vec<i32>,
+    written: OnceLock<WeightsFile>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Learned {
-    /// As they were loaded, page after page, in thousandths.
-    fitted: Vec<i32>,
-    /// The same, with the objective weights and the term factors multiplied in.
+    /// The weights, with the objective weights and the term factors multiplied in.
     pages: Box<[[i16; PAGE]; PAGES]>,
 }
 
@@ -46,7 +48,9 @@ fn file_order() -> impl Iterator<Item = (usize, usize)> {
     })
 }
 
-impl Learned {
+impl Fitted for LearnedWeights {
+    const BUILT_IN: &'static str = include_str!("../../../config/weights/marks.json");
+
     fn layout() -> Layout {
         Layout {
             kind: "marks",
@@ -54,20 +58,37 @@ impl Learned {
         }
     }
 
-    pub(crate) fn new(params: &MarksParams) -> Result<Self> {
-        static PARSED: LazyLock<Result<Vec<i32>, String>> =
-            LazyLock::new(|| Learned::layout().parse(BUILT_IN).map_err(|error| error.to_string()));
-        let numbers = match &params.weights {
-            Some(path) => Self::layout().load(path)?,
-            None => PARSED.clone().map_err(Error::Failed)?,
-        };
+    fn from_numbers(numbers: &[i32]) -> Self {
         let mut fitted = vec![0; WEIGHT_COUNT];
-        file_order().zip(numbers).for_each(|((index, _), weight)| fitted[index] = weight);
+        file_order().zip(numbers).for_each(|((index, _), &weight)| fitted[index] = weight);
+        Self { fitted, written: OnceLock::new() }
+    }
+
+    fn written(&self) -> &OnceLock<WeightsFile> {
+        &self.written
+    }
+
+    fn to_numbers(&self) -> Vec<i32> {
+        file_order().map(|(index, _)| self.fitted[index]).collect()
+    }
+}
+
+impl LearnedWeights {
+    /// A file of weights that are in the order of [`LearnedWeights::fitted`].
+    pub(crate) fn to_file(fitted: Vec<i32>, note: &str) -> String {
+        Self::layout().write(&Self { fitted, written: OnceLock::new() }.to_numbers(), note)
+    }
+}
+
+impl Learned {
+    pub(crate) fn new(params: &MarksParams, weights: &LearnedWeights) -> Self {
         let mut pages = Box::new([[0; PAGE]; PAGES]);
-        for ((scaled, &weight), factor) in pages.as_flattened_mut().iter_mut().zip(&fitted).zip(Self::factors(params)) {
+        for ((scaled, &weight), factor) in
+            pages.as_flattened_mut().iter_mut().zip(&weights.fitted).zip(Self::factors(params))
+        {
             *scaled = libm::round(f64::from(weight) * factor) as i16;
         }
-        Ok(Self { fitted, pages })
+        Self { pages }
     }
 
     /// What each weight is multiplied by. It is zero for a case 0, which no fit may move.
@@ -90,15 +111,6 @@ impl Learned {
     /// The weights of the same case and role in each stage.
     pub(crate) fn across_stages() -> impl Iterator<Item = [usize; STAGES]> {
         (0..6 * PAGE).map(|index| std::array::from_fn(|stage| stage * 6 * PAGE + index))
-    }
-
-    pub(crate) fn fitted(&self) -> &[i32] {
-        &self.fitted
-    }
-
-    /// A file of weights that are in the order of [`Learned::fitted`].
-    pub(crate) fn to_file(weights: &[i32], note: &str) -> String {
-        Self::layout().write(&file_order().map(|(index, _)| weights[index]).collect::<Vec<_>>(), note)
     }
 
     #[inline(always)]

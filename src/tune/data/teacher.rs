@@ -69,7 +69,7 @@ impl Teacher {
     /// The settings that change a player's moves, its weights, and a short search, which tells a build that plays otherwise.
     fn play_of(&self, player: &Player, cancel: &Cancel) -> Result<Value> {
         let weights: BTreeMap<_, _> =
-            player.weights_files().into_iter().map(|(key, text)| (key, digest::of_text(&text))).collect();
+            player.weights_files().into_iter().map(|(key, file)| (key, &file.sha256)).collect();
         let mut settings = BTreeMap::new();
         for parameter in player.params().departures() {
             let (key, value) = (parameter.declared.key, parameter.value.to_string());

@@ -79,10 +79,12 @@ impl Model for Constants<'_> {
             |knob: &Knob, value: f32| Knob { min: f64::MIN, max: f64::MAX, ..knob.clone() }.setting(value.into());
         let mut centre = self.recipe.base.params().clone();
         centre.assign(&self.knobs.iter().zip(values).map(|(knob, &value)| exact(knob, value)).collect::<Vec<_>>());
+        let weights = &self.recipe.base.rulebook().weights;
         let shifted = |knob: &Knob, value: f64| {
             let (mut params, setting) = (centre.clone(), knob.setting(value));
             params.assign(std::slice::from_ref(&setting));
-            Rulebook::new(&params.marks).map(|rulebook| (rulebook, setting.1.as_number().unwrap_or(value)))
+            Rulebook::new(&params.marks, weights.clone())
+                .map(|rulebook| (rulebook, setting.1.as_number().unwrap_or(value)))
         };
         let mut around = Vec::new();
         for (knob, &value) in self.knobs.iter().zip(values) {
@@ -91,7 +93,7 @@ impl Model for Constants<'_> {
                 (shifted(knob, f64::from(value) - reach)?, shifted(knob, f64::from(value) + reach)?);
             around.push((lower, higher, (high - low).max(1e-6)));
         }
-        Ok(Rulebooks { centre: Rulebook::new(&centre.marks)?, around })
+        Ok(Rulebooks { centre: Rulebook::new(&centre.marks, weights.clone())?, around })
     }
 
     fn measure(&self, rulebooks: &Rulebooks, sample: &Sample) -> Metrics {

@@ -7,6 +7,7 @@ use crate::chess::{AttackMap, Color, Position, Stage};
 use crate::error::Result;
 use crate::eval;
 use crate::eval::hand_crafted::{self, DEAD_DRAW, DRAWISHNESS, EvalWeights, MATERIAL, Sink, TERMS, Term};
+use crate::formats::weights::Fitted;
 
 /// The centipawns that multiply the odds of winning by e. It fixes the unit of the fitted weights.
 const SCALE: f32 = 200.0;
@@ -115,7 +116,7 @@ impl Model for Evaluation<'_> {
                 range,
             }
         };
-        let fitted = self.recipe.base.setup().eval.hand_crafted().map(EvalWeights::fitted).unwrap_or_default();
+        let fitted = self.recipe.base.setup().eval.hand_crafted().map(EvalWeights::to_numbers).unwrap_or_default();
         fitted.into_iter().zip(&self.owners).enumerate().map(weight).collect()
     }
 
@@ -164,7 +165,10 @@ impl Model for Evaluation<'_> {
 
     fn finish(&self, values: &[f32], note: &str) -> Tuned {
         let numbers: Vec<i32> = values.iter().map(|&value| libm::roundf(value) as i32).collect();
-        Tuned { weights: Some(("eval.weights", EvalWeights::to_file(&numbers, note))), ..Tuned::default() }
+        Tuned {
+            weights: Some(("eval.weights", EvalWeights::layout().write(&numbers, note).into())),
+            ..Tuned::default()
+        }
     }
 }
 
@@ -183,7 +187,7 @@ mod tests {
         fn the_tuner_scores_a_packed_position_as_the_engine_does(position in random_position()) {
             prop_assume!(!eval::is_a_hunt(&position));
             let model = eval::Model::load(&eval::EvalParams::default()).unwrap();
-            let values: Vec<f32> = model.hand_crafted().unwrap().fitted().into_iter().map(|number| number as f32).collect();
+            let values: Vec<f32> = model.hand_crafted().unwrap().to_numbers().into_iter().map(|number| number as f32).collect();
             let found = parts(&values, &Packed::new(&position).unwrap().unpack(), &mut Recorder::default());
             let engine = model.evaluate(&position).raw() * position.turn().fold_wb(1, -1);
             prop_assert!((found.tapered * found.share_left - engine as f32).abs() < 3.0);

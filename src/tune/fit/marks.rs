@@ -5,7 +5,7 @@ use crate::chess::{AttackMap, Move, Position};
 use crate::error::Result;
 use crate::formats::weights::LARGEST_WEIGHT;
 use crate::lab::suite::chance_in_top;
-use crate::marks::learned::{Learned, TERMS};
+use crate::marks::learned::{Learned, LearnedWeights, TERMS};
 use crate::marks::{Direct, Mark, Query, Sink};
 use crate::random;
 
@@ -113,7 +113,7 @@ impl Model for Marks<'_> {
 
     fn weights(&self) -> Vec<Weight> {
         let (fitted, largest) = (
-            self.recipe.base.rulebook().learned().map_or(&[][..], Learned::fitted),
+            self.recipe.base.rulebook().learned().map_or(&[][..], |weights| &weights.fitted),
             Mark(LARGEST_WEIGHT).natural() as f32,
         );
         let weight = |((&weight, &owner), &factor): ((&i32, &usize), &f32)| {
@@ -178,6 +178,6 @@ impl Model for Marks<'_> {
 
     fn finish(&self, values: &[f32], note: &str) -> Tuned {
         let weights: Vec<i32> = values.iter().map(|&value| Mark::from_natural(value.into()).0).collect();
-        Tuned { weights: Some(("marks.weights", Learned::to_file(&weights, note))), ..Tuned::default() }
+        Tuned { weights: Some(("marks.weights", LearnedWeights::to_file(weights, note).into())), ..Tuned::default() }
     }
 }
