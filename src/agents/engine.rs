@@ -50,7 +50,8 @@ impl Engine {
         &self.player
     }
 
-    /// Goes on as another player. What earlier searches found is kept until [`Engine::new_game`].
+    /// Goes on as another player. What earlier searches found is kept until [`Engine::new_game`], unless the new
+    /// player has another evaluation.
     pub fn set_player(&mut self, player: Player) -> Result<()> {
         match self.prepare(player.clone(), None) {
             Ok(()) => self.player = player,

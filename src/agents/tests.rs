@@ -159,6 +159,31 @@ proptest! {
 }
 
 #[test]
+fn a_new_player_is_never_given_the_marks_of_the_last() {
+    let (spec, game) = ("mab-cmgs-every-ply,search.hash_cutoffs=false", game(KIWIPETE, ""));
+    let mut engine = engine(spec);
+    let marked_nodes = |engine: &mut Engine| engine.think(&game, &Limits::depth(2)).unwrap().stats().marked_nodes;
+    assert!((0..20).any(|_| marked_nodes(&mut engine) == 0), "the same player comes to find every mark in the cache");
+    let mut other = engine.player().clone();
+    other.set("marks.temperature", 9).unwrap();
+    engine.set_player(other).unwrap();
+    assert!(marked_nodes(&mut engine) > 0);
+}
+
+#[test]
+fn a_new_player_is_never_given_the_evaluations_of_the_last() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), game(KIWIPETE, ""));
+    let zeros = folder.path().join("zeros.json");
+    std::fs::write(&zeros, r#"{"format":1,"kind":"eval","arrays":{}}"#).unwrap();
+    let mut engine = engine("full-width");
+    engine.think(&game, &Limits::depth(4)).unwrap();
+    engine
+        .set_player(Player::load(&format!("full-width,search.hash=1,eval.weights={}", zeros.display())).unwrap())
+        .unwrap();
+    assert_eq!(engine.think(&game, &Limits::depth(3)).unwrap().score(), crate::Score::DRAW);
+}
+
+#[test]
 fn faults_in_mid_search_change_nothing() {
     let think = |rate| {
         engine(&format!("default,agents.dispatch=all,agents.fault_rate={rate}"))

@@ -1,9 +1,11 @@
 //! The search as its callers see it: what it keeps through a game, and one call that chooses a move.
 
 use std::ops::Deref;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::select::{Scope, Selector};
+use super::tables::mark_cache::MarkCache;
 use super::tables::transposition::TranspositionTable;
 use super::task::knowledge::Guidance;
 use super::task::time::Budget;
@@ -12,6 +14,7 @@ use super::thread_data::ThreadData;
 use super::{Algorithm, Marker, Progress, Report, SelectParams, Setup, Task, smp};
 use crate::error::{Error, Result};
 use crate::eval::Model;
+use crate::marks::Rulebook;
 
 /// A task, and what all of its searchers share.
 pub(super) struct Shared<'a> {
@@ -50,6 +53,8 @@ pub(crate) struct SearchState {
     threads: Vec<ThreadData>,
     /// The evaluation whose scores the tables hold.
     eval: Option<Model>,
+    /// The rules whose marks the threads have cached.
+    rulebook: Option<Arc<Rulebook>>,
 }
 
 impl SearchState {
@@ -58,6 +63,9 @@ impl SearchState {
     pub(crate) fn prepare(&mut self, setup: Setup<'_>) -> Result<()> {
         if self.eval.replace(setup.eval.clone()).is_some_and(|earlier| earlier != *setup.eval) {
             self.clear();
+        }
+        if self.rulebook.replace(setup.rulebook.clone()).is_some_and(|earlier| !Arc::ptr_eq(&earlier, setup.rulebook)) {
+            self.threads.iter_mut().for_each(|thread| thread.mark_cache = MarkCache::default());
         }
         self.threads.resize_with(setup.search.threads as usize, || ThreadData::new(setup.eval));
         self.table.resize(setup.search.hash as usize)

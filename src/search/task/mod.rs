@@ -6,6 +6,8 @@ pub(super) mod report;
 pub(super) mod time;
 pub(crate) mod watch;
 
+use std::sync::Arc;
+
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
@@ -26,7 +28,7 @@ pub(crate) struct Setup<'a> {
     pub(crate) select: &'a SelectParams,
     pub(crate) pruning: &'a PruningParams,
     pub(crate) time: &'a TimeParams,
-    pub(crate) rulebook: &'a Rulebook,
+    pub(crate) rulebook: &'a Arc<Rulebook>,
     pub(crate) eval: &'a Model,
     pub(crate) knowledge: &'a Knowledge,
 }
