@@ -16,9 +16,9 @@ use tree::Tree;
 
 use crate::chess::{Game, Move, Position, Score};
 use crate::error::Result;
-use crate::params::{choice, params};
+use crate::params::{Condition, choice, is, params};
 use crate::search::select::verdict::{Reason, Verdict};
-use crate::search::{Algorithm, Marker, Progress, Report, Setup, Task};
+use crate::search::{self, Algorithm, Marker, Progress, Report, Setup, Task};
 
 choice! {
     pub(crate) enum Evaluation {
@@ -28,14 +28,19 @@ choice! {
     }
 }
 
+/// A textbook search scores its leaves by this evaluation.
+pub(crate) fn evaluates_by(evaluation: Evaluation) -> Condition {
+    search::textbook().and(is("classic.evaluation", evaluation))
+}
+
 params! {
     pub(crate) struct ClassicParams {
         /// What a textbook search scores its leaves by: the `full` evaluation, `material` alone, or `shannon`'s.
-        evaluation: Evaluation = Evaluation::Full;
-        material: material::Values;
-        shannon: shannon::Weights;
-        shannon_b: shannon::TypeB;
-        turochamp: turochamp::Turochamp;
+        evaluation: Evaluation = Evaluation::Full, when search::textbook();
+        material: material::Values, when evaluates_by(Evaluation::Material);
+        shannon: shannon::Weights, when is("search.algorithm", Algorithm::ShannonB).or(evaluates_by(Evaluation::Shannon));
+        shannon_b: shannon::TypeB, when is("search.algorithm", Algorithm::ShannonB);
+        turochamp: turochamp::Turochamp, when is("search.algorithm", Algorithm::Turochamp);
     }
 }
 

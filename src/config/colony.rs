@@ -1,6 +1,7 @@
 //! The `[agents]` table. It is declared here because the actors, one floor up, take a whole player.
 
-use crate::params::{choice, params};
+use crate::params::{Condition, choice, is, params};
+use crate::search::{orderable, select};
 
 choice! {
     pub(crate) enum Dispatch {
@@ -10,14 +11,18 @@ choice! {
     }
 }
 
+fn asks_below_the_root() -> Condition {
+    orderable().and(select::at_every_ply())
+}
+
 params! {
     pub(crate) struct AgentsParams {
         /// Where marks come by message and not by direct call: at the `root`, at `upper` nodes too, or at `all`. The moves are the same.
-        dispatch: Dispatch = Dispatch::Upper;
+        dispatch: Dispatch = Dispatch::Upper, when asks_below_the_root();
         /// `upper`: the least depth left at a node that is asked by message.
-        min_depth: i32 = 3, 1..=100;
+        min_depth: i32 = 3, 1..=100, when asks_below_the_root().and(is("agents.dispatch", Dispatch::Upper));
         /// `upper`: the nodes that the search must make to pay for one round of messages.
-        nodes_per_round: i32 = 3200, 1..=100000000;
+        nodes_per_round: i32 = 3200, 1..=100000000, when asks_below_the_root().and(is("agents.dispatch", Dispatch::Upper));
         /// A drill: the share of rounds in which a piece actor is made to panic or hang. The moves are the same.
         fault_rate: f64 = 0.0, 0.0..=1.0;
     }

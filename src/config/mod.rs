@@ -1,8 +1,8 @@
 //! Players: presets, files and overrides, checked and composed into one value.
 
 mod colony;
-mod effect;
 mod file;
+mod params;
 mod player;
 pub(crate) mod presets;
 mod spec;
@@ -12,7 +12,7 @@ mod tests;
 
 pub(crate) use colony::{AgentsParams, Dispatch};
 pub(crate) use file::{check_file, checked_name};
-pub(crate) use player::Params;
+pub(crate) use params::Params;
 pub use player::Player;
 pub(crate) use spec::{Entrant, Program};
 pub(crate) use stored::StoredEntrant;

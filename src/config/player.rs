@@ -3,32 +3,18 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{AgentsParams, Entrant, file};
+use super::{Entrant, Params, file};
 use crate::chess::Game;
 use crate::classic::ClassicParams;
 use crate::error::{Result, excerpt, refuse};
-use crate::eval::{EvalParams, Model};
+use crate::eval::Model;
 use crate::formats::weights::WeightsFile;
-use crate::marks::{Custom, MarksParams, MarksWeights, Prospect, Rulebook};
-use crate::params::{self, Field, Parameter, Value, params};
-use crate::search::{Knowledge, KnowledgeParams, PruningParams, SearchParams, SelectParams, Setup, TimeParams};
+use crate::marks::{Custom, MarksWeights, Prospect, Rulebook};
+use crate::params::{self, Field, Parameter, Value};
+use crate::search::{Knowledge, Setup};
 
 /// The version of the player file format.
 pub(super) const FORMAT: u32 = 1;
-
-params! {
-    pub(crate) struct Params {
-        marks: MarksParams;
-        select: SelectParams;
-        search: SearchParams;
-        pruning: PruningParams;
-        classic: ClassicParams;
-        eval: EvalParams;
-        knowledge: KnowledgeParams;
-        time: TimeParams;
-        agents: AgentsParams;
-    }
-}
 
 /// How a colony plays: its marks, its selection and its search.
 ///
@@ -157,10 +143,7 @@ impl Player {
 
     /// The tunable parameters that affect its play.
     pub(crate) fn tunables(&self) -> Vec<Parameter> {
-        let is_tunable = |parameter: &Parameter| {
-            parameter.declared.step.is_some() && self.params.why_idle(&parameter.declared.key).is_none()
-        };
-        self.params.parameters().into_iter().filter(is_tunable).collect()
+        self.params.active_parameters().into_iter().filter(|parameter| parameter.declared.step.is_some()).collect()
     }
 
     /// A player file that sets every parameter, each under its description.

@@ -3,7 +3,9 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::*;
-use crate::params::Field;
+use crate::chess::testing::{KIWIPETE, game};
+use crate::params::{self, Field, Kind, Parameter, Value};
+use crate::{Engine, Limits};
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = TempDir::new().unwrap();
@@ -93,4 +95,53 @@ fn a_key_that_does_nothing_gets_a_warning() {
     let files = folder(&[("p.toml", "extends = 'full-width'\n[select]\nkeep = 5\n[search]\nhash = 8")]);
     let (_, warnings) = check_file(&path(&files, "p.toml")).unwrap();
     assert_eq!(warnings, [path(&files, "p.toml") + ":3: `select.keep` has no effect, because `select.scope` is none"]);
+}
+
+#[test]
+fn every_condition_names_a_real_key_and_a_value_that_it_takes() {
+    let all = Params::default().parameters();
+    let conditions = all.iter().flat_map(|parameter| &parameter.declared.conditions);
+    let mentions: Vec<_> = conditions.flat_map(|condition| condition().mentions()).collect();
+    assert!(mentions.len() > all.len());
+    for (key, value) in mentions {
+        assert_eq!(params::find(&all, key).unwrap().accept(&value).unwrap(), value, "{key}");
+    }
+}
+
+/// Some value that the parameter takes, as far as can be from the one that it has.
+fn another_value(parameter: &Parameter) -> Option<Value> {
+    let value = match (parameter.kind, parameter.declared.range.zip(parameter.value.as_number())) {
+        (Kind::Switch, _) => Value::Switch(parameter.value == Value::Switch(false)),
+        (Kind::Choice(words), _) => words.iter().map(|&word| word.into()).find(|word| *word != parameter.value)?,
+        (_, Some(((min, max), own))) => Value::Real(if own > min { min } else { max.min(min + 50.0) }),
+        _ => return None,
+    };
+    parameter.accept(&value).ok()
+}
+
+#[test]
+fn changing_every_idle_parameter_changes_no_search() {
+    let game = game(KIWIPETE, "O-O Bxe2");
+    let search = |player: Player| {
+        let decision = Engine::new(player).unwrap().think(&game, &Limits::nodes(6000)).unwrap();
+        (decision.pv(), decision.iterations().iter().map(|iteration| iteration.nodes).collect::<Vec<_>>())
+    };
+    let variants = [
+        "default,select.prune=false",
+        "default,select.reduce=false",
+        "default,select.scope=root",
+        "default,select.method=margin,select.prune=false",
+        "default,marks.rule=shuffled",
+        "default,search.quiescence=false,search.singular.on=false,search.checks.spare=false",
+        "alpha-beta,select.order=true",
+    ];
+    for spec in presets::ALL.iter().map(|preset| preset.name).filter(|&name| name != "torres").chain(variants) {
+        let player = Player::load(spec).unwrap();
+        let all = player.params().parameters();
+        let idle = all.iter().filter(|parameter| parameter.why_idle(&all).is_some());
+        let changes: Vec<_> = idle.filter_map(|idle| Some((idle.declared.key.clone(), another_value(idle)?))).collect();
+        let mut changed = player.params().clone();
+        changed.assign(&changes);
+        assert_eq!(search(Player::new(spec.to_owned(), changed).unwrap()), search(player), "{spec}");
+    }
 }

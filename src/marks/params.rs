@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::learned::TermScales;
 use crate::chess::Role;
-use crate::params::{choice, params};
+use crate::params::{Condition, choice, is, is_not, is_on, params};
 
 choice! {
     pub(crate) enum RuleName {
@@ -26,22 +26,36 @@ choice! {
     }
 }
 
+fn by(rule: RuleName) -> Condition {
+    is("marks.rule", rule)
+}
+
+/// The controls have no objectives.
+fn has_objectives() -> Condition {
+    is_not("marks.rule", RuleName::CapturesFirst).and(is_not("marks.rule", RuleName::Shuffled))
+}
+
+/// The marks are turned into probabilities, to select by or to mix with the history.
+fn reads_odds() -> Condition {
+    is_not("search.algorithm", "top-mark").and(is("select.method", "probability").or(is_on("select.order")))
+}
+
 params! {
     pub(crate) struct MarksParams {
         /// How pieces mark their moves. `captures-first` and `shuffled` are controls that know little or nothing.
         rule: RuleName = RuleName::Learned;
         /// A file of weights for the learned rule. Empty means the built-in ones.
-        weights: Option<PathBuf> = None;
+        weights: Option<PathBuf> = None, when by(RuleName::Learned);
         /// The strength that a piece adds to each square that it attacks. The learned rule does not read strengths.
-        threat: f64 = 1.0, 0.0..=100.0, step 0.25;
+        threat: f64 = 1.0, 0.0..=100.0, step 0.25, when by(RuleName::March);
         /// MARCH: how many times its value a captured piece is worth.
-        capture_factor: f64 = 2.0, 0.0..=10.0, step 0.25;
+        capture_factor: f64 = 2.0, 0.0..=10.0, step 0.25, when by(RuleName::March);
         /// MARCH: what an attack on the enemy king is worth. A large value makes every check the top move.
-        check: f64 = 0.0, 0.0..=1000.0, step 0.5;
+        check: f64 = 0.0, 0.0..=1000.0, step 0.5, when by(RuleName::March);
         /// MARCH: the difference in marks that makes a move e times as likely to be best.
-        temperature: f64 = 8.0, 0.1..=100.0, step 0.5;
-        values: Values;
-        terms: TermScales;
+        temperature: f64 = 8.0, 0.1..=100.0, step 0.5, when by(RuleName::March).and(reads_odds());
+        values: Values, when by(RuleName::March);
+        terms: TermScales, when by(RuleName::Learned);
         pawn: RoleParams;
         knight: RoleParams;
         bishop: RoleParams;
@@ -71,15 +85,15 @@ params! {
 params! {
     pub(crate) struct RoleParams {
         /// The weight of staying safe.
-        survive: f64 = 1.0, 0.0..=10.0, step 0.1;
+        survive: f64 = 1.0, 0.0..=10.0, step 0.1, when has_objectives();
         /// The weight of capturing.
-        capture: f64 = 1.0, 0.0..=10.0, step 0.1;
+        capture: f64 = 1.0, 0.0..=10.0, step 0.1, when has_objectives();
         /// The weight of attacking enemies.
-        attack: f64 = 1.0, 0.0..=10.0, step 0.1;
+        attack: f64 = 1.0, 0.0..=10.0, step 0.1, when has_objectives();
         /// The weight of protecting friends.
-        protect: f64 = 1.0, 0.0..=10.0, step 0.1;
+        protect: f64 = 1.0, 0.0..=10.0, step 0.1, when has_objectives();
         /// The weight of holding good squares.
-        control: f64 = 1.0, 0.0..=10.0, step 0.1;
+        control: f64 = 1.0, 0.0..=10.0, step 0.1, when has_objectives();
         /// How many squares away the piece can see when it marks. 7 is the whole board.
         radius: i32 = 7, 0..=7;
     }

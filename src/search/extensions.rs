@@ -6,7 +6,7 @@ use super::tables::transposition::Bound;
 use super::task::watch::Watcher;
 use super::{Depth, Stopped};
 use crate::chess::{Checks, Cp, Position, Score};
-use crate::params::params;
+use crate::params::{is_on, params};
 
 params! {
     pub(crate) struct CheckParams {
@@ -15,7 +15,7 @@ params! {
         /// Never reduce a check, nor drop it for being unlikely, late or futile.
         spare: bool = true;
         /// In the first ply of quiescence, try the quiet checks that lose nothing.
-        quiescence: bool = true;
+        quiescence: bool = true, when is_on("search.quiescence");
     }
 }
 

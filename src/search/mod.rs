@@ -28,7 +28,7 @@ mod update;
 
 pub(crate) use conventional::PruningParams;
 pub(crate) use depth::{Depth, Reduction};
-pub(crate) use params::{Algorithm, SearchParams};
+pub(crate) use params::{Algorithm, SearchParams, orderable, pvs, searches, textbook};
 pub(crate) use select::SelectParams;
 pub(crate) use select::marker::{ByCall, Marker, Place};
 pub use select::verdict::Treatment;

@@ -82,10 +82,8 @@ impl Players {
             };
             json!({ "key": declared.key, "doc": declared.doc, "kind": kind, "choices": choices, "range": declared.range, "step": declared.step, "value": value })
         };
-        let matters = |parameter: &Parameter| {
-            is_harmless(parameter) && player.params().why_idle(&parameter.declared.key).is_none()
-        };
-        let parameters: Vec<_> = player.params().parameters().into_iter().filter(matters).map(declare).collect();
+        let parameters: Vec<_> =
+            player.params().active_parameters().into_iter().filter(is_harmless).map(declare).collect();
         let toml = if self.guest(&wish.name).is_some() {
             player.to_toml()
         } else {

@@ -2,7 +2,7 @@
 
 use super::PruningParams;
 use crate::chess::Cp;
-use crate::params::params;
+use crate::params::{is_on, params};
 use crate::search::Depth;
 use crate::search::move_loop::Trial;
 use crate::search::node::Node;
@@ -52,7 +52,7 @@ params! {
         /// What a capture may lose for each ply.
         capture: i32 = 90, 0..=500, step 12;
         /// What a check may lose for each ply, under `search.checks.spare`.
-        check: i32 = 100, 0..=1000, step 25;
+        check: i32 = 100, 0..=1000, step 25, when is_on("search.checks.spare");
     }
 }
 

@@ -11,16 +11,16 @@ use cuts::{Exchange, Futility, LateMoves, PoorHistory};
 use reductions::{IterativeReduction, LateReductions};
 use shortcuts::{NullMove, ProbCut, Razoring, ReverseFutility};
 
-use crate::params::params;
+use crate::params::{is_on, params};
 
 params! {
     pub(crate) struct PruningParams {
         /// Prune and reduce by the conventional techniques, which read no marks. Off, this whole table does nothing.
         on: bool = true;
         /// End a node if a second move besides the hash move refutes the move before, and reduce a hash move that has rivals.
-        multi_cut: bool = true;
+        multi_cut: bool = true, when is_on("search.singular.on");
         /// In quiescence, try no more than this many captures and checks, apart from recaptures.
-        quiescence_moves: i32 = 2, 1..=64;
+        quiescence_moves: i32 = 2, 1..=64, when is_on("search.quiescence");
         reverse_futility: ReverseFutility;
         razoring: Razoring;
         null_move: NullMove;

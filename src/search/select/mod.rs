@@ -11,9 +11,9 @@ use std::time::Duration;
 use threats::ThreatParams;
 use verdict::{Action, Reason, Verdict};
 
-use super::{Depth, Reduction};
+use super::{Algorithm, Depth, Reduction, orderable, pvs};
 use crate::marks::{Mark, MarkList};
-use crate::params::{choice, params};
+use crate::params::{Condition, choice, is, is_any, is_not, is_on, params};
 
 choice! {
     pub(crate) enum Scope {
@@ -32,53 +32,78 @@ choice! {
     }
 }
 
+fn in_scope() -> Condition {
+    is_not("select.scope", Scope::None)
+}
+
+pub(crate) fn at_every_ply() -> Condition {
+    is("select.scope", Scope::EveryPly)
+}
+
+/// The fast search does something with the marks.
+fn selects() -> Condition {
+    pvs().and(in_scope()).and(is_on("select.reduce").or(is_on("select.prune")).or(is_on("select.order")))
+}
+
+fn selects_by<const N: usize>(methods: [Method; N]) -> Condition {
+    selects().and(is_any("select.method", methods))
+}
+
+/// Something reads the marks. MARCH's own last step, and risk-taking, do so whatever the selection.
+pub(crate) fn reads_marks() -> Condition {
+    let regardless = is("search.algorithm", Algorithm::TopMark).or(pvs().and(is_not("search.risk", 0)));
+    regardless.or(selects()).or(orderable().and(in_scope()).and(is_on("select.order")))
+}
+
 params! {
     pub(crate) struct SelectParams {
         /// Where the marks are read. `none` switches them off.
-        scope: Scope = Scope::EveryPly;
+        scope: Scope = Scope::EveryPly, when orderable();
         /// Which moves are favoured: the `top` few, all within a `margin` of the best, an `adaptive` number, or each by its `probability`.
-        method: Method = Method::Probability;
+        method: Method = Method::Probability, when selects();
         /// Let the marks order the moves.
-        order: bool = true;
+        order: bool = true, when orderable().and(in_scope());
         /// Let the marks search poor moves less deeply.
-        reduce: bool = true;
+        reduce: bool = true, when pvs().and(in_scope());
         /// Let the marks drop poor moves.
-        prune: bool = true;
+        prune: bool = true, when pvs().and(in_scope());
         /// `top`: how many moves are kept, with any that tie with the last. `adaptive`: how many at 100 ms a move.
-        keep: i32 = 5, 1..=256, step 1;
+        keep: i32 = 5, 1..=256, step 1, when selects_by([Method::Top, Method::Adaptive]);
         /// `margin`: how far below the best mark a move is still kept. `adaptive`: marks this close to the best are kept whatever the width.
-        margin: f64 = 3.0, 0.0..=2000.0, step 0.5;
+        margin: f64 = 3.0, 0.0..=2000.0, step 0.5, when selects_by([Method::Margin, Method::Adaptive]);
         /// `adaptive`: moves added to the width for each doubling of the time.
-        growth: f64 = 1.0, 0.0..=10.0, step 0.25;
+        growth: f64 = 1.0, 0.0..=10.0, step 0.25, when selects_by([Method::Adaptive]);
         /// `adaptive`: a mark this far below the best is dropped whatever the width.
-        decisive: f64 = 20.0, 0.0..=2000.0, step 2.0;
+        decisive: f64 = 20.0, 0.0..=2000.0, step 2.0, when selects_by([Method::Adaptive]);
         /// Plies taken from a move outside the cut, when it is reduced and not pruned.
-        reduction: i32 = 1, 1..=8, step 1;
+        reduction: i32 = 1, 1..=8, step 1, when
+            selects_by([Method::Top, Method::Margin, Method::Adaptive]).and(is_on("select.reduce")).and(is("select.prune", false));
         /// With less than this many milliseconds for the move, play the top mark with no search.
-        hurry_ms: i32 = 0, 0..=10000;
+        hurry_ms: i32 = 0, 0..=10000, when pvs().and(in_scope());
         /// How much history counts as much as one unit of a move's log-probability.
-        history_scale: i32 = 6600, 500..=50000, step 700;
-        probability: ProbabilityParams;
-        threats: ThreatParams;
+        history_scale: i32 = 6600, 500..=50000, step 700, when
+            selects().and(is("select.method", Method::Probability).or(is_on("select.order")));
+        probability: ProbabilityParams, when selects_by([Method::Probability]);
+        threats: ThreatParams, when selects_by([Method::Probability]).and(at_every_ply());
     }
 }
 
 params! {
     pub(crate) struct ProbabilityParams {
         /// The surprise at which reductions begin. A move's surprise is -ln p, less its history.
-        reduce_from: f64 = 1.72, -4.0..=8.0, step 0.2;
+        reduce_from: f64 = 1.72, -4.0..=8.0, step 0.2, when is_on("select.reduce");
         /// The surprise at which they stop growing, so that a sacrifice is not overlooked for ever.
-        reduce_to: f64 = 4.0, 0.0..=20.0, step 0.4;
+        reduce_to: f64 = 4.0, 0.0..=20.0, step 0.4, when is_on("select.reduce");
         /// Plies of reduction for each unit of surprise between those two, times ln depth.
-        reduce_rate: f64 = 0.46, 0.0..=2.0, step 0.04;
+        reduce_rate: f64 = 0.46, 0.0..=2.0, step 0.04, when is_on("select.reduce");
         /// Plies given back on the principal variation.
-        pv_relief: f64 = 0.2, 0.0..=4.0, step 0.2;
+        pv_relief: f64 = 0.2, 0.0..=4.0, step 0.2, when is_on("select.reduce");
         /// Moves are pruned only with this much depth left or less, and never on the principal variation.
-        prune_depth: i32 = 8, 0..=16, step 1;
+        prune_depth: i32 = 8, 0..=16, step 1, when at_every_ply().and(is_on("select.prune"));
         /// A move is pruned if its surprise is over this, plus `prune_slope` for each ply left.
-        prune_base: f64 = 2.07, -2.0..=12.0, step 0.2;
+        prune_base: f64 = 2.07, -2.0..=12.0, step 0.2, when at_every_ply().and(is_on("select.prune"));
         /// See `prune_base`.
-        prune_slope: f64 = 0.35, 0.0..=4.0, step 0.08;
+        prune_slope: f64 = 0.35, 0.0..=4.0, step 0.08, when at_every_ply().and(is_on("select.prune"));
     }
 }
 

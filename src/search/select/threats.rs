@@ -2,10 +2,18 @@
 
 use crate::chess::{Bitboard, Cp, Position};
 use crate::marks::threat;
-use crate::params::params;
+use crate::params::{Condition, is_on, params};
 use crate::search::Reduction;
 use crate::search::searcher::Searcher;
 use crate::search::task::watch::Watcher;
+
+fn widens_a_margin() -> Condition {
+    is_on("pruning.on").and(is_on("pruning.reverse_futility.on"))
+}
+
+fn changes_a_reduction() -> Condition {
+    is_on("select.reduce").and(is_on("pruning.on"))
+}
 
 params! {
     pub(crate) struct ThreatParams {
@@ -14,15 +22,15 @@ params! {
         /// Keep a move's history apart by whether its origin and its target are threatened.
         history: bool = true;
         /// The further lead that reverse futility needs when a piece hangs, in centipawns.
-        hanging_margin: i32 = 20, 0..=500, step 10;
+        hanging_margin: i32 = 20, 0..=500, step 10, when widens_a_margin();
         /// How much less it needs when none does.
-        calm_margin: i32 = 15, 0..=500, step 8;
+        calm_margin: i32 = 15, 0..=500, step 8, when widens_a_margin();
         /// The further lead that it needs when the enemy has a queen, times the square of the threats beside the king after the first.
-        siege_margin: i32 = 60, 0..=500, step 8;
+        siege_margin: i32 = 60, 0..=500, step 8, when widens_a_margin();
         /// How much less a marked move is reduced when a piece hangs, in 1024ths of a ply.
-        hanging_relief: i32 = 600, 0..=4096, step 150;
+        hanging_relief: i32 = 600, 0..=4096, step 150, when changes_a_reduction();
         /// How much more when none does.
-        calm_reduction: i32 = 200, 0..=4096, step 100;
+        calm_reduction: i32 = 200, 0..=4096, step 100, when changes_a_reduction();
     }
 }
 

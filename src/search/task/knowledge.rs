@@ -8,7 +8,7 @@ use shakmaty_syzygy::AmbiguousWdl;
 
 use crate::chess::{Game, Move, Position, Score, Tablebases};
 use crate::formats::polyglot::Book;
-use crate::params::params;
+use crate::params::{is_not, params};
 use crate::random;
 use crate::search::select::verdict::{Reason, Verdict};
 use crate::search::{Report, Task};
@@ -18,7 +18,7 @@ params! {
         /// A Polyglot opening book. Its moves are chosen at random, by their weights and the seed.
         book: Option<PathBuf> = None;
         /// The book is used up to this move number.
-        book_moves: i32 = 100, 1..=1000;
+        book_moves: i32 = 100, 1..=1000, when is_not("knowledge.book", "");
         /// Folders of Syzygy endgame tables, separated as in `PATH`.
         syzygy: Option<PathBuf> = None;
     }

@@ -1,22 +1,28 @@
 //! The parameter macro. A parameter is declared once, beside the code that uses it, and its TOML key,
 //! override key, UCI option, tuner's entry and reference text all come from that line.
 
+mod condition;
+
 use std::fmt;
 use std::path::PathBuf;
+
+pub(crate) use condition::{Condition, is, is_any, is_not, is_on};
 
 use crate::error::{Error, Result, excerpt, refuse};
 
 /// Declares a group of parameters.
 ///
 /// A line is `name: Type = default`, then for a number `, min..=max`, then `, step s` if a tuner may
-/// move it. A field whose type is another group nests, as a TOML table does.
+/// move it, then `, when condition` if it does not always have an effect. A field whose type is another group nests,
+/// as a TOML table does, and its [`Condition`] holds for all that is in it.
 macro_rules! params {
     (
         $(#[doc = $about:literal])*
         $visibility:vis struct $group:ident {
             $(
                 $(#[doc = $doc:literal])*
-                $name:ident: $kind:ty $(= $default:expr $(, $min:literal..=$max:literal $(, step $step:literal)?)?)?;
+                $name:ident: $kind:ty $(= $default:expr $(, $min:literal..=$max:literal $(, step $step:literal)?)?)?
+                    $(, when $condition:expr)?;
             )*
         }
     ) => {
@@ -36,7 +42,8 @@ macro_rules! params {
             fn visit(&mut self, parent: $crate::params::Declaration, visitor: &mut $crate::params::Visitor<'_>) {
                 $(
                     let declaration = parent.child(stringify!($name), concat!($($doc),*))
-                        $($(.within($min as f64, $max as f64) $(.with_step($step as f64))?)?)?;
+                        $($(.within($min as f64, $max as f64) $(.with_step($step as f64))?)?)?
+                        $(.when(|| $condition))?;
                     self.$name.visit(declaration, visitor);
                 )*
             }
@@ -69,13 +76,19 @@ macro_rules! choice {
             }
         }
 
+        impl From<$name> for $crate::params::Value {
+            fn from(choice: $name) -> Self {
+                choice.word().into()
+            }
+        }
+
         impl $crate::params::Slot for $name {
             fn kind(&self) -> $crate::params::Kind {
                 $crate::params::Kind::Choice(&[$($word),*])
             }
 
             fn get(&self) -> $crate::params::Value {
-                $crate::params::Value::Text(self.word().to_owned())
+                (*self).into()
             }
 
             fn set(&mut self, value: &$crate::params::Value) {
@@ -115,6 +128,24 @@ impl Value {
     }
 }
 
+impl From<bool> for Value {
+    fn from(on: bool) -> Self {
+        Self::Switch(on)
+    }
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Self {
+        Self::Integer(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -145,12 +176,14 @@ pub(crate) struct Declaration {
     pub(crate) range: Option<(f64, f64)>,
     /// A change big enough to show in play. Only parameters with a step are offered to tuners.
     pub(crate) step: Option<f64>,
+    /// It has an effect only if all of these hold: those of the tables that it is in, and its own.
+    pub(crate) conditions: Vec<fn() -> Condition>,
 }
 
 impl Declaration {
     pub(crate) fn child(&self, name: &str, doc: &'static str) -> Self {
         let key = if self.key.is_empty() { name.to_owned() } else { format!("{}.{name}", self.key) };
-        Self { key, doc: doc.trim(), range: None, step: None }
+        Self { key, doc: doc.trim(), range: None, step: None, conditions: self.conditions.clone() }
     }
 
     pub(crate) fn within(self, min: f64, max: f64) -> Self {
@@ -159,6 +192,11 @@ impl Declaration {
 
     pub(crate) fn with_step(self, step: f64) -> Self {
         Self { step: Some(step), ..self }
+    }
+
+    pub(crate) fn when(mut self, condition: fn() -> Condition) -> Self {
+        self.conditions.push(condition);
+        self
     }
 }
 
@@ -239,6 +277,15 @@ pub(crate) trait Field {
             all.push(Parameter { declared, kind: slot.kind(), value: slot.get() });
         });
         all
+    }
+
+    /// Those that have an effect, given the others.
+    fn active_parameters(&self) -> Vec<Parameter>
+    where
+        Self: Clone,
+    {
+        let all = self.parameters();
+        all.iter().filter(|parameter| parameter.why_idle(&all).is_none()).cloned().collect()
     }
 
     /// Stores values that [`Parameter::accept`] has passed. The last one for a key wins.

@@ -1,0 +1,85 @@
+//! When a parameter has an effect.
+//!
+//! A declaration ends in `when` and a condition on other parameters. Those are named by key, since most belong to a
+//! floor above the one that asks. A test checks each name and value, and that a parameter which is said to be idle is.
+
+use super::{Parameter, Value};
+
+#[derive(Debug, Clone)]
+pub(crate) enum Condition {
+    /// Whether the key's value is among `values` must be as `is_among` says.
+    Value {
+        key: &'static str,
+        values: Vec<Value>,
+        is_among: bool,
+    },
+    Both(Box<[Condition; 2]>),
+    Either(Box<[Condition; 2]>),
+}
+
+pub(crate) fn is(key: &'static str, value: impl Into<Value>) -> Condition {
+    is_any(key, [value])
+}
+
+pub(crate) fn is_any(key: &'static str, values: impl IntoIterator<Item: Into<Value>>) -> Condition {
+    Condition::Value { key, values: values.into_iter().map(Into::into).collect(), is_among: true }
+}
+
+pub(crate) fn is_not(key: &'static str, value: impl Into<Value>) -> Condition {
+    Condition::Value { key, values: vec![value.into()], is_among: false }
+}
+
+pub(crate) fn is_on(key: &'static str) -> Condition {
+    is(key, true)
+}
+
+impl Condition {
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self::Both(Box::new([self, other]))
+    }
+
+    /// If neither holds, it is `other` that gets the blame.
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self::Either(Box::new([self, other]))
+    }
+
+    /// The key that keeps it from holding, if one does.
+    fn obstacle(&self, all: &[Parameter]) -> Option<&'static str> {
+        match self {
+            Self::Value { key, values, is_among } => {
+                (value_of(all, key).is_some_and(|value| values.contains(value)) != *is_among).then_some(*key)
+            }
+            Self::Both(parts) => parts.iter().find_map(|part| part.obstacle(all)),
+            Self::Either(parts) => parts[0].obstacle(all).and_then(|_| parts[1].obstacle(all)),
+        }
+    }
+
+    /// Each key that it names, with each value that it compares that to.
+    #[cfg(test)]
+    pub(crate) fn mentions(&self) -> Vec<(&'static str, Value)> {
+        match self {
+            Self::Value { key, values, .. } => values.iter().map(|value| (*key, value.clone())).collect(),
+            Self::Both(parts) | Self::Either(parts) => parts.iter().flat_map(Self::mentions).collect(),
+        }
+    }
+}
+
+fn value_of<'a>(all: &'a [Parameter], key: &str) -> Option<&'a Value> {
+    all.iter().find(|parameter| parameter.declared.key == key).map(|parameter| &parameter.value)
+}
+
+impl Parameter {
+    /// Why changing it would not change how the player with `all` plays, if it would not. Besides the declared
+    /// conditions, a table's `on` switches off the rest of that table.
+    pub(crate) fn why_idle(&self, all: &[Parameter]) -> Option<String> {
+        let key = &self.declared.key;
+        let mut switches = key.match_indices('.').map(|(dot, _)| format!("{}.on", &key[..dot]));
+        let cause =
+            (self.declared.conditions.iter().find_map(|condition| condition().obstacle(all)).map(str::to_owned))
+                .or_else(|| {
+                    switches.find(|switch| switch != key && value_of(all, switch) == Some(&Value::Switch(false)))
+                })?;
+        let value = value_of(all, &cause)?.to_string();
+        Some(format!("`{cause}` is {}", if value.is_empty() { "empty" } else { &value }))
+    }
+}
