@@ -23,6 +23,7 @@ pub(super) struct Layer {
     /// What it extends, and the line that says so.
     pub(super) extends: Option<(String, usize)>,
     pub(super) settings: Vec<Setting>,
+    has_format: bool,
     /// What paths in it are relative to.
     folder: PathBuf,
     /// Tells whether two spellings are one file.
@@ -36,6 +37,9 @@ pub(super) struct Setting {
 }
 
 /// The preset or file that `reference` names, and then each that it extends. A path is relative to `folder`.
+///
+/// The tuner and `config show` write a `format` and no `extends`. Such a file starts from the declared defaults, which
+/// never change, so that it plays alike in every release. A file with neither starts from `default`.
 pub(super) fn chain(reference: &str, folder: &Path) -> Result<Vec<Layer>> {
     let known = Params::default().parameters();
     let mut layers = vec![Layer::load(reference, folder, &known)?];
@@ -50,6 +54,9 @@ pub(super) fn chain(reference: &str, folder: &Path) -> Result<Vec<Layer>> {
             refuse!("{place}: `extends` goes through more than the limit of {LONGEST_CHAIN} files");
         }
         layers.push(parent);
+    }
+    if layers.last().is_some_and(|last| !last.has_format) {
+        layers.push(Layer::load("default", folder, &known)?);
     }
     Ok(layers)
 }
@@ -99,6 +106,7 @@ impl Layer {
             name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             extends: None,
             settings: Vec::new(),
+            has_format: false,
             folder: path.parent().unwrap_or(path).to_owned(),
             identity: path.to_owned(),
         };
@@ -116,7 +124,9 @@ impl Layer {
 
     fn take(&mut self, key: String, value: Option<Value>, line: usize, known: &[Parameter]) -> Result<()> {
         match (key.as_str(), value) {
-            ("format", Some(Value::Integer(format))) => check_format(format, FORMAT)?,
+            ("format", Some(Value::Integer(format))) => {
+                self.has_format = check_format(format, FORMAT).map(|()| true)?
+            }
             ("format", _) => refuse!("`format` must be a whole number"),
             ("name", Some(Value::Text(name))) => self.name = checked_name(&name)?,
             ("extends", Some(Value::Text(parent))) => self.extends = Some((parent, line)),

@@ -145,3 +145,22 @@ fn changing_every_idle_parameter_changes_no_search() {
         assert_eq!(search(Player::new(spec.to_owned(), changed).unwrap()), search(player), "{spec}");
     }
 }
+
+#[test]
+fn no_declared_default_has_changed_since_the_first_release() {
+    let released = file::chain("tests/formats/1/defaults.toml", env!("CARGO_MANIFEST_DIR").as_ref()).unwrap();
+    assert!(released[0].settings.len() > 200);
+    assert_eq!(file::resolve(&released), Params::default());
+}
+
+#[test]
+fn only_a_file_with_a_format_starts_from_the_declared_defaults() {
+    let files = folder(&[
+        ("stored.toml", "format = 1"),
+        ("own.toml", "name = 'own'"),
+        ("heir.toml", "extends = 'stored.toml'"),
+    ]);
+    let params = |name| Player::load(&path(&files, name)).unwrap().params().clone();
+    assert_eq!([params("stored.toml"), params("heir.toml")], [Params::default(), Params::default()]);
+    assert_eq!(&params("own.toml"), Player::load("default").unwrap().params());
+}
