@@ -43,7 +43,21 @@ fn a_run_folder_is_reported_and_repeated() {
     let desk = format_1();
     let stored: serde_json::Value = serde_json::from_str(&desk.read("run/results.json")).unwrap();
     assert_eq!(desk.json("report run --out again")["results"], stored["results"]);
-    assert_eq!(desk.json("compare --from run/manifest.json --out repeated")["results"][0]["games"], 4);
+    desk.ok("compare --from run/manifest.json --out repeated");
+    let games = movetexts(&desk.read("run/games.pgn"));
+    assert_eq!((games.len(), movetexts(&desk.read("repeated/games.pgn"))), (4, games));
+}
+
+/// `moves.json` has the game that each stored player, and each preset that is a fixed point, played in that release.
+#[test]
+fn stored_players_and_fixed_presets_play_the_very_same_moves() {
+    let desk = format_1();
+    let games: std::collections::BTreeMap<String, String> = serde_json::from_str(&desk.read("moves.json")).unwrap();
+    assert!(games.len() > 30);
+    for (player, moves) in games {
+        let played = desk.ok(&format!("selfplay --white {player} --black {player} --nodes 1500 --seed 1 -q")).out;
+        assert_eq!(movetexts(&played), [moves], "{player}");
+    }
 }
 
 #[test]
