@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::Context;
-use super::console::{self, BARS};
+use super::console::{self, BARS, BOLD, styled};
 use crate::io::Meter;
+use crate::study::Audience;
 
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
 
@@ -88,5 +89,14 @@ impl Meter for Bars<'_> {
 
     fn show(&mut self, done: u64, detail: &str) {
         self.current.iter_mut().for_each(|progress| progress.show(done, detail));
+    }
+}
+
+impl Audience for Bars<'_> {
+    fn announce(&mut self, command: &str) {
+        self.current = None;
+        if !self.context.quiet {
+            console::note(styled(BOLD, command));
+        }
     }
 }

@@ -56,9 +56,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
 pub(super) fn print(summary: &Summary, folder: &Path, json: bool) -> Result<()> {
     summary.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     if json {
-        let mut document = serde_json::json!(summary);
-        document["folder"] = folder.display().to_string().into();
-        return console::print_json(&document);
+        return console::print_json(&summary.document(folder));
     }
     let mut lines = vec![styled(BOLD, summary.verdict.replace(char::is_control, " "))];
     lines.extend(summary.conditions());

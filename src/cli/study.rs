@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::Context;
 use super::args::JobsArgs;
-use super::console::{self, BOLD, styled};
+use super::console;
+use super::progress::Bars;
 use crate::error::{Error, Result};
 use crate::study::{QUESTIONS, Study};
 
@@ -39,12 +40,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
             .collect(),
         jobs: args.jobs.count(),
     };
-    let announce = |command: &str| {
-        if !context.quiet {
-            console::note(styled(BOLD, command));
-        }
-    };
-    let results = study.run(&context.catch_interrupt()?, context.quiet, &announce).inspect_err(|error| {
+    let results = study.run(&context.catch_interrupt()?, &mut Bars::new(context));
+    let results = results.inspect_err(|error| {
         if matches!(error, Error::Interrupted) {
             console::note(format_args!(
                 "The work so far is kept in {}. The same `marchant study` resumes it.",

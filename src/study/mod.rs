@@ -1,11 +1,14 @@
-//! The study that answers the paper's questions, by running Marchant's own commands one after another.
+//! The study that answers the paper's questions: many matches, one after another, and a page of their results.
 
 mod figure;
+mod folder;
 mod questions;
 mod runner;
 
 use std::path::{Path, PathBuf};
 
+use folder::{FORMAT, Folder};
+pub(crate) use runner::Audience;
 use runner::Runner;
 use serde_json::json;
 
@@ -13,7 +16,6 @@ use crate::error::{Error, Result, refuse};
 use crate::io::{Cancel, machine, output, versioned};
 use crate::lab::suite;
 
-const FORMAT: u32 = 1;
 pub(crate) const QUESTIONS: usize = 7;
 
 pub(crate) struct Study {
@@ -28,10 +30,11 @@ pub(crate) struct Study {
 }
 
 impl Study {
-    /// Gives the path of the results. `announce` hears of each command before it runs.
-    pub(crate) fn run(&self, cancel: &Cancel, is_quiet: bool, announce: &dyn Fn(&str)) -> Result<PathBuf> {
+    /// Gives the path of the results.
+    pub(crate) fn run(&self, cancel: &Cancel, audience: &mut dyn Audience) -> Result<PathBuf> {
         let games = self.games.as_deref().map(game_files).transpose()?.unwrap_or_default();
-        let mut runner = Runner::new(self, cancel, is_quiet, announce)?;
+        let (folder, Self { is_quick, jobs, .. }) = (Folder::open(&self.folder)?, self);
+        let mut runner = Runner { folder, is_quick: *is_quick, jobs: *jobs, cancel, audience, commands: Vec::new() };
         let (version, cpu, path) = (env!("CARGO_PKG_VERSION"), machine::cpu(), self.folder.join("results.md"));
         let mut page = format!("# Results\n\nMarchant {version} on {cpu}.\n");
         let mut all = Vec::new();
@@ -48,7 +51,7 @@ impl Study {
                 page += &figure.markdown();
                 all.push(figure);
             }
-            page += &format!("\n```sh\n{}\n```\n", runner.take_commands().join("\n"));
+            page += &format!("\n```sh\n{}\n```\n", std::mem::take(&mut runner.commands).join("\n"));
             let results = json!({ "version": version, "cpu": cpu, "quick": self.is_quick, "figures": all });
             output::replace_with(&self.folder.join("results.json"), &versioned::line(&results, FORMAT))?;
             output::replace_with(&path, &page)?;

@@ -37,20 +37,17 @@ pub(super) const HUMAN_POSITIONS: usize = 10_000;
 const TUNED: &str = "tuned-march/player.toml";
 
 impl Runner<'_> {
-    fn limit(&self, pace: Pace) -> &'static str {
-        pace[usize::from(self.study.is_quick)]
+    fn limit(&self, pace: Pace) -> Result<Limit> {
+        pace[usize::from(self.is_quick)].parse()
     }
 
     fn in_words(&self, pace: Pace) -> Result<String> {
-        self.limit(pace).parse().map(Limit::in_words)
+        self.limit(pace).map(Limit::in_words)
     }
 
     /// Plays a match. Gives its report, and the run's folder.
-    fn play(&mut self, [first, second]: [&str; 2], pace: Pace, pairs: u32) -> Result<(Value, String)> {
-        let (limit, pairs) =
-            (format!("--{}", self.limit(pace)), if self.study.is_quick { 2 } else { pairs }.to_string());
-        let words = ["compare", first, second, &limit, "--pairs", &pairs];
-        Ok((self.ask(&words)?, Self::folder_of(&words)))
+    fn play(&mut self, players: [&str; 2], pace: Pace, pairs: u64) -> Result<(Value, String)> {
+        self.compare(players, self.limit(pace)?, if self.is_quick { 2 } else { pairs })
     }
 
     /// Each labelled player against one opponent.
@@ -60,7 +57,7 @@ impl Runner<'_> {
         opponent: &str,
         players: &[(impl ToString, impl AsRef<str>)],
         pace: Pace,
-        pairs: u32,
+        pairs: u64,
     ) -> Result<Figure> {
         let mut figure = Figure::new(name, format!("Against {opponent}, at {}", self.in_words(pace)?), Figure::ELO);
         for (label, player) in players {
@@ -70,7 +67,7 @@ impl Runner<'_> {
     }
 
     fn tune_the_constants(&mut self) -> Result<()> {
-        self.ask(&["tune", "quick", "--out", "tuned-march"]).map(drop)
+        self.tune("quick", "tuned-march").map(drop)
     }
 }
 
@@ -155,7 +152,7 @@ fn objectives(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
 }
 
 fn actors(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
-    let speeds = runner.ask(&["bench", "--dispatch"])?;
+    let speeds = runner.bench_dispatch()?;
     let number = |mode: usize, key: &str| speeds["results"][mode][key].as_f64().unwrap_or_default();
     let mut figure = Figure::new("dispatch-speed", "Speed in each dispatch mode", "% of root's nodes a second");
     for (mode, name) in ["root", "upper", "all"].into_iter().enumerate() {
@@ -206,14 +203,13 @@ fn ratings(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
     let (players, missing): (Vec<&str>, Vec<&str>) = LADDER.into_iter().partition(is_at_hand);
     let (mut folders, mut notes) = (Vec::new(), Vec::new());
     for (index, weaker) in players.iter().enumerate() {
-        for stronger in players.iter().skip(index + 1).take(if runner.study.is_quick { 1 } else { 2 }) {
+        for stronger in players.iter().skip(index + 1).take(if runner.is_quick { 1 } else { 2 }) {
             let (report, folder) = runner.play([stronger, weaker], MOVE_TIME, 20)?;
             folders.push(folder);
             notes.extend(Figure::forfeits(&report));
         }
     }
-    let mut report =
-        runner.ask(&["report"].into_iter().chain(folders.iter().map(String::as_str)).collect::<Vec<_>>())?;
+    let mut report = runner.report(&folders)?;
     let mut rated: Vec<Value> = serde_json::from_value(report["players"].take()).map_err(Error::failed)?;
     let rating = |player: &Value| player["rating"].as_f64().unwrap_or_default();
     rated.sort_by(|a, b| rating(b).total_cmp(&rating(a)));
@@ -253,17 +249,14 @@ fn people(runner: &mut Runner<'_>, files: &[PathBuf]) -> Result<Vec<Figure>> {
         ("MARCH, tuned", TUNED),
         ("learned", "default"),
     ];
-    let players = rules.map(|(_, spec)| format!("--player={spec},select.scope=none,search.hash=1"));
-    let positions = if runner.study.is_quick { 300 } else { HUMAN_POSITIONS }.to_string();
+    let players = rules.map(|(_, spec)| format!("{spec},select.scope=none,search.hash=1"));
+    let positions = if runner.is_quick { 300 } else { HUMAN_POSITIONS };
     let mut figure =
         Figure::new("people", "The move played is among the top 3 marks", "% of positions, with its 95% interval");
     figure.notes.push("The intervals take the positions as independent, which those of one game are not.".to_owned());
     for file in files {
-        let (path, name) = (file.to_string_lossy(), file.file_stem().unwrap_or_default().to_string_lossy());
-        let words = ["suite", &path, "--nodes=1", "--positions", &positions]
-            .into_iter()
-            .chain(players.iter().map(String::as_str));
-        let found = runner.ask(&words.collect::<Vec<_>>())?;
+        let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        let found = runner.suite(file, &players.each_ref().map(String::as_str), positions)?;
         for (index, (rule, _)) in rules.iter().enumerate() {
             let result = &found["results"][index];
             let [first, three, ten] =

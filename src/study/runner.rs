@@ -1,142 +1,120 @@
-//! Running one of Marchant's commands, unless its answer is already in the study's folder.
+//! The study's calls on the lab. Each gives what the command of the same name prints with `--json`, and that command
+//! is listed in the results, to be run in the study's folder.
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{FORMAT, Study};
-use crate::error::{Error, Result, refuse};
+use super::folder::Folder;
+use crate::arena::Limit;
+use crate::config::{Entrant, Player};
+use crate::error::Result;
 use crate::io::shell::quoted;
-use crate::io::{Cancel, digest, output, text, versioned};
+use crate::io::{Cancel, Meter, digest};
+use crate::lab::compare::Series;
+use crate::lab::report::{self, Sources, Summary};
+use crate::lab::{bench, suite};
+use crate::tune::{self, Recipe, TuneContext};
 
-const ANSWERS: &str = "answers";
-const MANIFEST: &str = "study.json";
-
-/// What makes a folder a study's.
-#[derive(Serialize, Deserialize)]
-struct Manifest {
-    /// The hash of the binary that gives every answer.
-    binary: String,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Answer {
-    command: String,
-    answer: Value,
+/// Whoever is waiting for a study.
+pub(crate) trait Audience: Meter {
+    /// The work of this command is about to begin.
+    fn announce(&mut self, command: &str);
 }
 
 pub(super) struct Runner<'a> {
-    pub(super) study: &'a Study,
-    program: PathBuf,
-    built: Option<SystemTime>,
-    cancel: &'a Cancel,
-    is_quiet: bool,
-    announce: &'a dyn Fn(&str),
+    pub(super) folder: Folder,
+    pub(super) is_quick: bool,
+    pub(super) jobs: usize,
+    pub(super) cancel: &'a Cancel,
+    pub(super) audience: &'a mut dyn Audience,
     /// Those that the current question has used.
-    commands: Vec<String>,
-    _lock: File,
+    pub(super) commands: Vec<String>,
 }
 
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|found| found.modified()).ok()
-}
-
-/// Makes a new or empty folder this binary's study, and refuses any other that is not already.
-fn claim(folder: &Path, binary: String) -> Result<File> {
-    let path = folder.join(MANIFEST);
-    if path.exists() {
-        let earlier: Manifest = versioned::parse(&text::read_own(&path)?, "a study's manifest", FORMAT)
-            .map_err(|cause| cause.at(path.display()))?;
-        if earlier.binary != binary {
-            refuse!(
-                "{} holds a study by another build of Marchant; choose another folder with --out",
-                folder.display()
-            );
-        }
-    } else if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
-        refuse!("{} holds something other than a study; choose another folder with --out", folder.display());
-    } else {
-        output::replace_with(&path, &versioned::line(&Manifest { binary }, FORMAT))?;
-    }
-    let answers = folder.join(ANSWERS);
-    fs::create_dir_all(&answers).map_err(Error::writing(&answers))?;
-    output::lock(&path)
-}
-
-impl<'a> Runner<'a> {
-    pub(super) fn new(
-        study: &'a Study,
-        cancel: &'a Cancel,
-        is_quiet: bool,
-        announce: &'a dyn Fn(&str),
-    ) -> Result<Self> {
-        let program = std::env::current_exe().map_err(Error::failed)?;
-        let (built, _lock) = (modified(&program), claim(&study.folder, digest::of_file(&program)?)?);
-        Ok(Self { study, program, built, cancel, is_quiet, announce, commands: Vec::new(), _lock })
-    }
-
-    pub(super) fn take_commands(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.commands)
-    }
-
-    /// The folder, within the study's, of the run that these words make.
-    pub(super) fn folder_of(words: &[&str]) -> String {
-        format!("runs/{}", &digest::of_text(&words.join("\n"))[..12])
-    }
-
-    /// What `marchant WORDS --json` prints. Matches and tuning resume by themselves, in their own folders.
-    pub(super) fn ask(&mut self, words: &[&str]) -> Result<Value> {
-        let folder = Self::folder_of(words);
-        let words =
-            [words, &["--out", &folder][..if ["compare", "report"].contains(&words[0]) { 2 } else { 0 }]].concat();
-        let command = ["marchant"].iter().chain(&words).map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
+impl Runner<'_> {
+    fn ask(
+        &mut self,
+        words: &[&str],
+        work: impl FnOnce(&Path, &mut TuneContext<'_>) -> Result<Value>,
+    ) -> Result<Value> {
+        let command = ["marchant"].iter().chain(words).map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
         self.commands.push(command.clone());
-        let path = self.study.folder.join(ANSWERS).join(format!("{}.json", &digest::of_text(&command)[..12]));
-        if path.exists() {
-            let stored: Answer = versioned::parse(&text::read_own(&path)?, "an answer of a study", FORMAT)
-                .map_err(|cause| cause.at(path.display()))?;
-            return Ok(stored.answer);
-        }
-        self.cancel.check()?;
-        (self.announce)(&command);
-        let stored = Answer { answer: self.run(&words, &command, &path.with_extension("printed"))?, command };
-        output::replace_with(&path, &versioned::line(&stored, FORMAT))?;
-        Ok(stored.answer)
+        self.folder.answer(&command, || {
+            self.cancel.check()?;
+            self.audience.announce(&command);
+            let (jobs, data_folder) = (self.jobs, self.folder.path.join("runs/data"));
+            work(&self.folder.path, &mut TuneContext { jobs, data_folder, cancel: self.cancel, meter: self.audience })
+        })
     }
 
-    /// What it prints goes to the file `printed`, so that there is no pipe to drain while waiting.
-    fn run(&self, words: &[&str], command: &str, printed: &Path) -> Result<Value> {
-        if modified(&self.program) != self.built {
-            refuse!("{} has changed during the study, which only the same build can resume", self.program.display());
-        }
-        let mut child = Command::new(&self.program);
-        child.args(words).arg("--json").args(self.is_quiet.then_some("--quiet"));
-        child.args((words[0] == "report").then_some("--overwrite"));
-        if ["compare", "tune", "suite"].contains(&words[0]) {
-            child.arg("--jobs").arg(self.study.jobs.to_string());
-        }
-        let file = File::create(printed).map_err(Error::writing(printed))?;
-        let mut child =
-            child.current_dir(&self.study.folder).stdin(Stdio::null()).stdout(file).spawn().map_err(Error::failed)?;
-        let status = loop {
-            match child.try_wait().map_err(Error::failed)? {
-                Some(status) => break status,
-                // Everything that a command stores is made to survive this.
-                None if self.cancel.is_raised() => drop(child.kill()),
-                None => std::thread::sleep(Cancel::POLL),
-            }
-        };
-        let answer = text::read_own(printed)?;
-        fs::remove_file(printed).map_err(Error::writing(printed))?;
-        match status.code() {
-            Some(0) => serde_json::from_str(&answer).map_err(Error::failed),
-            code if code == Some(130) || self.cancel.is_raised() => Err(Error::Interrupted),
-            Some(2) => refuse!("the study cannot run `{command}`"),
-            _ => Err(Error::Failed(format!("`{command}` failed: {status}"))),
-        }
+    /// Gives the match's report, and its folder within the study's.
+    pub(super) fn compare(&mut self, players: [&str; 2], limit: Limit, pairs: u64) -> Result<(Value, String)> {
+        let words = ["compare", players[0], players[1], &format!("--{limit}"), "--pairs", &pairs.to_string()];
+        let out = folder_of(&words);
+        let report = self.ask(&[&words[..], &["--out", &out]].concat(), |folder, context| {
+            let series = Series {
+                entrants: entrants(&players, folder)?,
+                gauntlet: false,
+                limit,
+                pairs,
+                openings: None,
+                seed: 1,
+            };
+            let summary = series.play(&folder.join(&out), "pairs", context.jobs, context.cancel, context.meter)?;
+            Ok(document(&summary, &out))
+        })?;
+        Ok((report, out))
     }
+
+    /// One report on several of the study's runs.
+    pub(super) fn report(&mut self, runs: &[String]) -> Result<Value> {
+        let words: Vec<&str> = ["report"].into_iter().chain(runs.iter().map(String::as_str)).collect();
+        let out = folder_of(&words);
+        self.ask(&[&words[..], &["--out", &out]].concat(), |folder, _| {
+            let paths: Vec<PathBuf> = runs.iter().map(|run| folder.join(run)).collect();
+            let summary = Sources::open(&paths)?.summarise()?;
+            report::write(&summary, &folder.join(&out)).map(|()| document(&summary, &out))
+        })
+    }
+
+    pub(super) fn tune(&mut self, recipe: &str, out: &str) -> Result<Value> {
+        self.ask(&["tune", recipe, "--out", out], |folder, context| {
+            Ok(json!(tune::run(&Recipe::load(recipe)?, &folder.join(out), context)?))
+        })
+    }
+
+    pub(super) fn bench_dispatch(&mut self) -> Result<Value> {
+        self.ask(&["bench", "--dispatch"], |_, context| {
+            Ok(json!({ "results": bench::cost_of_dispatch(&Player::load("default")?, context.cancel)? }))
+        })
+    }
+
+    /// How the players' marks rank the moves of a file's first positions. They hardly search.
+    pub(super) fn suite(&mut self, file: &Path, players: &[&str], most: usize) -> Result<Value> {
+        let flags: Vec<String> = players.iter().map(|spec| format!("--player={spec}")).collect();
+        let start = ["suite", &file.to_string_lossy(), "--nodes=1", "--positions", &most.to_string()];
+        let words: Vec<&str> = start.into_iter().chain(flags.iter().map(String::as_str)).collect();
+        self.ask(&words, |folder, context| {
+            let players = entrants(players, folder)?.into_iter().zip(players.iter().map(ToString::to_string)).collect();
+            let plan = suite::Plan { players, limit: Limit::Nodes(1), most, jobs: context.jobs };
+            context.meter.begin("positions", 0, suite::count(file, most)?);
+            Ok(json!(plan.run(file, context.cancel, |done| context.meter.show(done, ""))?))
+        })
+    }
+}
+
+fn folder_of(words: &[&str]) -> String {
+    format!("runs/{}", &digest::of_text(&words.join("\n"))[..12])
+}
+
+fn entrants(specs: &[&str], folder: &Path) -> Result<Vec<Entrant>> {
+    let mut entrants = specs.iter().map(|spec| Entrant::parse(spec, folder)).collect::<Result<Vec<_>>>()?;
+    Entrant::tell_apart(&mut entrants);
+    Ok(entrants)
+}
+
+fn document(summary: &Summary, out: &str) -> Value {
+    summary.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    summary.document(Path::new(out))
 }

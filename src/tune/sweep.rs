@@ -1,10 +1,10 @@
 //! A sweep: every point of a grid plays the same opponent from the same openings.
 
-use super::check::Gauntlet;
 use super::outcome::SweepPoint;
 use super::{Folder, Recipe, TuneContext, Tuned};
 use crate::config::Entrant;
 use crate::error::Result;
+use crate::lab::compare::Series;
 use crate::params::Value;
 use crate::render::plot::{Chart, Point, Shape};
 
@@ -33,14 +33,16 @@ pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_
         entrants.push(Entrant::Own(player));
     }
     let games = &recipe.games;
-    let gauntlet = Gauntlet {
+    let series = Series {
+        gauntlet: true,
         entrants,
         limit: games.limit,
         pairs: games.pairs,
         openings: games.openings.as_deref(),
         seed: recipe.seed,
     };
-    let results = gauntlet.play(&folder.file("sweep"), "pairs of the sweep", context)?.results;
+    let results =
+        series.play(&folder.file("sweep"), "pairs of the sweep", context.jobs, context.cancel, context.meter)?.results;
 
     let points: Vec<SweepPoint> = results
         .iter()

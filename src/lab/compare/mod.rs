@@ -4,8 +4,10 @@ mod folder;
 mod manifest;
 mod merge;
 mod run;
+mod series;
 
 pub(crate) use folder::{GAMES, MANIFEST, RunFolder};
 pub(crate) use manifest::{Contestant, Manifest, OpeningSource, Setup, difference};
 pub(crate) use merge::Runs;
 pub(crate) use run::{Match, Standing};
+pub(crate) use series::Series;

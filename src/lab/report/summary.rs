@@ -153,6 +153,13 @@ impl Summary {
         }
     }
 
+    /// What `--json` prints of a report that was written to `folder`.
+    pub(crate) fn document(&self, folder: &std::path::Path) -> serde_json::Value {
+        let mut document = serde_json::json!(self);
+        document["folder"] = folder.display().to_string().into();
+        document
+    }
+
     /// At most `most` players, those with the most games, and of those the best first.
     pub(crate) fn leaders(&self, most: usize) -> Vec<&PlayerResult> {
         let mut players: Vec<&PlayerResult> = self.players.iter().collect();
