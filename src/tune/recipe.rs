@@ -81,7 +81,7 @@ impl Recipe {
         Self::parse(&text::read_small(path, LARGEST_FILE)?, path)
     }
 
-    fn parse(toml: &str, path: &Path) -> Result<Self> {
+    pub(super) fn parse(toml: &str, path: &Path) -> Result<Self> {
         let (origin, folder) = (path.display().to_string(), path.parent().unwrap_or(Path::new("")));
         let at = |span: std::ops::Range<usize>| {
             let place = format!("{origin}:{}", toml_errors::line_at(toml, span.start));

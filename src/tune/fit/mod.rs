@@ -5,6 +5,8 @@ mod constants;
 mod dataset;
 mod evaluation;
 mod marks;
+#[cfg(test)]
+mod tests;
 
 use std::num::NonZeroUsize;
 
