@@ -12,14 +12,12 @@ impl Depth {
     pub(crate) const MAX: Self = Self(100);
 
     /// The natural logarithm, in 1024ths. Reductions grow with it.
-    #[inline(always)]
     pub(crate) fn log(self) -> i32 {
         log(self.0.max(0) as usize)
     }
 }
 
 /// 1024 ln n, for n from 1 to 127, and the nearest of those outside that range.
-#[inline(always)]
 pub(crate) fn log(n: usize) -> i32 {
     static TABLE: [i32; 128] = {
         let mut table = [0; 128];
@@ -39,7 +37,6 @@ pub(crate) fn log(n: usize) -> i32 {
 impl Add<i32> for Depth {
     type Output = Self;
 
-    #[inline(always)]
     fn add(self, plies: i32) -> Self {
         Self(self.0 + plies)
     }
@@ -48,21 +45,18 @@ impl Add<i32> for Depth {
 impl Sub<i32> for Depth {
     type Output = Self;
 
-    #[inline(always)]
     fn sub(self, plies: i32) -> Self {
         Self(self.0 - plies)
     }
 }
 
 impl PartialEq<i32> for Depth {
-    #[inline(always)]
     fn eq(&self, plies: &i32) -> bool {
         self.0 == *plies
     }
 }
 
 impl PartialOrd<i32> for Depth {
-    #[inline(always)]
     fn partial_cmp(&self, plies: &i32) -> Option<Ordering> {
         self.0.partial_cmp(plies)
     }
@@ -75,7 +69,6 @@ pub(crate) struct Reduction(pub(crate) i32);
 impl Add for Reduction {
     type Output = Self;
 
-    #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self(self.0 + other.0)
     }
@@ -89,7 +82,6 @@ impl Reduction {
     }
 
     /// Whole plies, and never fewer than none.
-    #[inline(always)]
     pub(crate) fn plies(self) -> i32 {
         self.0.max(0) / Self::PLY
     }

@@ -21,7 +21,6 @@ params! {
 
 impl CheckParams {
     /// The ways to give check in a position, if checks are spared.
-    #[inline(always)]
     pub(crate) fn spared(&self, position: &Position) -> Option<Checks> {
         self.spare.then(|| Checks::of(position))
     }
@@ -50,7 +49,6 @@ pub(super) enum Singularity {
 
 impl<W: Watcher> Searcher<'_, W> {
     /// If everything hangs on one move, an error in its score is an error in the node's (Anantharaman, Campbell and Hsu, 1988).
-    #[inline(always)]
     pub(super) fn test_singularity(&mut self, node: &Node<'_>) -> Result<Singularity, Stopped> {
         let params = &self.task.setup.search.singular;
         // Extensions can feed each other without end, so they stop at twice the nominal depth.

@@ -37,17 +37,14 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    #[inline(always)]
     pub(super) fn new(window: Window) -> Self {
         Self { window, best: -Score::INFINITE, best_move: None, seen: 0, failures: ArrayVec::new() }
     }
 
-    #[inline(always)]
     fn is_cut_off(&self) -> bool {
         self.best >= self.window.beta
     }
 
-    #[inline(always)]
     fn is_empty(&self) -> bool {
         self.best == -Score::INFINITE
     }
@@ -55,7 +52,6 @@ impl Tally {
 
 impl<W: Watcher> Searcher<'_, W> {
     /// The node's score, and its best move if any was good enough to know. The hash move gets `extension` plies extra.
-    #[inline(always)]
     pub(super) fn search_moves(&mut self, node: &Node<'_>, extension: i32) -> Result<(Score, Option<Move>), Stopped> {
         let selector = &self.task.selector;
         let mut picker = Picker::new(selector.reads_marks_at(node.ply) && selector.needs_every_mark());
@@ -104,7 +100,6 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// What the marks say of a move, and then the conventional steps.
-    #[inline(always)]
     pub(super) fn judge(&self, node: &Node<'_>, tally: &Tally, Pick { mv, marked, is_spared }: Pick) -> Verdict {
         let (position, history, pruning) = (node.position, &self.thread.history, self.task.setup.pruning);
         let is_cut_by_rank = self.task.selector.needs_every_mark() && marked.is_some();
@@ -147,14 +142,12 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// Whether what holds against one move holds against every quiet move that is ordered after it.
-    #[inline(always)]
     fn condemns_the_rest(&self, reason: Reason) -> bool {
         matches!(reason, Reason::Late | Reason::Futile) || (reason == Reason::Unlikely && self.task.selector.orders)
     }
 
     /// Principal-variation search. The first move is presumed best. Each later one only has to be shown
     /// no better, with the narrowest window and perhaps less depth, and is searched properly if that fails.
-    #[inline(always)]
     pub(super) fn search_move(
         &mut self,
         node: &Node<'_>,
@@ -201,7 +194,6 @@ impl<W: Watcher> Searcher<'_, W> {
         Ok(score)
     }
 
-    #[inline(always)]
     fn count(&mut self, node: &Node<'_>, tally: &mut Tally, mv: Move, score: Score) {
         tally.best = tally.best.max(score);
         if score > tally.window.alpha {

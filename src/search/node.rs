@@ -21,19 +21,16 @@ impl Window {
     pub(super) const FULL: Self = Self { alpha: Score::from_raw(-Score::INFINITE.raw()), beta: Score::INFINITE };
 
     /// The narrowest window. It asks only whether a score is above `alpha`, which is far cheaper than asking by how much.
-    #[inline(always)]
     pub(super) fn above(alpha: Score) -> Self {
         Self { alpha, beta: alpha + Cp(1) }
     }
 
     /// The same window for the other side.
-    #[inline(always)]
     pub(super) fn reply(self) -> Self {
         Self { alpha: -self.beta, beta: -self.alpha }
     }
 
     /// What a search with this window has proved by returning `score`.
-    #[inline(always)]
     pub(super) fn bound(self, score: Score) -> Bound {
         if score >= self.beta {
             Bound::Lower
@@ -58,7 +55,6 @@ pub(super) enum Kind {
 
 impl Kind {
     /// The kind of a child that is searched with the narrowest window.
-    #[inline(always)]
     pub(super) fn opposite(self) -> Self {
         if self == Self::Cut { Self::All } else { Self::Cut }
     }
@@ -89,13 +85,11 @@ pub(super) struct Node<'p> {
 
 impl Node<'_> {
     /// The evaluation, or an earlier search's score where that is known to be nearer the truth.
-    #[inline(always)]
     pub(super) fn outlook(&self) -> Option<Score> {
         self.eval.map(|eval| self.entry.map_or(eval, |entry| entry.sharpen(eval)))
     }
 
     /// Whether the conventional steps may drop a move: not at the root, and not until some move escapes mate.
-    #[inline(always)]
     pub(super) fn may_prune(&self, tally: &Tally) -> bool {
         self.ply > 0 && !tally.best.is_loss()
     }
@@ -146,7 +140,6 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// Gathers what is known of a position before any move is tried.
-    #[inline(always)]
     pub(super) fn appraise<'p>(
         &mut self,
         position: &'p Position,
@@ -186,7 +179,6 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// What every node does first. Gives a score if the rules, or the length of the line, settle it.
-    #[inline(always)]
     pub(super) fn enter(&mut self, position: &Position, window: &mut Window) -> Option<Score> {
         let ply = self.line.len();
         self.thread.stack[ply].pv.clear();
@@ -204,7 +196,6 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// The endgame tables' answer, which is kept in the hash table because it is slow to get.
-    #[inline(always)]
     fn look_up_ending(&mut self, position: &Position) -> Option<Score> {
         if self.task.guidance.as_ref().is_some_and(|guidance| guidance.is_complete) {
             return None;
@@ -221,7 +212,6 @@ impl<W: Watcher> Searcher<'_, W> {
 
     /// A stored result ends the search, except on the principal variation, whose moves are wanted,
     /// and near the fifty-move limit, which the key knows nothing of.
-    #[inline(always)]
     pub(super) fn hash_cutoff(
         &mut self,
         position: &Position,
@@ -239,7 +229,6 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// Whether an entry proves a mate that comes before the fifty-move rule can.
-    #[inline(always)]
     fn is_a_mate_in_time(&self, position: &Position, entry: &Entry) -> bool {
         let plies_left = 100_usize.saturating_sub(position.halfmoves().into());
         entry.proves_mate_within((self.line.len() + plies_left).min(MAX_PLY))
@@ -247,7 +236,6 @@ impl<W: Watcher> Searcher<'_, W> {
 
     /// The stored mate and its move, if this search was too shallow to see so quick a one. Without this a long
     /// mate is found and lost by turns, and never gets nearer.
-    #[inline(always)]
     fn recall_a_mate(&mut self, node: &Node<'_>, score: Score) -> Option<(Score, Option<Move>)> {
         let entry = node.entry.filter(|entry| self.is_a_mate_in_time(node.position, entry))?;
         let is_quicker = if entry.score.is_win() { entry.score > score } else { entry.score < score };

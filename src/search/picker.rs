@@ -55,14 +55,12 @@ pub(super) struct Pick {
 }
 
 impl Pick {
-    #[inline(always)]
     pub(super) fn new(position: &Position, mv: Move, marked: Option<(Mark, Cut)>, spared: Option<&Checks>) -> Self {
         Self { mv, marked, is_spared: spared.is_some_and(|checks| checks.include(position, mv)) }
     }
 }
 
 impl Picker {
-    #[inline(always)]
     pub(super) fn new(all_at_once: bool) -> Self {
         Self {
             phase: if all_at_once { Phase::ListTheRest } else { Phase::HashMove },
@@ -77,7 +75,6 @@ impl Picker {
         }
     }
 
-    #[inline(always)]
     pub(super) fn next<W: Watcher>(
         &mut self,
         searcher: &mut Searcher<'_, W>,
@@ -124,7 +121,6 @@ impl Picker {
     }
 
     /// Drops the quiet moves that are listed and still waiting, apart from any checks that are to be spared.
-    #[inline(always)]
     pub(super) fn give_up_quiets<W: Watcher>(
         &mut self,
         searcher: &mut Searcher<'_, W>,
@@ -179,13 +175,11 @@ impl Picker {
     }
 
     /// The mark that the others are measured against, if the marks order the moves.
-    #[inline(always)]
     fn best_mark(&self, selector: &Selector) -> Option<Mark> {
         self.marks.iter().copied().max().filter(|_| selector.orders)
     }
 
     /// Orders the quiet moves and the captures that lose material.
-    #[inline(always)]
     fn rank_the_rest<W: Watcher>(&mut self, searcher: &Searcher<'_, W>, node: &Node<'_>) {
         let (position, selector, history) = (node.position, &searcher.task.selector, &searcher.thread.history);
         let best_mark = self.best_mark(selector);
@@ -224,13 +218,11 @@ impl Picker {
 }
 
 impl<W: Watcher> Searcher<'_, W> {
-    #[inline(always)]
     fn promise_of_capture(&self, node: &Node<'_>, mv: Move) -> i32 {
         2 * capture_priority(node.position, mv) + self.thread.history.of_capture(node.position, &node.context, mv)
     }
 
     /// Tells a watcher of the quiet moves that are dropped without so much as being listed.
-    #[inline(always)]
     fn report_quiets_unlisted(&mut self, node: &Node<'_>, killer: Option<Move>, listed: &[Move], reason: Reason) {
         if W::IS_WATCHING {
             node.position.generate(Stage::Quiet, |mv| {

@@ -17,7 +17,6 @@ const TAKEN: i32 = i32::MIN;
 
 impl Queue {
     /// Gives a priority to each move that has none yet. `None` leaves the move out.
-    #[inline(always)]
     pub(super) fn rank(&mut self, mut priority: impl FnMut(usize, Move) -> Option<i32>) {
         for index in self.keys.len()..self.moves.len() {
             self.keys.push(
@@ -27,7 +26,6 @@ impl Queue {
     }
 
     /// Takes the best move, and gives its index.
-    #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<usize> {
         let best = if self.keys.len() > 8 {
             highest(&self.keys)
@@ -40,7 +38,6 @@ impl Queue {
     }
 
     /// Offers each waiting move from the `first` on to `is_dropped`.
-    #[inline(always)]
     pub(super) fn drop_from(&mut self, first: usize, mut is_dropped: impl FnMut(Move) -> bool) {
         for (key, &mv) in self.keys.iter_mut().zip(&self.moves).skip(first) {
             if *key != TAKEN && is_dropped(mv) {
@@ -49,7 +46,6 @@ impl Queue {
         }
     }
 
-    #[inline(always)]
     pub(super) fn clear(&mut self) {
         self.keys.clear();
         self.moves.clear();
@@ -82,7 +78,6 @@ kernel! {
 }
 
 /// The most valuable victim first, and then the least valuable attacker.
-#[inline(always)]
 pub(super) fn capture_priority(position: &Position, mv: Move) -> i32 {
     8 * position.gain(mv) - role_index(position.mover(mv)) as i32
 }

@@ -61,7 +61,6 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// The evaluation, from the hash table if it is there. A position in check has none.
-    #[inline(always)]
     pub(super) fn static_eval(&mut self, position: &Position, entry: Option<Entry>) -> Score {
         match entry {
             _ if position.in_check() => Score::INFINITE,
@@ -70,7 +69,6 @@ impl<W: Watcher> Searcher<'_, W> {
         }
     }
 
-    #[inline(always)]
     fn search_captures(
         &mut self,
         position: &Position,

@@ -79,7 +79,6 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     }
 
     /// Makes a move, runs `search` on the position after it, and takes the move back. This is what counts as a node.
-    #[inline(always)]
     pub(super) fn with_move<T>(
         &mut self,
         position: &Position,
@@ -97,7 +96,6 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     }
 
     /// The same for a pass, which is no move and so no node.
-    #[inline(always)]
     pub(super) fn with_null_move<T>(
         &mut self,
         position: &Position,
@@ -109,7 +107,6 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         self.descend(&child, None, PieceTo::NONE, search)
     }
 
-    #[inline(always)]
     fn descend<T>(
         &mut self,
         child: &Position,
@@ -131,13 +128,11 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         result
     }
 
-    #[inline(always)]
     fn piece_to(&self, plies_ago: usize) -> PieceTo {
         self.played[LOOK_BACK + self.line.len() - plies_ago]
     }
 
     /// The moves that the history treats the next as a sequel to.
-    #[inline(always)]
     pub(super) fn continuations(&self) -> [PieceTo; 3] {
         if self.task.setup.search.history.continuation {
             [1, 2, LOOK_BACK].map(|ago| self.piece_to(ago))
@@ -147,12 +142,10 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     }
 
     /// Whether the conventional steps may reduce or drop anything.
-    #[inline(always)]
     pub(super) fn is_pruning(&self) -> bool {
         self.task.setup.pruning.on && !self.is_exhaustive
     }
 
-    #[inline(always)]
     pub(super) fn corrected(&self, position: &Position, eval: Score) -> Score {
         let params = &self.task.setup.search.correction;
         if params.on {
@@ -176,13 +169,11 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         self.task.nodes.fetch_add(fresh, std::sync::atomic::Ordering::Relaxed) + fresh
     }
 
-    #[inline(always)]
     pub(super) fn evaluate(&mut self, position: &Position) -> Score {
         self.thread.evaluator.evaluate(position, &mut self.thread.stack[self.line.len()].attacks)
     }
 
     /// Whether the line's last position is drawn by rule. Mate outranks the fifty-move rule.
-    #[inline(always)]
     pub(super) fn is_draw(&self, position: &Position) -> bool {
         position.is_dead()
             || self.repeats(position)
@@ -191,7 +182,6 @@ impl<'a, W: Watcher> Searcher<'a, W> {
 
     /// Inside the tree one repetition is enough, since whoever chose it can choose it again.
     /// A position from the game itself has to come up a third time.
-    #[inline(always)]
     fn repeats(&self, position: &Position) -> bool {
         let reach = usize::from(position.halfmoves()).min(self.keys.len() - 1);
         let mut seen = false;
@@ -207,7 +197,6 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     }
 
     /// The best line from `ply` is now `mv`, and then the best line after it.
-    #[inline(always)]
     pub(super) fn extend_pv(&mut self, ply: usize, mv: Move) {
         if let [here, next, ..] = &mut self.thread.stack[ply..] {
             here.pv.clear();
@@ -217,7 +206,6 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     }
 
     /// Tells the watcher why the current position's moves were never looked at.
-    #[inline(always)]
     pub(super) fn settled(&mut self, score: Score, cause: &'static str) -> Score {
         if let Some((&Some(last), before)) = self.line.split_last() {
             self.watcher.saw(before, last, Event::Settled(cause));

@@ -33,7 +33,6 @@ pub(super) struct Shared<'a> {
 impl<'a> Deref for Shared<'a> {
     type Target = Task<'a>;
 
-    #[inline(always)]
     fn deref(&self) -> &Task<'a> {
         self.task
     }

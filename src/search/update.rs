@@ -30,7 +30,6 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// `best` is the node's best move, if any raised alpha.
-    #[inline(always)]
     pub(super) fn update_on_result(&mut self, node: &Node<'_>, score: Score, best: Option<Move>) {
         let params = self.task.setup.search;
         let bound = node.window.bound(score);

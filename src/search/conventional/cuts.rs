@@ -58,7 +58,6 @@ params! {
 
 impl PruningParams {
     /// Why no quiet move from the `index`th on is worth trying with `depth` left after reductions, if none is.
-    #[inline(always)]
     pub(in crate::search) fn gives_up_quiets(&self, node: &Node<'_>, index: usize, depth: Depth) -> Option<Reason> {
         if self.late_moves.applies(node, index) {
             Some(Reason::Late)
@@ -68,7 +67,6 @@ impl PruningParams {
     }
 
     /// Why a move is dropped, if it is. `depth` is what it would get after reductions.
-    #[inline(always)]
     pub(in crate::search) fn cuts(&self, node: &Node<'_>, trial: Trial, depth: Depth) -> Option<Reason> {
         if !trial.is_noisy && !trial.is_spared {
             if let Some(reason) = self.gives_up_quiets(node, trial.index, depth) {
@@ -83,7 +81,6 @@ impl PruningParams {
 }
 
 impl LateMoves {
-    #[inline(always)]
     fn applies(&self, node: &Node<'_>, index: usize) -> bool {
         let enough = (self.base + self.growth * node.depth.0 * node.depth.0) >> i32::from(!node.is_improving);
         self.on && 100 * index as i32 >= enough
@@ -91,7 +88,6 @@ impl LateMoves {
 }
 
 impl Futility {
-    #[inline(always)]
     fn applies(&self, node: &Node<'_>, depth: Depth) -> bool {
         let margin = Cp(self.base + self.per_ply * depth.0);
         self.on && depth <= self.max_depth && node.eval.is_some_and(|eval| eval + margin <= node.window.alpha)
@@ -99,14 +95,12 @@ impl Futility {
 }
 
 impl PoorHistory {
-    #[inline(always)]
     fn applies(&self, node: &Node<'_>, trial: Trial) -> bool {
         self.on && node.depth <= self.max_depth && trial.history < -self.per_ply * node.depth.0
     }
 }
 
 impl Exchange {
-    #[inline(always)]
     fn applies(&self, node: &Node<'_>, trial: Trial, depth: Depth) -> bool {
         let allowed = if trial.is_spared {
             self.check * node.depth.0

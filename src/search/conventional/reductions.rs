@@ -50,7 +50,6 @@ params! {
 
 impl IterativeReduction {
     /// The plies that a node loses for having no hash move.
-    #[inline(always)]
     pub(in crate::search) fn plies(&self, node: &Node<'_>) -> i32 {
         i32::from(self.on && node.depth >= self.min_depth && node.hash_move.is_none() && node.kind != Kind::All)
     }
@@ -58,7 +57,6 @@ impl IterativeReduction {
 
 impl PruningParams {
     /// The late-move reductions, if they are on.
-    #[inline(always)]
     pub(in crate::search) fn reductions(&self) -> Option<&LateReductions> {
         (self.on && self.late_reductions.on).then_some(&self.late_reductions)
     }
@@ -66,7 +64,6 @@ impl PruningParams {
 
 impl LateReductions {
     /// The part that depends on the move.
-    #[inline(always)]
     pub(in crate::search) fn of_move(&self, node: &Node<'_>, trial: Trial) -> Reduction {
         let (base, rate) =
             if trial.is_noisy { (self.capture_base, self.capture_rate) } else { (self.quiet_base, self.quiet_rate) };
@@ -75,7 +72,6 @@ impl LateReductions {
     }
 
     /// The part that depends on the node. `refuted` of its moves have met a cutoff.
-    #[inline(always)]
     pub(in crate::search) fn of_node(&self, node: &Node<'_>, refuted: u32) -> Reduction {
         let reasons = [
             (node.kind == Kind::Cut, self.cut_node),
@@ -88,7 +84,6 @@ impl LateReductions {
     }
 
     /// The plies to add to the second search of a reduced move that scored `score`, when the best so far is `best`.
-    #[inline(always)]
     pub(in crate::search) fn research_depth(&self, score: Score, best: Score) -> i32 {
         i32::from(score > best + Cp(self.deeper_margin)) - i32::from(score < best + Cp(self.shallower_margin))
     }

@@ -63,7 +63,6 @@ const PROBCUT_SAVING: i32 = 4;
 
 impl<W: Watcher> Searcher<'_, W> {
     /// The node's score, if one of the shortcuts settles it.
-    #[inline(always)]
     pub(in crate::search) fn take_a_shortcut(&mut self, node: &Node<'_>) -> Result<Option<Score>, Stopped> {
         // An estimate can neither prove nor disprove a mate.
         let is_allowed = self.is_pruning() && node.kind != Kind::Pv && !node.window.beta.is_proven();
@@ -83,7 +82,6 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// With few plies left, the opponent will hardly make up a large deficit.
-    #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>, outlook: Score) -> Option<Score> {
         let (params, beta) = (&self.task.setup.pruning.reverse_futility, node.window.beta);
         let margin =
@@ -93,7 +91,6 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// Nor will we, unless by a capture or a check.
-    #[inline(always)]
     fn razor(&mut self, node: &Node<'_>, outlook: Score) -> Result<Option<Score>, Stopped> {
         let (params, alpha) = (&self.task.setup.pruning.razoring, node.window.alpha);
         if !params.on || node.depth > params.max_depth || outlook + Cp(params.per_ply * node.depth.0) > alpha {
@@ -103,7 +100,6 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// Some move is nearly always better than none. With only pawns left that is often untrue.
-    #[inline(always)]
     fn null_move(&mut self, node: &Node<'_>, outlook: Score) -> Result<Option<Score>, Stopped> {
         let (params, position, beta) = (&self.task.setup.pruning.null_move, node.position, node.window.beta);
         let has_officers = (position.side(position.turn()) & !position.role(Role::Pawn)).more_than_one();
@@ -132,7 +128,6 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// A shallow search predicts a deep one well, to within a margin (Buro, 1995).
-    #[inline(always)]
     fn probcut(&mut self, node: &Node<'_>, outlook: Score) -> Result<Option<Score>, Stopped> {
         let (params, position) = (&self.task.setup.pruning.probcut, node.position);
         let (bar, depth) = (node.window.beta + Cp(params.margin), node.depth - PROBCUT_SAVING);

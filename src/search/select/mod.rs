@@ -200,13 +200,11 @@ impl Selector {
         }
     }
 
-    #[inline(always)]
     pub(crate) fn reads_marks_at(&self, ply: usize) -> bool {
         self.scope == Scope::EveryPly || (self.scope == Scope::Root && ply == 0)
     }
 
     /// A cut by rank is among all the legal moves. Probabilities can wait until the obvious moves have failed.
-    #[inline(always)]
     pub(in crate::search) fn needs_every_mark(&self) -> bool {
         self.method != Method::Probability
     }
@@ -238,18 +236,15 @@ impl Selector {
     }
 
     /// The log-odds of the best move against this one. Past 16 they make no difference.
-    #[inline(always)]
     fn shortfall(&self, best: Mark, mark: Mark) -> Mark {
         Mark((i64::from((best - mark).0) * i64::from(self.sharpness.0) / i64::from(Mark::UNIT)).min(16_000) as i32)
     }
 
     /// What the marks add to a move's history when the moves are put in order.
-    #[inline(always)]
     pub(in crate::search) fn priority(&self, best: Mark, mark: Mark) -> i32 {
         -self.shortfall(best, mark).times(self.history_scale).0
     }
 
-    #[inline(always)]
     pub(crate) fn verdict(&self, cut: Cut, candidate: Candidate) -> Verdict {
         match cut {
             Cut::Bar { bar, inside, .. } if candidate.mark >= bar => Verdict::search(inside),
@@ -269,7 +264,6 @@ impl Selector {
 
     /// Near the leaves a mistake is cheap and an unlikely move is dropped. Higher up it only loses depth,
     /// and gets it back if it turns out well.
-    #[inline(always)]
     fn verdict_by_surprise(&self, surprise: Mark, Candidate { depth, on_pv, .. }: Candidate) -> Verdict {
         if self.prunes
             && !on_pv
@@ -290,7 +284,6 @@ impl Selector {
 }
 
 /// ln Σ exp(−shortfall), to about 0.05, in integers. Both curves are taken as straight between powers of two.
-#[inline(always)]
 fn log_sum_exp(shortfalls: impl Iterator<Item = Mark>) -> Mark {
     const ONE: u32 = 1 << 16;
     let odds = |shortfall: Mark| {

@@ -54,7 +54,6 @@ impl Verdict {
         if is_top { Self::search(Reason::TopMark) } else { Self::prune(Reason::BelowTopMark) }
     }
 
-    #[inline(always)]
     pub(crate) fn reduction(self) -> Reduction {
         if let Action::Reduce(reduction) = self.action { reduction } else { Reduction(0) }
     }

@@ -27,7 +27,6 @@ const SLOTS: usize = 2 << INDEX_BITS;
 pub(in crate::search) struct CorrectionKeys([u16; 4]);
 
 impl CorrectionKeys {
-    #[inline(always)]
     pub(in crate::search) fn of(position: &Position, last_two: [PieceTo; 2]) -> Self {
         let officers = |color: Color| {
             let own = position.side(color) & !position.role(Role::Pawn);
@@ -53,12 +52,10 @@ impl Default for Corrections {
 }
 
 impl Corrections {
-    #[inline(always)]
     pub(in crate::search) fn prefetch(&self, keys: CorrectionKeys) {
         self.0.iter().zip(keys.0).for_each(|(table, slot)| prefetch(&table[usize::from(slot) % SLOTS]));
     }
 
-    #[inline(always)]
     pub(in crate::search) fn apply(
         &self,
         params: &CorrectionParams,
@@ -73,7 +70,6 @@ impl Corrections {
     }
 
     /// A search of `depth` found `error` centipawns more than the corrected evaluation.
-    #[inline(always)]
     pub(in crate::search) fn learn(&mut self, keys: CorrectionKeys, error: i32, depth: Depth) {
         let bonus = (error * depth.0 / 8).clamp(-LIMIT / 4, LIMIT / 4);
         for (table, slot) in self.0.iter_mut().zip(keys.0) {

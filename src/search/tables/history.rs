@@ -22,7 +22,6 @@ params! {
 }
 
 impl HistoryParams {
-    #[inline(always)]
     pub(in crate::search) fn scaled(&self, per_ply: i32, depth: Depth) -> i32 {
         (per_ply * depth.0 - per_ply / 2).min(self.max_change)
     }
@@ -40,13 +39,11 @@ impl PieceTo {
     /// A pass, or a move from before the root.
     pub(in crate::search) const NONE: Self = Self(PIECE_TO_COUNT as u16);
 
-    #[inline(always)]
     pub(in crate::search) fn of(position: &Position, mv: Move) -> Self {
         let piece = 6 * position.turn() as usize + role_index(position.mover(mv));
         Self((piece * 64 + mv.to().to_usize()) as u16)
     }
 
-    #[inline(always)]
     pub(in crate::search) fn index(self) -> usize {
         usize::from(self.0)
     }
@@ -75,7 +72,6 @@ pub(in crate::search) struct Quiet {
 }
 
 impl Quiet {
-    #[inline(always)]
     pub(in crate::search) fn of(position: &Position, context: &HistoryContext, mv: Move) -> Self {
         let [flees, dares] = [mv.from(), mv.to()].map(|square| usize::from(context.threatened.contains(square)));
         let route = (position.turn() as usize * 4 + flees * 2 + dares) * 4096 + usize::from(mv.bits()) % 4096;
@@ -104,20 +100,17 @@ impl Default for History {
 }
 
 /// Moves an entry by `bonus`, and by less the nearer it is to the limit, so that old results fade.
-#[inline(always)]
 pub(in crate::search) fn nudge<const LIMIT: i32>(entry: &mut i16, bonus: i32) {
     let old = i32::from(*entry);
     *entry = (old + bonus - old * bonus.abs() / LIMIT) as i16;
 }
 
-#[inline(always)]
 fn capture_slot(position: &Position, context: &HistoryContext, mv: Move) -> (usize, usize) {
     let victim = position.victim(mv).map_or(5, role_index);
     (PieceTo::of(position, mv).index(), 2 * victim + usize::from(context.threatened.contains(mv.to())))
 }
 
 impl History {
-    #[inline(always)]
     pub(in crate::search) fn of_quiet(&self, position: &Position, context: &HistoryContext, mv: Move) -> i32 {
         let Quiet { route, piece_to } = Quiet::of(position, context, mv);
         let [one, two, four] =
@@ -125,13 +118,11 @@ impl History {
         i32::from(self.quiet[route]) + one + two + four / 2
     }
 
-    #[inline(always)]
     pub(in crate::search) fn of_capture(&self, position: &Position, context: &HistoryContext, mv: Move) -> i32 {
         let (piece_to, victim) = capture_slot(position, context, mv);
         i32::from(self.captures[piece_to][victim])
     }
 
-    #[inline(always)]
     pub(in crate::search) fn reward_quiet(
         &mut self,
         context: &HistoryContext,
@@ -144,7 +135,6 @@ impl History {
         }
     }
 
-    #[inline(always)]
     pub(in crate::search) fn reward_capture(
         &mut self,
         position: &Position,

@@ -18,7 +18,6 @@ pub(in crate::search) struct MarkCache {
 
 impl MarkCache {
     /// Marks depend on the position and the last move, and are listed in the order of the moves.
-    #[inline(always)]
     pub(in crate::search) fn key(position: &Position, last_move: Option<Move>, moves: &[Move]) -> u64 {
         let last = last_move.map_or(0, |mv| u64::from(mv.bits()));
         let moves = moves.iter().fold(last, |hash, mv| hash.rotate_left(13).wrapping_add(mv.bits().into()));
@@ -26,13 +25,11 @@ impl MarkCache {
     }
 
     /// The `count` marks that were noted under `key`, if they are still there.
-    #[inline(always)]
     pub(in crate::search) fn find(&self, key: u64, count: usize) -> Option<&[Mark]> {
         let &(noted, start) = self.index.get(key as usize % PAGES)?;
         (noted == key && self.written - start <= MARKS).then(|| &self.ring[start % MARKS..][..count])
     }
 
-    #[inline(always)]
     pub(in crate::search) fn note(&mut self, key: u64, marks: &MarkList) {
         if self.index.is_empty() {
             // An answer that reaches the end of the ring runs on past it.

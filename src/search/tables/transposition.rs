@@ -32,7 +32,6 @@ pub(in crate::search) struct Entry {
 
 impl Entry {
     /// Whether the stored score settles a search with this window.
-    #[inline(always)]
     pub(in crate::search) fn settles(&self, alpha: Score, beta: Score) -> bool {
         match self.bound {
             Bound::Exact => true,
@@ -42,19 +41,16 @@ impl Entry {
     }
 
     /// Whether it shows a forced mate, for either side, in at most `plies` from the root. That holds at any depth.
-    #[inline(always)]
     pub(in crate::search) fn proves_mate_within(&self, plies: usize) -> bool {
         (self.bound != Bound::Upper && self.score >= Score::mate_at(plies))
             || (self.bound != Bound::Lower && self.score <= Score::mated_at(plies))
     }
 
     /// The stored score if it is known to be nearer the truth than `eval`, and otherwise `eval`.
-    #[inline(always)]
     pub(in crate::search) fn sharpen(&self, eval: Score) -> Score {
         if self.settles(eval, eval) && !self.score.is_proven() { self.score } else { eval }
     }
 
-    #[inline(always)]
     fn pack(self, age: u8) -> u64 {
         let flags = self.bound as u64 | u64::from(self.was_pv) << 2 | u64::from(age) << 3;
         u64::from(self.mv.map_or(0, Move::bits))
@@ -64,7 +60,6 @@ impl Entry {
             | flags << 56
     }
 
-    #[inline(always)]
     fn unpack(word: u64) -> Self {
         Self {
             mv: Move::from_bits(word as u16),
@@ -90,13 +85,11 @@ struct Bucket {
     checks: AtomicU64,
 }
 
-#[inline(always)]
 fn check(key: u64, word: u64) -> u64 {
     (key ^ word ^ word >> CHECK_BITS ^ word >> (2 * CHECK_BITS)) & CHECK_MASK
 }
 
 impl Bucket {
-    #[inline(always)]
     fn find(&self, key: u64) -> Option<(usize, u64)> {
         let checks = self.checks.load(Relaxed);
         (0..WAYS)
@@ -137,25 +130,21 @@ impl TranspositionTable {
         self.age = (self.age + 1) % AGES;
     }
 
-    #[inline(always)]
     fn bucket(&self, key: u64) -> &Bucket {
         &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
     }
 
     /// Starts fetching the bucket from memory, to have it by the time the move has been made.
-    #[inline(always)]
     pub(in crate::search) fn prefetch(&self, key: u64) {
         crate::chess::prefetch(self.bucket(key));
     }
 
     /// The entry for a position `ply` plies from the root. Rarely it is another position's, so its move may be illegal.
-    #[inline(always)]
     pub(in crate::search) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         let entry = Entry::unpack(self.bucket(key).find(key)?.1);
         Some(Entry { score: entry.score.seen_from(ply as i32), ..entry })
     }
 
-    #[inline(always)]
     pub(in crate::search) fn store(&self, key: u64, ply: usize, mut entry: Entry) {
         let bucket = self.bucket(key);
         let way = if let Some((way, word)) = bucket.find(key) {
@@ -184,7 +173,6 @@ impl TranspositionTable {
         bucket.checks.store(bucket.checks.load(Relaxed) & !(CHECK_MASK << shift) | check(key, word) << shift, Relaxed);
     }
 
-    #[inline(always)]
     fn staleness(&self, word: u64) -> i32 {
         i32::from((AGES + self.age - (word >> 59) as u8) % AGES)
     }

@@ -66,7 +66,6 @@ impl Knowledge {
 
     /// The exact result of a position `ply` plies into the search, if the tables have it.
     /// They assume a fresh fifty-move count, so they are asked only just after it was reset.
-    #[inline(always)]
     pub(in crate::search) fn probe(&self, position: &Position, ply: usize) -> Option<Score> {
         let tables = self.tables.as_ref().filter(|tables| position.halfmoves() == 0 && tables.covers(position))?;
         tables.outcome(position).map(|outcome| match outcome {

@@ -33,7 +33,6 @@ pub(crate) struct Unwatched;
 impl Watcher for Unwatched {
     const IS_WATCHING: bool = false;
 
-    #[inline(always)]
     fn saw(&mut self, _: &[Option<Move>], _: Move, _: Event) {}
 }
 
