@@ -26,7 +26,7 @@ impl HumanGame {
         let mut opponent = Seat::new(opponent, &Cancel::default())?;
         opponent.accept(&start)?;
         opponent.new_game(&start, seed)?;
-        let rules = Rules { varied_plies: Rules::VARIED_FOR_PEOPLE, timeout: Rules::LONG_TIMEOUT, ..Rules::new(limit) };
+        let rules = Rules { varied_plies: Rules::VARIED_FOR_PEOPLE, timeout: Seat::LONG_TIMEOUT, ..Rules::new(limit) };
         Ok(Self { referee: Referee::new(start, rules), opponent, person, reasons: Vec::new() })
     }
 

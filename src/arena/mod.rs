@@ -1,6 +1,7 @@
 //! One game: the referee, the seats, other engines, openings, limits and the log.
 
 pub(crate) mod external;
+mod forfeit;
 pub(crate) mod human;
 mod limit;
 pub(crate) mod log;
@@ -13,5 +14,6 @@ pub(crate) mod referee;
 mod seat;
 pub(crate) mod selfplay;
 
+pub(crate) use forfeit::Forfeit;
 pub(crate) use limit::{Limit, TimeControl};
-pub(crate) use seat::{Choice, Forfeit, Seat, think};
+pub(crate) use seat::{Choice, Seat, think};

@@ -52,8 +52,6 @@ impl Rules {
     /// Enough that a person does not meet the same opening in every game.
     pub(crate) const VARIED_FOR_PEOPLE: usize = 6;
     pub(crate) const TIMEOUT: Duration = Duration::from_secs(20);
-    /// Outside a match somebody is watching, and can interrupt an engine that has hung.
-    pub(crate) const LONG_TIMEOUT: Duration = Duration::from_secs(3600);
 
     pub(crate) fn new(limit: Limit) -> Self {
         Self {
@@ -107,17 +105,6 @@ impl Termination {
             Self::Rule(_) | Self::Resignation(_) => "normal",
             Self::Adjudication => "adjudication",
             Self::Forfeit(_, forfeit) => forfeit.tag(),
-        }
-    }
-}
-
-impl Forfeit {
-    pub(crate) fn tag(self) -> &'static str {
-        match self {
-            Self::Time => "time forfeit",
-            Self::IllegalMove => "illegal move",
-            Self::Crash => "abandoned",
-            Self::Hang => "stalled connection",
         }
     }
 }

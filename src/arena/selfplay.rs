@@ -55,7 +55,7 @@ impl Selfplay {
             log.write(|| Record::game(number, names, opening))?;
             let mut referee = Referee::new(
                 opening.clone(),
-                Rules { varied_plies: VARIED_PLIES, timeout: Rules::LONG_TIMEOUT, ..Rules::new(*limit) },
+                Rules { varied_plies: VARIED_PLIES, timeout: Seat::LONG_TIMEOUT, ..Rules::new(*limit) },
             );
             let finish = referee.play_out(self.seats.as_mut(), random::derive(*seed, number), |turn| {
                 info!(target: COMMENTARY, "{}", describe(&turn, names.white.len().max(names.black.len())));

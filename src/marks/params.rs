@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::Objective;
 use super::learned::TermScales;
 use crate::chess::Role;
 use crate::params::{Condition, choice, is, is_not, is_on, params};
@@ -12,17 +13,6 @@ choice! {
  Learned = "learned",
  CapturesFirst = "captures-first",
  Shuffled = "shuffled",
-    }
-}
-
-choice! {
-    /// What a piece is trying to do. Every term of a mark serves one objective.
-    pub(crate) enum Objective {
-        Survive = "survive",
-        Capture = "capture",
-        Attack = "attack",
-        Protect = "protect",
-        Control = "control",
     }
 }
 

@@ -1,6 +1,18 @@
 //! Where a rule puts its terms. A term is written once, and the sink sums it, explains it or records it for the tuner.
 
-use super::{Mark, MarkList, Objective};
+use super::{Mark, MarkList};
+use crate::params::choice;
+
+choice! {
+    /// What a piece is trying to do. Every term of a mark serves one objective.
+    pub(crate) enum Objective {
+        Survive = "survive",
+        Capture = "capture",
+        Attack = "attack",
+        Protect = "protect",
+        Control = "control",
+    }
+}
 
 /// One named part of a mark.
 #[derive(Debug, Clone, Copy)]

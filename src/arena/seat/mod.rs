@@ -5,33 +5,14 @@ mod program;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use super::Forfeit;
 use super::external::External;
 use crate::agents::{Decision, Engine};
 use crate::chess::{Game, Move, Score};
 use crate::config::{Entrant, Player, Program};
 use crate::error::{Error, Result, refuse};
 use crate::io::Cancel;
-use crate::params::choice;
 use crate::search::{Clock, Iteration, Limits, Progress};
-
-choice! {
-    /// The ways in which a player loses by its own fault.
-    #[derive(PartialOrd, Ord)]
-    pub(crate) enum Forfeit {
-        Time = "time",
-        IllegalMove = "illegal_move",
-        Crash = "crash",
-        Hang = "hang",
-    }
-}
-
-impl Forfeit {
-    pub(crate) const ALL: [Self; 4] = [Self::Time, Self::IllegalMove, Self::Crash, Self::Hang];
-
-    pub(crate) fn in_words(self) -> String {
-        self.to_string().replace('_', " ")
-    }
-}
 
 /// A player's move, with what it said about it.
 #[derive(Debug)]
@@ -72,6 +53,9 @@ enum Occupant {
 }
 
 impl Seat {
+    /// Outside a match somebody is watching, and can interrupt an engine that has hung.
+    pub(crate) const LONG_TIMEOUT: Duration = Duration::from_secs(3600);
+
     pub(crate) fn new(entrant: &Entrant, cancel: &Cancel) -> Result<Self> {
         let occupant = match entrant {
             Entrant::Own(player) => Occupant::Colony(Engine::new(player.clone())?),
@@ -168,7 +152,7 @@ impl Seat {
             game,
             limits,
             opponent_clock: limits.clock,
-            timeout: super::referee::Rules::LONG_TIMEOUT,
+            timeout: Self::LONG_TIMEOUT,
             is_brief: false,
         })?;
         answer.map_err(|forfeit| {

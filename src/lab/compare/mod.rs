@@ -5,9 +5,11 @@ mod manifest;
 mod merge;
 mod run;
 mod series;
+mod standing;
 
 pub(crate) use folder::{GAMES, MANIFEST, RunFolder};
 pub(crate) use manifest::{Contestant, Manifest, OpeningSource, Setup, difference};
 pub(crate) use merge::Runs;
-pub(crate) use run::{Match, Standing};
+pub(crate) use run::Match;
 pub(crate) use series::Series;
+pub(crate) use standing::Standing;

@@ -1,0 +1,32 @@
+//! Losing a game by a fault, and not on the board.
+
+use crate::params::choice;
+
+choice! {
+    /// The ways in which a player loses by its own fault.
+    #[derive(PartialOrd, Ord)]
+    pub(crate) enum Forfeit {
+        Time = "time",
+        IllegalMove = "illegal_move",
+        Crash = "crash",
+        Hang = "hang",
+    }
+}
+
+impl Forfeit {
+    pub(crate) const ALL: [Self; 4] = [Self::Time, Self::IllegalMove, Self::Crash, Self::Hang];
+
+    pub(crate) fn in_words(self) -> String {
+        self.to_string().replace('_', " ")
+    }
+
+    /// The value of PGN's `Termination` tag.
+    pub(crate) fn tag(self) -> &'static str {
+        match self {
+            Self::Time => "time forfeit",
+            Self::IllegalMove => "illegal move",
+            Self::Crash => "abandoned",
+            Self::Hang => "stalled connection",
+        }
+    }
+}
