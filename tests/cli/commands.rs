@@ -3,7 +3,7 @@ use std::process::Stdio;
 use crate::harness::*;
 
 /// Any change to how `default` searches changes this. Put the new count in the commit message too.
-const BENCH_SIGNATURE: &str = "1112622";
+const BENCH_SIGNATURE: &str = include_str!("bench-signature.txt").trim_ascii();
 
 #[test]
 fn the_bench_signature_is_unchanged() {

@@ -1,0 +1,8 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { files: ["src/**"], languageOptions: { globals: globals.browser } },
+  { ignores: ["src/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];
