@@ -229,7 +229,7 @@ impl Handler<Propose> for Piece {
         let proposal = |mv: Move, mark: Mark, terms: Vec<Mark>| Proposal { mv, piece: self.id, mark, terms };
         let proposals: Vec<Proposal> = if round.is_root {
             let mut breakdown = Breakdown::new(self.rulebook.terms().len());
-            self.rulebook.mark(all, |_| me, &moves, &mut breakdown);
+            self.rulebook.mark::<false>(all, |_| me, &moves, &mut breakdown);
             moves
                 .iter()
                 .zip(breakdown.moves)
@@ -237,7 +237,7 @@ impl Handler<Propose> for Piece {
                 .collect()
         } else {
             let mut marks = MarkList::new();
-            self.rulebook.mark(all, |_| me, &moves, &mut Sum::into(&mut marks));
+            self.rulebook.mark::<false>(all, |_| me, &moves, &mut Sum::into(&mut marks));
             moves.iter().zip(marks).map(|(&mv, mark)| proposal(mv, mark, Vec::new())).collect()
         };
         if round.is_root {

@@ -26,7 +26,7 @@ impl Direct {
 
     /// Hands the terms of each move to a sink.
     #[inline(always)]
-    pub(crate) fn judge(&mut self, rulebook: &Rulebook, query: Query<'_>, sink: &mut impl Sink) {
+    pub(crate) fn judge<const BY_ROLE: bool>(&mut self, rulebook: &Rulebook, query: Query<'_>, sink: &mut impl Sink) {
         let Query { position, attacks, last_move, moves } = query;
         if rulebook.reads_strengths() {
             self.strengthen(rulebook, position, attacks);
@@ -48,7 +48,7 @@ impl Direct {
                 },
             }
         };
-        rulebook.mark(all, piece_on, moves, sink);
+        rulebook.mark::<BY_ROLE>(all, piece_on, moves, sink);
     }
 
     /// Steps 1 and 2.
@@ -69,6 +69,6 @@ impl Direct {
 
 kernel! {
     fn sum_marks(direct: &mut Direct, rulebook: &Rulebook, query: Query<'_>, marks: &mut MarkList) {
-        direct.judge(rulebook, query, &mut Sum::into(marks));
+        direct.judge::<{ !cfg!(debug_assertions) }>(rulebook, query, &mut Sum::into(marks));
     }
 }

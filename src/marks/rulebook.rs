@@ -104,8 +104,11 @@ impl Rulebook {
 
     /// Step 3: each of `moves` is judged by the piece that would make it, which `piece_on` describes.
     /// A piece actor passes its own moves, and [`Direct`](super::Direct) passes everyone's.
+    ///
+    /// With `BY_ROLE` each role gets its own copy of the rule, rid of the cases that it cannot meet. That is faster, and
+    /// slow to compile, so only the search's direct call asks for it.
     #[inline(always)]
-    pub(crate) fn mark(
+    pub(crate) fn mark<const BY_ROLE: bool>(
         &self,
         all: Surroundings<'_>,
         piece_on: impl Fn(Square) -> Me,
@@ -113,18 +116,18 @@ impl Rulebook {
         sink: &mut impl Sink,
     ) {
         match &self.rule {
-            AnyRule::March(rule) => self.mark_by(&**rule, all, piece_on, moves, sink),
-            AnyRule::Learned(rule) => self.mark_by(rule, all, piece_on, moves, sink),
-            AnyRule::CapturesFirst => self.mark_by(&CapturesFirst, all, piece_on, moves, sink),
-            AnyRule::Shuffled => self.mark_by(&Shuffled, all, piece_on, moves, sink),
-            AnyRule::Custom(rule) => self.mark_by(rule, all, piece_on, moves, sink),
+            AnyRule::March(rule) => self.mark_by::<BY_ROLE>(&**rule, all, piece_on, moves, sink),
+            AnyRule::Learned(rule) => self.mark_by::<BY_ROLE>(rule, all, piece_on, moves, sink),
+            AnyRule::CapturesFirst => self.mark_by::<BY_ROLE>(&CapturesFirst, all, piece_on, moves, sink),
+            AnyRule::Shuffled => self.mark_by::<BY_ROLE>(&Shuffled, all, piece_on, moves, sink),
+            AnyRule::Custom(rule) => self.mark_by::<BY_ROLE>(rule, all, piece_on, moves, sink),
         }
     }
 
     #[inline(always)]
-    fn mark_by<R: Rule>(
+    fn mark_by<const BY_ROLE: bool>(
         &self,
-        rule: &R,
+        rule: &impl Rule,
         all: Surroundings<'_>,
         piece_on: impl Fn(Square) -> Me,
         moves: &[Move],
@@ -142,10 +145,8 @@ impl Rulebook {
             let scene = rule.scene(&view);
             for own in by_piece {
                 let me = piece_on(own[0].from());
-                // Each role gets its own copy of the rule, rid of the cases that it cannot meet. A debug build is spared
-                // compiling them.
                 match me.role {
-                    _ if cfg!(debug_assertions) => rule.judge(&view, &scene, &me, own, sink),
+                    _ if !BY_ROLE => rule.judge(&view, &scene, &me, own, sink),
                     Role::Pawn => rule.judge(&view, &scene, &Me { role: Role::Pawn, ..me }, own, sink),
                     Role::Knight => rule.judge(&view, &scene, &Me { role: Role::Knight, ..me }, own, sink),
                     Role::Bishop => rule.judge(&view, &scene, &Me { role: Role::Bishop, ..me }, own, sink),

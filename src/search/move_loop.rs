@@ -52,6 +52,7 @@ impl Tally {
 
 impl<W: Watcher> Searcher<'_, W> {
     /// The node's score, and its best move if any was good enough to know. The hash move gets `extension` plies extra.
+    #[inline(always)]
     pub(super) fn search_moves(&mut self, node: &Node<'_>, extension: i32) -> Result<(Score, Option<Move>), Stopped> {
         let selector = &self.task.selector;
         let mut picker = Picker::new(selector.reads_marks_at(node.ply) && selector.needs_every_mark());
@@ -100,6 +101,7 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// What the marks say of a move, and then the conventional steps.
+    #[inline(always)]
     pub(super) fn judge(&self, node: &Node<'_>, tally: &Tally, Pick { mv, marked, is_spared }: Pick) -> Verdict {
         let (position, history, pruning) = (node.position, &self.thread.history, self.task.setup.pruning);
         let is_cut_by_rank = self.task.selector.needs_every_mark() && marked.is_some();
@@ -148,6 +150,7 @@ impl<W: Watcher> Searcher<'_, W> {
 
     /// Principal-variation search. The first move is presumed best. Each later one only has to be shown
     /// no better, with the narrowest window and perhaps less depth, and is searched properly if that fails.
+    #[inline(always)]
     pub(super) fn search_move(
         &mut self,
         node: &Node<'_>,

@@ -140,6 +140,7 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// Gathers what is known of a position before any move is tried.
+    #[inline(always)]
     pub(super) fn appraise<'p>(
         &mut self,
         position: &'p Position,
@@ -179,6 +180,7 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// What every node does first. Gives a score if the rules, or the length of the line, settle it.
+    #[inline(always)]
     pub(super) fn enter(&mut self, position: &Position, window: &mut Window) -> Option<Score> {
         let ply = self.line.len();
         self.thread.stack[ply].pv.clear();

@@ -75,6 +75,7 @@ impl Picker {
         }
     }
 
+    #[inline(always)]
     pub(super) fn next<W: Watcher>(
         &mut self,
         searcher: &mut Searcher<'_, W>,

@@ -17,6 +17,7 @@ const TAKEN: i32 = i32::MIN;
 
 impl Queue {
     /// Gives a priority to each move that has none yet. `None` leaves the move out.
+    #[inline(always)]
     pub(super) fn rank(&mut self, mut priority: impl FnMut(usize, Move) -> Option<i32>) {
         for index in self.keys.len()..self.moves.len() {
             self.keys.push(
@@ -38,6 +39,7 @@ impl Queue {
     }
 
     /// Offers each waiting move from the `first` on to `is_dropped`.
+    #[inline(always)]
     pub(super) fn drop_from(&mut self, first: usize, mut is_dropped: impl FnMut(Move) -> bool) {
         for (key, &mv) in self.keys.iter_mut().zip(&self.moves).skip(first) {
             if *key != TAKEN && is_dropped(mv) {

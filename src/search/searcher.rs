@@ -79,6 +79,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     }
 
     /// Makes a move, runs `search` on the position after it, and takes the move back. This is what counts as a node.
+    #[inline(always)]
     pub(super) fn with_move<T>(
         &mut self,
         position: &Position,
@@ -107,6 +108,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         self.descend(&child, None, PieceTo::NONE, search)
     }
 
+    #[inline(always)]
     fn descend<T>(
         &mut self,
         child: &Position,

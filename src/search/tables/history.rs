@@ -111,6 +111,7 @@ fn capture_slot(position: &Position, context: &HistoryContext, mv: Move) -> (usi
 }
 
 impl History {
+    #[inline(always)]
     pub(in crate::search) fn of_quiet(&self, position: &Position, context: &HistoryContext, mv: Move) -> i32 {
         let Quiet { route, piece_to } = Quiet::of(position, context, mv);
         let [one, two, four] =

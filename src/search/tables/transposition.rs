@@ -145,6 +145,7 @@ impl TranspositionTable {
         Some(Entry { score: entry.score.seen_from(ply as i32), ..entry })
     }
 
+    #[inline(always)]
     pub(in crate::search) fn store(&self, key: u64, ply: usize, mut entry: Entry) {
         let bucket = self.bucket(key);
         let way = if let Some((way, word)) = bucket.find(key) {

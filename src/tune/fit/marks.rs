@@ -93,7 +93,7 @@ impl<'a> Marks<'a> {
         recorder.slots.clear();
         recorder.moves.clear();
         recorder.start = 0;
-        Direct::default().judge(
+        Direct::default().judge::<false>(
             self.recipe.base.rulebook(),
             Query { position: &position, attacks: &AttackMap::of(&position), last_move, moves: &moves },
             recorder,
