@@ -46,12 +46,10 @@ pub(crate) trait Fitted: Sized + Send + Sync + 'static {
 
     /// Reads a file, or with no path takes the built-in weights.
     fn load(path: Option<&Path>) -> Result<Interned<Self>> {
-        let parse =
-            |json: &str| Interned::new(json.as_bytes(), || Ok(Self::from_numbers(&Self::layout().parse(json)?)));
-        match path {
-            Some(path) => parse(&text::read_small(path, LARGEST_FILE)?).map_err(|cause| cause.at(path.display())),
-            None => parse(Self::BUILT_IN),
-        }
+        let parse = |json: &str| Ok(Self::from_numbers(&Self::layout().parse(json)?));
+        let Some(path) = path else { return Interned::built_in(Self::BUILT_IN.as_bytes(), || parse(Self::BUILT_IN)) };
+        let json = text::read_small(path, LARGEST_FILE)?;
+        Interned::new(json.as_bytes(), || parse(&json)).map_err(|cause| cause.at(path.display()))
     }
 
     /// The same numbers give the same file, whatever the spacing and the note of the one that they came from.

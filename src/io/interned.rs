@@ -7,8 +7,11 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use super::digest;
 use crate::error::Result;
 
+type Anything = dyn Any + Send + Sync;
+
+static BUILT_IN: Mutex<Vec<(&[u8], Arc<Anything>)>> = Mutex::new(Vec::new());
 /// Whatever is still in use, each with the hash of the bytes that it was made from.
-static LIVE: Mutex<Vec<(String, Weak<dyn Any + Send + Sync>)>> = Mutex::new(Vec::new());
+static LIVE: Mutex<Vec<(String, Weak<Anything>)>> = Mutex::new(Vec::new());
 
 /// Two are equal if they were made from the same bytes.
 #[derive(Debug)]
@@ -26,6 +29,16 @@ impl<T: Any + Send + Sync> Interned<T> {
         let value = Arc::new(parse()?);
         live.push((hash, Arc::<T>::downgrade(&value)));
         Ok(Self(value))
+    }
+
+    /// The same for bytes that are in the binary. Their value is kept for good, and found again without hashing them.
+    pub(crate) fn built_in(bytes: &'static [u8], parse: impl FnOnce() -> Result<T>) -> Result<Self> {
+        let mut kept = BUILT_IN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut same = kept.iter().filter(|(other, _)| std::ptr::eq(*other, bytes));
+        if let Some(value) = same.find_map(|(_, value)| value.clone().downcast().ok()) {
+            return Ok(Self(value));
+        }
+        Self::new(bytes, parse).inspect(|value| kept.push((bytes, value.0.clone())))
     }
 }
 
