@@ -46,6 +46,7 @@ mod io;
 #[cfg(feature = "cli")]
 mod lab;
 mod marks;
+mod nnue;
 mod params;
 mod random;
 #[cfg(feature = "cli")]
