@@ -59,6 +59,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let (mut tally, mut pruned) = (Tally::new(node.window), MoveList::new());
         while !tally.is_cut_off() {
             let (mv, reduction) = if let Some(pick) = picker.next(self, node, &tally)? {
+                self.task.table.prefetch(node.position.likely_key_after(pick.mv));
                 let verdict = self.judge(node, &tally, pick);
                 tally.seen += 1;
                 if verdict.action == Action::Prune {

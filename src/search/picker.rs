@@ -99,6 +99,7 @@ impl Picker {
         if self.phase == Phase::GoodCaptures {
             while let Some(index) = self.queue.pop() {
                 let mv = self.queue.moves[index];
+                searcher.task.table.prefetch(position.likely_key_after(mv));
                 if position.exchange_wins(mv, 0) {
                     return unmarked(mv, self.spared.as_ref());
                 }

@@ -95,6 +95,7 @@ impl<W: Watcher> Searcher<'_, W> {
         window.alpha = window.alpha.max(floor);
         while let Some(index) = queue.pop() {
             let mv = queue.moves[index];
+            self.task.table.prefetch(position.likely_key_after(mv));
             // Once some move escapes mate, only moves that could matter are worth a node.
             if !best.is_loss() {
                 let params = self.task.setup.search;

@@ -137,7 +137,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     /// The moves that the history treats the next as a sequel to.
     pub(super) fn continuations(&self) -> [PieceTo; 3] {
         if self.task.setup.search.history.continuation {
-            [1, 2, LOOK_BACK].map(|ago| self.piece_to(ago))
+            [self.piece_to(1), self.piece_to(2), self.piece_to(LOOK_BACK)]
         } else {
             [PieceTo::NONE; 3]
         }

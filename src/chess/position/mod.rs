@@ -282,6 +282,15 @@ impl Position {
         next
     }
 
+    /// The key after a legal move, unless it promotes or changes the rights to castle or to take en passant.
+    #[inline]
+    pub(crate) fn likely_key_after(&self, mv: Move) -> u64 {
+        let key = |square: Square, piece: Piece| Zobrist64::zobrist_for_piece(square, piece).0;
+        let mover = self.mover(mv).of(self.turn);
+        let captured = self.role_at(mv.to()).map_or(0, |victim| key(mv.to(), victim.of(!self.turn)));
+        self.key ^ key(mv.from(), mover) ^ key(mv.to(), mover) ^ captured ^ Zobrist64::zobrist_for_white_turn().0
+    }
+
     /// The position if the side to move could pass. No repetition reaches across that. After a pass in check, it serves
     /// only to count moves.
     #[inline(always)]

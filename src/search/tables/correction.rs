@@ -35,11 +35,11 @@ impl CorrectionKeys {
                 ^ (own & position.diagonal_sliders()).0.rotate_left(42)
         };
         let moves = (last_two[0].index() << 10 | last_two[1].index()) as u64;
-        let keys = [position.pawn_key(), officers(Color::White), officers(Color::Black), moves];
-        Self(keys.map(|key| {
+        let slot = |key: u64| {
             let slot = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - INDEX_BITS);
             2 * slot as u16 + position.turn() as u16
-        }))
+        };
+        Self([slot(position.pawn_key()), slot(officers(Color::White)), slot(officers(Color::Black)), slot(moves)])
     }
 }
 
