@@ -9,6 +9,7 @@ use crate::arena::{Limit, Seat};
 use crate::chess::Game;
 use crate::config::{Entrant, Player};
 use crate::error::{Error, Result};
+use crate::eval::network::ValueNetwork;
 use crate::formats::polyglot::Book;
 use crate::formats::uci::{self, Command, Line, Reply};
 use crate::formats::{fen, typed};
@@ -17,13 +18,14 @@ use crate::io::{Cancel, Meter};
 use crate::lab::compare::{Manifest, RunFolder};
 use crate::lab::report::{self, Sources};
 use crate::lab::{audit, suite};
+use crate::nnue::{Architecture, Network};
 use crate::search::Limits;
 use crate::tune::{self, Recipe, TuneContext};
 
 type Target = fn(&[u8], &Path) -> Result<()>;
 
 /// Each has a folder of samples by its name in `tests/fuzz/seeds`.
-const TARGETS: [(&str, Target); 13] = [
+const TARGETS: [(&str, Target); 14] = [
     ("uci-commands", uci_commands),
     ("uci-replies", uci_replies),
     ("epd", positions),
@@ -34,6 +36,7 @@ const TARGETS: [(&str, Target); 13] = [
     ("recipe", recipe),
     ("polyglot", polyglot),
     ("weights", weights),
+    ("network", network),
     ("run-state", run_state),
     ("training-data", training_data),
     ("log", log),
@@ -164,6 +167,19 @@ fn weights(bytes: &[u8], scratch: &Path) -> Result<()> {
     let path = put(scratch, "weights.json", bytes)?;
     let load = |key: &str| Player::load(&format!("default,{key}={path}"));
     try_in_a_middlegame(load("marks.weights").or_else(|_| load("eval.weights"))?)
+}
+
+/// A value network's description, a NUL, and numbers that are repeated to fill a width of 64. The checksum is made here,
+/// or no change would get past it.
+fn network(bytes: &[u8], scratch: &Path) -> Result<()> {
+    let (head, numbers) = bytes.split_at(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
+    let Architecture { inputs, outputs, scalars, .. } = ValueNetwork::ARCHITECTURE;
+    let mut file = head.to_vec();
+    file.extend(numbers.iter().skip(1).cycle().take(2 * (64 * (inputs.count + outputs.count) + scalars.count)));
+    let mut checksum = flate2::Crc::new();
+    checksum.update(&file);
+    file.extend(checksum.sum().to_le_bytes());
+    try_in_a_middlegame(Player::load(&format!("default,eval.network={}", put(scratch, "eval.network", file)?))?)
 }
 
 /// A manifest and a journal, with a NUL between them.

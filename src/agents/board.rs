@@ -1,16 +1,29 @@
-//! The Board: the actor on which pieces leave their strengths.
+//! The Board: the actor on which pieces leave their strengths and their vectors.
 
 use actix::{Actor, Context, Handler, Message, MessageResult};
 
 use super::round::RoundId;
-use crate::chess::{Bitboard, ByColor, Color, Coverage, Role};
-use crate::marks::{Mark, Strengths};
+use crate::chess::{Bitboard, ByColor, Color, Coverage, Move, Position, Role, Square};
+use crate::marks::{Mark, Messages, Strengths, Surroundings, Vector};
 
 /// What one round has left on the squares.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Field {
     pub(super) coverage: ByColor<Coverage>,
     pub(super) strengths: Strengths,
+    messages: Messages,
+}
+
+impl Field {
+    pub(super) fn around<'a>(&'a self, position: &'a Position, last_move: Option<Move>) -> Surroundings<'a> {
+        Surroundings {
+            position,
+            last_move,
+            coverage: &self.coverage,
+            strengths: &self.strengths,
+            messages: &self.messages,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -50,6 +63,27 @@ impl Handler<Strength> for Board {
             if let Some(role) = attacker {
                 self.field.coverage[color].add(role, squares);
             }
+        }
+    }
+}
+
+/// Under the network rule, a piece says what and where it is, and what it has heard. The Board adds these up.
+pub(super) struct Post {
+    pub(super) round: RoundId,
+    pub(super) sender: Square,
+    pub(super) vector: Vector,
+}
+
+impl Message for Post {
+    type Result = ();
+}
+
+impl Handler<Post> for Board {
+    type Result = ();
+
+    fn handle(&mut self, Post { round, sender, vector }: Post, _: &mut Context<Self>) {
+        if self.round.admit(round, &mut self.field) {
+            self.field.messages.add(sender, &vector);
         }
     }
 }

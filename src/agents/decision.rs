@@ -54,6 +54,11 @@ impl Decision {
 
     /// The pieces' marks at the root, and what the search did with each move.
     pub fn explanation(&self) -> Explanation {
+        self.brief_explanation().with_influences(&self.game, &self.player, &self.answers)
+    }
+
+    /// The same without whose messages moved each mark, which would double the size of a log.
+    pub(crate) fn brief_explanation(&self) -> Explanation {
         Explanation::new(&self.game, &self.player, &self.answers, &self.findings.report.root)
     }
 

@@ -15,6 +15,7 @@ use crate::search::{Algorithm, Depth, Treatment};
 
 /// Selection by probability depends on depth. With no search to ask, it is shown for this one.
 const TYPICAL_DEPTH: Depth = Depth(10);
+const MOST_INFLUENCES: usize = 3;
 
 /// The strength maps of a position, and every legal move's mark. With serde it is written as `explain --json` writes it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -79,6 +80,21 @@ pub struct MarkedMove {
     pub(crate) reason: String,
     /// The chosen move's score, and for another that was searched the most that it can be worth.
     pub(crate) score: Option<Score>,
+    /// Under the network rule, the pieces whose messages moved the mark most.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) influences: Vec<Influence>,
+}
+
+/// What one piece's message to the Board did to a mark.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Influence {
+    /// Named for where it began the game.
+    pub(crate) piece: String,
+    /// Its FEN letter, and where it stands now.
+    pub(crate) letter: char,
+    pub(crate) square: String,
+    /// The mark, less what it would be with that message left out of the sum.
+    pub(crate) change: f64,
 }
 
 impl MarkedMove {
@@ -109,6 +125,12 @@ impl MarkedMove {
         terms.iter().take(count).map(|(name, value)| format!("{name} {value:+.2}")).collect::<Vec<_>>().join(", ")
     }
 
+    /// `Nf6 +0.42, pe5 -0.20`: each influence by its FEN letter and square.
+    pub(crate) fn influences_in_words(&self) -> String {
+        let words = |one: &Influence| format!("{}{} {:+.2}", one.letter, one.square, one.change);
+        self.influences.iter().map(words).collect::<Vec<_>>().join(", ")
+    }
+
     /// The parts of the mark, by name.
     pub fn terms(&self) -> impl Iterator<Item = (&str, f64)> {
         self.terms.iter().map(|(name, value)| (name.as_str(), value.as_f64().unwrap_or_default()))
@@ -133,6 +155,7 @@ impl Explanation {
                 verdict: verdict.treatment(),
                 reason: verdict.reason.to_string(),
                 score,
+                influences: Vec::new(),
             })
             .collect();
         let legal: Vec<_> = answers.proposals.iter().map(|proposal| proposal.mv).collect();
@@ -163,6 +186,29 @@ impl Explanation {
         }
     }
 
+    /// Adds whose messages moved each mark most, which takes a reading of the Board for every move and sender.
+    pub(super) fn with_influences(mut self, game: &Game, player: &Player, answers: &Answers) -> Self {
+        let (position, lineup) = (game.position(), game.lineup());
+        let all = answers.field.around(position, game.moves().last().copied());
+        let describe = |(square, change): (Square, Mark)| {
+            let (piece, letter) = (lineup.at(square)?.to_string(), position.piece_at(square)?.char());
+            Some(Influence { piece, letter, square: square.to_string(), change: change.natural() })
+        };
+        for &Proposal { mv, .. } in &answers.proposals {
+            let mut senders: Vec<_> =
+                player.rulebook().influences(all, mv).filter(|(_, change)| change.0 != 0).collect();
+            senders.sort_by_key(|(_, change)| -change.0.abs());
+            let uci = game.uci(mv);
+            // A historical player's own terms have taken the place of the piece's.
+            if let Some(marked) =
+                self.moves.iter_mut().find(|marked| marked.uci == uci && marked.terms.contains_key("origin"))
+            {
+                marked.influences = senders.into_iter().take(MOST_INFLUENCES).filter_map(describe).collect();
+            }
+        }
+        self
+    }
+
     pub(super) fn before_search(game: &Game, player: &Player, answers: &Answers) -> Self {
         let marks: Vec<Mark> = answers.proposals.iter().map(|proposal| proposal.mark).collect();
         let selector = Selector::new(&player.params().select, player.rulebook().sharpness, None, None);
@@ -178,6 +224,6 @@ impl Explanation {
             _ => Verdict::search(Reason::NotSelecting),
         };
         let fates: Vec<_> = answers.proposals.iter().map(|proposal| (verdict(proposal), None)).collect();
-        Self::new(game, player, answers, &fates)
+        Self::new(game, player, answers, &fates).with_influences(game, player, answers)
     }
 }

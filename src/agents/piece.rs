@@ -6,11 +6,11 @@ use actix::{Actor, ActorContext, Addr, AsyncContext, Context, Handler, Message, 
 use tracing::{Span, debug, debug_span};
 
 use super::at_work;
-use super::board::{Board, Field, Strength};
+use super::board::{Board, Field, Post, Strength};
 use super::round::{Fault, PATIENCE, Round, RoundId, say};
 use crate::chess::{Bitboard, Move, PieceId, Role, Square, attacks_of, role_name};
 use crate::formats::notation;
-use crate::marks::{Breakdown, Inbox, Mark, MarkList, Me, Rulebook, Sum, Surroundings, threat};
+use crate::marks::{Breakdown, Inbox, Mark, MarkList, Me, Rulebook, Sum, threat};
 
 pub(super) struct Piece {
     id: PieceId,
@@ -167,7 +167,7 @@ impl Handler<Protected> for Piece {
     }
 }
 
-/// Step 2: call for friends to come between you and your attackers.
+/// Step 2: call for friends to come between you and your attackers, and under the network rule send the Board your vector.
 pub(super) struct Respond(pub(super) Arc<Round>);
 
 impl Message for Respond {
@@ -184,6 +184,10 @@ impl Handler<Respond> for Piece {
         let wanted = threat::interpositions(me.square, &me.inbox);
         if wanted.any() {
             self.strengthen(&round, wanted, self.rulebook.value(me.role), None);
+        }
+        if let Some(vector) = self.rulebook.vector(&round.position, &me) {
+            say!(round, "Vector", "Board", "row {}", vector.row);
+            self.board.do_send(Post { round: round.id, sender: me.square, vector });
         }
         say!(round, "Responded", "God", "to {}", me.inbox.threatened_by.count());
         Some(())
@@ -220,12 +224,7 @@ impl Handler<Propose> for Piece {
         let (me, span) = self.join(&round)?;
         let _entered = span.enter();
         let _work = at_work!(self.id, "Propose");
-        let all = Surroundings {
-            position: &round.position,
-            last_move: round.last_move,
-            coverage: &field.coverage,
-            strengths: &field.strengths,
-        };
+        let all = field.around(&round.position, round.last_move);
         let proposal = |mv: Move, mark: Mark, terms: Vec<Mark>| Proposal { mv, piece: self.id, mark, terms };
         let proposals: Vec<Proposal> = if round.is_root {
             let mut breakdown = Breakdown::new(self.rulebook.terms().len());

@@ -159,7 +159,8 @@ impl Assembly {
         // reply to one step is in, the next step's messages queue behind all that it caused.
         let warned = ask_each(&round, "Survey", round.position.occupied(), |_| Survey(round.clone())).await?;
         let threatened = warned.iter().copied().fold(Bitboard::EMPTY, Bitboard::with_const);
-        ask_each(&round, "Respond", threatened, |_| Respond(round.clone())).await?;
+        let responders = if round.cast.sends_vectors { round.position.occupied() } else { threatened };
+        ask_each(&round, "Respond", responders, |_| Respond(round.clone())).await?;
 
         round.span.in_scope(|| say!(round, "Look", "Board", "from God"));
         let field = Arc::new(self.board.send(Look).await?);

@@ -112,7 +112,9 @@ impl Record {
             kept: decision.map(|decision| decision.kept().0),
             legal: game.position().legal_moves().len(),
             moves: decision
-                .map(|decision| decision.explanation().moves.into_iter().map(MarkedMove::without_zero_terms).collect())
+                .map(|decision| {
+                    decision.brief_explanation().moves.into_iter().map(MarkedMove::without_zero_terms).collect()
+                })
                 .unwrap_or_default(),
         }))
     }

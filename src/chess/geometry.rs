@@ -48,6 +48,12 @@ pub(crate) fn relative(color: Color, square: Square) -> Square {
     square.xor(color.fold_wb(Square::A1, Square::A8))
 }
 
+/// What a square is xored with to turn the board so that `color` plays up it, with its king on the right.
+#[inline(always)]
+pub(crate) fn turning(color: Color, king: Square) -> Square {
+    Square::new(color.fold_wb(0, 56) | if king.file() < shakmaty::File::E { 7 } else { 0 })
+}
+
 /// For two squares: eight times the ranks between them plus the files, and the king steps.
 static APART: [[[u8; 2]; 64]; 64] = {
     let mut table = [[[0; 2]; 64]; 64];

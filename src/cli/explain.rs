@@ -118,8 +118,11 @@ pub(super) fn short(number: f64, decimals: usize) -> String {
 fn moves(moves: &[MarkedMove], has_remarks: bool) -> String {
     let names: Vec<&str> = moves.iter().take(1).flat_map(|first| first.terms().map(|(name, _)| name)).collect();
     let as_columns = names.len() <= MOST_COLUMNS;
+    let has_influences = moves.iter().any(|marked| !marked.influences.is_empty());
     let headings = if as_columns {
         [&names[..], &["<verdict"]].concat()
+    } else if has_influences {
+        vec!["<verdict", "<largest terms (--json has them all)", "<messages that moved it most"]
     } else {
         vec!["<verdict", "<largest terms (--json has them all)"]
     };
@@ -139,7 +142,8 @@ fn moves(moves: &[MarkedMove], has_remarks: bool) -> String {
                 if has_remarks { format!("{}: {}", marked.verdict, marked.reason) } else { marked.verdict.to_string() };
             cells.extend(marked.terms().map(|(_, value)| short(value, 2)).chain([verdict]));
         } else {
-            cells.extend([marked.verdict.to_string(), marked.largest_terms(5)]);
+            cells.extend([marked.verdict.to_string(), marked.largest_terms(if has_influences { 3 } else { 5 })]);
+            cells.extend(has_influences.then(|| marked.influences_in_words()));
         }
         table.styled_row(if marked.verdict == Treatment::Pruned { DIM } else { Style::new() }, cells);
     }

@@ -63,9 +63,10 @@ pub(super) fn chain(reference: &str, folder: &Path) -> Result<Vec<Layer>> {
 
 /// The declared defaults, with the layers laid over them.
 pub(super) fn resolve(layers: &[Layer]) -> Params {
-    let settings = layers.iter().rev().flat_map(|layer| &layer.settings);
     let mut params = Params::default();
-    params.assign(&settings.map(|setting| (setting.key.clone(), setting.value.clone())).collect::<Vec<_>>());
+    for Layer { settings, .. } in layers.iter().rev() {
+        params.apply(&settings.iter().map(|setting| (setting.key.clone(), setting.value.clone())).collect::<Vec<_>>());
+    }
     params
 }
 

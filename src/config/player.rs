@@ -82,11 +82,12 @@ impl Player {
     /// A copy with some values changed. They must have been checked. A file is read again only if its key is among them.
     pub(crate) fn with(&self, values: &[(String, Value)]) -> Result<Self> {
         let mut params = Params::clone(&self.params);
-        params.assign(values);
+        params.apply(values);
         let mut player = self.clone();
         let is_set = |key: &str| values.iter().any(|(set, _)| set == key);
         let mut weights = self.rulebook.weights.clone();
         weights.learned.take_if(|_| is_set("marks.weights"));
+        weights.network.take_if(|_| is_set("marks.network"));
         if params.marks != self.params.marks || weights != self.rulebook.weights {
             let rulebook = Rulebook::new(&params.marks, weights)?;
             player.rulebook =
@@ -95,7 +96,7 @@ impl Player {
                     None => rulebook,
                 });
         }
-        if is_set("eval.weights") {
+        if params.eval.evaluator != self.params.eval.evaluator || is_set(self.eval.key()) {
             player.eval = Model::load(&params.eval)?;
         }
         if params.knowledge != self.params.knowledge {
@@ -124,7 +125,7 @@ impl Player {
 
     /// The weights that it plays by, as files, each with the key that names such a file.
     pub(crate) fn weights_files(&self) -> Vec<(&'static str, &WeightsFile)> {
-        [self.eval.file()].into_iter().chain(self.rulebook.file()).collect()
+        [(self.eval.key(), self.eval.file())].into_iter().chain(self.rulebook.file()).collect()
     }
 
     pub(crate) fn setup(&self) -> Setup<'_> {

@@ -59,10 +59,11 @@ impl Entrant {
         let layers = file::chain(base, folder)?;
         let mut params = file::resolve(&layers);
         let known = params.parameters();
-        for (key, text) in &overrides {
+        let checked = |(key, text): &(String, String)| {
             let parameter = params::find(&known, key)?;
-            params.assign(&[(key.clone(), file::anchor(parameter, parameter.parse(text)?, folder))]);
-        }
+            Ok((key.clone(), file::anchor(parameter, parameter.parse(text)?, folder)))
+        };
+        params.apply(&overrides.iter().map(checked).collect::<Result<Vec<_>>>()?);
         Ok(Self::Own(Player::new(name(&layers[0].name), params)?))
     }
 

@@ -24,8 +24,9 @@ pub(crate) enum StoredEntrant {
 }
 
 /// Where a folder keeps its copy of some weights.
-fn copy_in(folder: &Path, hash: &str) -> PathBuf {
-    folder.join("weights").join(hash.chars().filter(char::is_ascii_hexdigit).take(16).collect::<String>() + ".json")
+fn copy_in(folder: &Path, key: &str, hash: &str) -> PathBuf {
+    let name: String = hash.chars().filter(char::is_ascii_hexdigit).take(16).collect();
+    folder.join("weights").join(name + if key.ends_with(".network") { ".network" } else { ".json" })
 }
 
 fn write_copy(path: &Path, text: &[u8]) -> Result<()> {
@@ -59,7 +60,10 @@ impl Entrant {
     /// Leaves a copy of its weights in `folder`, since even the built-in ones change between releases.
     pub(crate) fn save_weights(&self, folder: &Path) -> Result<()> {
         let Self::Own(player) = self else { return Ok(()) };
-        player.weights_files().iter().try_for_each(|(_, file)| write_copy(&copy_in(folder, &file.sha256), &file.bytes))
+        player
+            .weights_files()
+            .iter()
+            .try_for_each(|(key, file)| write_copy(&copy_in(folder, key, &file.sha256), &file.bytes))
     }
 }
 
@@ -111,7 +115,7 @@ impl StoredEntrant {
             let has_them =
                 |player: &Player| player.weights_files().iter().any(|(own, file)| own == key && file.sha256 == *hash);
             let original = parameters.get(key).map(Value::to_string).unwrap_or_default();
-            let copy = copy_in(folder, hash);
+            let copy = copy_in(folder, key, hash);
             // A later release may have more terms, and so write the same weights with another hash.
             if !has_them(&player) && digest::of_file(&copy).is_ok_and(|found| found == *hash) {
                 player.set(key, copy.display())?;
@@ -130,8 +134,8 @@ impl StoredEntrant {
     /// Copies those of its weights that one folder has to another.
     pub(crate) fn copy_weights(&self, from: &Path, to: &Path) -> Result<()> {
         let Self::Marchant { weights, .. } = self else { return Ok(()) };
-        weights.values().try_for_each(|hash| {
-            fs::read(copy_in(from, hash)).map_or(Ok(()), |text| write_copy(&copy_in(to, hash), &text))
+        weights.iter().try_for_each(|(key, hash)| {
+            fs::read(copy_in(from, key, hash)).map_or(Ok(()), |text| write_copy(&copy_in(to, key, hash), &text))
         })
     }
 }

@@ -1,6 +1,6 @@
 //! What the material says as a whole: how hard it is to win with, and how to finish off a bare king.
 
-use crate::chess::{Bitboard, Color, Position, Role, Square};
+use crate::chess::{Bitboard, Color, Position, Role, Score, Square};
 
 /// The number of kinds of material that [`kind`] tells apart, and of pawn counts for each.
 pub(super) const KINDS: usize = 10;
@@ -58,6 +58,16 @@ pub(super) fn hunt(position: &Position) -> i32 {
     };
     let to_corner = corners.iter().map(|&corner| steps(king, corner)).min().unwrap_or(0);
     prey.fold_wb(-1, 1) * (900 - 50 * to_corner - 20 * steps(king, position.king(!prey)))
+}
+
+/// The whole score of a position in which a bare king is being hunted down. It is above what a network gives to most
+/// of the positions that lead there, so that the hunter takes the last piece.
+#[inline]
+pub(super) fn score_of_a_hunt(position: &Position) -> Option<Score> {
+    let reward = Some(hunt(position)).filter(|&reward| reward != 0)?;
+    let material = |color: Color| 150 * (force(position, color) + position.pieces(color, Role::Pawn).count() as i32);
+    let for_white = reward + material(Color::White) - material(Color::Black);
+    Some(Score::estimate(position.turn().fold_wb(for_white, -for_white)))
 }
 
 /// Whether a bare king is being hunted down, which a formula scores and no weight.

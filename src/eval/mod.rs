@@ -3,6 +3,7 @@
 mod ending;
 mod evaluator;
 pub(crate) mod hand_crafted;
+pub(crate) mod network;
 #[cfg(test)]
 mod tests;
 
@@ -11,17 +12,30 @@ use std::path::PathBuf;
 pub(crate) use ending::is_a_hunt;
 pub(crate) use evaluator::Evaluator;
 use hand_crafted::{EvalWeights, HandCrafted};
+use network::{Accumulators, ValueNetwork};
 
 use crate::chess::{Position, Score};
 use crate::error::Result;
 use crate::formats::weights::{Fitted, WeightsFile};
 use crate::io::Interned;
-use crate::params::params;
+use crate::nnue::Network;
+use crate::params::{choice, chosen, params};
+
+choice! {
+    pub(crate) enum EvaluatorName {
+        HandWritten = "hand-written",
+        Network = "network",
+    }
+}
 
 params! {
     pub(crate) struct EvalParams {
-        /// A file of evaluation weights. Empty means the built-in ones.
-        weights: Option<PathBuf> = None;
+        /// What scores a position: the `hand-written` terms, or the value `network`.
+        evaluator: EvaluatorName = EvaluatorName::HandWritten;
+        /// A file of weights for the hand-written evaluation. Empty means the built-in ones.
+        weights: Option<PathBuf> = None, when chosen("eval.evaluator", EvaluatorName::HandWritten, EvaluatorName::Network);
+        /// A file with a value network. Empty means the built-in one.
+        network: Option<PathBuf> = None, when chosen("eval.evaluator", EvaluatorName::Network, EvaluatorName::HandWritten);
     }
 }
 
@@ -29,16 +43,21 @@ params! {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Model {
     HandCrafted(Interned<EvalWeights>),
+    Network(Interned<ValueNetwork>),
 }
 
 impl Model {
     pub(crate) fn load(params: &EvalParams) -> Result<Self> {
-        Ok(Self::HandCrafted(EvalWeights::load(params.weights.as_deref())?))
+        match params.evaluator {
+            EvaluatorName::HandWritten => EvalWeights::load(params.weights.as_deref()).map(Self::HandCrafted),
+            EvaluatorName::Network => ValueNetwork::load(params.network.as_deref()).map(Self::Network),
+        }
     }
 
     pub(crate) fn evaluator(&self) -> Box<dyn Evaluator> {
         match self {
             Self::HandCrafted(weights) => Box::new(HandCrafted::new(weights.clone())),
+            Self::Network(network) => Box::new(Accumulators::new(network.clone())),
         }
     }
 
@@ -46,18 +65,26 @@ impl Model {
     pub(crate) fn evaluate(&self, position: &Position) -> Score {
         match self {
             Self::HandCrafted(weights) => hand_crafted::evaluate(position, weights),
+            Self::Network(network) => network.evaluate(position),
         }
     }
 
-    /// Its weights, with the key that names such a file.
-    pub(crate) fn file(&self) -> (&'static str, &WeightsFile) {
+    /// The key that names a file of its weights.
+    pub(crate) fn key(&self) -> &'static str {
         match self {
-            Self::HandCrafted(weights) => ("eval.weights", weights.file()),
+            Self::HandCrafted(_) => "eval.weights",
+            Self::Network(_) => "eval.network",
+        }
+    }
+
+    pub(crate) fn file(&self) -> &WeightsFile {
+        match self {
+            Self::HandCrafted(weights) => weights.file(),
+            Self::Network(network) => network.file(),
         }
     }
 
     pub(crate) fn hand_crafted(&self) -> Option<&EvalWeights> {
-        let Self::HandCrafted(weights) = self;
-        Some(weights)
+        if let Self::HandCrafted(weights) = self { Some(weights) } else { None }
     }
 }

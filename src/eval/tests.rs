@@ -3,9 +3,12 @@ use proptest::prelude::*;
 use super::*;
 use crate::chess::testing::*;
 use crate::chess::{Game, LazyAttacks, MAX_PLY};
+use crate::nnue::NetworkFile;
 
 fn models() -> Vec<Model> {
-    vec![Model::load(&EvalParams::default()).unwrap()]
+    [EvaluatorName::HandWritten, EvaluatorName::Network]
+        .map(|evaluator| Model::load(&EvalParams { evaluator, ..EvalParams::default() }).unwrap())
+        .into()
 }
 
 /// Walks down a game and back up, with a detour through a null move and another move at each ply. `is_looked_at`
@@ -65,4 +68,19 @@ fn a_spare_rook_is_worth_several_pawns_to_its_owner() {
         let score = |turn| model.evaluate(&position(&format!("4k3/pppppppp/8/8/8/8/PPPPPPPP/R3K3 {turn} - - 0 1")));
         assert!(score('w') > Score::estimate(300) && score('b') < Score::estimate(-300));
     }
+}
+
+#[test]
+fn the_largest_network_does_not_overflow_on_the_fullest_board() {
+    let crowd = position("rrrrkrrr/pppppppp/pppppppp/pppppppp/PPPPPPPP/PPPPPPPP/PPPPPPPP/RRRRKRRR w - - 0 1");
+    let score = |input_sign: i16, output_sign: i16| {
+        let mut file = NetworkFile::filled(&ValueNetwork::ARCHITECTURE, ValueNetwork::ARCHITECTURE.widest, |limit| {
+            output_sign * limit
+        });
+        file.inputs.fill(input_sign * ValueNetwork::ARCHITECTURE.inputs.limit);
+        ValueNetwork::new(file, WeightsFile::new(Vec::new())).evaluate(&crowd)
+    };
+    assert_eq!([score(1, 1), score(1, -1)], [Score::estimate(i32::MAX), Score::estimate(i32::MIN)]);
+    // With every input clipped to nothing, the bias of 30 is all that is left.
+    assert_eq!(score(-1, 1), Score::estimate(30 * 200));
 }

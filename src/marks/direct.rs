@@ -1,7 +1,7 @@
 //! The three steps by direct call, for the nodes at which messages would cost too much.
 
-use super::{Inbox, MarkList, Me, Rulebook, Sink, Strengths, Sum, Surroundings, threat};
-use crate::chess::{AttackMap, Bitboard, Color, Move, Position, Role, Square, kernel};
+use super::{Inbox, MarkList, Me, Messages, Rulebook, Sink, Strengths, Sum, Surroundings, threat};
+use crate::chess::{AttackMap, Color, Move, Position, Role, Square, kernel};
 
 /// Moves to be marked, with what the search already knows about their position.
 #[derive(Clone, Copy)]
@@ -12,10 +12,23 @@ pub(crate) struct Query<'a> {
     pub(crate) moves: &'a [Move],
 }
 
+impl Query<'_> {
+    /// The mover's piece on a square. Only a threatened piece reads its inbox under the built-in rules, so another's
+    /// is left empty unless it `always_listens`.
+    #[inline(always)]
+    pub(super) fn piece_on(&self, square: Square, always_listens: bool) -> Me {
+        let (us, role) = (self.position.turn(), self.position.role_at(square).unwrap_or(Role::Pawn));
+        let listens = always_listens || self.attacks.coverage[!us].any.contains(square);
+        let inbox = if listens { Inbox::complete(self.position, us, square) } else { Inbox::default() };
+        Me { square, role, attacks: self.attacks.of_piece(role.of(us), square), inbox }
+    }
+}
+
 /// Stands in for the Board actor and for the pieces' inboxes.
 #[derive(Default)]
 pub(crate) struct Direct {
     strengths: Strengths,
+    messages: Messages,
 }
 
 impl Direct {
@@ -27,28 +40,35 @@ impl Direct {
     /// Hands the terms of each move to a sink.
     #[inline(always)]
     pub(crate) fn judge<const BY_ROLE: bool>(&mut self, rulebook: &Rulebook, query: Query<'_>, sink: &mut impl Sink) {
-        let Query { position, attacks, last_move, moves } = query;
         if rulebook.reads_strengths() {
-            self.strengthen(rulebook, position, attacks);
+            self.strengthen(rulebook, query.position, query.attacks);
         }
-        let all = Surroundings { position, last_move, coverage: &attacks.coverage, strengths: &self.strengths };
-        let us = position.turn();
-        // Only a threatened piece reads its inbox under the built-in rules.
-        let listeners = if rulebook.custom().is_some() { Bitboard::FULL } else { attacks.coverage[!us].any };
-        let piece_on = |square: Square| {
-            let role = position.role_at(square).unwrap_or(Role::Pawn);
-            Me {
-                square,
-                role,
-                attacks: attacks.of_piece(role.of(us), square),
-                inbox: if listeners.contains(square) {
-                    Inbox::complete(position, us, square)
-                } else {
-                    Inbox::default()
-                },
-            }
-        };
-        rulebook.mark::<BY_ROLE>(all, piece_on, moves, sink);
+        if let Some(network) = rulebook.network() {
+            self.messages.fill(network, query.position, &query.attacks.coverage);
+        }
+        let always_listens = rulebook.custom().is_some();
+        rulebook.mark::<BY_ROLE>(
+            self.surroundings(query),
+            #[inline(always)]
+            |square| query.piece_on(square, always_listens),
+            query.moves,
+            sink,
+        );
+    }
+
+    /// The position, with the Board as it now is.
+    #[inline(always)]
+    pub(super) fn surroundings<'a>(
+        &'a self,
+        Query { position, attacks, last_move, .. }: Query<'a>,
+    ) -> Surroundings<'a> {
+        Surroundings {
+            position,
+            last_move,
+            coverage: &attacks.coverage,
+            strengths: &self.strengths,
+            messages: &self.messages,
+        }
     }
 
     /// Steps 1 and 2.

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use super::Objective;
 use super::learned::TermScales;
 use crate::chess::Role;
-use crate::params::{Condition, choice, is, is_not, is_on, params};
+use crate::params::{Condition, choice, chosen, is, is_not, is_on, params};
 
 choice! {
     pub(crate) enum RuleName {
         March = "march",
- Learned = "learned",
- CapturesFirst = "captures-first",
- Shuffled = "shuffled",
+        Learned = "learned",
+        Network = "network",
+        CapturesFirst = "captures-first",
+        Shuffled = "shuffled",
     }
 }
 
@@ -35,8 +36,10 @@ params! {
         /// How pieces mark their moves. `captures-first` and `shuffled` are controls that know little or nothing.
         rule: RuleName = RuleName::Learned;
         /// A file of weights for the learned rule. Empty means the built-in ones.
-        weights: Option<PathBuf> = None, when by(RuleName::Learned);
-        /// The strength that a piece adds to each square that it attacks. The learned rule does not read strengths.
+        weights: Option<PathBuf> = None, when chosen("marks.rule", RuleName::Learned, RuleName::Network);
+        /// A file with a marks network. Empty means the built-in one.
+        network: Option<PathBuf> = None, when chosen("marks.rule", RuleName::Network, RuleName::Learned);
+        /// The strength that a piece adds to each square that it attacks. Of the built-in rules, only MARCH reads strengths.
         threat: f64 = 1.0, 0.0..=100.0, step 0.25, when by(RuleName::March);
         /// MARCH: how many times its value a captured piece is worth.
         capture_factor: f64 = 2.0, 0.0..=10.0, step 0.25, when by(RuleName::March);
@@ -45,7 +48,7 @@ params! {
         /// MARCH: the difference in marks that makes a move e times as likely to be best.
         temperature: f64 = 8.0, 0.1..=100.0, step 0.5, when by(RuleName::March).and(reads_odds());
         values: Values, when by(RuleName::March);
-        terms: TermScales, when by(RuleName::Learned);
+        terms: TermScales, when chosen("marks.rule", RuleName::Learned, RuleName::Network);
         pawn: RoleParams;
         knight: RoleParams;
         bishop: RoleParams;

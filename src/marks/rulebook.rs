@@ -3,11 +3,13 @@
 use super::controls::{CapturesFirst, Shuffled};
 use super::learned::{self, Learned, LearnedWeights};
 use super::march::{self, March};
-use super::{Custom, Mark, MarksParams, Me, Rule, RuleName, Sink, Surroundings, Term, View};
-use crate::chess::{Bitboard, ByRole, Move, Role, Square, within};
+use super::network::{self, MarksNetwork, NetworkRule};
+use super::{Custom, Mark, MarksParams, Me, Rule, RuleName, Sink, Surroundings, Term, Vector, View};
+use crate::chess::{Bitboard, ByRole, Move, Position, Role, Square, within};
 use crate::error::Result;
 use crate::formats::weights::{Fitted, WeightsFile};
 use crate::io::Interned;
+use crate::nnue::Network;
 
 #[derive(Debug)]
 pub(crate) struct Rulebook {
@@ -26,12 +28,14 @@ pub(crate) struct Rulebook {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct MarksWeights {
     pub(crate) learned: Option<Interned<LearnedWeights>>,
+    pub(crate) network: Option<Interned<MarksNetwork>>,
 }
 
 #[derive(Debug)]
 enum AnyRule {
     March(Box<March>),
     Learned(Learned),
+    Network(Box<NetworkRule>),
     CapturesFirst,
     Shuffled,
     Custom(Custom),
@@ -45,6 +49,11 @@ impl Rulebook {
                 let fitted =
                     weights.learned.take().map_or_else(|| LearnedWeights::load(params.weights.as_deref()), Ok)?;
                 (AnyRule::Learned(Learned::new(params, weights.learned.insert(fitted))), 1.0)
+            }
+            RuleName::Network => {
+                let network =
+                    weights.network.take().map_or_else(|| MarksNetwork::load(params.network.as_deref()), Ok)?;
+                (AnyRule::Network(Box::new(NetworkRule::new(params, weights.network.insert(network).clone()))), 1.0)
             }
             RuleName::CapturesFirst => (AnyRule::CapturesFirst, 1.0),
             RuleName::Shuffled => (AnyRule::Shuffled, 1.0),
@@ -75,6 +84,7 @@ impl Rulebook {
         match self.rule {
             AnyRule::March(_) => &march::TERMS,
             AnyRule::Learned(_) => learned::TERMS,
+            AnyRule::Network(_) => &network::TERMS,
             AnyRule::CapturesFirst => &CapturesFirst::TERMS,
             AnyRule::Shuffled => &Shuffled::TERMS,
             AnyRule::Custom(_) => &Custom::TERMS,
@@ -87,7 +97,30 @@ impl Rulebook {
 
     /// Its rule's weights, if it has any, with the key that names such a file.
     pub(crate) fn file(&self) -> Option<(&'static str, &WeightsFile)> {
-        self.learned().map(|weights| ("marks.weights", weights.file()))
+        let of_learned = self.learned().map(|weights| ("marks.weights", weights.file()));
+        of_learned.or_else(|| Some(("marks.network", self.network()?.file())))
+    }
+
+    #[inline(always)]
+    pub(crate) fn network(&self) -> Option<&MarksNetwork> {
+        self.network_rule().map(|rule| &*rule.network)
+    }
+
+    #[inline(always)]
+    fn network_rule(&self) -> Option<&NetworkRule> {
+        if let AnyRule::Network(rule) = &self.rule { Some(rule) } else { None }
+    }
+
+    /// Step 2 under the network rule: what a piece sends the Board.
+    pub(crate) fn vector(&self, position: &Position, me: &Me) -> Option<Vector> {
+        self.network_rule()?.vector(position, me)
+    }
+
+    /// Under the network rule: each piece whose message the mover read, and what that did to the move's mark.
+    pub(crate) fn influences(&self, all: Surroundings<'_>, mv: Move) -> impl Iterator<Item = (Square, Mark)> {
+        let sight = self.sight.as_ref().map(|sight| sight.get(all.position.mover(mv))[mv.from().to_usize()]);
+        let view = View::new(all, sight.unwrap_or(Bitboard::FULL));
+        self.network_rule().map(|rule| rule.influences(&view, mv)).into_iter().flatten()
     }
 
     /// The other rules read from the Board only who covers a square, and not with what strength.
@@ -118,6 +151,7 @@ impl Rulebook {
         match &self.rule {
             AnyRule::March(rule) => self.mark_by::<BY_ROLE>(&**rule, all, piece_on, moves, sink),
             AnyRule::Learned(rule) => self.mark_by::<BY_ROLE>(rule, all, piece_on, moves, sink),
+            AnyRule::Network(rule) => self.mark_by::<BY_ROLE>(&**rule, all, piece_on, moves, sink),
             AnyRule::CapturesFirst => self.mark_by::<BY_ROLE>(&CapturesFirst, all, piece_on, moves, sink),
             AnyRule::Shuffled => self.mark_by::<BY_ROLE>(&Shuffled, all, piece_on, moves, sink),
             AnyRule::Custom(rule) => self.mark_by::<BY_ROLE>(rule, all, piece_on, moves, sink),

@@ -25,9 +25,9 @@ pub(crate) trait Sink {
     /// Adds to the current move. `term` is an index into the rule's terms.
     fn add(&mut self, term: usize, value: Mark);
 
-    /// Adds a fitted weight, which is number `slot` among all of the rule's.
+    /// Adds a fitted weight, which is number `slot` among all of the rule's, if it is one that may be moved.
     #[inline(always)]
-    fn weigh(&mut self, term: usize, _slot: usize, weight: Mark) {
+    fn weigh(&mut self, term: usize, _slot: Option<usize>, weight: Mark) {
         self.add(term, weight);
     }
 
@@ -106,5 +106,52 @@ impl Sink for Breakdown {
 
     fn close(&mut self) {
         self.moves.push(std::mem::replace(&mut self.current, self.shared.clone()));
+    }
+}
+
+/// Records which weights each move's mark is the sum of, for the tuner.
+#[derive(Default)]
+pub(crate) struct Slots {
+    slots: Vec<u32>,
+    /// Where the slots of the current piece or move begin.
+    start: usize,
+    shared: (usize, usize),
+    /// For each move: the range of its piece's slots, and of its own.
+    moves: Vec<[(usize, usize); 2]>,
+}
+
+impl Sink for Slots {
+    fn add(&mut self, _: usize, _: Mark) {}
+
+    #[inline(always)]
+    fn weigh(&mut self, _: usize, slot: Option<usize>, _: Mark) {
+        // With no branch, since which terms apply cannot be predicted.
+        self.slots.push(slot.unwrap_or(0) as u32);
+        self.slots.truncate(self.slots.len() - usize::from(slot.is_none()));
+    }
+
+    fn open_piece(&mut self) {}
+
+    fn share(&mut self) {
+        self.shared = (std::mem::replace(&mut self.start, self.slots.len()), self.slots.len());
+    }
+
+    fn close(&mut self) {
+        self.moves.push([self.shared, (std::mem::replace(&mut self.start, self.slots.len()), self.slots.len())]);
+    }
+}
+
+impl Slots {
+    pub(crate) fn clear(&mut self) {
+        self.slots.clear();
+        self.moves.clear();
+        self.start = 0;
+    }
+
+    /// Those of the move with this index.
+    #[inline]
+    pub(crate) fn of(&self, index: usize) -> impl Iterator<Item = usize> {
+        let [shared, own] = self.moves[index];
+        self.slots[shared.0..shared.1].iter().chain(&self.slots[own.0..own.1]).map(|&slot| slot as usize)
     }
 }

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::chess::testing::*;
 use crate::chess::{AttackMap, Color, Position, Square};
+use crate::params::Field;
 
 fn march() -> MarksParams {
     MarksParams { rule: RuleName::March, ..MarksParams::default() }
@@ -96,15 +97,38 @@ fn a_learned_term_can_be_scaled_away_and_a_short_sighted_piece_misses_a_fork() {
     params.knight.radius = 2;
     assert!(fork(&params) < seen - 1.0);
     params.knight.radius = 7;
-    crate::params::Field::assign(&mut params, &[("terms.fork".to_owned(), crate::params::Value::Real(0.0))]);
+    params.assign(&[("terms.fork".to_owned(), crate::params::Value::Real(0.0))]);
     assert!(fork(&params) < seen);
+}
+
+#[test]
+fn every_objective_and_the_radius_act_on_the_network() {
+    let (position, network) = (
+        position("r1bqkb1r/pppp1ppp/2n2n2/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 4"),
+        MarksParams { rule: RuleName::Network, ..MarksParams::default() },
+    );
+    let neutral = by_uci(&network, &position);
+    for (key, value) in [("survive", 0), ("capture", 0), ("attack", 0), ("protect", 0), ("control", 0), ("radius", 2)] {
+        let (mut params, key) = (network.clone(), format!("knight.{key}"));
+        let value = crate::params::find(&params.parameters(), &key).unwrap().accept(&value.into()).unwrap();
+        params.assign(&[(key.clone(), value)]);
+        let changed: Vec<String> = by_uci(&params, &position)
+            .into_iter()
+            .filter(|(mv, mark)| neutral[mv] != *mark)
+            .map(|(mv, _)| mv)
+            .collect();
+        assert!(
+            !changed.is_empty() && changed.iter().all(|mv| mv.starts_with("b1") || mv.starts_with("f3")),
+            "{key}: {changed:?}"
+        );
+    }
 }
 
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn marks_are_the_same_for_either_colour(position in random_position(), radius in 1..=7, rule in prop::sample::select(&[RuleName::March, RuleName::Learned, RuleName::CapturesFirst])) {
+    fn marks_are_the_same_for_either_colour(position in random_position(), radius in 1..=7, rule in prop::sample::select(&[RuleName::March, RuleName::Learned, RuleName::Network, RuleName::CapturesFirst])) {
         let mut params = MarksParams { rule, ..MarksParams::default() };
         (params.bishop.radius, params.check) = (radius, 2.5);
         let moves = position.legal_moves();

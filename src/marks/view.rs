@@ -1,6 +1,7 @@
 //! What a piece has to go on when it marks.
 
-use super::{Inbox, Mark, Strengths};
+use super::network::Rows;
+use super::{Inbox, Mark, Messages, Strengths};
 use crate::chess::{Bitboard, ByColor, Color, Coverage, Move, Position, Role, Square};
 
 /// The position, and what the first two steps left on the Board.
@@ -10,6 +11,7 @@ pub(crate) struct Surroundings<'a> {
     pub(crate) last_move: Option<Move>,
     pub(crate) coverage: &'a ByColor<Coverage>,
     pub(crate) strengths: &'a Strengths,
+    pub(crate) messages: &'a Messages,
 }
 
 /// The surroundings within a piece's perception radius. Squares beyond it look empty and have no strength.
@@ -57,6 +59,23 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(crate) fn us(&self) -> Color {
         self.all.position.turn()
+    }
+
+    #[inline(always)]
+    pub(super) fn sight(&self) -> Bitboard {
+        self.sight
+    }
+
+    /// The vectors on the Board, of which a piece reads those in sight.
+    #[inline(always)]
+    pub(super) fn messages(&self) -> &Messages {
+        self.all.messages
+    }
+
+    /// Which way round the board is for the marks network, which every piece knows.
+    #[inline(always)]
+    pub(super) fn rows(&self) -> Rows {
+        Rows::of(self.all.position)
     }
 
     #[inline(always)]

@@ -13,6 +13,12 @@ pub(crate) enum Condition {
         values: Vec<Value>,
         is_among: bool,
     },
+    /// The key must have this value, and setting the parameter gives it that value if it had the `rival`.
+    Chosen {
+        key: &'static str,
+        value: Value,
+        rival: Value,
+    },
     Both(Box<[Condition; 2]>),
     Either(Box<[Condition; 2]>),
 }
@@ -27,6 +33,10 @@ pub(crate) fn is_any(key: &'static str, values: impl IntoIterator<Item: Into<Val
 
 pub(crate) fn is_not(key: &'static str, value: impl Into<Value>) -> Condition {
     Condition::Value { key, values: vec![value.into()], is_among: false }
+}
+
+pub(crate) fn chosen<V: Into<Value>>(key: &'static str, value: V, rival: V) -> Condition {
+    Condition::Chosen { key, value: value.into(), rival: rival.into() }
 }
 
 pub(crate) fn is_on(key: &'static str) -> Condition {
@@ -49,6 +59,7 @@ impl Condition {
             Self::Value { key, values, is_among } => {
                 (value_of(all, key).is_some_and(|value| values.contains(value)) != *is_among).then_some(*key)
             }
+            Self::Chosen { key, value, .. } => (value_of(all, key) != Some(value)).then_some(*key),
             Self::Both(parts) => parts.iter().find_map(|part| part.obstacle(all)),
             Self::Either(parts) => parts[0].obstacle(all).and_then(|_| parts[1].obstacle(all)),
         }
@@ -59,6 +70,7 @@ impl Condition {
     pub(crate) fn mentions(&self) -> Vec<(&'static str, Value)> {
         match self {
             Self::Value { key, values, .. } => values.iter().map(|value| (*key, value.clone())).collect(),
+            Self::Chosen { key, value, rival } => vec![(*key, value.clone()), (*key, rival.clone())],
             Self::Both(parts) | Self::Either(parts) => parts.iter().flat_map(Self::mentions).collect(),
         }
     }
@@ -69,6 +81,16 @@ fn value_of<'a>(all: &'a [Parameter], key: &str) -> Option<&'a Value> {
 }
 
 impl Parameter {
+    /// The choice that setting it would make for the player with `all`, so that it has its effect.
+    pub(crate) fn implied_choice(&self, all: &[Parameter]) -> Option<(String, Value)> {
+        self.declared.conditions.iter().find_map(|condition| match condition() {
+            Condition::Chosen { key, value, rival } if value_of(all, key) == Some(&rival) => {
+                Some((key.to_owned(), value))
+            }
+            _ => None,
+        })
+    }
+
     /// Why changing it would not change how the player with `all` plays, if it would not. Besides the declared
     /// conditions, a table's `on` switches off the rest of that table.
     pub(crate) fn why_idle(&self, all: &[Parameter]) -> Option<String> {

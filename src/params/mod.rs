@@ -6,7 +6,7 @@ mod condition;
 use std::fmt;
 use std::path::PathBuf;
 
-pub(crate) use condition::{Condition, is, is_any, is_not, is_on};
+pub(crate) use condition::{Condition, chosen, is, is_any, is_not, is_on};
 
 use crate::error::{Error, Result, excerpt, refuse};
 

@@ -1,6 +1,5 @@
 //! The closing match of a tuning run, which is an ordinary run in a folder of its own.
 
-use super::recipe::Method;
 use super::{Folder, Recipe, TuneContext};
 use crate::arena::Limit;
 use crate::config::{Entrant, Player};
@@ -23,7 +22,7 @@ pub(super) fn play(
     folder: &Folder,
     context: &mut TuneContext<'_>,
 ) -> Result<Option<MatchResult>> {
-    let is_wanted = matches!(recipe.method, Method::Sweep | Method::Spsa) || recipe.check.limit.is_some();
+    let is_wanted = !recipe.method.fits() || recipe.check.limit.is_some();
     let pairs = recipe.check.pairs.unwrap_or(if is_wanted { USUAL_PAIRS } else { 0 });
     if pairs == 0 {
         return Ok(None);

@@ -18,7 +18,17 @@ const PLAYER: &str = "player.toml";
 const RECIPE: &str = "recipe.used.toml";
 const REPORTS: [&str; 3] = ["report.html", "results.json", "paths.csv"];
 /// What the methods and the player's weights add.
-const OTHERS: [&str; 6] = ["marks.json", "eval.json", "checkpoint.json", "spsa.jsonl", "sweep", "check"];
+const OTHERS: [&str; 9] = [
+    "marks.json",
+    "eval.json",
+    "marks.network",
+    "eval.network",
+    "train",
+    "checkpoint.json",
+    "spsa.jsonl",
+    "sweep",
+    "check",
+];
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -92,7 +102,7 @@ impl Folder {
         let mut paths = Vec::new();
         for (key, of_base) in player.clone().weights_files() {
             let name = key.replace(".weights", ".json");
-            let fitted = tuned.weights.as_ref().filter(|(fitted, _)| *fitted == key).map(|(_, bytes)| bytes);
+            let fitted = tuned.weights.iter().find(|(fitted, _)| *fitted == key).map(|(_, bytes)| bytes);
             if is_new || !self.file(&name).exists() {
                 output::replace(&self.file(&name), |file| file.write_bytes(fitted.unwrap_or(&of_base.bytes)))?;
             }

@@ -5,6 +5,9 @@ mod context;
 mod data;
 mod fit;
 mod folder;
+mod held_out;
+mod loss;
+mod method;
 mod outcome;
 mod page;
 mod recipe;
@@ -13,15 +16,16 @@ mod selection;
 mod spsa;
 mod sweep;
 mod tables;
+mod train;
 
 use std::path::Path;
 
 pub(crate) use context::TuneContext;
 pub(crate) use data::Gathered;
 use folder::Folder;
+use method::Method;
 pub(crate) use outcome::Outcome;
 use outcome::Tuned;
-use recipe::Method;
 pub(crate) use recipe::Recipe;
 
 use crate::error::{Result, refuse};
@@ -34,6 +38,7 @@ pub(crate) fn run(recipe: &Recipe, path: &Path, context: &mut TuneContext<'_>) -
         Method::Sweep => sweep::run(recipe, &folder, context)?,
         Method::Spsa => spsa::run(recipe, &folder, context)?,
         Method::FitMarks | Method::FitEval => fit::run(recipe, &folder, context)?,
+        Method::Train | Method::TrainMarks | Method::TrainEval => train::run(recipe, &folder, context)?,
     };
     let player = folder.save_player(recipe, &tuned)?;
     let played = check::play(recipe, &player, &folder, context)?;

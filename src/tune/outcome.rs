@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::Recipe;
-use super::recipe::Method;
+use super::held_out::HeldOut;
+use super::method::Method;
 use crate::lab::report::MatchResult;
 use crate::params::Value;
 use crate::render::plot::Chart;
@@ -17,8 +18,8 @@ use crate::render::sheet::{self, Sheet};
 pub(super) struct Tuned {
     /// The parameters to change in the base.
     pub(super) settings: Vec<(String, Value)>,
-    /// The key of a weights file, and its new contents.
-    pub(super) weights: Option<(&'static str, Vec<u8>)>,
+    /// The key of each new file of weights, and its contents.
+    pub(super) weights: Vec<(&'static str, Vec<u8>)>,
     /// What a step along a path is.
     pub(super) unit: &'static str,
     /// Each parameter's way from start to end. For a table of weights it is their root mean square.
@@ -26,6 +27,29 @@ pub(super) struct Tuned {
     pub(super) charts: Vec<Chart>,
     pub(super) points: Vec<SweepPoint>,
     pub(super) held_out: Option<HeldOut>,
+    pub(super) networks: Vec<Trained>,
+}
+
+/// One network that a run trained.
+#[derive(Debug, Serialize)]
+pub(crate) struct Trained {
+    pub(super) key: &'static str,
+    pub(super) sha256: String,
+    pub(super) width: usize,
+    /// In the last generation, counting each pass over the data.
+    pub(super) samples: u64,
+    pub(super) samples_per_second: u64,
+    pub(super) held_out: HeldOut,
+}
+
+impl Trained {
+    fn in_words(&self) -> String {
+        let Self { key, width, samples, samples_per_second, held_out, .. } = self;
+        format!(
+            "`{key}` is {width} wide, and learned from {samples} samples, at {samples_per_second} a second. {}",
+            held_out.in_words()
+        )
+    }
 }
 
 pub(super) struct Path {
@@ -40,41 +64,6 @@ pub(crate) struct SweepPoint {
     /// From the point's side.
     #[serde(flatten)]
     pub(crate) estimate: crate::lab::stats::Estimate,
-}
-
-/// The base and the result on games that the fit never saw.
-#[derive(Debug, Serialize)]
-pub(crate) struct HeldOut {
-    pub(crate) positions: usize,
-    pub(crate) games: usize,
-    pub(crate) loss_before: f64,
-    pub(crate) loss_after: f64,
-    /// Half the width of the 95% interval of the change, taking each game as one trial. `None` with one game.
-    pub(crate) loss_error: Option<f64>,
-    /// For marks: how often the best move is among the top three.
-    pub(crate) top_3_before: Option<f64>,
-    pub(crate) top_3_after: Option<f64>,
-}
-
-impl HeldOut {
-    fn is_better(&self) -> Option<bool> {
-        let gain = self.loss_before - self.loss_after;
-        self.loss_error.filter(|error| gain.abs() > *error).map(|_| gain > 0.0)
-    }
-
-    fn in_words(&self) -> String {
-        let ranks = self.top_3_before.zip(self.top_3_after).map(|(before, after)| {
-            format!(", and the best move is in the top 3 for {:.1}%, from {:.1}%", 100.0 * after, 100.0 * before)
-        });
-        format!(
-            "On {} positions of {} held-out games the loss went from {:.5} to {:.5}{}.",
-            self.positions,
-            self.games,
-            self.loss_before,
-            self.loss_after,
-            ranks.unwrap_or_default()
-        )
-    }
 }
 
 #[derive(Debug, Serialize)]
@@ -110,6 +99,8 @@ pub(crate) struct Outcome {
     pub(crate) changes: Vec<Change>,
     pub(crate) sweep: Vec<SweepPoint>,
     pub(crate) held_out: Option<HeldOut>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) networks: Vec<Trained>,
     /// The closing match, from the tuned player's side.
     pub(crate) check: Option<MatchResult>,
     #[serde(skip)]
@@ -123,12 +114,12 @@ pub(crate) struct Outcome {
 impl Outcome {
     /// A match has the last word, since play is what the tuning is for.
     pub(super) fn new(recipe: &Recipe, tuned: Tuned, check: Option<MatchResult>, player: PathBuf) -> Self {
-        let Tuned { settings, unit, paths, charts, points, held_out, .. } = tuned;
+        let Tuned { settings, unit, paths, charts, points, held_out, networks, .. } = tuned;
         let (name, base) = (&recipe.name, recipe.base.name().to_owned());
-        let (by_match, by_data) = (
-            check.as_ref().map(|result| result.estimate.is_stronger()),
-            held_out.as_ref().and_then(HeldOut::is_better),
-        );
+        let by_match = check.as_ref().map(|result| result.estimate.is_stronger());
+        let mut verdicts =
+            held_out.iter().chain(networks.iter().map(|trained| &trained.held_out)).map(HeldOut::is_better);
+        let by_data = verdicts.next().flatten().filter(|&first| verdicts.all(|other| other == Some(first)));
         let summary = match (by_match, by_data) {
             (Some(Some(true)), _) => format!("It got better: {name} beats {base}."),
             (Some(Some(false)), _) => format!("It got worse: {name} loses to {base}."),
@@ -147,7 +138,8 @@ impl Outcome {
                 estimate.in_words()
             )
         };
-        let evidence = held_out.iter().map(HeldOut::in_words).chain(check.iter().map(of_match)).collect();
+        let of_data = held_out.iter().map(HeldOut::in_words).chain(networks.iter().map(Trained::in_words));
+        let evidence = of_data.chain(check.iter().map(of_match)).collect();
         let before = |key: &str| recipe.base.value_of(key).unwrap_or(Value::Switch(false));
         let start = |key: &str| {
             let knob = recipe.selection.knobs.iter().find(|knob| knob.key == key)?;
@@ -167,6 +159,7 @@ impl Outcome {
             changes,
             sweep: points,
             held_out,
+            networks,
             check,
             unit,
             paths,

@@ -34,13 +34,14 @@ pub(super) fn render(outcome: &Outcome) -> String {
             p { "The best point of a sweep looks better than it is, because it was picked for its result. The closing match is the fair measure." }
             (table(["point", "Elo"], outcome.sweep.iter().map(|point| vec![point.name.clone(), point.estimate.in_words()])))
         }
-        h2 { "Before and after" }
-        @if outcome.changes.is_empty() {
-            (table(["table of weights", "root mean square at the start", "at the end"], sizes))
-        } @else {
+        @if !outcome.changes.is_empty() {
+            h2 { "Before and after" }
             (table(["parameter", "before", "after"], changes))
+        } @else if outcome.networks.is_empty() {
+            h2 { "Before and after" }
+            (table(["table of weights", "root mean square at the start", "at the end"], sizes))
         }
-        @if !outcome.paths.is_empty() {
+        @if !outcome.paths.is_empty() && outcome.networks.is_empty() {
             h2 { "Each parameter's path" }
             div.small { (html::figures(paths)) }
         }

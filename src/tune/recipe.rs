@@ -7,26 +7,17 @@ use serde_json::json;
 use toml::Spanned;
 
 use super::data::Source;
+use super::method::Method;
 use super::recipes;
-use super::selection::{Choice, Selection};
-use super::tables::{self, Check, Fit, Games};
+use super::selection::{self, Choice, Selection};
+use super::tables::{self, Check, Fit, Games, Train};
 use crate::config::{Entrant, Player, checked_name};
 use crate::error::{Error, Result, excerpt, nearest, refuse};
 use crate::io::{digest, text, toml_errors, versioned};
 use crate::lab::compare::{Contestant, OpeningSource};
-use crate::params::choice;
 
 const FORMAT: u32 = 1;
 const LARGEST_FILE: usize = 1 << 20;
-
-choice! {
-    pub(crate) enum Method {
-        Sweep = "sweep",
-        Spsa = "spsa",
-        FitMarks = "fit-marks",
-        FitEval = "fit-eval",
-    }
-}
 
 /// A recipe as its file has it.
 #[derive(Deserialize)]
@@ -42,6 +33,7 @@ struct Written {
     parameters: Vec<Spanned<Choice>>,
     games: Option<Spanned<Games>>,
     fit: Option<Spanned<Fit>>,
+    train: Option<Spanned<Train>>,
     #[serde(default)]
     data: Vec<Spanned<super::data::Written>>,
     check: Option<Spanned<Check>>,
@@ -59,6 +51,7 @@ pub(crate) struct Recipe {
     pub(super) games: Games,
     pub(super) opponent: Entrant,
     pub(super) fit: Fit,
+    pub(super) train: Train,
     pub(super) data: Vec<Source>,
     pub(super) check: Check,
 }
@@ -97,25 +90,26 @@ impl Recipe {
         else {
             return Err(at(written.base.span())(Error::input("`base` must be one of Marchant's own players")));
         };
+        let base = selection::with_what_is_tuned(base, written.base.get_ref(), &written.parameters, method)?;
         let mut selection = Selection::default();
         for choice in &written.parameters {
             selection.add(choice.get_ref(), &base, method).map_err(at(choice.span()))?;
         }
         selection.complete(&base, method).map_err(|cause| cause.at(&origin))?;
 
-        let is_fit = matches!(method, Method::FitMarks | Method::FitEval);
-        let stray = if is_fit {
-            written.games.as_ref().map(Spanned::span)
-        } else {
-            written.fit.as_ref().map(Spanned::span).or(written.data.first().map(Spanned::span))
-        };
-        if let Some(span) = stray {
+        let strays = [
+            written.games.as_ref().map(Spanned::span).filter(|_| !method.plays_games()),
+            written.fit.as_ref().map(Spanned::span).filter(|_| !method.fits()),
+            written.train.as_ref().map(Spanned::span).filter(|_| !method.trains()),
+            written.data.first().map(Spanned::span).filter(|_| method.plays_games()),
+        ];
+        if let Some(span) = strays.into_iter().flatten().next() {
             return Err(at(span)(Error::Input(format!("the method `{method}` does not use this table"))));
         }
         if let Some((table, key)) = tables::unused(&untyped, method, !selection.tables.is_empty()) {
             refuse!("{origin}: the method `{method}` does not use `{key}` in [{table}] for these parameters");
         }
-        if is_fit && written.data.is_empty() {
+        if !method.plays_games() && written.data.is_empty() {
             refuse!("{origin}: the method `{method}` needs at least one [[data]] table");
         }
         let games_span = written.games.as_ref().map_or(0..0, Spanned::span);
@@ -126,6 +120,17 @@ impl Recipe {
             || Ok(Entrant::Own(base.clone())),
             |spec| Entrant::parse(spec, folder).map_err(at(games_span)),
         )?;
+        let train = written
+            .train
+            .map_or(Ok(Train::default()), |train| train.get_ref().clone().checked().map_err(at(train.span())))?;
+        let own = method.trains().then_some(written.base.get_ref().as_str());
+        let source = |(table, source): (u64, &Spanned<_>)| {
+            Source::new(source.get_ref(), folder, seed_of(seed, table), own).map_err(at(source.span()))
+        };
+        let data: Vec<Source> = (0..).zip(&written.data).map(source).collect::<Result<_>>()?;
+        if train.generations > 1 && !data.iter().any(Source::is_self_taught) {
+            refuse!("{origin}: `generations` needs a [[data]] table with `teacher = \"self\"`");
+        }
         let stem = || format!("tuned-{}", path.file_stem().unwrap_or_default().display());
         Ok(Self {
             name: written
@@ -136,12 +141,8 @@ impl Recipe {
             fit: written
                 .fit
                 .map_or(Ok(Fit::default()), |fit| fit.get_ref().clone().checked().map_err(at(fit.span())))?,
-            data: (0..)
-                .zip(&written.data)
-                .map(|(table, source)| {
-                    Source::new(source.get_ref(), folder, seed_of(seed, table)).map_err(at(source.span()))
-                })
-                .collect::<Result<_>>()?,
+            train,
+            data,
             check: written.check.map_or(Ok(Check::default()), |check| {
                 check.get_ref().clone().checked(folder).map_err(at(check.span()))
             })?,
@@ -160,7 +161,7 @@ impl Recipe {
             contestant.entrant.forget_paths();
             contestant
         };
-        Ok(json!({
+        let mut identity = json!({
             "name": self.name,
             "method": self.method,
             "seed": self.seed,
@@ -171,7 +172,11 @@ impl Recipe {
             "openings": OpeningSource::new(self.games.openings.as_deref(), self.seed)?.sha256,
             "fit": self.fit,
             "data": (0..).zip(&self.data).map(|(table, source)| source.identity(seed_of(self.seed, table))).collect::<Vec<_>>(),
-        }))
+        });
+        if self.method.trains() {
+            identity["train"] = json!(self.train);
+        }
+        Ok(identity)
     }
 
     /// A folder of its own for each recipe, so that the same command finds its run again.
@@ -241,6 +246,13 @@ mod tests {
             ("method = 'fit-marks'", "needs at least one [[data]]"),
             ("method = 'fit-marks'\nparameters = ['select.keep']", "does not change the marks"),
             ("method = 'fit-eval'\n[[data]]\nfile = 'missing.epd'", "r.toml:3: cannot read"),
+            (
+                "method = 'train'\ntrain.marks.width = 100\n[[data]]\nteacher = 'self'",
+                "r.toml:3: marks: `width` must be a multiple of 64 up to 512",
+            ),
+            ("method = 'train'\ntrain.generations = 2\n[[data]]\nteacher = 'random'", "`generations` needs"),
+            ("method = 'train-eval'\ntrain.marks.epochs = 1", "does not use `marks` in [train]"),
+            ("method = 'train'\nparameters = ['select.keep']", "takes no `parameters`"),
             ("method = 'guess'", "r.toml:2: unknown variant `guess`"),
             ("format = 2\nnovelty = 1", "format 2 is newer"),
         ] {

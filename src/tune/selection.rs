@@ -3,8 +3,9 @@
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
+use toml::Spanned;
 
-use super::recipe::Method;
+use super::method::Method;
 use super::tables::within;
 use crate::config::Player;
 use crate::error::{Result, excerpt, nearest, refuse};
@@ -100,13 +101,43 @@ fn weights_of(base: &Player, method: Method) -> Option<(&'static str, Vec<&'stat
         Method::FitMarks => {
             base.rulebook().learned().map(|_| ("marks.weights", learned::TERMS.iter().map(|term| term.name).collect()))
         }
-        Method::Sweep | Method::Spsa => None,
+        _ => None,
     }
+}
+
+/// The base with the learned rule or the hand-written evaluation in place of a network, if the recipe tunes what only
+/// that one has and `spec` does not name the choice itself.
+pub(super) fn with_what_is_tuned(
+    base: Player,
+    spec: &str,
+    choices: &[Spanned<Choice>],
+    method: Method,
+) -> Result<Player> {
+    let mut keys: Vec<&str> = choices.iter().map(|choice| choice.get_ref().0.key.as_str()).collect();
+    match method {
+        Method::FitEval => keys = vec!["eval.weights"],
+        Method::FitMarks if keys.is_empty() => keys.push("marks.weights"),
+        _ => {}
+    }
+    let all = base.params().parameters();
+    let implied = |key: &str| {
+        let key =
+            if key.starts_with("marks.weights") || key.starts_with("marks.terms") { "marks.weights" } else { key };
+        params::find(&all, key).ok()?.implied_choice(&all).filter(|(choice, _)| !spec.contains(choice))
+    };
+    let changes: Vec<_> = keys.into_iter().filter_map(implied).collect();
+    if let Some((key, value)) = changes.first() {
+        tracing::info!("The base gets `{key} = {}`, since that has what the recipe tunes.", value.to_toml());
+    }
+    base.with(&changes)
 }
 
 impl Selection {
     /// A later entry for a key replaces an earlier one, so a pattern can be followed by its exceptions.
     pub(super) fn add(&mut self, Choice(details): &Choice, base: &Player, method: Method) -> Result<()> {
+        if method.trains() {
+            refuse!("the method `{method}` trains whole networks, and takes no `parameters`");
+        }
         if let Some((file, terms)) =
             weights_of(base, method).filter(|(file, _)| details.key.starts_with(file) || method == Method::FitEval)
         {
@@ -152,7 +183,7 @@ impl Selection {
 
     /// Chooses for a fit that names no parameters, and refuses what cannot be run.
     pub(super) fn complete(&mut self, base: &Player, method: Method) -> Result<()> {
-        if self.knobs.is_empty() && self.axes.is_empty() && self.tables.is_empty() {
+        if self.knobs.is_empty() && self.axes.is_empty() && self.tables.is_empty() && !method.trains() {
             let key = match (weights_of(base, method), method) {
                 (Some((file, _)), _) => file,
                 (None, Method::FitMarks) => "marks.*",

@@ -1,15 +1,18 @@
-//! The `[games]`, `[fit]` and `[check]` tables of a recipe.
+//! The `[games]`, `[fit]`, `[train]` and `[check]` tables of a recipe.
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::recipe::Method;
+use super::method::Method;
 use crate::arena::Limit;
 use crate::error::{Result, refuse};
+use crate::eval::network::ValueNetwork;
 use crate::io::text;
 use crate::lab::compare::Manifest;
+use crate::marks::network::MarksNetwork;
+use crate::nnue::{Architecture, Network};
 
 /// The games of a sweep or of SPSA.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -64,6 +67,52 @@ impl Default for Fit {
     }
 }
 
+/// The training of networks.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Train {
+    /// How many times the player teaches itself anew.
+    pub(super) generations: u64,
+    /// The share of the positions that are kept out, to check the result.
+    pub(super) held_out: f64,
+    /// How much a game's result counts against the search's score.
+    pub(super) result_weight: f64,
+    pub(super) eval: Schedule,
+    pub(super) marks: Schedule,
+}
+
+impl Default for Train {
+    fn default() -> Self {
+        Self {
+            generations: 1,
+            held_out: 0.05,
+            result_weight: 0.1,
+            eval: Schedule::default(),
+            marks: Schedule::default(),
+        }
+    }
+}
+
+/// How one network is trained.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Schedule {
+    /// That of the network that it goes on from, if it is not given.
+    pub(super) width: Option<usize>,
+    pub(super) epochs: u64,
+    pub(super) batch: usize,
+    pub(super) learning_rate: f64,
+    pub(super) decay: f64,
+    /// Start from random weights, and not from the base's network.
+    pub(super) from_zero: bool,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        Self { width: None, epochs: 4, batch: 1024, learning_rate: 0.004, decay: 0.02, from_zero: false }
+    }
+}
+
 /// The closing match against the base.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -108,6 +157,26 @@ impl Fit {
     }
 }
 
+impl Train {
+    pub(super) fn checked(self) -> Result<Self> {
+        within("generations", self.generations, 1..=1000)?;
+        within("held_out", self.held_out, 0.001..=0.5)?;
+        within("result_weight", self.result_weight, 0.0..=1.0)?;
+        self.eval.check(&ValueNetwork::ARCHITECTURE).map_err(|cause| cause.at("eval"))?;
+        self.marks.check(&MarksNetwork::ARCHITECTURE).map_err(|cause| cause.at("marks")).map(|()| self)
+    }
+}
+
+impl Schedule {
+    fn check(&self, architecture: &Architecture) -> Result<()> {
+        self.width.map_or(Ok(()), |width| architecture.check_width(width))?;
+        within("epochs", self.epochs, 1..=10_000)?;
+        within("batch", self.batch, 16..=1 << 16)?;
+        within("learning_rate", self.learning_rate, 0.000_001..=0.1)?;
+        within("decay", self.decay, 0.0..=1.0)
+    }
+}
+
 impl Check {
     pub(super) fn checked(self, folder: &Path) -> Result<Self> {
         within("pairs", self.pairs.unwrap_or(0), 0..=Manifest::MOST_PAIRS)?;
@@ -126,6 +195,9 @@ pub(super) fn unused(
         ("games", "batch", method == Method::Spsa),
         ("games", "r_end", method == Method::Spsa),
         ("fit", "result_weight", method == Method::FitEval),
+        ("train", "eval", method != Method::TrainMarks),
+        ("train", "result_weight", method != Method::TrainMarks),
+        ("train", "marks", method != Method::TrainEval),
         ("fit", "from_zero", fits_weights),
         ("fit", "decay", fits_weights),
     ];

@@ -8,10 +8,11 @@ use crate::error::{Result, excerpt, nearest, refuse};
 use crate::params::{self, Field, Kind, Parameter, Value, params};
 
 /// A player's parameters under the names that GUIs expect.
-const PLAYER_OPTIONS: [(&str, &str); 7] = [
+const PLAYER_OPTIONS: [(&str, &str); 8] = [
     ("Threads", "search.threads"),
     ("Hash", "search.hash"),
     ("Move Overhead", "time.overhead_ms"),
+    ("EvalFile", "eval.network"),
     ("SyzygyPath", "knowledge.syzygy"),
     ("BookFile", "knowledge.book"),
     ("BookMoves", "knowledge.book_moves"),
@@ -144,6 +145,11 @@ impl Options {
 
     fn override_parameter(&mut self, key: String, value: Value) -> Result<()> {
         self.overrides.retain(|(earlier, _)| *earlier != key);
+        // A GUI sends every option, and a learned term at the value that it has must not bring in the learned rule.
+        let all = self.player.params().parameters();
+        if params::find(&all, &key).is_ok_and(|own| own.value == value && own.implied_choice(&all).is_some()) {
+            return Ok(());
+        }
         self.overrides.push((key.clone(), value.clone()));
         if self.settings.skill <= 10 {
             return self.seat_player();

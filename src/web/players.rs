@@ -27,7 +27,7 @@ pub(super) struct Players {
 fn is_harmless(parameter: &Parameter) -> bool {
     let key = parameter.declared.key.as_str();
     parameter.kind != Kind::Path
-        && ["marks.", "select.", "search.", "pruning.", "classic."].iter().any(|table| key.starts_with(table))
+        && ["marks.", "select.", "search.", "pruning.", "classic.", "eval."].iter().any(|table| key.starts_with(table))
         && !["search.hash", "search.threads"].contains(&key)
 }
 

@@ -1,7 +1,7 @@
 //! Positions made small.
 
 use super::Position;
-use crate::chess::{Bitboard, Color, Role, Square, role_index};
+use crate::chess::{Bitboard, Color, Piece, Role, Square, role_index};
 
 /// A position in forty bytes, for holding millions. It keeps no move counters, and its key is of the pieces alone.
 #[derive(Debug, Clone, Copy)]
@@ -35,11 +35,31 @@ impl Packed {
     pub(crate) fn unpack(&self) -> Position {
         let mut position =
             Position { castling: self.castling, en_passant: self.en_passant, ..Position::empty(self.turn) };
-        for (index, square) in self.occupied.into_iter().enumerate() {
-            let bits = self.pieces[index / 16] >> (4 * (index % 16));
-            position.put(square, Role::ALL[bits as usize & 7].of(Color::from_white(bits & 8 != 0)));
-        }
+        self.pieces().for_each(|(square, piece)| position.put(square, piece));
         position.find_checks_and_pins();
         position
+    }
+
+    pub(crate) fn turn(&self) -> Color {
+        self.turn
+    }
+
+    #[inline]
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
+        self.occupied.into_iter().enumerate().map(|(index, square)| {
+            let bits = self.pieces[index / 16] >> (4 * (index % 16));
+            (square, Role::ALL[bits as usize & 7].of(Color::from_white(bits & 8 != 0)))
+        })
+    }
+
+    /// For a scratch file. This is no stored format, and [`Packed::from_words`] trusts what it is given.
+    pub(crate) fn to_words(self) -> [u64; 5] {
+        let rest = self.en_passant.map_or(64, |square| square as u64) << 1 | u64::from(self.turn.is_white());
+        [self.occupied.0, self.pieces[0], self.pieces[1], self.castling.0, rest]
+    }
+
+    pub(crate) fn from_words([occupied, low, high, castling, rest]: [u64; 5]) -> Self {
+        let (en_passant, turn) = (Square::ALL.get(rest as usize >> 1).copied(), Color::from_white(rest & 1 == 1));
+        Self { occupied: Bitboard(occupied), pieces: [low, high], castling: Bitboard(castling), en_passant, turn }
     }
 }

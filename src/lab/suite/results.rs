@@ -40,8 +40,10 @@ pub(crate) fn chance_in_top(places: usize, above: usize, tied: usize, wanted: us
 impl Attempt {
     pub(super) fn new(problem: &Problem, choice: Choice) -> Self {
         let standing = choice.decision.and_then(|decision| {
-            let (moves, wanted) =
-                (decision.explanation().moves, problem.best.iter().map(|&mv| problem.game.uci(mv)).collect::<Vec<_>>());
+            let (moves, wanted) = (
+                decision.brief_explanation().moves,
+                problem.best.iter().map(|&mv| problem.game.uci(mv)).collect::<Vec<_>>(),
+            );
             let best = || moves.iter().filter(|marked| wanted.contains(&marked.uci));
             let rank = best().map(|marked| marked.rank).min()?;
             let (tied, wanted) = (

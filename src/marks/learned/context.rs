@@ -5,30 +5,30 @@ use crate::chess::{Bitboard, Move, Role, Square, attacks_of};
 use crate::marks::{Me, View};
 
 #[derive(Clone, Copy)]
-pub(super) struct PieceContext<'a> {
-    pub(super) view: &'a View<'a>,
-    pub(super) scene: &'a Scene,
-    pub(super) me: &'a Me,
+pub(in crate::marks) struct PieceContext<'a> {
+    pub(in crate::marks) view: &'a View<'a>,
+    pub(in crate::marks) scene: &'a Scene,
+    pub(in crate::marks) me: &'a Me,
 }
 
-pub(super) struct MoveContext<'a> {
-    pub(super) view: &'a View<'a>,
-    pub(super) scene: &'a Scene,
-    pub(super) me: &'a Me,
-    pub(super) mv: Move,
-    pub(super) to: Square,
+pub(in crate::marks) struct MoveContext<'a> {
+    pub(in crate::marks) view: &'a View<'a>,
+    pub(in crate::marks) scene: &'a Scene,
+    pub(in crate::marks) me: &'a Me,
+    pub(in crate::marks) mv: Move,
+    pub(in crate::marks) to: Square,
     /// Its role after the move.
-    pub(super) role: Role,
-    pub(super) victim: Option<Role>,
+    pub(in crate::marks) role: Role,
+    pub(in crate::marks) victim: Option<Role>,
     /// What it would attack from there.
-    pub(super) reach: Bitboard,
+    pub(in crate::marks) reach: Bitboard,
     /// The exchange on the target square loses nothing.
-    pub(super) is_safe: bool,
+    pub(in crate::marks) is_safe: bool,
 }
 
 impl<'a> MoveContext<'a> {
     #[inline(always)]
-    pub(super) fn new(PieceContext { view, scene, me }: PieceContext<'a>, mv: Move) -> Self {
+    pub(in crate::marks) fn new(PieceContext { view, scene, me }: PieceContext<'a>, mv: Move) -> Self {
         let (to, role, victim) = (me.landing(mv), me.becomes(mv), view.victim(me, mv));
         let reach = attacks_of(role.of(view.us()), to, scene.occupied.without(me.square));
         // The Board's maps settle a quiet move, and only a capture is played out.
@@ -45,14 +45,14 @@ impl<'a> MoveContext<'a> {
 
     /// What it would attack that it does not attack now.
     #[inline(always)]
-    pub(super) fn fresh(&self) -> Bitboard {
+    pub(in crate::marks) fn fresh(&self) -> Bitboard {
         self.reach & !self.me.attacks
     }
 }
 
 /// A case made of facts: the first is its lowest bit.
 #[inline(always)]
-pub(super) fn bits<const N: usize>(facts: [bool; N]) -> usize {
+pub(in crate::marks) fn bits<const N: usize>(facts: [bool; N]) -> usize {
     let mut case = 0;
     for (bit, fact) in facts.into_iter().enumerate() {
         case |= usize::from(fact) << bit;

@@ -4,10 +4,11 @@
 //! weight, for the piece's role and the phase of the game, is the term's value. A mark is the sum, and
 //! is a log-probability up to a constant. [`terms`] declares them all.
 
-mod context;
-mod of_move;
-mod of_piece;
-mod scene;
+pub(super) mod context;
+pub(super) mod of_move;
+pub(super) mod of_piece;
+pub(super) mod scene;
+pub(super) mod table;
 mod terms;
 mod weights;
 

@@ -7,12 +7,12 @@ use super::context::bits;
 use crate::chess::{Bitboard, Role, Square, role_index, separation, steps};
 
 #[inline(always)]
-pub(super) fn target(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn target(context: &MoveContext<'_>) -> usize {
     1 + context.scene.number(context.to)
 }
 
 #[inline(always)]
-pub(super) fn direction(&MoveContext { scene, me, mv, to, .. }: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn direction(&MoveContext { scene, me, mv, to, .. }: &MoveContext<'_>) -> usize {
     if me.castles(mv) {
         return 1 + usize::from(mv.to() < mv.from());
     }
@@ -20,18 +20,18 @@ pub(super) fn direction(&MoveContext { scene, me, mv, to, .. }: &MoveContext<'_>
 }
 
 #[inline(always)]
-pub(super) fn contest(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn contest(context: &MoveContext<'_>) -> usize {
     usize::from(context.scene.contest[context.to.to_usize()]) + 256 * usize::from(context.victim.is_some())
 }
 
 #[inline(always)]
-pub(super) fn exchange(&MoveContext { scene, me, is_safe, .. }: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn exchange(&MoveContext { scene, me, is_safe, .. }: &MoveContext<'_>) -> usize {
     let in_danger = (*scene.perilous.get(me.role) | scene.theirs.cover.any & !scene.ours.cover.any).contains(me.square);
     bits([!is_safe, in_danger])
 }
 
 #[inline(always)]
-pub(super) fn capture(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn capture(context: &MoveContext<'_>) -> usize {
     context.victim.map_or(0, |victim| {
         1 + 3 * role_index(victim).min(4)
             + usize::from(context.is_safe)
@@ -40,7 +40,7 @@ pub(super) fn capture(context: &MoveContext<'_>) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn promotion(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn promotion(context: &MoveContext<'_>) -> usize {
     if context.role == context.me.role { 0 } else { 2 * role_index(context.role) - usize::from(context.is_safe) }
 }
 
@@ -51,13 +51,13 @@ fn with_safety(context: &MoveContext<'_>, case: usize) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn attack(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn attack(context: &MoveContext<'_>) -> usize {
     let fresh = context.fresh();
     with_safety(context, bits(context.scene.quarry.map(|enemies| (fresh & enemies).any())))
 }
 
 #[inline(always)]
-pub(super) fn fork(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn fork(context: &MoveContext<'_>) -> usize {
     let theirs = &context.scene.theirs;
     let dearer = match context.me.role {
         Role::Pawn => theirs.all & !theirs.pieces.pawn,
@@ -70,7 +70,7 @@ pub(super) fn fork(context: &MoveContext<'_>) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn check(&MoveContext { scene, me, reach, to, is_safe, .. }: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn check(&MoveContext { scene, me, reach, to, is_safe, .. }: &MoveContext<'_>) -> usize {
     if me.role == Role::King || (reach & scene.theirs.pieces.king).is_empty() {
         return 0;
     }
@@ -78,13 +78,15 @@ pub(super) fn check(&MoveContext { scene, me, reach, to, is_safe, .. }: &MoveCon
 }
 
 #[inline(always)]
-pub(super) fn pin(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn pin(context: &MoveContext<'_>) -> usize {
     let (scene, role) = (context.scene, context.me.role);
     with_safety(context, bits([&scene.at_king, &scene.at_queen].map(|pins| pins.by(role).contains(context.to))))
 }
 
 #[inline(always)]
-pub(super) fn discovery(&MoveContext { scene, me, to, is_safe, reach, victim, .. }: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn discovery(
+    &MoveContext { scene, me, to, is_safe, reach, victim, .. }: &MoveContext<'_>,
+) -> usize {
     let [on_king, on_queen] = scene.discoverers;
     if !(on_king | on_queen).contains(me.square) {
         return 0;
@@ -99,7 +101,7 @@ pub(super) fn discovery(&MoveContext { scene, me, to, is_safe, reach, victim, ..
 }
 
 #[inline(always)]
-pub(super) fn king_attack(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn king_attack(context: &MoveContext<'_>) -> usize {
     if matches!(context.me.role, Role::Pawn | Role::King) {
         return 0;
     }
@@ -113,12 +115,12 @@ pub(super) fn king_attack(context: &MoveContext<'_>) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn approach(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn approach(context: &MoveContext<'_>) -> usize {
     context.scene.bearing(context.to)
 }
 
 #[inline(always)]
-pub(super) fn protect(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn protect(context: &MoveContext<'_>) -> usize {
     let MoveContext { scene, me, reach, to, .. } = *context;
     let (ours, theirs) = (&scene.ours, &scene.theirs);
     let attacked = (ours.all & !ours.pieces.king & theirs.cover.any).without(me.square);
@@ -140,29 +142,29 @@ pub(super) fn protect(context: &MoveContext<'_>) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn mobility(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn mobility(context: &MoveContext<'_>) -> usize {
     if context.me.role == Role::Pawn { 0 } else { 1 + context.scene.mobility(context.me.role, context.reach) }
 }
 
 #[inline(always)]
-pub(super) fn dispute(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn dispute(context: &MoveContext<'_>) -> usize {
     let [theirs, ours] = context.scene.disputed.map(|squares| (context.fresh() & squares).count().min(3));
     let loose = context.scene.ours.all & !context.scene.ours.cover.any;
     4 * theirs + ours + 16 * usize::from((context.reach & loose.without(context.me.square)).any())
 }
 
 #[inline(always)]
-pub(super) fn ground(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn ground(context: &MoveContext<'_>) -> usize {
     usize::from(context.scene.ground[context.to.to_usize()])
 }
 
 #[inline(always)]
-pub(super) fn pawn_chain(&MoveContext { scene, me, to, .. }: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn pawn_chain(&MoveContext { scene, me, to, .. }: &MoveContext<'_>) -> usize {
     if me.role == Role::Pawn { bits(scene.among_pawns.map(|squares| squares.contains(to))) } else { 0 }
 }
 
 #[inline(always)]
-pub(super) fn passed_pawn(&MoveContext { scene, me, to, is_safe, .. }: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn passed_pawn(&MoveContext { scene, me, to, is_safe, .. }: &MoveContext<'_>) -> usize {
     match me.role {
         Role::Pawn => {
             let (is_passed, has_neighbour) = (scene.beyond_their_pawns.contains(to), scene.among_pawns[0].contains(to));
@@ -180,7 +182,7 @@ pub(super) fn passed_pawn(&MoveContext { scene, me, to, is_safe, .. }: &MoveCont
 }
 
 #[inline(always)]
-pub(super) fn last_move(context: &MoveContext<'_>) -> usize {
+pub(in crate::marks) fn last_move(context: &MoveContext<'_>) -> usize {
     context.view.last_arrival().map_or(0, |arrival| {
         let facts = [
             context.is_safe,

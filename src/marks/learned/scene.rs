@@ -4,7 +4,7 @@ use shakmaty::attacks::{between, king_attacks};
 
 use crate::chess::{
     Bitboard, ByRole, Color, Coverage, Role, Square, ahead_of, beside, bishop_attacks, by_square, files_of, forward,
-    rays, relative, rook_attacks, separation,
+    rays, relative, rook_attacks, separation, turning,
 };
 use crate::marks::View;
 
@@ -192,6 +192,26 @@ fn stage(view: &View<'_>, ours: &Army, theirs: &Army) -> usize {
 impl Scene {
     #[inline(always)]
     pub(super) fn new(view: &View<'_>) -> Self {
+        let (mut scene, us) = (Self::of_tactics(view), view.us());
+        let (ours, theirs, occupied) = (&scene.ours, &scene.theirs, scene.occupied);
+        let (their_pawns, their_half) = (theirs.pieces.pawn, Bitboard(us.fold_wb(0xffff_ffff_0000_0000, 0xffff_ffff)));
+        let disputed = !occupied & theirs.cover.any & !theirs.cover.by_role.pawn & !ours.cover.by_role.pawn;
+        let undeveloped = (ours.pieces.knight | ours.pieces.bishop) & Bitboard::from_rank(us.backrank());
+        scene.stage = stage(view, ours, theirs);
+        scene.turn = turning(us, ours.king.unwrap_or(Square::E1));
+        scene.ground = ground(us, ours, theirs, occupied);
+        scene.backwardness = undeveloped.count().min(3) + 4 * usize::from((ours.pieces.king & CENTRE_FILES).any());
+        scene.disputed = [disputed & their_half, disputed & !their_half];
+        scene.among_pawns = among_pawns(us, ours, their_pawns);
+        scene.beyond_their_pawns = !(theirs.pawn_reach | ahead_of(!us, their_pawns));
+        scene.at_king = Pins::to(theirs.king, occupied, theirs.all);
+        scene.at_queen = Pins::to(theirs.pieces.queen.single_square(), occupied, theirs.all);
+        scene
+    }
+
+    /// Only who attacks and defends what, which is all that the network's tables read. The rest is left empty.
+    #[inline(always)]
+    pub(in crate::marks) fn of_tactics(view: &View<'_>) -> Self {
         let us = view.us();
         let (ours, theirs, occupied) = (Army::new(view, us), Army::new(view, !us), view.occupied());
         let by_pawn = theirs.cover.by_role.pawn;
@@ -218,14 +238,12 @@ impl Scene {
         let uncovering = |targets: Bitboard| lone_blockers(targets, &ours, occupied) & ours.all;
         let (ByRole { pawn, knight, bishop, rook, queen, .. }, loose) = (theirs.pieces, !theirs.cover.any);
         let weak_pawns = pawn & !theirs.cover.twice & !theirs.cover.by_role.pawn & (loose | ours.cover.any);
-        let their_half = Bitboard(us.fold_wb(0xffff_ffff_0000_0000, 0xffff_ffff));
-        let is_mirrored = ours.king.is_some_and(|king| king.file() < shakmaty::File::E);
         Self {
-            stage: stage(view, &ours, &theirs),
-            turn: Square::new(us.fold_wb(0, 56) | if is_mirrored { 7 } else { 0 }),
+            stage: 0,
+            turn: Square::A1,
             occupied,
             contest: contest(&ours.cover, &theirs.cover),
-            ground: ground(us, &ours, &theirs, occupied),
+            ground: [0; 64],
             perilous,
             outnumbered: [
                 theirs.cover.any & !ours.cover.any
@@ -234,20 +252,16 @@ impl Scene {
                 theirs.cover.any & !ours.cover.twice
                     | theirs.cover.twice & !ours.cover.thrice & !ours.cover.by_role.pawn,
             ],
-            backwardness: ((ours.pieces.knight | ours.pieces.bishop) & Bitboard::from_rank(us.backrank()))
-                .count()
-                .min(3)
-                + 4 * usize::from((ours.pieces.king & CENTRE_FILES).any()),
+            backwardness: 0,
             quarry: [pawn, weak_pawns, knight | bishop, rook, queen, (knight | bishop | rook | queen) & loose],
-            disputed: [their_half, !their_half]
-                .map(|half| half & !occupied & theirs.cover.any & !by_pawn & !ours.cover.by_role.pawn),
-            among_pawns: among_pawns(us, &ours, pawn),
-            beyond_their_pawns: !(theirs.pawn_reach | ahead_of(!us, pawn)),
+            disputed: [Bitboard::EMPTY; 2],
+            among_pawns: [Bitboard::EMPTY; 7],
+            beyond_their_pawns: Bitboard::EMPTY,
             interpositions,
             king_ring,
             king_flights: king_ring & !theirs.all & !ours.cover.any,
-            at_king: Pins::to(theirs.king, occupied, theirs.all),
-            at_queen: Pins::to(theirs.pieces.queen.single_square(), occupied, theirs.all),
+            at_king: Pins::default(),
+            at_queen: Pins::default(),
             discoverers: [uncovering(theirs.pieces.king), uncovering(queen)],
             ours,
             theirs,

@@ -2,39 +2,12 @@
 //!
 //! A function returns its case. Case 0 means that the term does not apply, and is always worth nothing.
 
-use super::weights::Page;
+use super::table::{Page, tables};
 use super::{MoveContext, PieceContext, of_move, of_piece};
 use crate::marks::{Objective, Sink, Term};
 use crate::params::{Declaration, Field, Visitor};
 
-macro_rules! terms {
-    (
-        of_piece { $($(#[doc = $piece_doc:literal])* $piece:ident: $piece_objective:ident, $piece_cases:expr;)* }
-        of_move { $($(#[doc = $move_doc:literal])* $move:ident: $move_objective:ident, $move_cases:expr;)* }
-    ) => {
-        #[allow(non_camel_case_types)]
-        enum Index { $($piece,)* $($move,)* }
-
-        pub(crate) const TERMS: &[Term] = &[
-            $(Term { name: stringify!($piece), objective: Objective::$piece_objective },)*
-            $(Term { name: stringify!($move), objective: Objective::$move_objective },)*
-        ];
-        pub(super) const CASES: &[usize] = &[$($piece_cases,)* $($move_cases,)*];
-        const DOCS: &[&str] = &[$(concat!($($piece_doc),*),)* $(concat!($($move_doc),*),)*];
-
-        #[inline(always)]
-        pub(super) fn weigh_piece(piece: &PieceContext<'_>, page: Page<'_>, sink: &mut impl Sink) {
-            $(page.weigh(Index::$piece as usize, of_piece::$piece(piece), sink);)*
-        }
-
-        #[inline(always)]
-        pub(super) fn weigh_move(context: &MoveContext<'_>, page: Page<'_>, sink: &mut impl Sink) {
-            $(page.weigh(Index::$move as usize, of_move::$move(context), sink);)*
-        }
-    };
-}
-
-terms! {
+tables! {
     of_piece {
         /// The square that the piece leaves.
         origin: Control, 1 + 64;
@@ -100,17 +73,6 @@ terms! {
         last_move: Capture, 1 + 16 * 4;
     }
 }
-
-/// Where each term's cases begin on a page, and last, the length of a page.
-pub(super) const OFFSETS: [usize; TERMS.len() + 1] = {
-    let mut offsets = [0; TERMS.len() + 1];
-    let mut term = 0;
-    while term < TERMS.len() {
-        offsets[term + 1] = offsets[term] + CASES[term];
-        term += 1;
-    }
-    offsets
-};
 
 /// The `[marks.terms]` table: a factor for each term.
 #[derive(Debug, Clone, PartialEq)]

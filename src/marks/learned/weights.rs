@@ -3,13 +3,13 @@
 use std::sync::OnceLock;
 
 use super::scene::STAGES;
-use super::terms::{CASES, OFFSETS, TERMS};
+use super::table::Page;
+use super::terms::{CASES, OFFSETS, PAGE, TERMS};
 use crate::chess::{Role, role_index};
 use crate::formats::weights::{Fitted, Layout, WeightsFile};
-use crate::marks::{Mark, MarksParams, Sink};
+use crate::marks::MarksParams;
 
 const PAGES: usize = STAGES * 6;
-const PAGE: usize = OFFSETS[TERMS.len()];
 const WEIGHT_COUNT: usize = PAGES * PAGE;
 
 /// As they were fitted, page after page, in thousandths.
@@ -23,22 +23,6 @@ pub(crate) struct LearnedWeights {
 pub(crate) struct Learned {
     /// The weights, with the objective weights and the term factors multiplied in.
     pages: Box<[[i16; PAGE]; PAGES]>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Page<'a> {
-    weights: &'a [i16; PAGE],
-    /// The index of its first weight among all of them.
-    first: usize,
-}
-
-impl Page<'_> {
-    #[inline(always)]
-    pub(super) fn weigh(self, term: usize, case: usize, sink: &mut impl Sink) {
-        debug_assert!(case < CASES[term], "the term `{}` has no case {case}", TERMS[term].name);
-        let slot = OFFSETS[term] + case;
-        sink.weigh(term, self.first + slot, Mark(i32::from(self.weights[slot])));
-    }
 }
 
 /// Each weight's index in memory and its term, in the order of a file, where each term's array runs by stage, role and case.
@@ -114,7 +98,7 @@ impl Learned {
     }
 
     #[inline(always)]
-    pub(super) fn page(&self, stage: usize, role: Role) -> Page<'_> {
+    pub(super) fn page(&self, stage: usize, role: Role) -> Page<'_, PAGE> {
         let page = stage.min(STAGES - 1) * 6 + role_index(role);
         Page { weights: &self.pages[page], first: page * PAGE }
     }

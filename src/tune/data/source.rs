@@ -13,6 +13,8 @@ use crate::config::Entrant;
 use crate::error::{Result, refuse};
 use crate::formats::training::LabelledPosition;
 use crate::io::{Cancel, Shard, digest, text};
+use crate::params::Value;
+use crate::random;
 use crate::tune::TuneContext;
 use crate::tune::tables::within;
 
@@ -35,21 +37,26 @@ pub(crate) struct Written {
     positions: Option<u64>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Source {
     origin: Origin,
     pub(crate) positions: u64,
+    /// The teacher is the player that is being trained.
+    is_self_taught: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 enum Origin {
     Teacher(Teacher),
     File { path: PathBuf, sha256: String },
 }
 
 impl Source {
-    /// `seed` is for a teacher whose table gives none.
-    pub(crate) fn new(written: &Written, folder: &Path, seed: u64) -> Result<Self> {
+    /// `seed` is for a teacher whose table gives none. `own` is the player that `self` stands for, if the method has one.
+    pub(crate) fn new(written: &Written, folder: &Path, seed: u64, own: Option<&str>) -> Result<Self> {
+        let overrides = written.teacher.as_ref().and_then(|spec| spec.trim().strip_prefix("self"));
+        let own = own.zip(overrides.filter(|rest| rest.is_empty() || rest.starts_with(',')));
+        let own = own.map(|(base, overrides)| format!("{base}{overrides}"));
         let origin = match written {
             Written { teacher: Some(spec), file: None, .. } => {
                 let random_moves = written.random_moves.unwrap_or(0.02);
@@ -60,7 +67,7 @@ impl Source {
                 Origin::Teacher(Teacher {
                     plies,
                     openings: openings.map(|path| digest::of_file(&path).map(|sha256| (path, sha256))).transpose()?,
-                    entrant: Entrant::parse(spec, folder)?,
+                    entrant: Entrant::parse(own.as_ref().unwrap_or(spec), folder)?,
                     limit: written.limit.unwrap_or(Limit::Nodes(5000)),
                     random_moves,
                     seed: written.seed.unwrap_or(seed),
@@ -85,12 +92,33 @@ impl Source {
             ),
         };
         let positions = written.positions.unwrap_or(if written.file.is_some() { OF_A_FILE } else { 100_000 });
-        within("positions", positions, 1..=MOST_POSITIONS).map(|()| Self { origin, positions })
+        within("positions", positions, 1..=MOST_POSITIONS).map(|()| Self {
+            origin,
+            positions,
+            is_self_taught: own.is_some(),
+        })
+    }
+
+    pub(crate) fn is_self_taught(&self) -> bool {
+        self.is_self_taught
+    }
+
+    /// The table for a later generation, in which `self` plays new games with the networks that `settings` name.
+    pub(crate) fn taught_by(&self, generation: u64, settings: &[(String, Value)]) -> Result<Self> {
+        let mut source = self.clone();
+        if let Origin::Teacher(Teacher { entrant: Entrant::Own(player), seed, .. }) = &mut source.origin {
+            *player = player.with(settings)?;
+            (player.name, *seed) = (format!("Marchant's generation {generation}"), random::derive(*seed, generation));
+        }
+        Ok(source)
     }
 
     /// `usual_seed` is the one that [`Source::new`] was given.
     pub(crate) fn identity(&self, usual_seed: u64) -> serde_json::Value {
         match &self.origin {
+            Origin::Teacher(teacher) if self.is_self_taught => {
+                json!({ "from": ["self", teacher.identity(), teacher.seed], "positions": self.positions })
+            }
             Origin::Teacher(teacher) if teacher.seed == usual_seed => {
                 json!({ "from": teacher.identity(), "positions": self.positions })
             }

@@ -28,7 +28,7 @@ const DISTINCT_OPENINGS: u64 = 1 << 15;
 /// Part of every key. Raise it with any change here that changes the games.
 const GAMES_VERSION: u32 = 2;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Teacher {
     pub(super) entrant: Entrant,
     pub(super) limit: Limit,

@@ -3,12 +3,12 @@
 //! They are few, so each slope is measured by trying the parameter a little higher and a little lower.
 //! That works for any rule, with no derivative to keep in step with it.
 
-use super::marks::{has_a_choice, measure};
 use super::{Metrics, Model, Recipe, Sample, Tuned, Weight};
-use crate::chess::{AttackMap, Position};
+use crate::chess::Position;
 use crate::error::Result;
-use crate::marks::{Direct, MarkList, Query, Rulebook};
+use crate::marks::Rulebook;
 use crate::params::{Field, Value};
+use crate::tune::loss::{by_rulebooks, has_a_choice};
 use crate::tune::selection::Knob;
 
 pub(super) struct Constants<'a> {
@@ -20,25 +20,6 @@ pub(super) struct Rulebooks {
     centre: Rulebook,
     /// For each parameter: a little lower, a little higher, and the distance between.
     around: Vec<(Rulebook, Rulebook, f64)>,
-}
-
-/// Calls `judge` with a function that measures the sample by any rulebook.
-fn with_measure<T>(sample: &Sample, judge: impl FnOnce(&mut dyn FnMut(&Rulebook) -> Metrics) -> T) -> T {
-    let position = sample.position.unpack();
-    let (moves, attacks, mut direct) = (position.legal_moves(), AttackMap::of(&position), Direct::default());
-    let best = moves.iter().position(|&mv| Some(mv) == sample.best).unwrap_or(0);
-    judge(&mut |rulebook| {
-        let mut marks = MarkList::new();
-        direct.mark(
-            rulebook,
-            Query { position: &position, attacks: &attacks, last_move: sample.last_move, moves: &moves },
-            &mut marks,
-        );
-        measure(
-            &marks.iter().map(|mark| (mark.natural() * rulebook.sharpness.natural()) as f32).collect::<Vec<_>>(),
-            best,
-        )
-    })
 }
 
 impl<'a> Constants<'a> {
@@ -97,12 +78,12 @@ impl Model for Constants<'_> {
     }
 
     fn measure(&self, rulebooks: &Rulebooks, sample: &Sample) -> Metrics {
-        with_measure(sample, |measure| measure(&rulebooks.centre))
+        by_rulebooks(sample, |measure| measure(&rulebooks.centre))
     }
 
     fn learn(&self, rulebooks: &Rulebooks, samples: &[Sample], _: u64, gradient: &mut [f32]) {
         for sample in samples {
-            with_measure(sample, |measure| {
+            by_rulebooks(sample, |measure| {
                 for (slope, (lower, higher, distance)) in gradient.iter_mut().zip(&rulebooks.around) {
                     *slope += ((measure(higher).loss - measure(lower).loss) / distance) as f32;
                 }

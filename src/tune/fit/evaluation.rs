@@ -1,21 +1,15 @@
 //! Fitting the evaluation to game results and search scores: Shannon's program that adjusts its own weights.
-//!
-//! A score becomes an expected result through a logistic curve, and the loss is the squared error of that.
 
 use super::{Metrics, Model, Recipe, Sample, Tuned, Weight, table_sizes};
-use crate::chess::{AttackMap, Color, Position, Stage};
+use crate::chess::{AttackMap, Color, Position};
 use crate::error::Result;
-use crate::eval;
 use crate::eval::hand_crafted::{self, DEAD_DRAW, DRAWISHNESS, EvalWeights, MATERIAL, Sink, TERMS, Term};
 use crate::formats::weights::Fitted;
+use crate::tune::loss::{SCALE, expected_result, is_quiet, target};
 
-/// The centipawns that multiply the odds of winning by e. It fixes the unit of the fitted weights.
-const SCALE: f32 = 200.0;
 const STEP: f32 = 10.0;
 /// With a `decay` of 1: the belief that a weight other than material is near zero.
 const SMALLNESS: f32 = 4e-6;
-/// Past this a score says only that the game is won.
-const DECIDED: i16 = 2000;
 /// What a fit from nothing starts with, so that its first steps need not find that a queen is worth having.
 const CLASSICAL_VALUES: [f32; 6] = [100.0, 300.0, 300.0, 500.0, 900.0, 0.0];
 
@@ -47,10 +41,6 @@ struct Parts {
     share_left: f32,
 }
 
-fn expected_result(centipawns: f32) -> f32 {
-    1.0 / (1.0 + libm::expf(-centipawns / SCALE))
-}
-
 /// The same sum as the evaluation's own, in floating point.
 fn parts(values: &[f32], position: &Position, recorder: &mut Recorder) -> Parts {
     recorder.0.clear();
@@ -76,26 +66,13 @@ impl<'a> Evaluation<'a> {
                 .collect(),
         }
     }
-
-    fn target(&self, sample: &Sample) -> f32 {
-        let by_result = sample.outcome.map(|outcome| f32::from(outcome.points_for(Color::White)) / 2.0);
-        match (by_result, sample.score.map(|score| expected_result(score.into()))) {
-            (Some(result), Some(score)) => score + self.recipe.fit.result_weight as f32 * (result - score),
-            (result, score) => result.or(score).unwrap_or(0.5),
-        }
-    }
 }
 
 impl Model for Evaluation<'_> {
     type Ready = Vec<f32>;
 
-    /// Only quiet positions: the search never trusts the evaluation of any other. The hunt of a bare king is not fitted.
     fn is_usable(&self, position: &Position, sample: &Sample) -> bool {
-        let mut wins_material = false;
-        position.generate(Stage::Noisy, |mv| wins_material |= position.exchange_wins(mv, 1));
-        let is_quiet = !position.in_check() && sample.best.map_or(!wins_material, |best| !position.is_noisy(best));
-        let is_labelled = sample.score.map_or(sample.outcome.is_some(), |score| score.abs() < DECIDED);
-        is_quiet && is_labelled && !eval::is_a_hunt(position)
+        is_quiet(position, sample)
     }
 
     fn weights(&self) -> Vec<Weight> {
@@ -126,7 +103,9 @@ impl Model for Evaluation<'_> {
 
     fn measure(&self, values: &Vec<f32>, sample: &Sample) -> Metrics {
         let parts = parts(values, &sample.position.unpack(), &mut Recorder::default());
-        let error = f64::from(expected_result(parts.tapered * parts.share_left) - self.target(sample));
+        let error = f64::from(
+            expected_result(parts.tapered * parts.share_left) - target(sample, self.recipe.fit.result_weight),
+        );
         Metrics { loss: error * error, top_3: None }
     }
 
@@ -136,7 +115,8 @@ impl Model for Evaluation<'_> {
             let Parts { middlegame, tapered, drawishness_index, share_left } =
                 parts(values, &sample.position.unpack(), &mut recorder);
             let expected = expected_result(tapered * share_left);
-            let slope = 2.0 * (expected - self.target(sample)) * expected * (1.0 - expected) / SCALE;
+            let slope =
+                2.0 * (expected - target(sample, self.recipe.fit.result_weight)) * expected * (1.0 - expected) / SCALE;
             gradient[drawishness_index] -= slope * tapered / DEAD_DRAW as f32;
             for &(index, count) in &recorder.0 {
                 gradient[index] += slope * share_left * count * middlegame;
@@ -166,7 +146,7 @@ impl Model for Evaluation<'_> {
     fn finish(&self, values: &[f32], note: &str) -> Tuned {
         let numbers: Vec<i32> = values.iter().map(|&value| libm::roundf(value) as i32).collect();
         Tuned {
-            weights: Some(("eval.weights", EvalWeights::layout().write(&numbers, note).into())),
+            weights: vec![("eval.weights", EvalWeights::layout().write(&numbers, note).into())],
             ..Tuned::default()
         }
     }
@@ -179,6 +159,7 @@ mod tests {
     use super::*;
     use crate::chess::Packed;
     use crate::chess::testing::{random_position, seeded};
+    use crate::eval;
 
     proptest! {
         #![proptest_config(seeded(200))]

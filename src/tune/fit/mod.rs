@@ -8,8 +8,6 @@ mod marks;
 #[cfg(test)]
 mod tests;
 
-use std::num::NonZeroUsize;
-
 use adam::Adam;
 use dataset::Dataset;
 use rand::seq::SliceRandom;
@@ -17,11 +15,13 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::data::Sample;
-use super::outcome::{HeldOut, Path};
-use super::recipe::Method;
+use super::held_out::HeldOut;
+use super::loss::{Metrics, mean, sum};
+use super::method::Method;
+use super::outcome::Path;
 use super::{Folder, Recipe, TuneContext, Tuned};
 use crate::chess::Position;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::io::{text, versioned};
 use crate::random;
 use crate::render::plot::{Chart, Point, Shape};
@@ -40,14 +40,6 @@ struct Weight {
     /// A change that matters. Zero keeps it fixed.
     step: f32,
     range: (f32, f32),
-}
-
-/// How well one sample is predicted.
-#[derive(Debug, Clone, Copy, Default)]
-struct Metrics {
-    loss: f64,
-    /// For marks: the chance that the best move is among the top three.
-    top_3: Option<f64>,
 }
 
 trait Model: Sync {
@@ -96,10 +88,7 @@ pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_
 
 fn fit<M: Model>(model: &M, recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_>) -> Result<Tuned> {
     let mut data = Dataset::load(recipe, |position, sample| model.is_usable(position, sample), context)?;
-    let threads = rayon::ThreadPoolBuilder::new()
-        .num_threads(NonZeroUsize::new(context.jobs).map_or(1, usize::from))
-        .build()
-        .map_err(Error::failed)?;
+    let threads = context.threads()?;
     let (settings, weights) = (&recipe.fit, model.weights());
     let milestone = |values: &[f32], data: &Dataset| -> Result<Milestone> {
         // As many of the training samples as are held out, which is enough to show overfitting.
@@ -205,38 +194,9 @@ fn measure_groups<M: Model>(model: &M, values: &[f32], groups: &[&[Sample]]) -> 
         .collect())
 }
 
-fn sum(metrics: impl Iterator<Item = Metrics>) -> Metrics {
-    metrics.fold(Metrics::default(), |total, measure| Metrics {
-        loss: total.loss + measure.loss,
-        top_3: measure.top_3.map(|hit| hit + total.top_3.unwrap_or(0.0)),
-    })
-}
-
-fn mean(groups: &[(usize, Metrics)]) -> Metrics {
-    let (count, total) =
-        (groups.iter().map(|(count, _)| count).sum::<usize>() as f64, sum(groups.iter().map(|(_, measure)| *measure)));
-    Metrics { loss: total.loss / count, top_3: total.top_3.map(|hits| hits / count) }
-}
-
 fn compare<M: Model>(model: &M, before: &[f32], after: &[f32], data: &Dataset) -> Result<HeldOut> {
     let games: Vec<&[Sample]> = data.held_out.iter().map(Vec::as_slice).collect();
-    let (old, new) = (measure_groups(model, before, &games)?, measure_groups(model, after, &games)?);
-    let (before, after, positions) = (mean(&old), mean(&new), games.iter().map(|game| game.len()).sum::<usize>());
-    let residuals = old
-        .iter()
-        .zip(&new)
-        .map(|((count, old), (_, new))| old.loss - new.loss - *count as f64 * (before.loss - after.loss));
-    let variance =
-        residuals.map(|residual| residual * residual).sum::<f64>() * games.len() as f64 / (games.len() as f64 - 1.0);
-    Ok(HeldOut {
-        positions,
-        games: games.len(),
-        loss_before: before.loss,
-        loss_after: after.loss,
-        loss_error: (games.len() > 1).then(|| crate::lab::stats::Z * variance.sqrt() / positions as f64),
-        top_3_before: before.top_3,
-        top_3_after: after.top_3,
-    })
+    Ok(HeldOut::new(&measure_groups(model, before, &games)?, &measure_groups(model, after, &games)?))
 }
 
 fn paths(history: &[Milestone]) -> Vec<Path> {

@@ -4,7 +4,7 @@
  * @typedef {{cp?: number, mate?: number}} Score For the side to move.
  * @typedef {{name: string, overrides?: Record<string, number | string | boolean>}} Player
  * @typedef {{uci: string, san: string, piece: string, mark: number, terms: Record<string, number>, rank: number,
- *   verdict: string, reason: string, score: ?Score}} MarkedMove
+ *   verdict: string, reason: string, score: ?Score, influences?: {square: string, change: number}[]}} MarkedMove
  * @typedef {{uci: string, from: string, to: string, rook: ?string, promotion: ?string}} LegalMove
  * @typedef {{player?: string, color: string, uci?: string, san?: string, score: ?Score, depth: ?number, nodes?: number,
  *   pv_san?: string, moves: MarkedMove[]}} Thought What a search found.

@@ -66,5 +66,10 @@ export function agentOf(marks, square, own) {
   const table = html("table", {},
     html("thead", {}, html("tr", {}, html("th", { class: "left" }, "Term"), ...own.map((move) => html("th", {}, move.san)))),
     html("tbody", {}, line("mark", own.map((move) => move.mark), "total"), ...names.map((name) => line(name, own.map((move) => move.terms[name])))));
-  return [...nodes, html("div", { class: "scroll" }, table)];
+  const heard = own.filter((move) => move.influences?.length).map((move) => {
+    const words = move.influences.map(({ square: sender, change }) => `${named(sender)} (${change > 0 ? "+" : ""}${short(change, 2)})`);
+    return html("li", {}, html("strong", {}, move.san), `: ${words.join(", ")}`);
+  });
+  const messages = heard.length ? [html("p", {}, "The messages that moved each mark most:"), html("ul", { class: "influences" }, ...heard)] : [];
+  return [...nodes, html("div", { class: "scroll" }, table), ...messages];
 }

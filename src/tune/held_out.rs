@@ -1,0 +1,61 @@
+//! Judging a result on games that it never learned from.
+
+use serde::Serialize;
+
+use super::loss::{Metrics, mean};
+use crate::lab::stats;
+
+/// The base and the result on games that the fit never saw.
+#[derive(Debug, Serialize)]
+pub(crate) struct HeldOut {
+    pub(crate) positions: usize,
+    pub(crate) games: usize,
+    pub(crate) loss_before: f64,
+    pub(crate) loss_after: f64,
+    /// Half the width of the 95% interval of the change, taking each game as one trial. `None` with one game.
+    pub(crate) loss_error: Option<f64>,
+    /// For marks: how often the best move is among the top three.
+    pub(crate) top_3_before: Option<f64>,
+    pub(crate) top_3_after: Option<f64>,
+}
+
+impl HeldOut {
+    /// From each game's number of samples and the sum of their metrics, before and after.
+    pub(super) fn new(old: &[(usize, Metrics)], new: &[(usize, Metrics)]) -> Self {
+        let (before, after, positions) = (mean(old), mean(new), old.iter().map(|(count, _)| count).sum::<usize>());
+        let residuals = old
+            .iter()
+            .zip(new)
+            .map(|((count, old), (_, new))| old.loss - new.loss - *count as f64 * (before.loss - after.loss));
+        let variance =
+            residuals.map(|residual| residual * residual).sum::<f64>() * old.len() as f64 / (old.len() as f64 - 1.0);
+        Self {
+            positions,
+            games: old.len(),
+            loss_before: before.loss,
+            loss_after: after.loss,
+            loss_error: (old.len() > 1).then(|| stats::Z * variance.sqrt() / positions as f64),
+            top_3_before: before.top_3,
+            top_3_after: after.top_3,
+        }
+    }
+
+    pub(super) fn is_better(&self) -> Option<bool> {
+        let gain = self.loss_before - self.loss_after;
+        self.loss_error.filter(|error| gain.abs() > *error).map(|_| gain > 0.0)
+    }
+
+    pub(super) fn in_words(&self) -> String {
+        let ranks = self.top_3_before.zip(self.top_3_after).map(|(before, after)| {
+            format!(", and the best move is in the top 3 for {:.1}%, from {:.1}%", 100.0 * after, 100.0 * before)
+        });
+        format!(
+            "On {} positions of {} held-out games the loss went from {:.5} to {:.5}{}.",
+            self.positions,
+            self.games,
+            self.loss_before,
+            self.loss_after,
+            ranks.unwrap_or_default()
+        )
+    }
+}

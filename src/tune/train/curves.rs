@@ -1,0 +1,32 @@
+//! A network's learning curves, for the report.
+
+use super::checkpoint::Milestone;
+use crate::render::plot::{Chart, Point, Shape};
+use crate::tune::loss::Metrics;
+use crate::tune::outcome::{Path, Tuned};
+
+/// Adds a chart for each measure, and the same figures as paths. `history` runs through all the generations.
+pub(super) fn add(tuned: &mut Tuned, key: &str, history: &[Milestone]) {
+    type Measure = fn(Metrics) -> Option<f64>;
+    let measures: [(&str, &str, Measure); 2] = [
+        ("loss", "mean loss", |metrics| Some(metrics.loss)),
+        ("top_3", "best move in the top 3, %", |metrics| metrics.top_3.map(|share| 100.0 * share)),
+    ];
+    for (name, axis, measure) in measures {
+        let mut chart = Chart::new(key, "millions of samples", axis, Shape::Line);
+        for (data, is_held_out) in [("training", false), ("held_out", true)] {
+            let point = |milestone: &Milestone| {
+                let value = measure(if is_held_out { milestone.held_out } else { milestone.training })?;
+                Some((milestone.samples as f64, value))
+            };
+            let points: Vec<(f64, f64)> = history.iter().filter_map(point).collect();
+            if !points.is_empty() {
+                chart
+                    .series
+                    .push((data.replace('_', " "), points.iter().map(|&(x, y)| Point::at(x / 1e6, y)).collect()));
+                tuned.paths.push(Path { key: format!("{key}.{data}_{name}"), points });
+            }
+        }
+        tuned.charts.extend((!chart.series.is_empty()).then_some(chart));
+    }
+}
