@@ -70,11 +70,43 @@ fn dropping_one_threatened_changes_the_marks() {
 }
 
 #[test]
-fn under_the_learned_rule_a_piece_that_is_not_warned_does_not_flee() {
-    let (player, game) = (Player::load("default").unwrap(), game(&Game::new().fen(), "e4 Nf6 e5"));
+fn a_piece_that_is_not_warned_does_not_flee() {
+    for spec in ["default,marks.rule=learned", "default"] {
+        let (player, game) = (Player::load(spec).unwrap(), game(&Game::new().fen(), "e4 Nf6 e5"));
+        let (told, untold) =
+            (ask(&player, &game, 0, None), ask(&player, &game, 0, Some((Square::E5, Fault::Silence(Square::F6)))));
+        assert!(mark(&told, "f6d5") - mark(&told, "a7a6") > mark(&untold, "f6d5") - mark(&untold, "a7a6"), "{spec}");
+    }
+}
+
+#[test]
+fn under_the_network_rule_what_one_piece_hears_reaches_the_others_through_the_board() {
+    // The black knight has no move to mark, so only its vector can tell White's king that it is threatened.
+    let (player, game) = (Player::load("default").unwrap(), game("6k1/5ppp/8/3n4/4P3/8/5PPP/6K1 w - - 0 1", ""));
     let (told, untold) =
-        (ask(&player, &game, 0, None), ask(&player, &game, 0, Some((Square::E5, Fault::Silence(Square::F6)))));
-    assert!(mark(&told, "f6d5") > mark(&untold, "f6d5"));
+        (ask(&player, &game, 0, None), ask(&player, &game, 0, Some((Square::E4, Fault::Silence(Square::D5)))));
+    assert_ne!(mark(&told, "g1f1"), mark(&untold, "g1f1"));
+}
+
+#[test]
+fn an_influence_is_what_the_mark_loses_when_that_piece_is_out_of_sight() {
+    // With a radius of 6 the king sees every piece but the pawn on a7.
+    let game = game("8/p3k3/8/8/8/8/6P1/7K w - - 0 1", "");
+    let king_step = |spec| {
+        let marked =
+            engine(spec).explain(&game).unwrap().moves.into_iter().find(|marked| marked.uci == "h1h2").unwrap();
+        (
+            marked.terms().filter(|(name, _)| ["origin", "target"].contains(name)).map(|(_, value)| value).sum::<f64>(),
+            marked.influences,
+        )
+    };
+    let (player, mv) = (Player::load("default").unwrap(), crate::chess::Move::plain(Square::H1, Square::H2));
+    let answers = ask(&player, &game, 0, None);
+    let all: Vec<_> = player.rulebook().influences(answers.field.around(game.position(), None), mv).collect();
+    let ((seeing, strongest), (blind, _)) = (king_step("default"), king_step("default,marks.king.radius=6"));
+    let of_pawn = all.iter().find(|(square, _)| *square == Square::A7).unwrap().1.natural();
+    assert!(of_pawn != 0.0 && (seeing - blind - of_pawn).abs() < 1e-6, "{seeing} {blind} {of_pawn}");
+    assert_eq!(strongest[0].change.abs(), all.iter().map(|(_, change)| change.natural().abs()).fold(0.0, f64::max));
 }
 
 #[test]
@@ -105,7 +137,7 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn messages_and_direct_calls_give_the_same_marks(game in random_game(160), back in 0..12usize, spec in prop::sample::select(&["default", "march", "bold-knights", "default,marks.queen.radius=2,marks.pawn.radius=1", "default,marks.rule=shuffled"])) {
+    fn messages_and_direct_calls_give_the_same_marks(game in random_game(160), back in 0..12usize, spec in prop::sample::select(&["default", "level-5", "level-1", "march", "bold-knights", "default,marks.knight.control=0.5", "default,marks.queen.radius=2,marks.pawn.radius=1", "default,marks.rule=shuffled"])) {
         let (player, position) = (Player::load(spec).unwrap(), game.position());
         let mut direct = MarkList::new();
         let query = Query { position, attacks: &AttackMap::of(position), last_move: game.moves().last().copied(), moves: &position.legal_moves() };

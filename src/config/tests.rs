@@ -164,3 +164,25 @@ fn only_a_file_with_a_format_starts_from_the_declared_defaults() {
     assert_eq!([params("stored.toml"), params("heir.toml")], [Params::default(), Params::default()]);
     assert_eq!(&params("own.toml"), Player::load("default").unwrap().params());
 }
+
+#[test]
+fn a_key_of_the_hand_written_terms_brings_them_back_unless_the_choice_is_named() {
+    let files =
+        folder(&[("zeros.json", r#"{"format":1,"kind":"eval","arrays":{}}"#), ("own.toml", "marks.terms.fork = 2")]);
+    let (zeros, own) = (path(&files, "zeros.json"), path(&files, "own.toml"));
+    let choices =
+        |player: &Player| ["marks.rule", "eval.evaluator"].map(|key| player.value_of(key).unwrap().to_string());
+    for (spec, expected) in [
+        ("default".to_owned(), ["network", "network"]),
+        (own, ["learned", "network"]),
+        (format!("default,eval.weights={zeros}"), ["network", "hand-written"]),
+        ("default,eval.weights=".to_owned(), ["network", "network"]),
+        ("default,marks.rule=network,marks.terms.fork=2".to_owned(), ["network", "network"]),
+        ("mab-cmgs,marks.terms.fork=2".to_owned(), ["march", "hand-written"]),
+    ] {
+        assert_eq!(choices(&Player::load(&spec).unwrap()), expected, "{spec}");
+    }
+    let mut player = Player::load("default").unwrap();
+    player.set("marks.terms.pin", 0).unwrap();
+    assert!(player.rulebook().learned().is_some());
+}

@@ -79,7 +79,7 @@ fn paper(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
         players.extend(widths.map(|keep| (format!("{place}, top {keep}"), format!("{preset},select.keep={keep}"))));
         players.push((format!("{place}, adaptive"), format!("{preset},select.method=adaptive")));
     }
-    Ok(vec![runner.gauntlet("paper", "full-width", &players, TIME, 25)?])
+    Ok(vec![runner.gauntlet("paper", "plain", &players, TIME, 25)?])
 }
 
 fn learning(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
@@ -96,7 +96,7 @@ fn learning(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
     let each_rule = |(selection, overrides): (&str, &str)| {
         rules.map(|(rule, base)| (format!("{selection}: {rule}"), format!("{base}{overrides}")))
     };
-    Ok(vec![runner.gauntlet("learning", "full-width", selections.map(each_rule).as_flattened(), NODES, 50)?])
+    Ok(vec![runner.gauntlet("learning", "plain", selections.map(each_rule).as_flattened(), NODES, 50)?])
 }
 
 fn credit(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
@@ -116,7 +116,7 @@ fn credit(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
         figures.push(figure);
     }
     let parts = [
-        ("Learned marks, not reading threats", ""),
+        ("The marks, not reading threats", ""),
         ("Control: captures-first", ",marks.rule=captures-first"),
         ("Control: shuffled", ",marks.rule=shuffled"),
         ("Only ordering", ",select.reduce=false,select.prune=false"),
@@ -126,7 +126,7 @@ fn credit(runner: &mut Runner<'_>, _: &[PathBuf]) -> Result<Vec<Figure>> {
     for [with_marks, without] in &sides[..2] {
         let players =
             parts.map(|(label, overrides)| (label, format!("{with_marks},select.threats.on=false{overrides}")));
-        let mut players = [&[("Learned marks, in full", with_marks.to_string())], &players[..]].concat();
+        let mut players = [&[("The marks, in full", with_marks.to_string())], &players[..]].concat();
         // Only `conventional` has margins of its own.
         players.extend(
             (*with_marks == "default").then(|| ("No marks, same margins", "default,select.scope=none".to_owned())),
@@ -247,7 +247,8 @@ fn people(runner: &mut Runner<'_>, files: &[PathBuf]) -> Result<Vec<Figure>> {
         ("captures first", "default,marks.rule=captures-first"),
         ("MARCH", "mab-cmgs"),
         ("MARCH, tuned", TUNED),
-        ("learned", "default"),
+        ("learned", "default,marks.rule=learned"),
+        ("network", "default"),
     ];
     let players = rules.map(|(_, spec)| format!("{spec},select.scope=none,search.hash=1"));
     let positions = if runner.is_quick { 300 } else { HUMAN_POSITIONS };

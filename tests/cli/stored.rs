@@ -48,7 +48,7 @@ fn a_run_folder_is_reported_and_repeated() {
     assert_eq!((games.len(), movetexts(&desk.read("repeated/games.pgn"))), (4, games));
 }
 
-/// `moves.json` has the game that each stored player, and each preset that is a fixed point, played in that release.
+/// `moves.json` has the game that each stored player, and each preset that is a fixed point, played when it was released.
 #[test]
 fn stored_players_and_fixed_presets_play_the_very_same_moves() {
     let desk = format_1();
@@ -79,6 +79,17 @@ fn training_data_and_a_fits_checkpoint_give_the_same_player() {
         [check(&desk.read("fit/player.toml")), check(&desk.read("afresh/player.toml"))],
         [check(&before), check(&before)]
     );
+}
+
+#[test]
+fn a_trainings_checkpoint_gives_the_same_network() {
+    let desk = format_1();
+    // The data alone would give it too, so the checkpoint is first shown to be what is read.
+    let checkpoint = desk.bytes("training/train/1/eval.checkpoint");
+    desk.write("training/train/1/eval.checkpoint", &checkpoint[..checkpoint.len() - 4]);
+    desk.refuses("tune train.toml --out training", "eval.checkpoint is damaged");
+    desk.write("training/train/1/eval.checkpoint", checkpoint).ok("tune train.toml --out training");
+    assert!(desk.bytes("training/train/1/eval.network") == desk.bytes("training/eval.network"));
 }
 
 #[test]

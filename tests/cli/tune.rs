@@ -4,20 +4,20 @@ use serde_json::{Value, json};
 
 use crate::harness::*;
 
-const OWN_GAMES: &str = "[[data]]\nteacher = 'full-width,search.hash=1'\nlimit = 'nodes=400'\npositions = 5000\n";
+pub const OWN_GAMES: &str = "[[data]]\nteacher = 'full-width,search.hash=1'\nlimit = 'nodes=400'\npositions = 5000\n";
 
-fn with_recipe(recipe: &str) -> Desk {
+pub fn with_recipe(recipe: &str) -> Desk {
     let desk = Desk::new();
     desk.write("r.toml", recipe);
     desk
 }
 
-fn number(value: &Value) -> f64 {
+pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
 
 /// Runs the recipe unbroken with one job, and again with three, killed each time that `file` has grown.
-fn assert_resumes(recipe: &str, file: &str, results: &[&str]) {
+pub fn assert_resumes(recipe: &str, file: &str, results: &[&str]) {
     let desk = with_recipe(recipe);
     desk.ok("tune r.toml --out whole --cache whole-data --jobs 1");
     let (command, size) = ("tune r.toml --out broken --jobs 3", || {
@@ -32,7 +32,7 @@ fn assert_resumes(recipe: &str, file: &str, results: &[&str]) {
     }
     desk.ok(command);
     for name in results {
-        assert_eq!(desk.read(&format!("broken/{name}")), desk.read(&format!("whole/{name}")), "{name}");
+        assert!(desk.bytes(&format!("broken/{name}")) == desk.bytes(&format!("whole/{name}")), "{name}");
     }
 }
 
