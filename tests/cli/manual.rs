@@ -25,11 +25,10 @@ fn made_small(desk: &Desk, command: &str) -> Option<String> {
         "compare" => format!("{command}{limit} --pairs 2"),
         "tune" => {
             let recipe = desk.ok(&format!("{command} --show")).out;
-            desk.write(
-                "small.toml",
-                recipe.replace("30000", "1500").replace("pairs = 100", "pairs = 2").replace("nodes=2000", "nodes=200"),
-            );
-            command.replacen("quick", "small.toml", 1)
+            let smaller = [("30000", "1500"), ("200000", "1500"), ("pairs = 100", "pairs = 2"), ("pairs = 30", "pairs = 2"), ("nodes=2000", "nodes=200")];
+            let name = format!("{}.toml", command.split(' ').nth(1)?);
+            desk.write(&name, smaller.iter().fold(recipe, |recipe, (full, small)| recipe.replace(full, small)));
+            format!("tune {name}")
         }
         "study" => format!("{command} --questions 1"),
         // `serve` runs until it is stopped, and has tests of its own.
