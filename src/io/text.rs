@@ -1,17 +1,19 @@
 //! The one door through which text files are read, so that a file as people really save it reads like
-//! a clean one: compressed or not, with any byte-order mark or line ending, in UTF-8, UTF-16 or Latin-1.
+//! a clean one: compressed or not, with any line ending, in Unicode or a code page.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, Result, refuse};
 
 /// The longest line, in bytes. A game of 20,000 plies with a comment on every move fits on one.
 pub(crate) const LONGEST_LINE: usize = 1 << 20;
+/// The encoding is decided from this many bytes at the start.
+const ENCODING_SAMPLE: u64 = 1 << 20;
 
 /// A text file's lines, streamed, without their endings.
 pub(crate) struct Lines {
@@ -34,7 +36,8 @@ impl Lines {
 
     /// Reads from any source. `name` stands for it in messages.
     pub(crate) fn new(source: impl Read + Send + 'static, name: &Path) -> Result<Self> {
-        let reader = decompress(Box::new(source)).and_then(decode).map_err(Error::reading(name))?;
+        let text = decompress(Box::new(source)).and_then(decode).and_then(refuse_binary);
+        let reader = text.map_err(Error::reading(name))?;
         Ok(Self {
             reader: Box::new(BufReader::new(reader)),
             path: name.to_owned(),
@@ -70,7 +73,7 @@ impl Lines {
             let buffer = self.reader.fill_buf().map_err(Error::reading(&self.path))?;
             if buffer.is_empty() {
                 self.number -= usize::from(line.is_empty());
-                return Ok((!line.is_empty()).then(|| clean(line)));
+                return Ok((!line.is_empty()).then(|| clean(&line)));
             }
             if std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n' {
                 self.reader.consume(1);
@@ -89,7 +92,7 @@ impl Lines {
                 refuse!("{}: the line is longer than the limit of {LONGEST_LINE} bytes", self.place());
             }
             if end.is_some() {
-                return Ok(Some(clean(line)));
+                return Ok(Some(clean(&line)));
             }
         }
     }
@@ -131,15 +134,15 @@ pub(crate) fn read_own(path: &Path) -> Result<String> {
 
 type Source = Box<dyn Read + Send>;
 
-/// The first four bytes, and the source with nothing taken from it.
-fn peek(mut source: Source) -> io::Result<(Vec<u8>, Source)> {
+/// The first bytes, and the source with nothing taken from it.
+fn peek(mut source: Source, bytes: u64) -> io::Result<(Vec<u8>, Source)> {
     let mut head = Vec::new();
-    source.by_ref().take(4).read_to_end(&mut head)?;
+    source.by_ref().take(bytes).read_to_end(&mut head)?;
     Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
 }
 
 fn decompress(source: Source) -> io::Result<Source> {
-    let (head, source) = peek(source)?;
+    let (head, source) = peek(source, 4)?;
     Ok(match head[..] {
         [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(source)),
         // The second pattern is a skippable frame, with which parallel compressors begin.
@@ -152,23 +155,26 @@ fn decompress(source: Source) -> io::Result<Source> {
 }
 
 fn decode(source: Source) -> io::Result<Source> {
-    let (head, source) = peek(source)?;
-    let encoding = match head[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255] => UTF_16BE,
-        _ => return Ok(source),
-    };
-    Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source)))
+    let (head, source) = peek(source, ENCODING_SAMPLE)?;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&head, false);
+    let encoding = detector.guess(None, Utf8Detection::Allow);
+    Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(source)))
 }
 
-/// Decodes one line. Files joined with `cat` can change encoding, and carry a byte-order mark, at any line.
-fn clean(bytes: Vec<u8>) -> String {
-    let mut line =
-        String::from_utf8(bytes).unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned());
-    // C strings leave a NUL behind, and DOS an end-of-file character.
-    line.truncate(line.trim_end_matches(['\0', '\u{1a}']).len());
-    line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
-    line
+/// Real text has a stray control character at most, such as a NUL at the end of each line.
+fn refuse_binary(source: Source) -> io::Result<Source> {
+    let (head, source) = peek(source, 4096)?;
+    let controls = head.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
+    if controls >= 4 && 25 * controls > head.len() {
+        return Err(io::Error::other("it is not a text file, or is UTF-16 with no byte-order mark"));
+    }
+    Ok(source)
+}
+
+/// Files joined with `cat` carry a byte-order mark at any line. C strings leave a NUL behind, and DOS an end-of-file character.
+fn clean(line: &[u8]) -> String {
+    String::from_utf8_lossy(line).trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']).to_owned()
 }
 
 #[cfg(test)]
@@ -198,12 +204,29 @@ mod tests {
             "Réti\r\re4\0\r".into(),
             b"R\xe9ti\n\ne4\n".to_vec(),
             utf16("\u{feff}Réti\r\n\r\ne4\r\n", u16::to_le_bytes),
-            utf16("Réti\n\ne4\n", u16::to_be_bytes),
+            utf16("\u{feff}Réti\n\ne4\n", u16::to_be_bytes),
             [gzip("Réti\n"), gzip("\ne4\n")].concat(),
             [zstd("Réti\n"), zstd("\ne4\n")].concat(),
         ] {
             assert_eq!(lines_of(bytes).collect::<Result<Vec<_>>>().unwrap(), ["Réti", "", "e4"]);
         }
+    }
+
+    #[test]
+    fn names_are_read_in_their_code_page() {
+        for (name, page) in
+            [("Ботвинник, Михаил", encoding_rs::WINDOWS_1251), ("Hübner, Jürgen", encoding_rs::WINDOWS_1252)]
+        {
+            let line = format!("[White \"{name}\"]");
+            assert_eq!(lines_of(page.encode(&line).0).next().unwrap().unwrap(), line);
+        }
+    }
+
+    #[test]
+    fn a_file_that_is_not_text_is_refused_without_being_quoted() {
+        let book = b"\x46\x3b\x96\x18\x16\x91\xfc\x9c\x03\x1c\x00\x01\0\0\0\0".repeat(3);
+        let error = Lines::new(Cursor::new(book), Path::new("book.bin")).err().unwrap().to_string();
+        assert!(error.starts_with("cannot read book.bin: it is not a text file") && error.is_ascii(), "{error}");
     }
 
     #[test]

@@ -25,7 +25,13 @@ fn made_small(desk: &Desk, command: &str) -> Option<String> {
         "compare" => format!("{command}{limit} --pairs 2"),
         "tune" => {
             let recipe = desk.ok(&format!("{command} --show")).out;
-            let smaller = [("30000", "1500"), ("200000", "1500"), ("pairs = 100", "pairs = 2"), ("pairs = 30", "pairs = 2"), ("nodes=2000", "nodes=200")];
+            let smaller = [
+                ("30000", "1500"),
+                ("200000", "1500"),
+                ("pairs = 100", "pairs = 2"),
+                ("pairs = 30", "pairs = 2"),
+                ("nodes=2000", "nodes=200"),
+            ];
             let name = format!("{}.toml", command.split(' ').nth(1)?);
             desk.write(&name, smaller.iter().fold(recipe, |recipe, (full, small)| recipe.replace(full, small)));
             format!("tune {name}")
