@@ -8,6 +8,7 @@ use crate::arena::{Limit, TimeControl};
 use crate::chess::Game;
 use crate::config::Entrant;
 use crate::error::Result;
+use crate::formats::fen;
 use crate::io::output::{self, Output};
 use crate::io::pool;
 use crate::lab::line;
@@ -54,6 +55,9 @@ impl PositionArgs {
     pub(super) fn game(&self) -> Result<Game> {
         let mut game =
             self.fen.as_deref().filter(|fen| *fen != "startpos").map_or_else(|| Ok(Game::new()), Game::from_fen)?;
+        if game.is_chess960() {
+            tracing::warn!("--fen: {}", fen::READ_AS_CHESS960);
+        }
         if let Some(text) = &self.moves {
             line::parse(&game, text, "--moves")?.into_iter().for_each(|mv| game.push(mv));
         }

@@ -10,6 +10,8 @@ pub(crate) struct Record {
     pub(crate) position: Position,
     /// `file:line`.
     pub(crate) place: String,
+    /// What had to be dropped from its FEN.
+    pub(super) repairs: Vec<&'static str>,
     operations: Vec<(String, Vec<String>)>,
 }
 
@@ -17,20 +19,10 @@ pub(super) fn is_comment(line: &str) -> bool {
     line.trim().is_empty() || ["#", "//", ";", "%"].iter().any(|comment| line.trim_start().starts_with(comment))
 }
 
-/// The records of a file, streamed.
-pub(crate) fn read(mut lines: Lines) -> impl Iterator<Item = Result<Record>> {
-    std::iter::from_fn(move || {
-        loop {
-            let line = match lines.next()? {
-                Ok(line) => line,
-                Err(error) => return Some(Err(error)),
-            };
-            let line = line.trim();
-            if !is_comment(line) {
-                return Some(Record::parse(line, lines.place()).map_err(|cause| cause.at(lines.place())));
-            }
-        }
-    })
+/// The next record of a file.
+pub(super) fn next_record(lines: &mut Lines) -> Option<Result<Record>> {
+    let line = lines.find(|line| !line.as_ref().is_ok_and(|line| is_comment(line)))?;
+    Some(line.and_then(|line| Record::parse(line.trim(), lines.place()).map_err(|cause| cause.at(lines.place()))))
 }
 
 /// Splits at semicolons into clauses, and those at spaces into words. Quotes hold a word together.
@@ -75,10 +67,7 @@ impl Record {
             }
         }
         let parsed = fen::parse(&fields.join(" "))?;
-        for repair in parsed.repairs {
-            tracing::warn!("{place}: {repair}");
-        }
-        Ok(Self { position: parsed.position, place, operations })
+        Ok(Self { position: parsed.position, place, repairs: parsed.repairs, operations })
     }
 
     pub(crate) fn operands(&self, opcode: &str) -> Option<&[String]> {
@@ -144,7 +133,7 @@ mod tests {
     const BOARD: &str = "r3k2r/8/8/8/8/8/4P3/R3K1NR w KQkq -";
 
     fn record(rest: &str) -> Record {
-        read(lines_of(format!("# a comment\n\n{BOARD}{rest}"))).next().unwrap().unwrap()
+        next_record(&mut lines_of(format!("# a comment\n\n{BOARD}{rest}"))).unwrap().unwrap()
     }
 
     #[test]
@@ -180,7 +169,11 @@ mod tests {
     fn an_error_names_the_line_and_the_cause() {
         assert!(record(" bm e5;").moves("bm").unwrap_err().to_string().starts_with("sample:3: `bm`: e5 is not legal"));
         assert!(
-            read(lines_of("\n8/8/8 w - -")).next().unwrap().unwrap_err().to_string().starts_with("sample:2: bad FEN")
+            next_record(&mut lines_of("\n8/8/8 w - -"))
+                .unwrap()
+                .unwrap_err()
+                .to_string()
+                .starts_with("sample:2: bad FEN")
         );
     }
 }

@@ -26,6 +26,9 @@ const REPAIRED: [(Kinds, &str); 2] = [
     (Kinds::INVALID_EP_SQUARE, "dropped an impossible en passant square"),
 ];
 
+/// For wherever nothing but the FEN has said that the game is Chess960. The rights may just be stale.
+pub(crate) const READ_AS_CHESS960: &str = "it has castling rights that only Chess960 allows, and is read as that";
+
 /// Reads a FEN of four to six fields. Composed positions that no game could reach are accepted.
 pub(crate) fn parse(text: &str) -> Result<Parsed> {
     parse_as(text, true)

@@ -6,6 +6,9 @@ use shakmaty::uci::UciMove;
 use crate::chess::{Game, Move, Position, Role};
 use crate::error::{Result, excerpt, refuse};
 
+/// What word processors make of a hyphen, and the hyphen itself.
+pub(super) const DASHES: [char; 8] = ['-', '‐', '‑', '‒', '–', '—', '―', '−'];
+
 pub(crate) fn san(position: &Position, mv: Move) -> String {
     SanPlus::from_move(position.to_shakmaty(), position.move_to_shakmaty(mv)).to_string()
 }
@@ -48,9 +51,14 @@ pub(crate) fn parse_line(position: &Position, line: &[String]) -> Vec<Move> {
     line.iter().map_while(|text| parse_uci(&position, text).inspect(|&mv| position = position.after(mv))).collect()
 }
 
-/// Reads a legal move in SAN, long algebraic (`Ng1-f3`) or UCI notation, with any `+`, `#`, `!` or `?` after it.
+/// Reads a legal move in SAN, long algebraic (`Ng1-f3`) or UCI notation, with any signs such as `+`, `!` or `±` after it.
 pub(crate) fn parse(position: &Position, text: &str) -> Result<Move> {
-    let Some(candidates) = candidates(position, text) else { refuse!("\"{}\" is not a move", excerpt(text)) };
+    let Some(candidates) = candidates(position, text) else {
+        let is_foreign =
+            text.strip_prefix(char::is_uppercase).is_some_and(|rest| read_san(&bare(&format!("N{rest}"))).is_some());
+        let hint = if is_foreign { "; only the English piece letters K, Q, R, B and N are read" } else { "" };
+        refuse!("\"{}\" is not a move{hint}", excerpt(text))
+    };
     match candidates[..] {
         [mv] => Ok(mv),
         [] => refuse!("{} is not legal in {}", excerpt(text), super::fen::write(position)),
@@ -82,9 +90,9 @@ pub(super) fn candidates(position: &Position, text: &str) -> Option<Vec<Move>> {
 
 /// A move without the signs that people may or may not write.
 pub(super) fn bare(text: &str) -> String {
-    let unmarked = text.trim_end_matches(['+', '#', '!', '?']).trim_end_matches("e.p.");
-    let joined: String =
-        unmarked.chars().filter(|letter| !matches!(letter, '-' | 'x' | ':' | '=')).map(figurine_to_letter).collect();
+    let lettered: String = text.chars().map(figurine_to_letter).collect();
+    let unmarked = lettered.trim_end_matches(|letter: char| !letter.is_alphanumeric()).trim_end_matches("e.p");
+    let joined = unmarked.replace(DASHES, "").replace(['x', '×', ':', '='], "");
     match joined.len() {
         length @ (2 | 3) if joined.chars().all(|letter| matches!(letter, 'O' | 'o' | '0')) => {
             vec!["O"; length].join("-")

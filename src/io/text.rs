@@ -55,6 +55,10 @@ impl Lines {
         Self { limit: bytes, ..self }
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// `file:line` of the line last read, for messages.
     pub(crate) fn place(&self) -> String {
         format!("{}:{}", self.path.display(), self.number)

@@ -60,20 +60,16 @@ pub(crate) fn open(bytes: Vec<u8>) -> Result<Value> {
 
 fn from_games(lines: Lines, remarks: &mut Vec<String>) -> Result<Vec<Replay>> {
     let mut games = Vec::new();
-    for entry in positions::entries(lines)?.take(MOST_GAMES + 1) {
-        let record = match entry? {
-            Entry::Game(record) => record,
+    let mut entries = positions::entries(lines)?;
+    for entry in entries.by_ref().take(MOST_GAMES + 1) {
+        let (record, game) = match entry? {
+            Entry::Game(record, game) => (record, game),
             Entry::Position(record) => {
                 games.push(Replay::of(&Game::starting_at(record.position))?);
                 continue;
             }
         };
-        if let Some(variant) = record.other_variant() {
-            remarks.push(format!("{}: skipped a game of {}", record.place, crate::error::excerpt(variant)));
-            continue;
-        }
-        let (game, tag) =
-            (record.game()?, |name: &str| record.tag(name).unwrap_or("?").chars().take(200).collect::<String>());
+        let tag = |name: &str| record.tag(name).unwrap_or("?").chars().take(200).collect::<String>();
         let thought = |(ply, position): (&pgn::Ply, &crate::chess::Position)| {
             let assessment = ply.assessment();
             assessment.map_or(Value::Null, |(score, depth)| json!({ "color": position.turn().to_string(), "score": score, "depth": depth, "moves": [] }))
@@ -88,6 +84,7 @@ fn from_games(lines: Lines, remarks: &mut Vec<String>) -> Result<Vec<Replay>> {
             ..Replay::of(&game)?
         });
     }
+    remarks.extend(entries.remarks());
     Ok(games)
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use tracing::warn;
 
 use crate::chess::Game;
-use crate::error::{Result, excerpt, refuse};
+use crate::error::{Result, refuse};
 use crate::formats::positions::{self, Entry};
 use crate::random;
 
@@ -15,22 +15,17 @@ use crate::random;
 /// Every record is checked, but only the chosen ones are held. Asking for more keeps the order of the first.
 pub(crate) fn read(path: &Path, most: usize, seed: u64) -> Result<Vec<Game>> {
     let mut chosen: BTreeMap<u64, Game> = BTreeMap::new();
-    let (mut seen, mut skipped) = (HashSet::new(), BTreeMap::<String, usize>::new());
-    for entry in positions::read(path)? {
+    let (mut seen, mut skipped) = (HashSet::new(), BTreeMap::<&str, usize>::new());
+    let mut entries = positions::read(path)?;
+    for entry in &mut entries {
         let opening = match entry? {
             Entry::Position(record) => Game::starting_at(record.position),
-            Entry::Game(record) => match record.other_variant() {
-                Some(variant) => {
-                    *skipped.entry(format!("of the variant {}", excerpt(variant))).or_default() += 1;
-                    continue;
-                }
-                None => record.game()?,
-            },
+            Entry::Game(_, game) => game,
         };
         if opening.ending().is_some() {
-            *skipped.entry("in which the game is already over".to_owned()).or_default() += 1;
+            *skipped.entry("in which the game is already over").or_default() += 1;
         } else if !seen.insert(opening.position().key()) {
-            *skipped.entry("that repeat an earlier one".to_owned()).or_default() += 1;
+            *skipped.entry("that repeat an earlier one").or_default() += 1;
         } else {
             chosen.insert(random::derive(seed, opening.position().key()), opening);
             if chosen.len() > most {
@@ -38,6 +33,7 @@ pub(crate) fn read(path: &Path, most: usize, seed: u64) -> Result<Vec<Game>> {
             }
         }
     }
+    entries.warn();
     for (cause, count) in skipped {
         warn!("{}: skipped {count} opening(s) {cause}", path.display());
     }
@@ -47,11 +43,5 @@ pub(crate) fn read(path: &Path, most: usize, seed: u64) -> Result<Vec<Game>> {
     // Some of the 960 positions castle as the standard one does, and are played like the others.
     let shuffled = chosen.values().filter(|opening| opening.is_chess960()).count();
     let chess960 = 2 * shuffled > chosen.len();
-    if shuffled > 0 && !chess960 {
-        warn!(
-            "{}: {shuffled} opening(s) have castling rights that only Chess960 allows, and are played as that",
-            path.display()
-        );
-    }
     Ok(chosen.into_values().map(|opening| opening.in_chess960(chess960)).collect())
 }

@@ -1,6 +1,8 @@
-//! Splitting a stream of PGN into games.
+//! Splitting a stream of PGN into games. A fault spoils its own game, and only a limit or a failed read ends the stream.
 
-use super::record::{Ply, Record, parse_outcome};
+use std::fmt::Display;
+
+use super::record::{Ply, Record, is_forfeit, parse_outcome};
 use crate::error::{Result, excerpt, refuse};
 use crate::io::text::{LONGEST_LINE, Lines};
 
@@ -8,7 +10,7 @@ use crate::io::text::{LONGEST_LINE, Lines};
 const MOST_PLIES: usize = 20_000;
 const MOST_TAGS: usize = 200;
 const DEEPEST_VARIATION: usize = 1000;
-/// Of a game's tags and comments together, in bytes.
+/// Of a game's text, in bytes.
 const LARGEST_GAME: usize = 16 * LONGEST_LINE;
 
 /// Yields one game at a time, and holds no other.
@@ -29,6 +31,8 @@ struct Draft {
     has_movetext: bool,
     /// How many variations are open.
     nesting: usize,
+    /// The last word was a result, though it was in a variation.
+    seems_over: bool,
     size: usize,
 }
 
@@ -52,6 +56,15 @@ impl Reader {
 
     fn rest(&self) -> &str {
         &self.line[self.column..]
+    }
+
+    /// `file:line (game N)`.
+    fn place(&self) -> String {
+        format!("{} (game {})", self.lines.place(), self.games)
+    }
+
+    fn spoil(&self, draft: &mut Draft, cause: impl Display) {
+        draft.record.fault.get_or_insert_with(|| format!("{}: {cause}", self.place()));
     }
 
     fn next_line(&mut self) -> Result<bool> {
@@ -86,13 +99,17 @@ impl Reader {
             self.after_blank_line = false;
             if draft.record.place.is_empty() && letter != '{' {
                 self.games += 1;
-                draft.record.place = format!("{} (game {})", self.lines.place(), self.games);
+                draft.record.place = self.place();
             }
             match letter {
-                '[' => self.read_tag(&mut draft)?,
-                '{' => self.read_comment(&mut draft)?,
+                '[' => self.read_tag(&mut draft).unwrap_or_else(|cause| {
+                    self.spoil(&mut draft, cause);
+                    (draft.size, self.column) = (draft.size + self.line.len(), self.line.len());
+                }),
+                '{' if self.read_comment(&mut draft)? => {}
+                '{' => return Ok(Some(draft.record)),
                 '(' | ')' => self.nest(&mut draft, letter)?,
-                _ if self.read_word(&mut draft)? => return Ok(Some(draft.record)),
+                _ if self.read_word(&mut draft) => return Ok(Some(draft.record)),
                 _ => {}
             }
             if draft.record.moves.len() > MOST_PLIES || draft.record.tags.len() > MOST_TAGS || draft.size > LARGEST_GAME
@@ -104,8 +121,11 @@ impl Reader {
             }
         }
         if draft.nesting > 0 {
-            refuse!("{}: a variation is never closed", draft.record.place);
+            draft.record.fault.get_or_insert(format!("{}: a variation is never closed", draft.record.place));
         }
+        // `0-0` is castling anywhere but here.
+        let is_result = draft.record.forfeit().is_some();
+        draft.record.moves.pop_if(|last| is_result && is_forfeit(&last.text));
         Ok((!draft.record.place.is_empty()).then_some(draft.record))
     }
 
@@ -115,18 +135,15 @@ impl Reader {
             let is_repeated = || draft.record.tag(tag.split_whitespace().next().unwrap_or_default()).is_some();
             return draft.has_movetext || (self.after_blank_line && is_repeated());
         }
-        self.after_blank_line
-            && draft.nesting == 0
-            && !draft.record.moves.is_empty()
-            && self.rest().starts_with("1.")
-            && !self.rest().starts_with("1..")
+        let has_moves = !draft.record.moves.is_empty() || (draft.has_movetext && draft.record.fault.is_some());
+        self.after_blank_line && (draft.nesting == 0 || draft.seems_over) && has_moves && is_first_move(self.rest())
     }
 
     fn read_tag(&mut self, draft: &mut Draft) -> Result<()> {
         let rest = self.rest();
         let is_quote = |letter: char| matches!(letter, '"' | '“' | '”');
         let Some((name, quoted)) = rest[1..].split_once(is_quote) else {
-            refuse!("{}: this is not a tag: {}", self.lines.place(), excerpt(rest))
+            refuse!("this is not a tag: {}", excerpt(rest))
         };
         let (mut value, mut letters) = (String::new(), quoted.chars());
         let after = loop {
@@ -141,7 +158,7 @@ impl Reader {
                     Some(after) => break after,
                     None => value.push(letter),
                 },
-                None => refuse!("{}: this tag is never closed: {}", self.lines.place(), excerpt(rest)),
+                None => refuse!("this tag is never closed: {}", excerpt(rest)),
             }
         };
         draft.size += name.len() + value.len();
@@ -150,16 +167,21 @@ impl Reader {
         Ok(())
     }
 
-    fn read_comment(&mut self, draft: &mut Draft) -> Result<()> {
-        let opened_at = self.lines.place();
-        let mut comment = String::new();
+    /// Says whether the comment was closed. One that is not ends its game, where the next begins.
+    fn read_comment(&mut self, draft: &mut Draft) -> Result<bool> {
+        let opened_at = self.place();
+        let (mut comment, mut after_result) = (String::new(), false);
         self.column += 1;
         while !self.rest().contains('}') {
             comment.push_str(self.rest());
             comment.push(' ');
-            // Running into the next game would swallow it in silence.
-            if !self.next_line()? || comment.len() > LONGEST_LINE || self.line.starts_with("[Event \"") {
-                refuse!("{opened_at}: a comment is never closed");
+            after_result = self.rest().split_whitespace().next_back().map_or(after_result, is_result);
+            if comment.len() > LONGEST_LINE {
+                refuse!("{opened_at}: a comment is never closed, or is longer than the limit of {LONGEST_LINE} bytes");
+            }
+            if !self.next_line()? || is_tag_pair(&self.line) || (after_result && is_first_move(&self.line)) {
+                draft.record.fault.get_or_insert(format!("{opened_at}: a comment is never closed"));
+                return Ok(false);
             }
         }
         let length = self.rest().find('}').unwrap_or_default();
@@ -169,13 +191,16 @@ impl Reader {
             draft.size += comment.len();
             ply.comment.push_str(comment.trim());
         }
-        Ok(())
+        Ok(true)
     }
 
     fn nest(&mut self, draft: &mut Draft, bracket: char) -> Result<()> {
         self.column += 1;
         draft.nesting = match (bracket, draft.nesting) {
-            (')', 0) => refuse!("{}: a `)` closes no variation", self.lines.place()),
+            (')', 0) => {
+                self.spoil(draft, "a `)` closes no variation");
+                0
+            }
             (')', open) => open - 1,
             (_, DEEPEST_VARIATION) => {
                 refuse!("{}: variations nest deeper than the limit of {DEEPEST_VARIATION}", self.lines.place())
@@ -186,19 +211,19 @@ impl Reader {
     }
 
     /// Reads a move, a move number, a glyph or a result, and says whether it ended the game.
-    fn read_word(&mut self, draft: &mut Draft) -> Result<bool> {
+    fn read_word(&mut self, draft: &mut Draft) -> bool {
         let rest = &self.line[self.column..];
         let ends_word =
             |(index, letter): &(usize, char)| *index > 0 && (letter.is_whitespace() || "{}()[;$".contains(*letter));
         let word = &rest[..rest.char_indices().find(ends_word).map_or(rest.len(), |(index, _)| index)];
         self.column += word.len();
-        draft.has_movetext = true;
+        (draft.has_movetext, draft.seems_over, draft.size) = (true, is_result(word), draft.size + word.len());
         if draft.nesting > 0 {
-            return Ok(false);
+            return false;
         }
-        if word.starts_with(['0', '1', '½', '*']) && (word == "*" || parse_outcome(word).is_some()) {
+        if draft.seems_over {
             draft.record.ending = parse_outcome(word);
-            return Ok(true);
+            return true;
         }
         let unnumbered = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
         let is_numbered = unnumbered.starts_with(['.', '…']) || (unnumbered.is_empty() && word != "0000");
@@ -207,14 +232,33 @@ impl Reader {
             || ["e.p.", "N", "D"].contains(&text)
             || (!["--", "@@@@"].contains(&text) && !text.contains(char::is_alphanumeric));
         if is_glyph {
-            return Ok(false);
+            return false;
         }
-        if text.len() > 16
+        if text.chars().count() > 16
             || !(text.contains(|letter: char| letter.is_ascii_digit()) || text.starts_with(['O', 'o', '-', '@']))
         {
-            refuse!("{}: \"{}\" is not a move; is this a PGN file?", self.lines.place(), excerpt(word));
+            self.spoil(draft, format_args!("\"{}\" is not a move; is this a PGN file?", excerpt(word)));
+        } else if draft.record.fault.is_none() {
+            draft.record.moves.push(Ply { text: text.to_owned(), comment: String::new() });
         }
-        draft.record.moves.push(Ply { text: text.to_owned(), comment: String::new() });
-        Ok(false)
+        false
     }
+}
+
+/// Whether the word can only be a game's result. `0-0` may be castling, and `+/-` an assessment.
+fn is_result(word: &str) -> bool {
+    word.starts_with(['0', '1', '½', '*'])
+        && (word == "*" || parse_outcome(word).is_some() || (is_forfeit(word) && word.contains(['1', '½'])))
+}
+
+fn is_first_move(text: &str) -> bool {
+    text.starts_with("1.") && !text.starts_with("1..")
+}
+
+/// Whether the line begins as `[Name "` does.
+fn is_tag_pair(line: &str) -> bool {
+    let name = line.trim_start().strip_prefix('[').and_then(|tag| tag.split_once(" \"")).map(|(name, _)| name);
+    name.is_some_and(|name| {
+        !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+    })
 }

@@ -3,8 +3,13 @@
 use tracing::warn;
 
 use crate::chess::{Game, Outcome, Score};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::{fen, notation};
+
+/// What servers and databases call the standard rules, and those of Chess960, as [`Record::variant`] spells it.
+const STANDARD: &str = "standard normal regular orthodox fide classical classic rapid blitz bullet lightning untimed \
+    correspondence daily odds handicap thematic fromposition fromfen custom customposition setup nocastle nocastling 324";
+const CHESS960: &str = "960 9lx frc dfrc fischerandom fischerrandom doublefischerrandom freestyle wildfr";
 
 #[derive(Debug, Default)]
 pub(crate) struct Record {
@@ -15,6 +20,8 @@ pub(crate) struct Record {
     pub(crate) moves: Vec<Ply>,
     /// The result that ends its movetext.
     pub(super) ending: Option<Outcome>,
+    /// The first thing in its text that could not be read, with the place.
+    pub(super) fault: Option<String>,
 }
 
 #[derive(Debug)]
@@ -39,12 +46,18 @@ impl Ply {
 }
 
 pub(in crate::formats) fn parse_outcome(text: &str) -> Option<Outcome> {
-    match text.replace(['–', '—'], "-").as_str() {
+    match text.replace(notation::DASHES, "-").as_str() {
         "1-0" => Some(Outcome::WhiteWins),
         "0-1" => Some(Outcome::BlackWins),
         "1/2-1/2" | "½-½" | "1/2" => Some(Outcome::Draw),
         _ => None,
     }
+}
+
+/// Whether this is how a tournament scores a game that one side or both forfeited, and which says nothing of the play.
+pub(super) fn is_forfeit(text: &str) -> bool {
+    let spelled = text.replace(notation::DASHES, "-").replace('½', "1/2");
+    ["0-0", "1/2-0", "0-1/2", "+/-", "-/+", "-/-", "+:-", "-:+", "-:-"].contains(&spelled.as_str())
 }
 
 impl Record {
@@ -58,46 +71,54 @@ impl Record {
         if let Some((tagged, ending)) = tagged.zip(self.ending).filter(|(tagged, ending)| tagged != ending) {
             warn!("{}: its Result tag says {tagged} and its moves end in {ending}; going by the tag", self.place);
         }
-        tagged.or(self.ending)
+        tagged.or(self.ending).filter(|_| self.forfeit().is_none())
     }
 
+    /// Its `Result`, if that is a forfeit's.
+    pub(crate) fn forfeit(&self) -> Option<&str> {
+        self.tag("Result").filter(|result| is_forfeit(result))
+    }
+
+    /// In small letters and digits, and without the word "chess".
     fn variant(&self) -> String {
-        self.tag("Variant").unwrap_or_default().to_lowercase().replace([' ', '-'], "")
+        let name = self.tag("Variant").unwrap_or_default().to_lowercase();
+        name.replace(|letter: char| !letter.is_alphanumeric(), "").replace("chess", "")
     }
 
-    fn is_chess960(&self) -> bool {
-        ["chess960", "fischerandom", "fischerrandom", "frc", "960", "dfrc"].contains(&self.variant().as_str())
+    fn is_one_of(&self, names: &str) -> bool {
+        let variant = self.variant();
+        names.split(' ').any(|name| name == variant)
     }
 
     /// The name of its variant, if that is not chess.
-    pub(crate) fn other_variant(&self) -> Option<&str> {
-        let is_chess = self.is_chess960()
-            || ["", "standard", "normal", "chess", "classical", "fromposition"].contains(&self.variant().as_str());
-        self.tag("Variant").filter(|_| !is_chess)
+    pub(in crate::formats) fn other_variant(&self) -> Option<&str> {
+        self.tag("Variant")
+            .filter(|_| !(self.variant().is_empty() || self.is_one_of(STANDARD) || self.is_one_of(CHESS960)))
     }
 
-    /// The game before its first move.
-    pub(crate) fn start(&self) -> Result<Game> {
+    /// The game before its first move, and what had to be done to its FEN.
+    fn start(&self) -> Result<(Game, Vec<&'static str>)> {
+        let is_chess960 = self.is_one_of(CHESS960);
         let Some(text) = self.tag("FEN").filter(|text| !text.is_empty()) else {
-            return Ok(Game::new().in_chess960(self.is_chess960()));
+            return Ok((Game::new().in_chess960(is_chess960), Vec::new()));
         };
-        let parsed = fen::parse(text).map_err(|cause| cause.at(&self.place))?;
-        parsed.repairs.iter().for_each(|repair| warn!("{}: {repair}", self.place));
+        // Some programs write a game of Chess960 from its first position with no `Variant`.
+        let may_be_shuffled = self.tag("Variant").is_none() && text.contains("/pppppppp/8/8/8/8/PPPPPPPP/");
+        let mut parsed = fen::parse_as(text, is_chess960 || may_be_shuffled).map_err(|cause| cause.at(&self.place))?;
         let game = Game::starting_at(parsed.position);
-        Ok(game.in_chess960(self.is_chess960()))
+        parsed.repairs.extend((game.is_chess960() && !is_chess960).then_some(fen::READ_AS_CHESS960));
+        Ok((game.in_chess960(is_chess960), parsed.repairs))
     }
 
-    /// The main line, as far as the first null move, which no game of chess can hold.
-    pub(crate) fn game(&self) -> Result<Game> {
-        let mut game = self.start()?;
+    /// The main line, as far as the first null move, which no game of chess can hold. With it comes whatever was mended.
+    pub(in crate::formats) fn game(&self) -> Result<(Game, Vec<&'static str>)> {
+        self.fault.as_ref().map_or(Ok(()), |fault| Err(Error::input(fault)))?;
+        let (mut game, mut remarks) = self.start()?;
         for ply in self.moves.iter().take_while(|ply| !["--", "Z0", "0000", "@@@@"].contains(&ply.text.as_str())) {
-            let number =
-                |cause: crate::Error| cause.at(format_args!("{}, move {}", self.place, game.position().fullmoves()));
+            let number = |cause: Error| cause.at(format_args!("{}, move {}", self.place, game.position().fullmoves()));
             game.push(notation::parse(game.position(), &ply.text).map_err(number)?);
         }
-        if game.moves().len() < self.moves.len() {
-            warn!("{}: using only the {} plies before its null move", self.place, game.moves().len());
-        }
-        Ok(game)
+        remarks.extend((game.moves().len() < self.moves.len()).then_some("using only the moves before its null move"));
+        Ok((game, remarks))
     }
 }

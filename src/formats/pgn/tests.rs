@@ -15,7 +15,7 @@ fn main_lines(text: &str) -> Vec<String> {
     read(text)
         .unwrap()
         .iter()
-        .map(|record| record.game().unwrap())
+        .map(|record| record.game().unwrap().0)
         .map(|game| san_line(game.start(), game.moves()))
         .collect()
 }
@@ -29,7 +29,7 @@ proptest! {
         let records = read(&text).unwrap();
         prop_assert_eq!(records.len(), 1);
         prop_assert_eq!(records[0].tag("White").unwrap(), format!("<{name}>"));
-        prop_assert_eq!(records[0].game().unwrap(), game);
+        prop_assert_eq!(records[0].game().unwrap().0, game);
     }
 }
 
@@ -56,10 +56,10 @@ fn games_are_told_apart_without_tags_moves_or_results() {
 fn a_fault_is_named_with_its_place() {
     for (text, expected) in [
         ("1. e4 *\n\n1. e4 e4 *", "sample:3 (game 2), move 1: e4 is not legal"),
-        ("1. e4 {oops\n\n[Event \"b\"]\n1. d4 {x} *", "sample:1: a comment is never closed"),
+        ("1. e4 {oops\n\n[Event \"b\"]\n1. d4 {x} *", "sample:1 (game 1): a comment is never closed"),
         ("1. e4 (1. d4", "a variation is never closed"),
-        ("\nDear reader", "sample:2: \"Dear\" is not a move"),
-        ("[Event \"a\n1. e4", "sample:1: this tag is never closed"),
+        ("\nDear reader", "sample:2 (game 1): \"Dear\" is not a move"),
+        ("[Event \"a\n1. e4", "sample:1 (game 1): this tag is never closed"),
     ] {
         let error = read(text)
             .and_then(|records| records.iter().try_for_each(|record| record.game().map(drop)))

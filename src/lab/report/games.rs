@@ -8,7 +8,7 @@ use super::Tally;
 use crate::arena::Forfeit;
 use crate::arena::pair::GameResult;
 use crate::chess::{Color, Outcome};
-use crate::error::{Result, excerpt, refuse};
+use crate::error::{Result, refuse};
 use crate::formats::pgn::Record;
 use crate::formats::positions::{self, Entry};
 
@@ -40,26 +40,29 @@ fn hash(value: impl Hash) -> u64 {
 impl Pairer {
     pub(super) fn read(&mut self, path: &Path, tally: &mut Tally) -> Result<()> {
         let (mut skipped, before) = (BTreeMap::<String, u64>::new(), self.games);
-        for entry in positions::read(path)? {
-            let Entry::Game(record) = entry? else {
+        let mut entries = positions::read(path)?;
+        for entry in &mut entries {
+            let Entry::Game(record, game) = entry? else {
                 refuse!("{} holds positions, and a report needs games in PGN", path.display())
             };
-            match (record.other_variant(), record.outcome()) {
-                (Some(variant), _) => *skipped.entry(format!("of the variant {}", excerpt(variant))).or_default() += 1,
+            match (record.outcome(), record.forfeit()) {
+                (Some(outcome), _) => self.count(&record, game.start().turn(), outcome, tally),
+                (None, Some(result)) => *skipped.entry(format!("scored {result}, as a forfeit")).or_default() += 1,
                 (None, None) => *skipped.entry("with no result".to_owned()).or_default() += 1,
-                (None, Some(outcome)) => self.count(&record, outcome, tally)?,
             }
         }
-        if skipped.is_empty() && self.games == before {
+        let remarks = entries.remarks();
+        if skipped.is_empty() && remarks.is_empty() && self.games == before {
             tally.warnings.push(format!("{} holds no game.", path.display()));
         }
+        tally.warnings.extend(remarks.into_iter().map(|remark| remark + "."));
         tally.warnings.extend(
             skipped.iter().map(|(cause, count)| format!("{}: skipped {count} game(s) {cause}.", path.display())),
         );
         Ok(())
     }
 
-    fn count(&mut self, record: &Record, outcome: Outcome, tally: &mut Tally) -> Result<()> {
+    fn count(&mut self, record: &Record, starter: Color, outcome: Outcome, tally: &mut Tally) {
         let (white, black) = (record.tag("White").unwrap_or("?"), record.tag("Black").unwrap_or("?"));
         let names = if white == black {
             [format!("{white} (White)"), format!("{black} (Black)")]
@@ -68,7 +71,7 @@ impl Pairer {
         };
         let players = names.map(|name| tally.player(&name));
 
-        let first_mover = usize::from(record.start()?.position().turn() == Color::Black);
+        let first_mover = usize::from(starter == Color::Black);
         let book = record.moves.iter().take_while(|ply| ply.is_book()).count();
         for (index, ply) in record.moves.iter().enumerate().skip(book) {
             tally.players[players[(index + first_mover) % 2]]
@@ -103,7 +106,6 @@ impl Pairer {
             hash((record.tag("Event"), round, record.tag("Date").filter(|_| opening.is_none())))
         });
         self.pair_off(hash((meeting, opening, context)), single, tally);
-        Ok(())
     }
 
     fn pair_off(&mut self, key: u64, game: Single, tally: &mut Tally) {

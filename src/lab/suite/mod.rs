@@ -12,7 +12,7 @@ pub(crate) use results::{PlayerResults, Results, TOP, chance_in_top};
 use crate::arena::{Limit, Seat, probe};
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
-use crate::formats::positions::{self, Entry};
+use crate::formats::positions::{self, Entries, Entry};
 use crate::io::{Cancel, pool, text};
 
 pub(crate) struct Plan {
@@ -25,7 +25,7 @@ pub(crate) struct Plan {
 }
 
 /// The first `most`. `skipped` counts the games that give none.
-fn problems(path: &Path, most: usize, skipped: &mut u64) -> Result<impl Iterator<Item = Result<Problem>> + Send> {
+fn problems(entries: &mut Entries, most: usize, skipped: &mut u64) -> impl Iterator<Item = Result<Problem>> + Send {
     let unpack = |entry: Result<Entry>| match entry.and_then(Problem::all_in) {
         Ok(problems) => {
             *skipped += u64::from(problems.is_empty());
@@ -33,21 +33,23 @@ fn problems(path: &Path, most: usize, skipped: &mut u64) -> Result<impl Iterator
         }
         Err(cause) => vec![Err(cause)],
     };
-    Ok(positions::read(path)?.flat_map(unpack).take(most))
+    entries.flat_map(unpack).take(most)
 }
 
 /// How many positions will be used. This reads them all, so a bad line is refused before any search.
 pub(crate) fn count(path: &Path, most: usize) -> Result<u64> {
     text::check_rereadable(path)?;
     let (mut positions, mut over, mut open, mut skipped) = (0, 0, 0, 0);
-    for problem in problems(path, most, &mut skipped)? {
+    let mut entries = positions::read(path)?;
+    for problem in problems(&mut entries, most, &mut skipped) {
         let problem = problem?;
         positions += u64::from(problem.game.position().has_legal_move());
         over += u64::from(!problem.game.position().has_legal_move());
         open += u64::from(!problem.has_answer());
     }
+    entries.warn();
     if skipped > 0 {
-        tracing::warn!("{}: skipped {skipped} game(s) of another variant, or with no moves", path.display());
+        tracing::warn!("{}: skipped {skipped} game(s) with no moves", path.display());
     }
     if positions == 0 {
         refuse!("{} holds no position to search", path.display());
@@ -75,8 +77,8 @@ impl Plan {
                 .map(|seat| Ok(Attempt::new(&problem, seat.analyse(&problem.game, &self.limit.limits())?)));
             Ok((attempts.collect::<Result<Vec<_>>>()?, problem))
         };
-        let mut skipped = 0;
-        let playable = problems(path, self.most, &mut skipped)?
+        let (mut entries, mut skipped) = (positions::read(path)?, 0);
+        let playable = problems(&mut entries, self.most, &mut skipped)
             .filter(|problem| problem.as_ref().map_or(true, |problem| problem.game.position().has_legal_move()));
         let mut scoreboard = Scoreboard::new(&self.players);
         pool::run_in_order(self.jobs, cancel, playable, hire, attempt, |(attempts, problem)| {

@@ -19,12 +19,10 @@ pub(super) struct Problem {
 impl Problem {
     /// A line of EPD is one problem. In a game each position is one, and the answer is the move that was played.
     pub(super) fn all_in(entry: Entry) -> Result<Vec<Self>> {
-        let record = match entry {
+        let (record, whole) = match entry {
             Entry::Position(record) => return Ok(vec![Self::new(record)?]),
-            Entry::Game(record) if record.other_variant().is_some() => return Ok(Vec::new()),
-            Entry::Game(record) => record,
+            Entry::Game(record, game) => (record, game),
         };
-        let whole = record.game()?;
         let at = |ply: usize| {
             let mut game =
                 Game::starting_at(whole.positions()[ply.saturating_sub(1)].clone()).in_chess960(whole.is_chess960());

@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-use tracing::warn;
-
-use crate::chess::{Color, Outcome, Score};
+use crate::chess::{Color, Game, Outcome, Score};
 use crate::error::Result;
 use crate::formats::positions::{self, Entry};
 use crate::formats::training::{self, LabelledPosition, Reader};
@@ -25,24 +23,18 @@ pub(super) fn games(path: &Path, cancel: &Cancel, take: &mut Take<'_>) -> Result
         }
         return Ok(());
     }
-    let mut variants = 0;
-    for entry in positions::read(path)? {
+    let mut entries = positions::read(path)?;
+    for entry in &mut entries {
         cancel.check()?;
         let wants_more = match entry? {
             Entry::Position(record) => take(&[of_position(&record)?])?,
-            Entry::Game(record) if record.other_variant().is_some() => {
-                variants += 1;
-                true
-            }
-            Entry::Game(record) => of_game(&record, take)?,
+            Entry::Game(record, game) => of_game(&record, &game, take)?,
         };
         if !wants_more {
             break;
         }
     }
-    if variants > 0 {
-        warn!("{}: skipped {variants} game(s) of other variants", path.display());
-    }
+    entries.warn();
     Ok(())
 }
 
@@ -61,8 +53,7 @@ fn of_position(record: &epd::Record) -> Result<LabelledPosition<'_>> {
 }
 
 /// The move played is taken as the best, unless it came from a book.
-fn of_game(record: &pgn::Record, take: &mut Take<'_>) -> Result<bool> {
-    let game = record.game()?;
+fn of_game(record: &pgn::Record, game: &Game, take: &mut Take<'_>) -> Result<bool> {
     // A game that ended by a fault says nothing of its positions.
     let outcome: Option<Outcome> = record.outcome().filter(|_| {
         record.tag("Termination").is_none_or(|how| ["normal", "adjudication"].contains(&how.to_lowercase().as_str()))
