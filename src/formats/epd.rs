@@ -1,9 +1,15 @@
-//! EPD and lists of FENs: one position a line, with or without move counters and operations.
+//! EPD, lists of FENs and lines of training data: one position a line, with or without move counters and operations.
 
 use super::{fen, notation, pgn};
 use crate::chess::{Move, Outcome, Position, Score};
 use crate::error::{Result, excerpt, refuse};
 use crate::io::text::Lines;
+
+/// Between the columns of `FEN | score | result`.
+const SEPARATORS: [char; 3] = ['|', ';', ','];
+/// In `ce`, a mate is this less its plies, and is always above [`LEAST_MATE`].
+const MATE: u32 = 32_767;
+const LEAST_MATE: u32 = 32_000;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Record {
@@ -16,7 +22,10 @@ pub(crate) struct Record {
 }
 
 pub(super) fn is_comment(line: &str) -> bool {
-    line.trim().is_empty() || ["#", "//", ";", "%"].iter().any(|comment| line.trim_start().starts_with(comment))
+    let is_heading = line.split(SEPARATORS).next().is_some_and(|first| cell(first).eq_ignore_ascii_case("fen"));
+    is_heading
+        || line.trim().is_empty()
+        || ["#", "//", ";", "%"].iter().any(|comment| line.trim_start().starts_with(comment))
 }
 
 /// The next record of a file.
@@ -25,11 +34,42 @@ pub(super) fn next_record(lines: &mut Lines) -> Option<Result<Record>> {
     Some(line.and_then(|line| Record::parse(line.trim(), lines.place()).map_err(|cause| cause.at(lines.place()))))
 }
 
+fn cell(text: &str) -> &str {
+    text.trim().trim_matches('"')
+}
+
+/// A result as PGN has it, or as White's points.
+fn parse_result(text: &str) -> Option<Outcome> {
+    let points = [(0.0, Outcome::BlackWins), (0.5, Outcome::Draw), (1.0, Outcome::WhiteWins)];
+    let by_points = || points.into_iter().find(|(points, _)| text.parse() == Ok(*points)).map(|(_, outcome)| outcome);
+    pgn::parse_outcome(text).or_else(by_points)
+}
+
+/// `FEN | score | result` rewritten as `FEN; [result] score`, or `None` for a line of any other shape.
+fn from_columns(line: &str) -> Result<Option<String>> {
+    let Some(separator) = line.chars().find(|letter| SEPARATORS.contains(letter)) else { return Ok(None) };
+    let cells: Vec<&str> = line.trim_end_matches(separator).splitn(4, separator).map(cell).collect();
+    let is_bare = cells[0].split_whitespace().skip(4).all(|counter| counter.parse::<u32>().is_ok());
+    match cells[..] {
+        [fen, score, result] if is_bare && score.parse::<i32>().is_ok() && parse_result(result).is_some() => {
+            Ok(Some(format!("{fen}; [{result}] {score}")))
+        }
+        _ if is_bare && separator != ';' && cells.len() > 1 => refuse!(
+            "a line of training data is FEN {separator} score {separator} result, with White's score in whole centipawns and a result of 1.0, 0.5 or 0.0"
+        ),
+        _ => Ok(None),
+    }
+}
+
 /// Splits at semicolons into clauses, and those at spaces into words. Quotes hold a word together.
-fn clauses(line: &str) -> Vec<Vec<String>> {
+///
+/// In a string `\"` is a quote, unless that would leave the string open, as a Windows path's last backslash does.
+fn clauses(line: &str, escapes: bool) -> Vec<Vec<String>> {
     let (mut clauses, mut words, mut word, mut quoted) = (Vec::new(), Vec::new(), String::new(), false);
-    for letter in line.chars() {
+    let mut letters = line.chars();
+    while let Some(letter) = letters.next() {
         match letter {
+            '\\' if quoted && escapes && letters.as_str().starts_with(['"', '\\']) => word.extend(letters.next()),
             '"' | '“' | '”' => quoted = !quoted,
             _ if quoted || !(letter == ';' || letter.is_whitespace()) => word.push(letter),
             _ => {
@@ -40,6 +80,9 @@ fn clauses(line: &str) -> Vec<Vec<String>> {
             }
         }
     }
+    if quoted && escapes {
+        return self::clauses(line, false);
+    }
     words.extend((!word.is_empty()).then_some(word));
     clauses.push(words);
     clauses
@@ -48,11 +91,9 @@ fn clauses(line: &str) -> Vec<Vec<String>> {
 impl Record {
     fn parse(line: &str, place: String) -> Result<Self> {
         // A spreadsheet may have quoted the whole line.
-        let line = line
-            .strip_prefix('"')
-            .and_then(|line| line.strip_suffix('"'))
-            .map_or_else(|| line.to_owned(), |line| line.replace("\"\"", "\""));
-        let mut clauses = clauses(&line);
+        let unquoted = line.strip_prefix('"').and_then(|line| line.strip_suffix('"'));
+        let line = from_columns(line)?.or(unquoted.map(|line| line.replace("\"\"", "\""))).unwrap_or(line.to_owned());
+        let mut clauses = clauses(&line, true);
         let first = &mut clauses[0];
         let mut fields: Vec<String> = first.drain(..first.len().min(4)).collect();
         let counters = first.iter().take(2).take_while(|word| *word == "-" || word.parse::<u32>().is_ok()).count();
@@ -98,13 +139,7 @@ impl Record {
             // Other suites use `c9` for other things.
             return Ok((self.text("c9").as_deref().and_then(pgn::parse_outcome), None));
         };
-        let text = bracket.trim_matches(['[', ']']);
-        let by_points = || {
-            [(0.0, Outcome::BlackWins), (0.5, Outcome::Draw), (1.0, Outcome::WhiteWins)]
-                .into_iter()
-                .find(|(points, _)| text.parse() == Ok(*points))
-        };
-        match pgn::parse_outcome(text).or_else(|| by_points().map(|(_, outcome)| outcome)) {
+        match parse_result(bracket.trim_matches(['[', ']'])) {
             Some(outcome) => {
                 Ok((Some(outcome), rest.first().and_then(|score| score.parse().ok()).map(Score::estimate)))
             }
@@ -112,12 +147,26 @@ impl Record {
         }
     }
 
-    /// The distance to mate given as `bm #3`, `dm 3` or `ce +M3`. It is negative for the side that is mated.
+    /// The mover's score in `ce`.
+    pub(crate) fn score(&self) -> Option<Score> {
+        let text = self.text("ce")?;
+        if text.contains('M') {
+            return text.replace('M', "").parse().ok().map(Score::from_mate_in);
+        }
+        let centipawns: i32 = text.parse().ok()?;
+        match MATE.checked_sub(centipawns.unsigned_abs())? as usize {
+            _ if centipawns.unsigned_abs() <= LEAST_MATE => Some(Score::estimate(centipawns)),
+            plies if centipawns > 0 => Some(Score::mate_at(plies)),
+            plies => Some(Score::mated_at(plies)),
+        }
+    }
+
+    /// The distance to mate given as `bm #3`, `dm 3`, `ce +M3` or `ce 32762`. It is negative for the side that is mated.
     pub(crate) fn mate_in(&self) -> Result<Option<i32>> {
         let by_bm =
             self.operands("bm").unwrap_or_default().iter().find_map(|word| word.strip_prefix('#').map(str::to_owned));
         let by_ce = self.text("ce").filter(|score| score.contains('M')).map(|score| score.replace('M', ""));
-        let Some(text) = by_bm.or(self.text("dm")).or(by_ce) else { return Ok(None) };
+        let Some(text) = by_bm.or(self.text("dm")).or(by_ce) else { return Ok(self.score().and_then(Score::mate_in)) };
         match text.parse() {
             Ok(moves) => Ok(Some(moves)),
             Err(_) => refuse!("{}: \"{}\" is not a distance to mate", self.place, excerpt(&text)),
@@ -163,6 +212,33 @@ mod tests {
             [" bm #-3;", " bm e4; ce +M2;", " dm 4;", " ce 15;"].map(|rest| record(rest).mate_in().unwrap()),
             [Some(-3), Some(2), Some(4), None]
         );
+    }
+
+    #[test]
+    fn the_standards_highest_scores_are_mates() {
+        assert_eq!(
+            [" ce 32766;", " ce +32762;", " ce -32763;", " ce 32000;"].map(|rest| record(rest).mate_in().unwrap()),
+            [Some(1), Some(3), Some(-2), None]
+        );
+    }
+
+    #[test]
+    fn a_string_may_hold_quotes_and_end_in_a_backslash() {
+        for (written, id) in [(r#""the \"pin; and\" fork""#, r#"the "pin; and" fork"#), (r#""C:\""#, r"C:\")] {
+            let record = record(&format!(" id {written}; bm e4;"));
+            assert_eq!((record.text("id").unwrap().as_str(), record.moves("bm").unwrap().len()), (id, 1));
+        }
+    }
+
+    #[test]
+    fn a_line_of_training_data_has_whites_score_and_result() {
+        for rest in [" 0 9 | -41 | 0.5", "|-41|1/2-1/2", " 0 9; -41; 0.5;", " 0 9,-41,0.5"] {
+            assert_eq!(record(rest).label().unwrap(), (Some(Outcome::Draw), Some(Score::estimate(-41))), "{rest}");
+        }
+        let first = |text: String| next_record(&mut lines_of(text)).unwrap();
+        let quoted = first(format!("FEN,score,result\n\"{BOARD}\",\"7\",\"1-0\"")).unwrap();
+        assert_eq!(quoted.label().unwrap(), (Some(Outcome::WhiteWins), Some(Score::estimate(7))));
+        assert!(first(format!("{BOARD} | 0.41 | 1.0")).unwrap_err().to_string().contains("whole centipawns"));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::chess::{Color, Game, Outcome, Score};
+use crate::chess::{Color, Game, Outcome};
 use crate::error::Result;
 use crate::formats::positions::{self, Entry};
 use crate::formats::training::{self, LabelledPosition, Reader};
@@ -42,7 +42,7 @@ pub(super) fn games(path: &Path, cancel: &Cancel, take: &mut Take<'_>) -> Result
 fn of_position(record: &epd::Record) -> Result<LabelledPosition<'_>> {
     let (outcome, for_white) = record.label()?;
     let by_label = for_white.map(|score| if record.position.turn() == Color::White { score } else { -score });
-    let score = record.text("ce").and_then(|score| score.parse().ok()).map(Score::estimate).or(by_label);
+    let score = record.score().or(by_label);
     Ok(LabelledPosition {
         position: &record.position,
         last_move: None,

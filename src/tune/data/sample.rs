@@ -1,6 +1,6 @@
 //! A labelled position made small, as the trainers hold it.
 
-use crate::chess::{Move, Outcome, Packed};
+use crate::chess::{Move, Outcome, Packed, Position};
 use crate::formats::training::LabelledPosition;
 
 #[derive(Debug, Clone, Copy)]
@@ -19,5 +19,15 @@ impl Sample {
         let LabelledPosition { position, last_move, best, score, outcome } = *labelled;
         let score = score.map(|score| position.turn().fold_wb(score, -score).raw() as i16);
         Some(Self { position: Packed::new(position)?, last_move, best, score, outcome })
+    }
+
+    /// The samples of those positions that a method can use.
+    pub(crate) fn usable(
+        positions: &[LabelledPosition<'_>],
+        is_usable: impl Fn(&Position, &Self) -> bool,
+    ) -> Vec<Self> {
+        let sample =
+            |labelled: &LabelledPosition<'_>| Self::new(labelled).filter(|sample| is_usable(labelled.position, sample));
+        positions.iter().filter_map(sample).collect()
     }
 }

@@ -29,11 +29,7 @@ impl Dataset {
         }
         let (mut dataset, mut games) = (Self::default(), 0u64);
         for source in &recipe.data {
-            source.read(&source.file(context)?, context.cancel, |positions| {
-                let samples: Vec<Sample> = positions
-                    .iter()
-                    .filter_map(|labelled| Sample::new(labelled).filter(|sample| usable(labelled.position, sample)))
-                    .collect();
+            source.read(&source.file(context)?, &usable, context.cancel, |samples| {
                 // Whole games are held out, since a position says a great deal about the next. The second game always is, so that there is one.
                 games += u64::from(!samples.is_empty());
                 if games == 2

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::spool::Spool;
 use crate::chess::Position;
 use crate::error::{Result, refuse};
-use crate::formats::training::{self, LabelledPosition, Reader};
+use crate::formats::training::{self, Reader};
 use crate::random;
 use crate::tune::TuneContext;
 use crate::tune::data::{Sample, Source};
@@ -42,12 +42,6 @@ pub(super) struct Stream {
     pub(super) positions: u64,
     /// The first games of each file, which are never trained on.
     pub(super) held_out: Vec<Vec<Sample>>,
-}
-
-fn usable(positions: &[LabelledPosition<'_>], is_usable: Filter) -> Vec<Sample> {
-    let sample =
-        |labelled: &LabelledPosition<'_>| Sample::new(labelled).filter(|sample| is_usable(labelled.position, sample));
-    positions.iter().filter_map(sample).collect()
 }
 
 impl Shelf {
@@ -92,7 +86,7 @@ impl Stream {
                 Shelf::Games(file)
             } else {
                 Shelf::Spool(Spool::write(folder.join(format!("spool-{number}")), |write| {
-                    source.read(&file, context.cancel, |positions| write(&usable(positions, is_usable)))
+                    source.read(&file, is_usable, context.cancel, |samples| write(&samples))
                 })?)
             });
             let mut total = 0;
@@ -139,7 +133,7 @@ impl Stream {
                     let Some(game) = reader.next_game()? else {
                         refuse!("{} was cut short while it was being read", path.display())
                     };
-                    take(usable(&game.positions(), self.is_usable));
+                    take(Sample::usable(&game.positions(), self.is_usable));
                 }
                 Ok(())
             }
