@@ -96,8 +96,9 @@ pub(super) fn create_outputs<const N: usize>(
 ) -> Result<[Option<Output>; N]> {
     let named: Vec<PathBuf> =
         paths.into_iter().flatten().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())).collect();
+    let is_device = |path: &Path| path.metadata().is_ok_and(|found| !found.is_file());
     if let Some(twice) =
-        named.iter().enumerate().find(|(index, path)| named[..*index].contains(path) && !path.starts_with("/dev"))
+        named.iter().enumerate().find(|(index, path)| named[..*index].contains(path) && !is_device(path))
     {
         crate::error::refuse!("{} is named for two different outputs", twice.1.display());
     }
@@ -108,7 +109,8 @@ pub(super) fn create_outputs<const N: usize>(
         .try_for_each(|path| output::check_unused(path, Some("--overwrite")))?;
     let mut outputs = [const { None }; N];
     for (output, path) in outputs.iter_mut().zip(paths) {
-        *output = path.as_deref().map(Output::create).transpose()?;
+        *output = path.as_deref().map(Output::claim).transpose()?;
     }
+    outputs.iter_mut().flatten().try_for_each(|output| output.cut(0))?;
     Ok(outputs)
 }

@@ -1,13 +1,14 @@
 //! A file of JSON lines that is only ever appended to, so that being killed can cost at most the line being written.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::output::Output;
 use super::versioned;
 use crate::error::{Error, Result, refuse};
 
@@ -18,8 +19,7 @@ const SYNC_INTERVAL: Duration = Duration::from_secs(2);
 
 /// Open for appending, and locked against any other process that would.
 pub(crate) struct Journal {
-    file: File,
-    path: PathBuf,
+    file: Output,
     synced: Instant,
 }
 
@@ -61,10 +61,10 @@ pub(crate) fn entry_at<T: DeserializeOwned>(path: &Path, offset: u64) -> Result<
 impl Journal {
     /// Creates the file or takes it over, and hands each entry that it already has to `take`.
     pub(crate) fn open<T: DeserializeOwned>(path: &Path, mut take: impl FnMut(T) -> Result<()>) -> Result<Self> {
-        let file = super::output::lock(path)?;
+        let mut file = Output::claim(path)?;
         let whole = scan(path, |entry, _| take(entry))?;
-        file.set_len(whole).map_err(Error::writing(path))?;
-        Ok(Self { file, path: path.to_owned(), synced: Instant::now() })
+        file.cut(whole)?;
+        Ok(Self { file, synced: Instant::now() })
     }
 
     pub(crate) fn line(entry: &impl Serialize) -> String {
@@ -72,10 +72,10 @@ impl Journal {
     }
 
     pub(crate) fn append(&mut self, entry: &impl Serialize) -> Result<()> {
-        self.file.write_all(Self::line(entry).as_bytes()).map_err(Error::writing(&self.path))?;
+        self.file.write(&Self::line(entry))?;
         if self.synced.elapsed() > SYNC_INTERVAL {
             self.synced = Instant::now();
-            self.file.sync_data().map_err(Error::writing(&self.path))?;
+            self.file.sync()?;
         }
         Ok(())
     }

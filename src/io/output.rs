@@ -1,12 +1,12 @@
 //! Files that we write for the user, without ever destroying one of theirs unasked.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, refuse};
 
-/// An open file that knows its name, for errors.
+/// A file that is open for writing, and knows its name for errors. No other run can write to it meanwhile.
 #[derive(Debug)]
 pub(crate) struct Output {
     file: File,
@@ -30,8 +30,9 @@ pub(crate) fn check_unused(path: &Path, flag: Option<&str>) -> Result<()> {
 pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut Output) -> Result<()>) -> Result<()> {
     let draft = path.with_added_extension("part");
     let mut output = Output::create(&draft)?;
-    let done = fill(&mut output)
-        .and_then(|()| output.file.sync_data().and_then(|()| fs::rename(&draft, path)).map_err(Error::writing(path)));
+    let filled = fill(&mut output).and_then(|()| output.sync());
+    drop(output);
+    let done = filled.and_then(|()| fs::rename(&draft, path).map_err(Error::writing(path)));
     if done.is_err() {
         let _ = fs::remove_file(&draft);
     }
@@ -54,29 +55,63 @@ pub(crate) fn run_folder(names: &[&str], hash: &str) -> PathBuf {
     Path::new("runs").join(format!("{}-{}", names.iter().map(plain).collect::<Vec<_>>().join("-vs-"), &hash[..8]))
 }
 
-/// Keeps other runs from a file of ours for as long as the result is held.
-pub(crate) fn lock(path: &Path) -> Result<File> {
-    let file = File::options().append(true).create(true).open(path).map_err(Error::writing(path))?;
-    // Some network file systems cannot lock at all, and there the user has to take care.
-    if let Err(TryLockError::WouldBlock) = file.try_lock() {
-        refuse!("{} is in use by another run", path.display());
+/// Opens a file that others may read but not write. `None` if another has it.
+#[cfg(not(windows))]
+fn open_alone(path: &Path, options: &mut fs::OpenOptions) -> io::Result<Option<File>> {
+    let file = options.open(path)?;
+    // A device can be shared. Some network file systems cannot lock at all, and there the user has to take care.
+    let is_taken = file.metadata()?.is_file() && matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+    Ok((!is_taken).then_some(file))
+}
+
+/// A lock would keep readers out too, and our own among them.
+#[cfg(windows)]
+fn open_alone(path: &Path, options: &mut fs::OpenOptions) -> io::Result<Option<File>> {
+    const FILE_SHARE_READ: u32 = 1;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    match std::os::windows::fs::OpenOptionsExt::share_mode(options, FILE_SHARE_READ).open(path) {
+        Err(cause) if cause.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+        opened => opened.map(Some),
     }
-    Ok(file)
 }
 
 impl Output {
-    /// Creates or empties the file, and any folder above it. Call [`check_unused`] first.
-    pub(crate) fn create(path: &Path) -> Result<Self> {
-        Self::open(path, File::options().write(true).create(true).truncate(true))
+    /// Takes the file as it is, to add to it, or creates it and any folder above it.
+    pub(crate) fn claim(path: &Path) -> Result<Self> {
+        // Not `append`: Windows cannot cut a file that is opened so.
+        let mut output =
+            Self::open(path, || open_alone(path, File::options().write(true).create(true).truncate(false)))?;
+        output.cut(u64::MAX).map(|()| output)
     }
 
-    /// Opens a file of our own to add to it, keeping at most `length` bytes of it.
-    pub(crate) fn resume(path: &Path, length: u64) -> Result<Self> {
-        let output = Self::open(path, File::options().append(true).create(true))?;
-        if output.length().is_some_and(|found| found > length) {
-            output.file.set_len(length).map_err(Error::writing(path))?;
+    /// Creates or empties the file. Call [`check_unused`] first.
+    pub(crate) fn create(path: &Path) -> Result<Self> {
+        let mut output = Self::claim(path)?;
+        output.cut(0).map(|()| output)
+    }
+
+    /// Opens a file that other processes may be adding to as well. It cannot be cut.
+    pub(crate) fn share(path: &Path) -> Result<Self> {
+        Self::open(path, || File::options().append(true).create(true).open(path).map(Some))
+    }
+
+    fn open(path: &Path, open: impl FnOnce() -> io::Result<Option<File>>) -> Result<Self> {
+        let opened = fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).and_then(|()| open());
+        let file = opened.map_err(|cause| match cause.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Error::writing(path)(cause),
+            _ => Error::Input(format!("cannot write {}: {cause}", path.display())),
+        })?;
+        let Some(file) = file else { refuse!("{} is in use by another run", path.display()) };
+        Ok(Self { file, path: path.to_owned() })
+    }
+
+    /// Keeps at most `length` bytes, and goes on after them.
+    pub(crate) fn cut(&mut self, length: u64) -> Result<()> {
+        let Some(found) = self.length() else { return Ok(()) };
+        if found > length {
+            self.file.set_len(length).map_err(Error::writing(&self.path))?;
         }
-        Ok(output)
+        self.file.seek(SeekFrom::End(0)).map(drop).map_err(Error::writing(&self.path))
     }
 
     /// `None` for a device or a pipe.
@@ -84,13 +119,9 @@ impl Output {
         self.file.metadata().ok().filter(fs::Metadata::is_file).map(|found| found.len())
     }
 
-    fn open(path: &Path, options: &fs::OpenOptions) -> Result<Self> {
-        let opened = fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).and_then(|()| options.open(path));
-        let file = opened.map_err(|cause| match cause.kind() {
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Error::writing(path)(cause),
-            _ => Error::Input(format!("cannot write {}: {cause}", path.display())),
-        })?;
-        Ok(Self { file, path: path.to_owned() })
+    /// Waits until what has been written is on the disk.
+    pub(crate) fn sync(&self) -> Result<()> {
+        self.file.sync_data().map_err(Error::writing(&self.path))
     }
 
     pub(crate) fn write(&mut self, text: &str) -> Result<()> {
@@ -99,5 +130,21 @@ impl Output {
 
     pub(crate) fn write_bytes(&mut self, bytes: &[u8]) -> Result<()> {
         self.file.write_all(bytes).map_err(Error::writing(&self.path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_claimed_file_can_be_read_and_cut_but_not_claimed_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("games");
+        fs::write(&path, "one two").unwrap();
+        let mut output = Output::claim(&path).unwrap();
+        assert!(Output::create(&path).unwrap_err().to_string().ends_with("is in use by another run"));
+        output.cut(4).and_then(|()| output.write("three")).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "one three");
     }
 }

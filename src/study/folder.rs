@@ -1,12 +1,13 @@
 //! A study's folder, which keeps each answer so that none is worked out twice.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::{Error, Result, refuse};
+use crate::io::output::Output;
 use crate::io::{digest, output, text, versioned};
 
 pub(super) const FORMAT: u32 = 1;
@@ -28,11 +29,11 @@ struct Answer {
 
 pub(super) struct Folder {
     pub(super) path: PathBuf,
-    _lock: File,
+    _lock: Output,
 }
 
 /// Makes a new or empty folder this binary's study, and refuses any other that is not already.
-fn claim(folder: &Path, binary: String) -> Result<File> {
+fn claim(folder: &Path, binary: String) -> Result<Output> {
     let path = folder.join(MANIFEST);
     if path.exists() {
         let earlier: Manifest = versioned::parse(&text::read_own(&path)?, "a study's manifest", FORMAT)
@@ -50,7 +51,7 @@ fn claim(folder: &Path, binary: String) -> Result<File> {
     }
     let answers = folder.join(ANSWERS);
     fs::create_dir_all(&answers).map_err(Error::writing(&answers))?;
-    output::lock(&path)
+    Output::claim(&path)
 }
 
 impl Folder {

@@ -1,6 +1,5 @@
 //! A tuning run's folder.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +8,7 @@ use super::{Outcome, Recipe, Tuned, page};
 use crate::config::Player;
 use crate::error::{Result, refuse};
 use crate::io::machine::{self, Build};
+use crate::io::output::Output;
 use crate::io::{output, text, versioned};
 use crate::lab::compare;
 
@@ -42,7 +42,7 @@ struct Manifest {
 pub(super) struct Folder {
     path: PathBuf,
     /// Keeps a second run out while this one lasts.
-    _lock: File,
+    _lock: Output,
 }
 
 impl Folder {
@@ -74,7 +74,7 @@ impl Folder {
             };
             output::replace_with(&manifest, &versioned::line(&fresh, FORMAT))?;
         }
-        let folder = Self { path: path.to_owned(), _lock: output::lock(&manifest)? };
+        let folder = Self { path: path.to_owned(), _lock: Output::claim(&manifest)? };
         if !folder.file(RECIPE).exists() {
             folder.write(RECIPE, &recipe.toml)?;
         }

@@ -28,7 +28,7 @@ pub(super) struct Manner {
 impl Speaker {
     /// Appends, so that nothing in the file is lost.
     pub(super) fn record_to(&self, path: Option<&Path>) -> Result<()> {
-        let output = path.map(|path| Output::resume(path, u64::MAX)).transpose()?;
+        let output = path.map(Output::share).transpose()?;
         *self.transcript.lock().unwrap_or_else(PoisonError::into_inner) = output;
         Ok(())
     }

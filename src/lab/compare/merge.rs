@@ -103,8 +103,8 @@ impl Runs {
     pub(crate) fn write_merged(&self, path: &Path) -> Result<()> {
         let mut merged = RunFolder { path: path.to_owned(), manifest: self.manifest() };
         merged.manifest.log = None;
-        // Held to the end, so that no match can be writing there.
-        let _lock = path.join(JOURNAL).exists().then(|| self.claim(path)).transpose()?;
+        // No match can be writing there while this is held.
+        let lock = path.join(JOURNAL).exists().then(|| self.claim(path)).transpose()?;
         for folder in &self.folders {
             merged
                 .manifest
@@ -114,7 +114,10 @@ impl Runs {
                 .try_for_each(|player| StoredEntrant::copy_weights(&player.entrant, &folder.path, path))?;
         }
         output::replace(&path.join(JOURNAL), |file| {
-            self.replay(|pair| file.write(&Journal::line(&Entry { log_length: None, pair }))).map(drop)
+            self.replay(|pair| file.write(&Journal::line(&Entry { log_length: None, pair })))?;
+            // Windows cannot replace a file that is open.
+            drop(lock);
+            Ok(())
         })?;
         merged.save_manifest()?;
         self.write_games(path)

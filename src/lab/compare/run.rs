@@ -86,17 +86,12 @@ impl Match {
         folder.save_manifest()?;
         entrants.iter().try_for_each(|entrant| entrant.save_weights(path))?;
         if let (Some(path), Some((_, log))) = (&log_path, log) {
-            // Whatever follows the last finished pair belongs to games that will be played again.
-            log.attach(Output::resume(
-                path,
-                if standing.is_finished() {
-                    u64::MAX
-                } else if continues_log {
-                    log_length
-                } else {
-                    0
-                },
-            )?);
+            let mut file = Output::claim(path)?;
+            if !standing.is_finished() {
+                // Whatever follows the last finished pair belongs to games that will be played again.
+                file.cut(if continues_log { log_length } else { 0 })?;
+            }
+            log.attach(file);
             if log.length().is_none_or(|length| length == 0) {
                 log.write(|| header)?;
             }
@@ -118,7 +113,7 @@ impl Match {
         }
         // While the run lasts the games are added as they end. `conclude` puts them in order afterwards.
         Runs::new(self.folder.clone())?.write_games(&self.folder.path)?;
-        let mut games = Output::resume(&self.folder.path.join(GAMES), u64::MAX)?;
+        let mut games = Output::claim(&self.folder.path.join(GAMES))?;
         let Self { folder, standing, entrants, openings, journal, finished, log } = self;
         let (setup, matches) = (&folder.manifest.setup, folder.manifest.setup.matches());
         let hire =

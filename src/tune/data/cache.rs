@@ -12,7 +12,7 @@ use super::teacher::Teacher;
 use crate::arena::{Seat, probe};
 use crate::error::Result;
 use crate::formats::training::{self, LabelledGame, Reader};
-use crate::io::output::{self, Output};
+use crate::io::output::Output;
 use crate::io::{Cancel, Shard, pool};
 use crate::tune::TuneContext;
 
@@ -43,13 +43,12 @@ pub(super) fn gather(
     }
     probe::check_obeys(&teacher.entrant, teacher.limit, context.cancel)?;
     let openings = teacher.openings()?;
-    drop(Output::resume(&gathered.file, u64::MAX)?);
-    let _lock = output::lock(&gathered.file)?;
+    let mut file = Output::claim(&gathered.file)?;
     let length = gathered.count(wanted)?;
     if gathered.positions >= wanted {
         return Ok(gathered);
     }
-    let mut file = Output::resume(&gathered.file, length)?;
+    file.cut(length)?;
     if length == 0 {
         file.write_bytes(&training::header())?;
     }
