@@ -27,6 +27,9 @@ pub(crate) enum Record {
         seed: u64,
         limits: Vec<Limit>,
         players: Vec<StoredEntrant>,
+        /// Tells the log of a run that can be resumed from that of another with the same players.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        id: Option<String>,
     },
     Game {
         game: u64,
@@ -70,13 +73,14 @@ pub(crate) struct MoveRecord {
 }
 
 impl Record {
-    pub(crate) fn run(command: &str, seed: u64, limits: Vec<Limit>, players: &[Entrant]) -> Self {
+    pub(crate) fn run(command: &str, seed: u64, limits: Vec<Limit>, players: &[Entrant], id: Option<String>) -> Self {
         Self::Run {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             command: command.to_owned(),
             seed,
             limits,
             players: players.iter().map(Entrant::to_stored).collect(),
+            id,
         }
     }
 
@@ -152,7 +156,8 @@ pub(crate) fn records(mut lines: Lines) -> impl Iterator<Item = Result<Record>> 
 /// Whether the log at `path` is of the run that `header` describes, and not some other that has taken its place.
 pub(crate) fn begins_like(path: &Path, header: &Record) -> bool {
     let identity = |record: &Record| match record {
-        Record::Run { command, seed, limits, players, .. } => Some((
+        Record::Run { command, seed, limits, players, id, .. } => Some((
+            id.clone(),
             command.clone(),
             *seed,
             limits.clone(),

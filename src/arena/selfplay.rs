@@ -48,7 +48,9 @@ impl Selfplay {
     pub(crate) fn run(&mut self, log: &Log, mut keep: impl FnMut(&str, Finish) -> Result<()>) -> Result<()> {
         let Plan { players, openings, games, seed, limit } = &self.plan;
         let names = players.as_ref().map(Entrant::name);
-        log.write(|| Record::run("selfplay", *seed, vec![*limit; 2], &[players.white.clone(), players.black.clone()]))?;
+        log.write(|| {
+            Record::run("selfplay", *seed, vec![*limit; 2], &[players.white.clone(), players.black.clone()], None)
+        })?;
         for (number, opening) in (1..=*games).zip(openings.iter().cycle()) {
             let _span = info_span!("game", game = number).entered();
             info!(target: COMMENTARY, "Game {number} of {games}: {} against {}, at {}, seed {seed}", names.white, names.black, limit.in_words());

@@ -213,3 +213,14 @@ fn a_merged_folder_can_be_completed_and_is_then_safe_from_another_merge() {
     desk.refuses("report part1 part2 --out merged --overwrite", "holds games that these folders lack");
     desk.refuses("report merged merged/games.pgn", "would count twice");
 }
+
+#[test]
+fn a_run_knows_its_log_from_that_of_a_run_with_the_same_players() {
+    let desk = Desk::new();
+    desk.ok(&format!("{MATCH} --pairs 1 --out a --log log.jsonl"));
+    std::fs::remove_file(desk.path("log.jsonl")).unwrap();
+    desk.ok(&format!("{MATCH} --pairs 3 --out b --log log.jsonl"));
+    let of_b = desk.read("log.jsonl");
+    desk.refuses(&format!("{MATCH} --pairs 2 --out a --log log.jsonl"), "log.jsonl already exists");
+    assert_eq!(desk.read("log.jsonl"), of_b);
+}

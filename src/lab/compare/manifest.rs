@@ -28,6 +28,9 @@ pub(crate) struct Manifest {
     pub(crate) shard: Option<Shard>,
     /// The `--log` file, which is appended to on resuming.
     pub(crate) log: Option<PathBuf>,
+    /// What that file's first line has too, and no other run's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) log_id: Option<String>,
     #[serde(flatten)]
     pub(crate) setup: Setup,
 }
@@ -103,6 +106,7 @@ impl Manifest {
             pairs,
             shard,
             log: None,
+            log_id: None,
             setup,
         };
         manifest.check().map(|()| manifest)

@@ -102,7 +102,7 @@ impl Runs {
     /// Makes `path` the folder that one unbroken run would have left, so that any missing pair can be played there.
     pub(crate) fn write_merged(&self, path: &Path) -> Result<()> {
         let mut merged = RunFolder { path: path.to_owned(), manifest: self.manifest() };
-        merged.manifest.log = None;
+        (merged.manifest.log, merged.manifest.log_id) = (None, None);
         // No match can be writing there while this is held.
         let lock = path.join(JOURNAL).exists().then(|| self.claim(path)).transpose()?;
         for folder in &self.folders {

@@ -13,7 +13,7 @@ use crate::arena::log::{self, Log, Record};
 use crate::arena::openings::Openings;
 use crate::arena::pair::Pairing;
 use crate::arena::referee::Rules;
-use crate::arena::{Seat, probe};
+use crate::arena::{Limit, Seat, probe};
 use crate::chess::ByColor;
 use crate::config::Entrant;
 use crate::error::Result;
@@ -21,6 +21,7 @@ use crate::io::journal::Journal;
 use crate::io::output::{self, Output};
 use crate::io::{Cancel, machine, pool};
 use crate::lab::report::{self, Sources, Summary};
+use crate::random;
 
 /// A run that is ready to play.
 pub(crate) struct Match {
@@ -45,17 +46,18 @@ impl Match {
     ) -> Result<Self> {
         let earlier = RunFolder::find(path, &manifest)?.map(|folder| folder.manifest);
         let log_path = log.map(|(path, _)| std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
-        let header = Record::run(
-            "compare",
-            manifest.setup.seed,
-            manifest.setup.players.iter().map(|player| player.limit).collect(),
-            &entrants,
-        );
+        let (seed, limits) = (manifest.setup.seed, manifest.setup.players.iter().map(|player| player.limit));
+        let limits: Vec<Limit> = limits.collect();
+        let header = |id: Option<String>| Record::run("compare", seed, limits.clone(), &entrants, id);
+        manifest.log_id = earlier.as_ref().and_then(|earlier| earlier.log_id.clone());
         let continues_log = earlier.as_ref().is_some_and(|earlier| earlier.log == log_path)
-            && log_path.as_ref().is_some_and(|path| log::begins_like(path, &header));
+            && log_path.as_ref().is_some_and(|path| log::begins_like(path, &header(manifest.log_id.clone())));
         if let Some(path) = log_path.as_ref().filter(|_| !continues_log) {
             output::check_unused(path, None)?;
+            manifest.log_id =
+                Some(format!("{:016x}", random::derive(random::seed_from_the_clock(), std::process::id().into())));
         }
+        let header = header(manifest.log_id.clone());
         if let Some(earlier) = &earlier {
             if earlier.version != manifest.version {
                 warn!("this run was begun by Marchant {}, and its players may search differently now", earlier.version);
