@@ -5,6 +5,7 @@ use serde_json::json;
 use super::Context;
 use super::args::{LimitArgs, PositionArgs};
 use super::console::{self, BOLD, grouped, styled};
+use super::interrupt;
 use super::table::Table;
 use crate::agents::Engine;
 use crate::arena::{self, Limit};
@@ -60,7 +61,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
             ));
         }
     };
-    let decision = arena::think(&mut Engine::new(player)?, &game, &limits, &context.catch_interrupt()?, show)?;
+    let decision = arena::think(&mut Engine::new(player)?, &game, &limits, &interrupt::catch()?, show)?;
     let (found, (kept, legal)) = (decision.found(), decision.kept());
     let account = (!args.line.is_empty())
         .then(|| line::account(game.position(), &limits.watch, decision.trail(), &found.lines[0].moves));

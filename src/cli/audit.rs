@@ -6,7 +6,7 @@ use super::args::{self, JobsArgs, LimitArgs};
 use super::explain::short;
 use super::progress::Progress;
 use super::table::Table;
-use super::{Context, console};
+use super::{Context, console, interrupt};
 use crate::arena::Limit;
 use crate::error::Result;
 use crate::lab::audit::{self, Plan};
@@ -44,7 +44,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         jobs: args.jobs.count(),
     };
     let mut progress = Progress::new(context, "moves", 0, audit::count_moves(&args.log)?);
-    let audit = plan.run(&args.log, &context.catch_interrupt()?, |done| progress.show(done, ""))?;
+    let audit = plan.run(&args.log, &interrupt::catch()?, |done| progress.show(done, ""))?;
     drop(progress);
     if args.json {
         return console::print_json(&audit);

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::Context;
 use super::args;
 use super::console::{self, grouped};
+use super::interrupt;
 use super::table::Table;
 use crate::config::{Entrant, Player};
 use crate::error::Result;
@@ -36,7 +37,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
-    let (player, cancel) = (Player::load(&args.player)?, context.catch_interrupt()?);
+    let (player, cancel) = (Player::load(&args.player)?, interrupt::catch()?);
     if args.marks {
         let cost = bench::cost_of_marks(&player)?;
         return if args.json {

@@ -6,7 +6,7 @@ use clap::value_parser;
 
 use super::args::{self, JobsArgs, LimitArgs};
 use super::progress::Progress;
-use super::{Context, console, report};
+use super::{Context, console, interrupt, report};
 use crate::arena::Limit;
 use crate::arena::referee::{Adjudication, Rules};
 use crate::config::Entrant;
@@ -85,7 +85,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     if args.from.is_some() && args.out.is_none() {
         folder.as_mut_os_string().push("-again");
     }
-    let cancel = context.catch_interrupt()?;
+    let cancel = interrupt::catch()?;
     let mut run =
         Match::open(manifest, entrants, &folder, args.log.as_deref().map(|path| (path, &context.log)), &cancel)?;
     let Standing { done, total, .. } = run.standing;

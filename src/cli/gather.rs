@@ -5,6 +5,7 @@ use serde_json::json;
 use super::Context;
 use super::args::{CacheArgs, JobsArgs};
 use super::console::{self, grouped};
+use super::interrupt;
 use super::progress::Bars;
 use super::table::Table;
 use crate::error::{Error, Result};
@@ -32,7 +33,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let (recipe, data_folder) = (Recipe::load(&args.recipe)?, args.cache.folder.clone());
-    let (cancel, mut bars) = (context.catch_interrupt()?, Bars::new(context));
+    let (cancel, mut bars) = (interrupt::catch()?, Bars::new(context));
     let mut tuning = TuneContext { jobs: args.jobs.count(), data_folder, cancel: &cancel, meter: &mut bars };
     let files = tune::gather(&recipe, args.shard.unwrap_or(Shard::WHOLE), &mut tuning);
     drop(bars);

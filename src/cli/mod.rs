@@ -10,6 +10,7 @@ mod console;
 mod diagram;
 mod explain;
 mod gather;
+mod interrupt;
 mod logging;
 mod perft;
 mod play;
@@ -33,7 +34,6 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::arena::log::Log;
 use crate::config::Player;
 use crate::error::{Error, Result};
-use crate::io::Cancel;
 use crate::uci::{self, Speaker};
 
 const EXAMPLES: &str = "\
@@ -122,23 +122,6 @@ struct Context {
     log: Log,
     timeline: timeline::Timeline,
     quiet: bool,
-}
-
-impl Context {
-    /// From here on Ctrl-C raises the flag, so that the command can stop cleanly. One that has not looked at
-    /// the flag two seconds later is ended anyway, which everything that we store is made to survive.
-    fn catch_interrupt(&self) -> Result<Cancel> {
-        let cancel = Cancel::default();
-        let raised = cancel.clone();
-        let on_interrupt = move || {
-            raised.raise();
-            std::thread::sleep(std::time::Duration::from_secs(2));
-            console::complain(&Error::Interrupted);
-            std::process::exit(130)
-        };
-        ctrlc::set_handler(on_interrupt).map_err(Error::failed)?;
-        Ok(cancel)
-    }
 }
 
 /// Runs the `marchant` program. This is for its `main`, and is not part of the library's API.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::args::{self, LimitArgs, PositionArgs};
-use super::{Context, console};
+use super::{Context, console, interrupt};
 use crate::arena::selfplay::{Plan, Selfplay};
 use crate::arena::{Limit, openings};
 use crate::chess::{ByColor, Outcome};
@@ -57,10 +57,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         None => vec![args.position.game()?],
     };
     let limit = args.limit.given().unwrap_or(Limit::MoveTime(100));
-    let mut selfplay = Selfplay::new(
-        Plan { players, openings, games: args.games, seed: args.seed, limit },
-        &context.catch_interrupt()?,
-    )?;
+    let mut selfplay =
+        Selfplay::new(Plan { players, openings, games: args.games, seed: args.seed, limit }, &interrupt::catch()?)?;
     let [mut pgn_file, log_file, timeline_file] =
         args::create_outputs([&args.pgn, &args.log, &args.timeline], args.overwrite)?;
     timeline_file.into_iter().for_each(|file| context.timeline.attach(file));
@@ -80,12 +78,17 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
             None => console::print(pgn),
         }
     });
-    played.and(context.timeline.finish())?;
+    let played = played.and(context.timeline.finish());
+    // Whatever stopped it, the games that were finished are not lost.
+    if args.json && (played.is_ok() || !documents.is_empty()) {
+        console::print_json(&json!({ "games": documents }))?;
+    }
+    if args.json || played.is_err() {
+        return played;
+    }
     let [white, draws, black] = tally;
     let summary = format!("White won {white}, Black won {black}, {draws} drawn.");
-    if args.json {
-        console::print_json(&json!({ "games": documents }))?;
-    } else if let Some(path) = &args.pgn {
+    if let Some(path) = &args.pgn {
         console::print_line(format_args!("{summary} The games are in {}.", path.display()))?;
     } else if args.games > 1 && !context.quiet {
         console::note(summary);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Context;
 use super::args::JobsArgs;
 use super::console;
+use super::interrupt;
 use super::progress::Bars;
 use crate::error::{Error, Result};
 use crate::study::{QUESTIONS, Study};
@@ -40,7 +41,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
             .collect(),
         jobs: args.jobs.count(),
     };
-    let results = study.run(&context.catch_interrupt()?, &mut Bars::new(context));
+    let results = study.run(&interrupt::catch()?, &mut Bars::new(context));
     let results = results.inspect_err(|error| {
         if matches!(error, Error::Interrupted) {
             console::note(format_args!(

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Context;
 use super::args::{self, JobsArgs, LimitArgs};
 use super::console::{self, grouped};
+use super::interrupt;
 use super::progress::Progress;
 use super::table::Table;
 use crate::arena::Limit;
@@ -44,7 +45,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         jobs: args.jobs.count(),
     };
     let mut progress = Progress::new(context, "positions", 0, suite::count(&args.file, most)?);
-    let results = plan.run(&args.file, &context.catch_interrupt()?, |done| progress.show(done, ""))?;
+    let results = plan.run(&args.file, &interrupt::catch()?, |done| progress.show(done, ""))?;
     drop(progress);
     if args.json {
         return console::print_json(&results);

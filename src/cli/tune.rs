@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Context;
 use super::args::{CacheArgs, JobsArgs};
 use super::console::{self, BOLD, styled};
+use super::interrupt;
 use super::progress::Bars;
 use super::table::Table;
 use crate::error::{Error, Result, excerpt, refuse};
@@ -46,7 +47,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     }
     let recipe = Recipe::load(reference)?;
     let folder = args.out.clone().map_or_else(|| recipe.default_folder(), Ok)?;
-    let (cancel, mut bars) = (context.catch_interrupt()?, Bars::new(context));
+    let (cancel, mut bars) = (interrupt::catch()?, Bars::new(context));
     let outcome = tune::run(
         &recipe,
         &folder,

@@ -6,6 +6,7 @@ mod compare;
 mod engines;
 mod gather;
 mod harness;
+mod interruptions;
 mod knowledge;
 mod manual;
 mod play;
