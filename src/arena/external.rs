@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Forfeit;
 use super::process::{Heard, Process};
@@ -12,6 +12,7 @@ use crate::error::{Error, Result, excerpt, nearest, refuse};
 use crate::formats::fen;
 use crate::formats::uci::{Info, Reply};
 use crate::io::Cancel;
+use crate::io::pause::Deadline;
 use crate::search::Iteration;
 
 /// How long an engine may take to start, or to get ready. Some load large files.
@@ -85,7 +86,7 @@ impl External {
             Silence::Cancelled => Error::Interrupted,
         };
         self.send("uci");
-        let deadline = Instant::now() + START_PATIENCE;
+        let deadline = Deadline::after(START_PATIENCE);
         loop {
             match self.receive(deadline).map_err(|silence| explain(silence, "uci"))? {
                 Reply::Option { name, declaration } if self.options.len() < 10_000 => {
@@ -140,9 +141,9 @@ impl External {
         self.process.write(&format!("{command}\n"));
     }
 
-    fn receive(&mut self, deadline: Instant) -> Result<Reply, Silence> {
+    fn receive(&mut self, deadline: Deadline) -> Result<Reply, Silence> {
         loop {
-            let left = deadline.checked_duration_since(Instant::now()).ok_or(Silence::TimedOut)?;
+            let left = deadline.left().ok_or(Silence::TimedOut)?;
             match self.process.read_line(left.min(Cancel::POLL)) {
                 _ if self.cancel.is_raised() => return Err(Silence::Cancelled),
                 Heard::Line(line) => {
@@ -158,7 +159,7 @@ impl External {
 
     fn wait_until_ready(&mut self) -> Result<(), Silence> {
         self.send("isready");
-        let deadline = Instant::now() + START_PATIENCE;
+        let deadline = Deadline::after(START_PATIENCE);
         while self.receive(deadline)? != Reply::ReadyOk {}
         Ok(())
     }
@@ -185,7 +186,7 @@ impl External {
     }
 
     /// Waits for `bestmove`, and notes in `seen` what is said on the way.
-    pub(super) fn best_move(&mut self, deadline: Instant, seen: &mut Seen) -> Result<String, Silence> {
+    pub(super) fn best_move(&mut self, deadline: Deadline, seen: &mut Seen) -> Result<String, Silence> {
         loop {
             match self.receive(deadline)? {
                 Reply::BestMove(mv) => return Ok(mv),

@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::clock::{LONGEST_SECONDS, RunningClock, TimeControl};
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::search::{Clock, Limits};
-
-const LONGEST_SECONDS: f64 = 1e7;
+use crate::search::Limits;
 
 /// Written `tc=10+0.1`, `movetime=100`, `nodes=20000` or `depth=8`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,15 +19,6 @@ pub(crate) enum Limit {
     MoveTime(u64),
     Nodes(u64),
     Depth(u32),
-}
-
-/// Written `10+0.1`, `40/60` or `2:30+1`, in seconds, as Cute Chess and fastchess write it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct TimeControl {
-    /// `base` is given again after every this many moves.
-    pub(crate) moves: Option<u32>,
-    pub(crate) base: Duration,
-    pub(crate) increment: Duration,
 }
 
 impl Limit {
@@ -43,13 +33,20 @@ impl Limit {
     /// The limits of the first move.
     pub(crate) fn limits(self) -> Limits {
         match self {
-            Self::Clock(TimeControl { moves, base, increment }) => {
-                Limits { clock: Some(Clock { remaining: base, increment, moves_to_go: moves }), ..Limits::none() }
-            }
+            Self::Clock(control) => Limits { clock: Some(control.start().clock), ..Limits::none() },
             Self::MoveTime(millis) => Limits::movetime(Duration::from_millis(millis)),
             Self::Nodes(nodes) => Limits::nodes(nodes),
             Self::Depth(plies) => Limits::depth(plies),
         }
+    }
+
+    pub(super) fn start_clock(self) -> Option<RunningClock> {
+        if let Self::Clock(control) = self { Some(control.start()) } else { None }
+    }
+
+    /// What a move can take on average, if the limit is one of time.
+    pub(crate) fn share_of_a_move(self) -> Option<Duration> {
+        if let Self::Clock(control) = self { Some(control.share_of_a_move()) } else { self.limits().movetime }
     }
 
     pub(crate) fn in_words(self) -> String {
@@ -59,39 +56,6 @@ impl Limit {
             Self::Nodes(nodes) => format!("{nodes} nodes a move"),
             Self::Depth(plies) => format!("depth {plies}"),
         }
-    }
-}
-
-impl FromStr for TimeControl {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let seconds = |text: &str| {
-            let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
-            let total = f64::from(minutes.parse::<u32>().ok()?) * 60.0 + seconds.trim().parse::<f64>().ok()?;
-            (0.0..=LONGEST_SECONDS).contains(&total).then(|| Duration::from_millis((total * 1000.0).round() as u64))
-        };
-        let (moves, rest) =
-            text.split_once('/').map_or((None, text), |(moves, rest)| (Some(moves.parse().unwrap_or(0)), rest));
-        let (base, increment) = rest.split_once('+').unwrap_or((rest, "0"));
-        match (seconds(base), seconds(increment)) {
-            (Some(base), Some(increment)) if !base.is_zero() && moves != Some(0) => Ok(Self { moves, base, increment }),
-            _ => refuse!(
-                "\"{}\" is not a time control; write seconds and an increment, as 10+0.1, or moves in seconds, as 40/60",
-                excerpt(text)
-            ),
-        }
-    }
-}
-
-impl fmt::Display for TimeControl {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;
-        if let Some(moves) = self.moves {
-            write!(f, "{moves}/")?;
-        }
-        write!(f, "{}", seconds(self.base))?;
-        if self.increment.is_zero() { Ok(()) } else { write!(f, "+{}", seconds(self.increment)) }
     }
 }
 
@@ -145,16 +109,15 @@ mod tests {
 
     #[test]
     fn limits_read_and_write_alike() {
-        for text in ["tc=10+0.1", "tc=40/60", "tc=40/1.5+0.02", "movetime=5", "nodes=20000", "depth=8"] {
+        for text in ["tc=10+0.1", "tc=0+0.2", "tc=40/60", "tc=40/1.5+0.02", "movetime=5", "nodes=20000", "depth=8"] {
             assert_eq!(text.parse::<Limit>().unwrap().to_string(), text);
         }
-        assert_eq!("2:30+1".parse::<TimeControl>().unwrap().to_string(), "150+1");
     }
 
     #[test]
     fn nonsense_is_refused() {
         for text in
-            ["tc=0+1", "tc=nan", "tc=-5", "tc=1e99", "tc=0/60", "tc=x/60", "nodes=0", "depth=101", "speed=3", ""]
+            ["tc=0+0", "tc=nan", "tc=-5", "tc=1e99", "tc=0/60", "tc=x/60", "nodes=0", "depth=101", "speed=3", ""]
         {
             assert!(text.parse::<Limit>().is_err(), "{text}");
         }

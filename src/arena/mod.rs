@@ -1,5 +1,6 @@
 //! One game: the referee, the seats, other engines, openings, limits and the log.
 
+mod clock;
 pub(crate) mod external;
 mod forfeit;
 pub(crate) mod human;
@@ -14,6 +15,7 @@ pub(crate) mod referee;
 mod seat;
 pub(crate) mod selfplay;
 
+pub(crate) use clock::TimeControl;
 pub(crate) use forfeit::Forfeit;
-pub(crate) use limit::{Limit, TimeControl};
+pub(crate) use limit::Limit;
 pub(crate) use seat::{Choice, Seat, think};

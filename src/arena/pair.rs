@@ -9,6 +9,7 @@ use super::referee::{Referee, Rules, Termination};
 use super::{Forfeit, Seat};
 use crate::chess::{ByColor, Color, Game, Outcome};
 use crate::error::Result;
+use crate::io::pause;
 use crate::random;
 
 pub(crate) struct Pairing<'a> {
@@ -70,8 +71,18 @@ impl Pairing<'_> {
             pgn: String::new(),
             log: String::new(),
         };
-        pair.games[0] = self.play_game(Color::White, ByColor { white: first, black: second }, &mut pair)?;
-        pair.games[1] = self.play_game(Color::Black, ByColor { white: second, black: first }, &mut pair)?;
+        for (game, color) in [Color::White, Color::Black].into_iter().enumerate() {
+            pair = pause::unbroken(self.rules.is_timed(), || {
+                let (mut pair, seats) = (pair.clone(), ByColor { white: &mut *first, black: &mut *second });
+                let seats = if color.is_white() { seats } else { seats.into_swapped() };
+                pair.games[game] = self.play_game(color, seats, &mut pair)?;
+                Ok(pair)
+            })?;
+            if let Some((culprit, forfeit)) = pair.games[game].forfeit {
+                let name = if culprit == 0 { first.name() } else { second.name() };
+                tracing::warn!("game {}: {name} forfeits: {forfeit}", 2 * self.index + color.fold_wb(1, 2));
+            }
+        }
         Ok(pair)
     }
 
@@ -95,10 +106,7 @@ impl Pairing<'_> {
 
         pair.pgn += &referee.pgn("Marchant match", &(self.index + 1).to_string(), names);
         let forfeit = match finish.termination {
-            Termination::Forfeit(color, forfeit) => {
-                tracing::warn!("game {number}: {} forfeits: {forfeit}", names[color]);
-                Some((u8::from(color != first), forfeit))
-            }
+            Termination::Forfeit(color, forfeit) => Some((u8::from(color != first), forfeit)),
             _ => None,
         };
         let fingerprint =

@@ -1,6 +1,6 @@
 //! Finding out, before a match, whether another engine obeys the kind of limit. Several do not, and say nothing.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tracing::warn;
 
@@ -10,6 +10,7 @@ use crate::chess::Game;
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
 use crate::io::Cancel;
+use crate::io::pause::Deadline;
 
 /// Far more than any of the probes needs.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -30,11 +31,11 @@ pub(crate) fn check_obeys(entrant: &Entrant, limit: Limit, cancel: &Cancel) -> R
     let mut engine = External::start(program, cancel)?;
     engine.go(&Game::from_fen(OUT_OF_BOOK)?, 0, &go);
     let mut seen = Seen::default();
-    let overran = match engine.best_move(Instant::now() + PATIENCE, &mut seen) {
+    let overran = match engine.best_move(Deadline::after(PATIENCE), &mut seen) {
         Ok(_) => false,
         Err(Silence::TimedOut) => {
             engine.send("stop");
-            engine.best_move(Instant::now() + PATIENCE / 3, &mut seen).is_ok()
+            engine.best_move(Deadline::after(PATIENCE / 3), &mut seen).is_ok()
         }
         Err(silence) => return silence.into_forfeit().map(drop),
     };

@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Position as _;
 use tracing::info_span;
 
+use super::clock::RunningClock;
 use super::seat::Request;
 use super::{Choice, Forfeit, Limit, Seat};
 use crate::chess::{ByColor, Color, Ending, Game, Move, Outcome, Score};
 use crate::error::Result;
 use crate::formats::pgn;
 use crate::random;
-use crate::search::{Clock, Limits};
+use crate::search::Limits;
 
 /// Ends a game early when both players agree how it stands. A count of 0 switches its rule off.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -43,6 +44,8 @@ pub(crate) struct Rules {
     /// Another engine is sent only the moves that a repetition could reach. Reading a whole game takes it as long as a
     /// shallow search does.
     pub(crate) is_brief: bool,
+    /// The side that begins far behind is never resigned. Otherwise any two players would tie at odds.
+    pub(crate) spares_odds: bool,
 }
 
 /// In centipawns.
@@ -60,7 +63,12 @@ impl Rules {
             timeout: Self::TIMEOUT,
             varied_plies: 0,
             is_brief: false,
+            spares_odds: true,
         }
+    }
+
+    pub(crate) fn is_timed(&self) -> bool {
+        !self.limits.iter().all(|limit| limit.is_repeatable())
     }
 }
 
@@ -121,7 +129,7 @@ pub(crate) struct Turn<'a> {
 pub(crate) struct Referee {
     game: Game,
     rules: Rules,
-    clocks: ByColor<Option<Clock>>,
+    clocks: ByColor<Option<RunningClock>>,
     /// One for each move.
     comments: Vec<String>,
     /// One for each move since the opening, from White's side.
@@ -135,7 +143,7 @@ impl Referee {
         let comments = vec!["book".to_owned(); opening.moves().len()];
         Self {
             game: opening,
-            clocks: rules.limits.map(|limit| limit.limits().clock),
+            clocks: rules.limits.map(Limit::start_clock),
             rules,
             comments,
             scores: Vec::new(),
@@ -171,11 +179,12 @@ impl Referee {
         let us = self.game.position().turn();
         let _span = info_span!("move", ply = self.game.moves().len() + 1).entered();
         let variety = if self.scores.len() < self.rules.varied_plies { OPENING_VARIETY } else { 0 };
-        let limits = Limits { clock: self.clocks[us], variety, ..self.rules.limits[us].limits() };
+        let clocks = self.clocks.map(|running| running.map(|running| running.clock));
+        let limits = Limits { clock: clocks[us], variety, ..self.rules.limits[us].limits() };
         let answer = seat.choose(Request {
             game: &self.game,
             limits: &limits,
-            opponent_clock: self.clocks[!us],
+            opponent_clock: clocks[!us],
             timeout: self.rules.timeout,
             is_brief: self.rules.is_brief,
         })?;
@@ -206,7 +215,7 @@ impl Referee {
         self.scores.truncate(self.scores.len().saturating_sub(self.game.moves().len().saturating_sub(plies)));
         self.game.truncate(plies);
         self.comments.truncate(plies);
-        (self.forfeit, self.resigned, self.clocks) = (None, None, self.rules.limits.map(|limit| limit.limits().clock));
+        (self.forfeit, self.resigned, self.clocks) = (None, None, self.rules.limits.map(Limit::start_clock));
     }
 
     fn record(&mut self, mv: Move, comment: String, score: Option<Score>) {
@@ -216,15 +225,7 @@ impl Referee {
     }
 
     fn charge(&mut self, color: Color, time: Duration) -> Result<(), Forfeit> {
-        let (Some(clock), Limit::Clock(control)) = (&mut self.clocks[color], self.rules.limits[color]) else {
-            return Ok(());
-        };
-        clock.remaining = clock.remaining.checked_sub(time).ok_or(Forfeit::Time)? + clock.increment;
-        clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
-        if clock.moves_to_go == Some(0) {
-            (clock.remaining, clock.moves_to_go) = (clock.remaining + control.base, control.moves);
-        }
-        Ok(())
+        self.clocks[color].as_mut().map_or(Ok(()), |clock| clock.charge(time))
     }
 
     /// How the game has ended, if it has.
@@ -257,9 +258,15 @@ impl Referee {
                 .take_while(|score| score.is_some_and(|score| holds(score.raw())));
             moves > 0 && streak.count() == 2 * moves as usize
         };
-        if agreed(rule.resign_moves, &|score| score >= rule.resign_cp) {
+        let has_won = |sign: i32| {
+            let is_far_ahead =
+                |score: &Option<Score>| score.is_some_and(|score| 2 * sign * score.raw() >= rule.resign_cp);
+            let had_odds = self.rules.spares_odds && self.scores.iter().take(2).all(is_far_ahead);
+            !had_odds && agreed(rule.resign_moves, &|score| sign * score >= rule.resign_cp)
+        };
+        if has_won(1) {
             Some(Outcome::WhiteWins)
-        } else if agreed(rule.resign_moves, &|score| score <= -rule.resign_cp) {
+        } else if has_won(-1) {
             Some(Outcome::BlackWins)
         } else {
             (self.game.position().fullmoves() >= rule.draw_from
@@ -324,27 +331,23 @@ mod tests {
         }
     }
 
-    #[test]
-    fn the_clock_gains_its_increment_and_is_refilled_at_the_control() {
-        let mut referee = referee(&Game::new().fen(), "tc=2/10+1");
-        let mut after_four_seconds = || {
-            referee.charge(Color::White, Duration::from_secs(4)).unwrap();
-            referee.clocks.white.map(|clock| (clock.remaining.as_secs(), clock.moves_to_go.unwrap())).unwrap()
-        };
-        assert_eq!([after_four_seconds(), after_four_seconds()], [(7, 1), (14, 2)]);
+    fn outcome(first: i32, scores: &[i32]) -> Option<Outcome> {
+        let mut referee = referee("4k3/8/8/8/8/8/4P3/4K3 w - - 0 60", "depth=1");
+        referee.scores = [first; 2].iter().chain(scores).map(|&score| Some(Score::estimate(score))).collect();
+        referee.finish().map(|finish| finish.outcome)
     }
 
     #[test]
     fn adjudication_needs_both_players_to_agree_for_long_enough() {
-        let outcome = |scores: &[i32]| {
-            let mut referee = referee("4k3/8/8/8/8/8/4P3/4K3 w - - 0 60", "depth=1");
-            referee.scores = scores.iter().map(|&score| Some(Score::estimate(score))).collect();
-            referee.finish().map(|finish| finish.outcome)
-        };
         assert_eq!(
-            [outcome(&[-800; 8]), outcome(&[800; 7]), outcome(&[800, 100].repeat(8))],
+            [outcome(50, &[-800; 8]), outcome(50, &[800; 7]), outcome(50, &[800, 100].repeat(8))],
             [Some(Outcome::BlackWins), None, None]
         );
-        assert_eq!([outcome(&[5; 16]), outcome(&[5; 15])], [Some(Outcome::Draw), None]);
+        assert_eq!([outcome(50, &[5; 16]), outcome(50, &[5; 15])], [Some(Outcome::Draw), None]);
+    }
+
+    #[test]
+    fn the_side_that_gives_odds_is_not_resigned_but_the_other_can_be() {
+        assert_eq!([outcome(-600, &[-900; 30]), outcome(-600, &[900; 8])], [None, Some(Outcome::WhiteWins)]);
     }
 }

@@ -9,7 +9,7 @@ use crate::chess::{ByColor, Game};
 use crate::config::Entrant;
 use crate::error::Result;
 use crate::formats::notation;
-use crate::io::Cancel;
+use crate::io::{Cancel, pause};
 use crate::random;
 
 /// The `tracing` target of the line for each move and each result.
@@ -24,7 +24,7 @@ pub(crate) struct Plan {
     pub(crate) openings: Vec<Game>,
     pub(crate) games: u64,
     pub(crate) seed: u64,
-    pub(crate) limit: Limit,
+    pub(crate) limits: ByColor<Limit>,
 }
 
 pub(crate) struct Selfplay {
@@ -37,7 +37,10 @@ impl Selfplay {
     pub(crate) fn new(plan: Plan, cancel: &Cancel) -> Result<Self> {
         let seats =
             ByColor { white: Seat::new(&plan.players.white, cancel)?, black: Seat::new(&plan.players.black, cancel)? };
-        plan.players.iter().try_for_each(|player| probe::check_obeys(player, plan.limit, cancel))?;
+        plan.players
+            .iter()
+            .zip(plan.limits)
+            .try_for_each(|(player, limit)| probe::check_obeys(player, limit, cancel))?;
         for seat in seats.iter() {
             plan.openings.iter().try_for_each(|opening| seat.accept(opening))?;
         }
@@ -46,22 +49,36 @@ impl Selfplay {
 
     /// Plays every game, and hands each one's PGN to `keep` as it ends.
     pub(crate) fn run(&mut self, log: &Log, mut keep: impl FnMut(&str, Finish) -> Result<()>) -> Result<()> {
-        let Plan { players, openings, games, seed, limit } = &self.plan;
+        let Plan { players, openings, games, seed, limits } = &self.plan;
+        let mut in_words: Vec<String> = limits.iter().map(|limit| limit.in_words()).collect();
+        in_words.dedup();
         let names = players.as_ref().map(Entrant::name);
         log.write(|| {
-            Record::run("selfplay", *seed, vec![*limit; 2], &[players.white.clone(), players.black.clone()], None)
+            Record::run(
+                "selfplay",
+                *seed,
+                vec![limits.white, limits.black],
+                &[players.white.clone(), players.black.clone()],
+                None,
+            )
         })?;
+        let rules = Rules {
+            limits: *limits,
+            varied_plies: VARIED_PLIES,
+            timeout: Seat::LONG_TIMEOUT,
+            ..Rules::new(limits.white)
+        };
         for (number, opening) in (1..=*games).zip(openings.iter().cycle()) {
             let _span = info_span!("game", game = number).entered();
-            info!(target: COMMENTARY, "Game {number} of {games}: {} against {}, at {}, seed {seed}", names.white, names.black, limit.in_words());
-            log.write(|| Record::game(number, names, opening))?;
-            let mut referee = Referee::new(
-                opening.clone(),
-                Rules { varied_plies: VARIED_PLIES, timeout: Seat::LONG_TIMEOUT, ..Rules::new(*limit) },
-            );
-            let finish = referee.play_out(self.seats.as_mut(), random::derive(*seed, number), |turn| {
-                info!(target: COMMENTARY, "{}", describe(&turn, names.white.len().max(names.black.len())));
-                log.write(|| Record::turn(number, &turn))
+            info!(target: COMMENTARY, "Game {number} of {games}: {} against {}, at {}, seed {seed}", names.white, names.black, in_words.join(" against "));
+            let (referee, finish) = pause::unbroken(rules.is_timed(), || {
+                log.write(|| Record::game(number, names, opening))?;
+                let mut referee = Referee::new(opening.clone(), rules);
+                let finish = referee.play_out(self.seats.as_mut(), random::derive(*seed, number), |turn| {
+                    info!(target: COMMENTARY, "{}", describe(&turn, names.white.len().max(names.black.len())));
+                    log.write(|| Record::turn(number, &turn))
+                })?;
+                Ok((referee, finish))
             })?;
             info!(target: COMMENTARY, "Result: {} ({})", finish.outcome, finish.termination);
             log.write(|| Record::result(number, finish))?;

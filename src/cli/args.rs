@@ -7,7 +7,7 @@ use clap::value_parser;
 use crate::arena::{Limit, TimeControl};
 use crate::chess::Game;
 use crate::config::Entrant;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::formats::fen;
 use crate::io::output::{self, Output};
 use crate::io::pool;
@@ -17,7 +17,7 @@ use crate::lab::line;
 #[group(multiple = false)]
 #[command(next_help_heading = "Limit (one of)")]
 pub(super) struct LimitArgs {
-    /// A clock in seconds: 10+0.1, or 40/60 for moves in a period
+    /// A clock in seconds: 10+0.1, 40/60 for moves in a period, or 40/60:20+0.1 for two periods
     #[arg(long)]
     tc: Option<TimeControl>,
     /// Milliseconds a move
@@ -89,6 +89,23 @@ pub(super) fn entrant(spec: &str) -> Result<Entrant> {
     Entrant::parse(spec, Path::new(""))
 }
 
+/// A player, and its own limit if one is among its overrides.
+pub(super) fn with_limit(spec: &str, usual: Limit) -> Result<(Entrant, Limit)> {
+    let is_limit = |part: &&str| ["tc=", "movetime=", "nodes=", "depth="].iter().any(|key| part.starts_with(key));
+    let (limits, rest): (Vec<&str>, Vec<&str>) = spec.split(',').partition(is_limit);
+    let mut entrant = entrant(&rest.join(","))?;
+    match limits[..] {
+        [] => Ok((entrant, usual)),
+        [limit] => {
+            if !rest.iter().any(|part| part.starts_with("name=")) {
+                entrant.rename(format!("{},{limit}", entrant.name()));
+            }
+            Ok((entrant, limit.parse()?))
+        }
+        _ => refuse!("{} has more than one limit", entrant.name()),
+    }
+}
+
 /// Opens the files that are named, having first made sure that none of them holds anything.
 pub(super) fn create_outputs<const N: usize>(
     paths: [&Option<PathBuf>; N],
@@ -100,7 +117,7 @@ pub(super) fn create_outputs<const N: usize>(
     if let Some(twice) =
         named.iter().enumerate().find(|(index, path)| named[..*index].contains(path) && !is_device(path))
     {
-        crate::error::refuse!("{} is named for two different outputs", twice.1.display());
+        refuse!("{} is named for two different outputs", twice.1.display());
     }
     paths
         .into_iter()

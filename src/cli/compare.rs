@@ -140,7 +140,7 @@ impl Args {
         Manifest::check_size(self.players.len(), pairs)?;
         let usual = self.limit.given().map_or_else(|| DEFAULT_LIMIT.parse(), Ok)?;
         let (mut entrants, limits): (Vec<Entrant>, Vec<Limit>) =
-            self.players.iter().map(|spec| with_limit(spec, usual)).collect::<Result<_>>()?;
+            self.players.iter().map(|spec| args::with_limit(spec, usual)).collect::<Result<_>>()?;
         Entrant::tell_apart(&mut entrants);
         let setup = Setup {
             seed: self.seed,
@@ -207,21 +207,4 @@ fn numbers<const N: usize>(text: &str, flag: &str, form: &str) -> Result<[u16; N
         .then_some([0; N])
         .or_else(parsed)
         .ok_or_else(|| Error::Input(format!("{flag} takes {form}, or `off`")))
-}
-
-/// A player, and its own limit if one is among its overrides.
-fn with_limit(spec: &str, usual: Limit) -> Result<(Entrant, Limit)> {
-    let is_limit = |part: &&str| ["tc=", "movetime=", "nodes=", "depth="].iter().any(|key| part.starts_with(key));
-    let (limits, rest): (Vec<&str>, Vec<&str>) = spec.split(',').partition(is_limit);
-    let mut entrant = args::entrant(&rest.join(","))?;
-    match limits[..] {
-        [] => Ok((entrant, usual)),
-        [limit] => {
-            if !rest.iter().any(|part| part.starts_with("name=")) {
-                entrant.rename(format!("{},{limit}", entrant.name()));
-            }
-            Ok((entrant, limit.parse()?))
-        }
-        _ => refuse!("{} has more than one limit", entrant.name()),
-    }
 }

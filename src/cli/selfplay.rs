@@ -12,7 +12,9 @@ use crate::chess::{ByColor, Outcome};
 use crate::error::Result;
 
 #[derive(clap::Args)]
-#[command(after_help = "With no limit, each move gets 100 ms.")]
+#[command(
+    after_help = "With no limit, each move gets 100 ms. A player can have its own, as in --white default,nodes=500."
+)]
 pub(super) struct Args {
     /// The player of the white pieces
     #[arg(long, value_name = "PLAYER", default_value = "default")]
@@ -51,14 +53,15 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
-    let players = ByColor { white: args::entrant(&args.white)?, black: args::entrant(&args.black)? };
+    let usual = args.limit.given().unwrap_or(Limit::MoveTime(100));
+    let (white, black) = (args::with_limit(&args.white, usual)?, args::with_limit(&args.black, usual)?);
+    let (players, limits) = (ByColor { white: white.0, black: black.0 }, ByColor { white: white.1, black: black.1 });
     let openings = match &args.openings {
         Some(path) => openings::read(path, args.games as usize, args.seed)?,
         None => vec![args.position.game()?],
     };
-    let limit = args.limit.given().unwrap_or(Limit::MoveTime(100));
     let mut selfplay =
-        Selfplay::new(Plan { players, openings, games: args.games, seed: args.seed, limit }, &interrupt::catch()?)?;
+        Selfplay::new(Plan { players, openings, games: args.games, seed: args.seed, limits }, &interrupt::catch()?)?;
     let [mut pgn_file, log_file, timeline_file] =
         args::create_outputs([&args.pgn, &args.log, &args.timeline], args.overwrite)?;
     timeline_file.into_iter().for_each(|file| context.timeline.attach(file));

@@ -7,6 +7,7 @@ pub(crate) mod journal;
 pub(crate) mod machine;
 mod meter;
 pub(crate) mod output;
+pub(crate) mod pause;
 pub(crate) mod pool;
 mod shard;
 pub(crate) mod shell;

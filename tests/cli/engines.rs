@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::harness::*;
 
 /// A desk with `./fake`, an engine that runs these shell commands on `go` and on `stop`.
-fn with_fake(on_go: &str, on_stop: &str) -> Desk {
+pub fn with_fake(on_go: &str, on_stop: &str) -> Desk {
     let desk = Desk::new();
     let script = format!(
         "#!/bin/sh\nwhile read -r word rest; do case $word in\n\

@@ -5,6 +5,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
+use crate::engines::with_fake;
 use crate::harness::*;
 
 fn signal(child: &Child, name: &str) {
@@ -42,4 +43,19 @@ fn selfplay_keeps_its_pgn_to_itself_and_prints_its_finished_games_on_ctrl_c() {
     let printed: Value = serde_json::from_slice(&output.stdout).unwrap();
     let games = printed["games"].as_array().unwrap().len();
     assert_eq!((output.status.code(), games), (Some(130), count(&desk, "games.pgn", "[Event")));
+}
+
+#[test]
+fn a_game_in_which_the_match_was_suspended_is_played_again() {
+    // It waits through its first move, and makes an illegal one ever after.
+    let desk = with_fake("echo >> asked; [ $(wc -l < asked) = 1 ] || echo bestmove a1h8", ":");
+    let command = "compare uci:./fake march --tc 3 --pairs 1 --json";
+    let child = desk.command(command).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_for("the first move", || count(&desk, "asked", "\n") > 0);
+    signal(&child, "STOP");
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    signal(&child, "CONT");
+    let output = child.wait_with_output().unwrap();
+    let forfeits = &serde_json::from_slice::<Value>(&output.stdout).unwrap()["players"][0]["forfeits"];
+    assert_eq!((&forfeits["hang"], &forfeits["illegal_move"]), (&0.into(), &2.into()), "{output:?}");
 }

@@ -6,6 +6,7 @@ use super::{Choice, Forfeit, Request};
 use crate::arena::external::{External, Seen, Silence};
 use crate::error::{Result, excerpt};
 use crate::formats::notation;
+use crate::io::pause::Deadline;
 
 /// How long an engine that is out of time gets to answer `stop`, before it counts as hung and not as late.
 const GRACE: Duration = Duration::from_secs(1);
@@ -22,12 +23,12 @@ pub(super) fn ask(
     // Engines treat a move time as a target, so only a gross overrun is late.
     let allowed = limits.clock.map(|clock| clock.remaining).or(limits.movetime.map(|time| 2 * time + GRACE / 2));
     let mut seen = Seen::default();
-    let text = match process.best_move(started + allowed.unwrap_or(timeout), &mut seen) {
+    let text = match process.best_move(Deadline::after(allowed.unwrap_or(timeout)), &mut seen) {
         Ok(text) => text,
         Err(Silence::TimedOut) if allowed.is_some() => {
             process.send("stop");
             return process
-                .best_move(Instant::now() + GRACE, &mut seen)
+                .best_move(Deadline::after(GRACE), &mut seen)
                 .map_or_else(Silence::into_forfeit, |_| Ok(Forfeit::Time))
                 .map(Err);
         }

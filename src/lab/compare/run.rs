@@ -127,8 +127,7 @@ impl Match {
                 limits,
                 adjudication: setup.adjudication,
                 timeout: Duration::from_millis(setup.timeout_ms),
-                varied_plies: 0,
-                is_brief: false,
+                ..Rules::new(limits.white)
             };
             let (before, from_second) = seats.split_at_mut(second);
             Pairing {

@@ -13,7 +13,7 @@ use crate::arena::{Seat, probe};
 use crate::error::Result;
 use crate::formats::training::{self, LabelledGame, Reader};
 use crate::io::output::Output;
-use crate::io::{Cancel, Shard, pool};
+use crate::io::{Cancel, Shard, pause, pool};
 use crate::tune::TuneContext;
 
 /// What a file of the cache holds, as far as it was needed.
@@ -59,7 +59,8 @@ pub(super) fn gather(
         .map(move |number| (number, stocks.iter_mut().find_map(|stock| stock.take(number).transpose()).transpose()));
     let play = |seat: &mut Seat, (number, stocked): (u64, Result<Option<LabelledGame>>)| match stocked? {
         Some(game) => Ok((game, false)),
-        None => teacher.play(seat, &openings, number).map(|game| (game, true)),
+        None => pause::unbroken(!teacher.limit.is_repeatable(), || teacher.play(seat, &openings, number))
+            .map(|game| (game, true)),
     };
     context.meter.begin(&format!("positions from {}", gathered.teacher), gathered.positions, wanted);
     let hire = |cancel: &Cancel| Seat::new(&teacher.entrant, cancel);

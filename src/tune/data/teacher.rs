@@ -111,7 +111,7 @@ impl Teacher {
         // The teacher plays at least a few moves, however long the opening.
         let (mut labels, plies) = (vec![None; opening.moves().len()], self.plies.max(opening.moves().len() + 20));
         seat.new_game(&opening, seed)?;
-        let rules = Rules { adjudication: ADJUDICATION, is_brief: true, ..Rules::new(self.limit) };
+        let rules = Rules { adjudication: ADJUDICATION, is_brief: true, spares_odds: false, ..Rules::new(self.limit) };
         let (mut referee, mut chance) = (Referee::new(opening, rules), random::generator(seed, 0));
         while referee.finish().is_none() && labels.len() < plies {
             let moves = referee.game().position().legal_moves();
