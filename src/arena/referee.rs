@@ -191,8 +191,10 @@ impl Referee {
         match answer.and_then(|choice| self.charge(us, choice.time).map(|()| choice)) {
             Ok(choice) => {
                 watch(Turn { game: &self.game, player: seat.name(), choice: &choice })?;
-                let assessment =
-                    choice.score.map(|score| format!("{score}/{} ", choice.depth.unwrap_or(0))).unwrap_or_default();
+                let assessment = choice
+                    .score
+                    .map(|score| format!("{}/{} ", pgn::score(score), choice.depth.unwrap_or(0)))
+                    .unwrap_or_default();
                 let comment = format!("{assessment}{:.3}s", choice.time.as_secs_f64());
                 self.record(choice.mv, comment, choice.score.map(|score| us.fold_wb(score, -score)));
             }
@@ -284,7 +286,14 @@ impl Referee {
             (Limit::Clock(white), Limit::Clock(black)) if white == black => {
                 tags.push(("TimeControl", white.to_string()))
             }
-            (white, black) => tags.extend([("WhiteLimit", white.to_string()), ("BlackLimit", black.to_string())]),
+            (white, black) => {
+                tags.extend([("WhiteLimit", white.to_string()), ("BlackLimit", black.to_string())]);
+                for (name, limit) in [("WhiteTimeControl", white), ("BlackTimeControl", black)] {
+                    if let Limit::Clock(control) = limit {
+                        tags.push((name, control.to_string()));
+                    }
+                }
+            }
         }
         tags.push(("PlyCount", self.game.moves().len().to_string()));
         let mut comments = self.comments.clone();

@@ -90,3 +90,12 @@ fn games_start_from_the_openings_in_a_file() {
     games.sort();
     assert!(games[0].starts_with("1. a3 1... a6") && games[1].starts_with("1. h3 1... h6"), "{games:?}");
 }
+
+#[test]
+fn each_player_can_have_its_own_limit_and_the_tags_are_in_the_standards_order() {
+    let pgn = ok("selfplay --white march,tc=40/600:200+1 --black march,nodes=9 --tc 0+100").out;
+    let tags: Vec<&str> = pgn.lines().filter_map(|line| line.strip_prefix('[')).skip(7).collect();
+    let names: Vec<&str> = tags.iter().filter_map(|tag| tag.split(' ').next()).collect();
+    assert_eq!(names, ["BlackLimit", "PlyCount", "Termination", "WhiteLimit", "WhiteTimeControl"]);
+    assert_eq!([tags[0], tags[4]], ["BlackLimit \"nodes=9\"]", "WhiteTimeControl \"40/600:200+1\"]"]);
+}

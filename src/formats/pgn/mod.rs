@@ -12,4 +12,4 @@ mod write;
 pub(crate) use read::Reader;
 pub(super) use record::parse_outcome;
 pub(crate) use record::{Ply, Record};
-pub(crate) use write::write;
+pub(crate) use write::{score, write};

@@ -36,6 +36,8 @@ impl Ply {
     }
 
     /// The mover's score and the depth in a comment such as `+0.35/12 0.10s`, unless the score is a mate.
+    ///
+    /// Nothing in a file says whether its mates are in plies, as ours are, or in moves, as those of the first release were.
     pub(crate) fn assessment(&self) -> Option<(Score, u32)> {
         let (score, rest) = self.comment.split_once('/')?;
         Some((

@@ -1,23 +1,34 @@
 //! Writing a game in PGN's export format.
 
-use crate::chess::{Game, Position};
+use crate::chess::{Game, Position, Score};
 use crate::formats::{fen, notation};
 
 const LINE_WIDTH: usize = 79;
+/// These come first, and the other tags follow in the order of their names.
+const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
+
+/// A score for a comment, as Cute Chess and fastchess write it: in pawns, or in plies to mate.
+pub(crate) fn score(score: Score) -> String {
+    match score.mate_in() {
+        Some(moves) if moves > 0 => format!("+M{}", 2 * moves - 1),
+        Some(moves) => format!("-M{}", -2 * moves),
+        None => score.to_string(),
+    }
+}
 
 /// The game as PGN, ending in a blank line. `comments` go with the moves, in order; an empty one is left out.
 ///
 /// The tags that describe the first position are added to `tags`.
 pub(crate) fn write(game: &Game, tags: &[(&str, String)], comments: &[String], result: &str) -> String {
-    let mut setup = Vec::new();
+    let mut tags = tags.to_vec();
     if game.is_chess960() {
-        setup.push(("Variant", "Chess960".to_owned()));
+        tags.push(("Variant", "Chess960".to_owned()));
     }
     if game.is_chess960() || *game.start() != Position::default() {
-        setup.extend([("SetUp", "1".to_owned()), ("FEN", fen::write(game.start()))]);
+        tags.extend([("SetUp", "1".to_owned()), ("FEN", fen::write(game.start()))]);
     }
-    let mut text: String =
-        tags.iter().chain(&setup).map(|(name, value)| format!("[{name} \"{}\"]\n", escape(value))).collect();
+    tags.sort_by_key(|&(name, _)| (ROSTER.iter().position(|&first| first == name).unwrap_or(ROSTER.len()), name));
+    let mut text: String = tags.iter().map(|(name, value)| format!("[{name} \"{}\"]\n", escape(value))).collect();
 
     let mut words = Vec::new();
     let mut needs_number = true;
@@ -63,7 +74,12 @@ mod tests {
     fn text_in_tags_and_comments_cannot_break_out() {
         let game = game("4k3/8/8/8/8/8/8/4K2R b K - 0 7", "Kd7 O-O Ke7");
         let pgn = write(&game, &[("White", "a\"]\n[b\\".to_owned())], &[String::new(), "x} 1-0".to_owned()], "*");
-        let expected = "[White \"a\\\"] [b\\\\\"]\n[SetUp \"1\"]\n[FEN \"4k3/8/8/8/8/8/8/4K2R b K - 0 7\"]\n\n7... Kd7 8. O-O {x  1-0} 8... Ke7 *\n\n";
+        let expected = "[White \"a\\\"] [b\\\\\"]\n[FEN \"4k3/8/8/8/8/8/8/4K2R b K - 0 7\"]\n[SetUp \"1\"]\n\n7... Kd7 8. O-O {x  1-0} 8... Ke7 *\n\n";
         assert_eq!(pgn, expected);
+    }
+
+    #[test]
+    fn a_mate_is_counted_in_plies() {
+        assert_eq!([Score::mate_at(5), Score::mated_at(4), Score::estimate(-35)].map(score), ["+M5", "-M4", "-0.35"]);
     }
 }
