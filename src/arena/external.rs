@@ -50,11 +50,13 @@ pub(crate) fn locate(command: &str) -> Option<PathBuf> {
     if command.contains(['/', '\\']) {
         return Some(PathBuf::from(command));
     }
-    let folders = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-        .chain(GAMES_FOLDERS.map(PathBuf::from))
-        .collect::<Vec<_>>();
-    let names = [command.to_owned(), format!("{command}{}", std::env::consts::EXE_SUFFIX)];
-    folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).find(|path| path.is_file())
+    let among_games = || which::which_in(command, std::env::join_paths(GAMES_FOLDERS).ok(), ".");
+    which::which(command).or_else(|_| among_games()).ok()
+}
+
+/// The word after `key` in an option's declaration.
+fn word_after<'a>(declaration: &'a str, key: &str) -> Option<&'a str> {
+    declaration.split(' ').skip_while(|word| *word != key).nth(1)
 }
 
 impl External {
@@ -96,6 +98,10 @@ impl External {
                 _ => {}
             }
         }
+        // It is never told to ponder, and one that expects to spends its clock too fast.
+        if self.declaration("Ponder").is_some() {
+            self.send("setoption name Ponder value false");
+        }
         for (name, value) in &program.options {
             self.set_option(name, value)?;
         }
@@ -112,11 +118,9 @@ impl External {
                 .map(|near| format!("; the nearest is `{near}`"));
             refuse!("it has no option `{}`{}", excerpt(name), hint.unwrap_or_default());
         };
-        let words: Vec<&str> = declaration.split(' ').collect();
-        let bound =
-            |word: &str| words.windows(2).find(|pair| pair[0] == word).and_then(|pair| pair[1].parse::<f64>().ok());
+        let bound = |key: &str| word_after(declaration, key)?.parse::<f64>().ok();
         let range = bound("min").unwrap_or(f64::MIN)..=bound("max").unwrap_or(f64::MAX);
-        let is_allowed = match words[0] {
+        let is_allowed = match declaration.split(' ').next().unwrap_or_default() {
             "spin" => value.parse().is_ok_and(|number: f64| range.contains(&number)),
             "check" => ["true", "false"].contains(&value),
             "combo" => declaration.split(" var ").skip(1).any(|choice| choice.eq_ignore_ascii_case(value)),
@@ -133,8 +137,18 @@ impl External {
         Ok(())
     }
 
+    fn declaration(&self, option: &str) -> Option<&str> {
+        self.options.iter().find(|(name, _)| name.eq_ignore_ascii_case(option)).map(|(_, rest)| rest.as_str())
+    }
+
     pub(super) fn plays_chess960(&self) -> bool {
-        self.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("UCI_Chess960"))
+        self.declaration("UCI_Chess960").is_some()
+    }
+
+    /// What a whole-numbered option is: the last value that `program` sets, or else the engine's default.
+    pub(super) fn number(&self, program: &Program, option: &str) -> Option<u64> {
+        let set = program.options.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(option));
+        set.map(|(_, value)| value.as_str()).or_else(|| word_after(self.declaration(option)?, "default"))?.parse().ok()
     }
 
     pub(super) fn send(&mut self, command: &str) {
@@ -179,6 +193,7 @@ impl External {
         let first = game.moves().len().saturating_sub(plies);
         let start = match &game.positions()[first] {
             position if *position == *STANDARD => "startpos".to_owned(),
+            position if game.is_chess960() => format!("fen {}", fen::write_with_files(position)),
             position => format!("fen {}", fen::write(position)),
         };
         let moves: String = game.moves()[first..].iter().map(|&mv| format!(" {}", game.uci(mv))).collect();
@@ -210,7 +225,12 @@ pub(super) struct Seen {
 impl Seen {
     fn take(&mut self, info: Info) {
         self.nodes = info.nodes.or(self.nodes);
-        if info.score.is_none() {
+        // A bound belongs to an unfinished iteration, so the score and the depth stay those of the last finished one.
+        if info.is_bound && !info.pv.is_empty() {
+            self.pv = info.pv;
+            return;
+        }
+        if info.is_bound || info.score.is_none() {
             return;
         }
         (self.score, self.depth, self.pv) =
@@ -231,5 +251,20 @@ impl Drop for External {
     fn drop(&mut self) {
         self.send("stop\nquit");
         self.process.end(Duration::from_millis(200));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bound_is_not_taken_for_a_score() {
+        let mut seen = Seen::default();
+        for line in ["depth 7 score cp 20 nodes 50 pv e2e4", "depth 8 score cp 900 lowerbound nodes 70 pv d2d4"] {
+            let Some(Reply::Info(info)) = Reply::parse(&format!("info {line}")) else { panic!() };
+            seen.take(info);
+        }
+        assert_eq!((seen.score, seen.depth, seen.nodes), (Some(Score::estimate(20)), Some(7), Some(70)));
     }
 }

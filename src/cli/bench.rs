@@ -36,7 +36,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
+pub(super) fn run(args: &Args) -> Result<()> {
     let (player, cancel) = (Player::load(&args.player)?, interrupt::catch()?);
     if args.marks {
         let cost = bench::cost_of_marks(&player)?;

@@ -176,7 +176,7 @@ fn run(cli: Cli, context: &Context) -> Result<()> {
         Command::Study(args) => study::run(&args, context),
         Command::Config(command) => config::run(&command),
         Command::Uci(args) => speak_uci(&args),
-        Command::Bench(args) => bench::run(&args, context),
+        Command::Bench(args) => bench::run(&args),
         Command::Perft(args) => perft::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -3,7 +3,7 @@
 use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Chess, FromSetup, PositionError, PositionErrorKinds as Kinds};
 
-use crate::chess::{Game, Position};
+use crate::chess::{Color, Game, Position};
 use crate::error::{Error, Result, excerpt, refuse};
 
 /// A position, and what had to be dropped from its FEN to make it one.
@@ -72,6 +72,20 @@ pub(crate) fn write(position: &Position) -> String {
     Fen::try_from_setup(position.setup()).unwrap_or_else(|lossy| lossy.ignore()).to_string()
 }
 
+/// With castling rights as the rooks' files, which every engine that plays Chess960 reads alike.
+pub(crate) fn write_with_files(position: &Position) -> String {
+    let files = |color: Color| {
+        let rooks = (position.castling_rooks() & position.side(color)).into_iter().rev();
+        rooks.map(move |rook| color.fold_wb(rook.file().upper_char(), rook.file().char()))
+    };
+    let (fen, rights) = (write(position), files(Color::White).chain(files(Color::Black)).collect::<String>());
+    let mut fields: Vec<&str> = fen.split(' ').collect();
+    if !rights.is_empty() {
+        fields[2] = &rights;
+    }
+    fields.join(" ")
+}
+
 impl Game {
     /// A game that starts from a FEN of four to six fields, standard or Chess960.
     ///
@@ -120,5 +134,6 @@ mod tests {
         let read =
             |rights| parse(&format!("bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w {rights} - 0 1")).unwrap().position;
         assert_eq!(read("KQkq"), read("HFhf"));
+        assert!(write_with_files(&read("KQq")).ends_with(" w HFf - 0 1"));
     }
 }

@@ -11,8 +11,8 @@ use crate::harness::*;
 pub fn with_fake(on_go: &str, on_stop: &str) -> Desk {
     let desk = Desk::new();
     let script = format!(
-        "#!/bin/sh\nwhile read -r word rest; do case $word in\n\
-         uci) echo $$ >> pids; echo 'option name Hash type spin default 1 min 1 max 8'; echo uciok;;\n\
+        "#!/bin/sh\nwhile read -r word rest; do echo $word $rest >> heard; case $word in\n\
+         uci) echo $$ >> pids; echo 'option name Hash type spin default 1 min 1 max 8'; cat more 2>/dev/null; echo uciok;;\n\
          isready) echo readyok;;\ngo) {on_go};;\nstop) {on_stop};;\nquit) exit;;\nesac; done\n"
     );
     // Copied by another process: a file that this one has open for writing cannot be run by a parallel test's child.
@@ -115,4 +115,26 @@ fn a_rebuilt_engine_does_not_resume_the_old_ones_run() {
             .success()
     );
     desk.refuses(command, "`players[0].sha256` was");
+}
+
+#[test]
+fn an_engine_is_set_up_without_ambiguity_and_its_resources_are_recorded() {
+    let desk = with_fake("echo bestmove a1h8", ":");
+    let options =
+        ["Ponder type check default true", "UCI_Chess960 type check default false", "Threads type spin default 3"];
+    desk.write("more", options.map(|option| format!("option name {option}\n")).concat());
+    desk.write("960.epd", "1k2r2r/8/8/8/8/8/8/1K2R2R w Kk - 0 1");
+    let out = desk.ok("compare uci:./fake,hash=4 march --openings 960.epd --depth 1 --pairs 1 --out run").out;
+    assert!(out.contains("fake,hash=4 has Threads 3 and Hash 4."), "{out}");
+    let heard = desk.read("heard");
+    assert!(heard.contains("setoption name Ponder value false") && heard.contains("1K2R2R w Hh - 0 1"), "{heard}");
+}
+
+#[test]
+fn a_file_that_cannot_be_run_does_not_hide_an_engine_later_on_the_path() {
+    let (desk, decoy) = (with_fake("echo bestmove a1h8", ":"), Desk::new());
+    decoy.write("fake", "notes");
+    let path = format!("{}:{}:/usr/bin:/bin", decoy.path("").display(), desk.path("").display());
+    let output = desk.command("compare uci:fake march --depth 1 --pairs 1").env("PATH", path).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
 }

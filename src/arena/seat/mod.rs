@@ -5,6 +5,8 @@ mod program;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
+
 use super::Forfeit;
 use super::external::External;
 use crate::agents::{Decision, Engine};
@@ -41,6 +43,13 @@ pub(crate) struct Request<'a> {
     pub(crate) is_brief: bool,
 }
 
+/// What a player takes of the machine. Each is `None` if another engine has no such option.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Resources {
+    pub(crate) threads: Option<u64>,
+    pub(crate) hash_mb: Option<u64>,
+}
+
 pub(crate) struct Seat {
     occupant: Occupant,
     cancel: Cancel,
@@ -69,6 +78,19 @@ impl Seat {
             Occupant::Colony(engine) => engine.player().name(),
             Occupant::Program(program, _) => &program.name,
         }
+    }
+
+    pub(crate) fn resources(&self) -> Resources {
+        let [threads, hash_mb] = match &self.occupant {
+            Occupant::Colony(engine) => {
+                let search = &engine.player().params().search;
+                [search.threads, search.hash].map(|number| Some(number as u64))
+            }
+            Occupant::Program(program, process) => {
+                ["Threads", "Hash"].map(|option| process.as_ref()?.number(program, option))
+            }
+        };
+        Resources { threads, hash_mb }
     }
 
     /// Has a colony go on as another player.

@@ -25,6 +25,8 @@ pub(crate) struct Info {
     pub(crate) seldepth: Option<u64>,
     pub(crate) multipv: Option<u64>,
     pub(crate) score: Option<Score>,
+    /// The score is only a `lowerbound` or an `upperbound`. We read it, and write no such score.
+    pub(crate) is_bound: bool,
     /// Thousandths. We write it, and have no use for another engine's.
     pub(crate) wdl: Option<[u32; 3]>,
     pub(crate) nodes: Option<u64>,
@@ -69,6 +71,7 @@ impl Info {
                 "time" => info.time = count,
                 "cp" => info.score = signed.map(Score::estimate),
                 "mate" => info.score = signed.map(Score::from_mate_in),
+                "lowerbound" | "upperbound" => info.is_bound = true,
                 "pv" => {
                     while let Some(mv) = words.next_if(|word| word.as_bytes().get(1).is_some_and(u8::is_ascii_digit)) {
                         info.pv.push(mv.to_owned());

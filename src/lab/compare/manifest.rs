@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::arena::referee::Adjudication;
-use crate::arena::{Limit, external};
+use crate::arena::{Limit, Resources, external};
 use crate::config::{Entrant, StoredEntrant};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::io::machine::{self, Build};
-use crate::io::{Shard, digest, output, text, versioned};
+use crate::io::{Shard, digest, output, pool, text, versioned};
 use crate::lab::stats::Sprt;
 
 pub(super) const FORMAT: u32 = 1;
@@ -21,7 +21,7 @@ pub(crate) struct Manifest {
     format: u32,
     pub(crate) version: String,
     #[serde(default)]
-    pub(super) build: Build,
+    pub(crate) build: Build,
     pub(crate) cpu: String,
     /// For each two players that meet.
     pub(crate) pairs: u64,
@@ -31,8 +31,21 @@ pub(crate) struct Manifest {
     /// What that file's first line has too, and no other run's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) log_id: Option<String>,
+    /// For each player, as it reported them.
+    #[serde(default)]
+    pub(crate) resources: Vec<Resources>,
+    /// Set if any timed games had to share cores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) crowding: Option<Crowding>,
     #[serde(flatten)]
     pub(crate) setup: Setup,
+}
+
+/// More searching threads at once than there were cores.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Crowding {
+    pub(crate) threads: u64,
+    pub(crate) cores: u64,
 }
 
 /// What must be the same for two sets of pairs to belong to one run.
@@ -107,6 +120,8 @@ impl Manifest {
             shard,
             log: None,
             log_id: None,
+            resources: Vec::new(),
+            crowding: None,
             setup,
         };
         manifest.check().map(|()| manifest)
@@ -145,6 +160,14 @@ impl Manifest {
                 }
             }
         }
+    }
+
+    /// Whether so many games at once would have to share this machine's cores, under a clock.
+    pub(super) fn crowding_at(&self, jobs: usize) -> Option<Crowding> {
+        let each = self.resources.iter().filter_map(|resources| resources.threads).max().unwrap_or(1);
+        let (threads, cores) = (each.saturating_mul(jobs as u64), pool::default_jobs() as u64);
+        let is_timed = self.setup.players.iter().any(|player| !player.limit.is_repeatable());
+        (is_timed && threads > cores).then_some(Crowding { threads, cores })
     }
 
     /// The pairs that this run plays. Every match gets one opening before any gets the next.

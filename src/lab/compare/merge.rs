@@ -61,6 +61,7 @@ impl Runs {
         let mut manifest = self.folders[0].manifest.clone();
         if self.folders.len() > 1 {
             manifest.shard = None;
+            manifest.crowding = self.folders.iter().find_map(|folder| folder.manifest.crowding);
             self.folders.iter().for_each(|folder| manifest.credit(&folder.manifest.version, &folder.manifest.cpu));
             manifest.pairs = self.folders.iter().map(|folder| folder.manifest.pairs).max().unwrap_or(1);
         }

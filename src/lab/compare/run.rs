@@ -13,7 +13,7 @@ use crate::arena::log::{self, Log, Record};
 use crate::arena::openings::Openings;
 use crate::arena::pair::Pairing;
 use crate::arena::referee::Rules;
-use crate::arena::{Limit, Seat, probe};
+use crate::arena::{Limit, Resources, Seat, probe};
 use crate::chess::ByColor;
 use crate::config::Entrant;
 use crate::error::Result;
@@ -64,11 +64,11 @@ impl Match {
             } else {
                 earlier.build.warn_if_replaced(path);
             }
-            manifest.build = earlier.build.clone();
+            (manifest.build, manifest.crowding) = (earlier.build.clone(), earlier.crowding);
             (manifest.version, manifest.cpu) = (earlier.version.clone(), earlier.cpu.clone());
         }
         let openings = Openings::new(manifest.setup.openings.file.as_deref(), manifest.pairs, manifest.setup.seed)?;
-        vet(&manifest, &entrants, &openings, cancel)?;
+        manifest.resources = vet(&manifest, &entrants, &openings, cancel)?;
 
         manifest.log = log_path.clone().or(earlier.and_then(|earlier| earlier.log));
         let mut folder = RunFolder { path: path.to_owned(), manifest };
@@ -113,6 +113,11 @@ impl Match {
         if self.standing.is_finished() {
             return Ok(());
         }
+        let jobs = jobs.min((self.standing.total - self.standing.done) as usize);
+        if let Some(crowding) = self.folder.manifest.crowding_at(jobs) {
+            self.folder.manifest.crowding = Some(crowding);
+            self.folder.save_manifest()?;
+        }
         // While the run lasts the games are added as they end. `conclude` puts them in order afterwards.
         Runs::new(self.folder.clone())?.write_games(&self.folder.path)?;
         let mut games = Output::claim(&self.folder.path.join(GAMES))?;
@@ -139,7 +144,6 @@ impl Match {
             }
             .play([&mut before[first], &mut from_second[0]])
         };
-        let jobs = jobs.min((standing.total - standing.done) as usize);
         pool::run(
             jobs,
             cancel,
@@ -159,13 +163,14 @@ impl Match {
     }
 }
 
-/// Finds whatever would spoil the match before a game is played.
-fn vet(manifest: &Manifest, entrants: &[Entrant], openings: &Openings, cancel: &Cancel) -> Result<()> {
-    let listed = openings.listed().unwrap_or_default();
+/// Finds whatever would spoil the match before a game is played, and what each player takes of the machine.
+fn vet(manifest: &Manifest, entrants: &[Entrant], openings: &Openings, cancel: &Cancel) -> Result<Vec<Resources>> {
+    let (listed, mut resources) = (openings.listed().unwrap_or_default(), Vec::new());
     for (entrant, player) in entrants.iter().zip(&manifest.setup.players) {
         let seat = Seat::new(entrant, cancel)?;
         listed.iter().try_for_each(|opening| seat.accept(opening))?;
         probe::check_obeys(entrant, player.limit, cancel)?;
+        resources.push(seat.resources());
     }
     if (1..manifest.pairs).contains(&(listed.len() as u64)) {
         let repeats =
@@ -176,5 +181,5 @@ fn vet(manifest: &Manifest, entrants: &[Entrant], openings: &Openings, cancel: &
             manifest.pairs
         );
     }
-    Ok(())
+    Ok(resources)
 }

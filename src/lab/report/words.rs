@@ -1,7 +1,9 @@
 //! A report's figures as text, for the terminal and the page alike.
 
 use super::summary::{MatchResult, PlayerResult, SprtResult, Summary};
-use crate::lab::compare::Manifest;
+use crate::arena::Resources;
+use crate::config::StoredEntrant;
+use crate::lab::compare::{Contestant, Manifest};
 use crate::lab::stats::{Hypothesis, Sprt};
 
 impl MatchResult {
@@ -39,14 +41,21 @@ impl Summary {
 
     /// The limits, openings, seed and hardware, as a quoted result should give them.
     pub(crate) fn conditions(&self) -> Option<String> {
-        let Manifest { setup, cpu, version, .. } = self.manifest.as_ref()?;
+        let Manifest { setup, cpu, version, resources, .. } = self.manifest.as_ref()?;
         let mut limits: Vec<String> = setup.players.iter().map(|player| player.limit.in_words()).collect();
         limits.dedup();
         let file = setup.openings.file.as_ref().and_then(|path| path.file_name());
         let openings =
             file.map_or_else(|| "generated openings".to_owned(), |name| format!("openings from {}", name.display()));
+        let of_engine = |(player, Resources { threads, hash_mb }): (&Contestant, &Resources)| {
+            let StoredEntrant::Uci(program) = &player.entrant else { return None };
+            let known = [threads.map(|count| format!("Threads {count}")), hash_mb.map(|size| format!("Hash {size}"))];
+            let known: Vec<String> = known.into_iter().flatten().collect();
+            (!known.is_empty()).then(|| format!(" {} has {}.", program.name, known.join(" and ")))
+        };
+        let engines: String = setup.players.iter().zip(resources).filter_map(of_engine).collect();
         Some(format!(
-            "At {}, with {openings}, seed {}; Marchant {version} on {cpu}.",
+            "At {}, with {openings}, seed {}; Marchant {version} on {cpu}.{engines}",
             limits.join(" against "),
             setup.seed
         ))
