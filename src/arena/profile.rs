@@ -1,6 +1,7 @@
 //! How a player searched over some games: the figures behind a result. All are integers, so they add up the same in any order.
 
 use std::ops::AddAssign;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,8 @@ pub(crate) struct SearchProfile {
     nodes: u64,
     /// By the referee's clock, over the moves whose nodes are known.
     micros: u64,
+    /// The same over all moves.
+    all_micros: u64,
     search_micros: u64,
     /// The sum of the logarithms of the branching factors, in thousandths, and how many there are.
     log_branching: (u64, u64),
@@ -76,6 +79,7 @@ impl SearchProfile {
     pub(crate) fn count(&mut self, &Turn { game, choice, .. }: &Turn<'_>) {
         let is_open = choice.score.is_none_or(|score| !score.is_proven());
         self.count_depth(choice.depth.filter(|_| is_open));
+        self.all_micros += choice.time.as_micros() as u64;
         if let Some(nodes) = choice.nodes {
             // Another engine may claim any number.
             self.nodes += nodes.min(1 << 40);
@@ -104,6 +108,12 @@ impl SearchProfile {
         role.played += 1;
         role.onto_attacked +=
             u64::from((after.attackers(choice.mv.landing(), after.occupied()) & after.side(after.turn())).any());
+    }
+
+    /// On average, by the referee's clock. Runs of the first release know it only for an engine that counts its nodes.
+    pub(crate) fn time_a_move(&self) -> Option<Duration> {
+        let micros = Some(self.all_micros.max(self.micros)).filter(|&micros| micros > 0)?;
+        micros.checked_div(self.moves).map(Duration::from_micros)
     }
 
     pub(crate) fn averages(&self) -> Averages {
@@ -139,6 +149,7 @@ impl AddAssign<&Self> for SearchProfile {
         add_count(&mut self.moves, other.moves);
         add_count(&mut self.nodes, other.nodes);
         add_count(&mut self.micros, other.micros);
+        add_count(&mut self.all_micros, other.all_micros);
         add_count(&mut self.search_micros, other.search_micros);
         add_count(&mut self.log_branching.0, other.log_branching.0);
         add_count(&mut self.log_branching.1, other.log_branching.1);

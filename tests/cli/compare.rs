@@ -224,3 +224,18 @@ fn a_run_knows_its_log_from_that_of_a_run_with_the_same_players() {
     desk.refuses(&format!("{MATCH} --pairs 2 --out a --log log.jsonl"), "log.jsonl already exists");
     assert_eq!(desk.read("log.jsonl"), of_b);
 }
+
+#[test]
+fn the_json_has_every_key_that_the_manual_names() {
+    let (found, manual) = (json(&format!("{MATCH} --pairs 1")), include_str!("../../docs/matches.md"));
+    let mut checked = 0;
+    for line in manual.split("## JSON").nth(1).unwrap().lines() {
+        let mut keys = line.split('`').skip(1).step_by(2).filter(|key| !["--json", "null"].contains(key));
+        let object = if line.starts_with("| `") { &found[keys.next().unwrap()][0] } else { &found };
+        for key in keys {
+            assert!(object.get(key).is_some(), "{key}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 20 && found["verdict"] == found["summary"]);
+}

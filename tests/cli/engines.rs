@@ -138,3 +138,15 @@ fn a_file_that_cannot_be_run_does_not_hide_an_engine_later_on_the_path() {
     let output = desk.command("compare uci:fake march --depth 1 --pairs 1").env("PATH", path).output().unwrap();
     assert!(output.status.success(), "{output:?}");
 }
+
+#[test]
+fn forfeits_crowding_and_an_idle_clock_stand_beside_the_verdict() {
+    let desk = with_fake("echo bestmove a2a3", ":");
+    desk.write("start.pgn", "1. e4 e5 *").write("more", "option name Threads type spin default 9999\n");
+    let run = desk.ok("compare uci:./fake march --tc 4000 --pairs 1 --openings start.pgn --out run");
+    for said in [run.err, desk.read("run/results.json"), desk.read("run/report.html")] {
+        for doubt in ["2 of the 2 games of fake against march ended in a forfeit", "9999 threads", "ms a move where"] {
+            assert!(said.contains(doubt), "{doubt}: {said}");
+        }
+    }
+}

@@ -8,7 +8,7 @@ mod series;
 mod standing;
 
 pub(crate) use folder::{GAMES, MANIFEST, RunFolder};
-pub(crate) use manifest::{Contestant, Manifest, OpeningSource, Setup, difference};
+pub(crate) use manifest::{Contestant, Crowding, Manifest, OpeningSource, Setup, difference};
 pub(crate) use merge::Runs;
 pub(crate) use run::Match;
 pub(crate) use series::Series;

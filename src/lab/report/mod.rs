@@ -1,5 +1,6 @@
 //! From games to a verdict: statistics of run folders or of any PGN, and the files that show them.
 
+mod doubts;
 mod figures;
 mod games;
 mod page;

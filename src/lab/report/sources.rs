@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::games::Pairer;
-use super::{Summary, Tally};
+use super::{Summary, Tally, doubts};
+use crate::arena::profile::SearchProfile;
 use crate::error::{Result, refuse};
 use crate::lab::compare::{GAMES, MANIFEST, RunFolder, Runs, Standing};
 
@@ -68,17 +69,21 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
 }
 
 fn count_run(runs: &Runs, tally: &mut Tally) -> Result<Standing> {
-    let setup = runs.manifest().setup;
+    let manifest = runs.manifest();
+    let (setup, mut profiles) = (&manifest.setup, vec![SearchProfile::default(); manifest.setup.players.len()]);
+    let meetings = setup.matches();
     let players: Vec<usize> = setup.players.iter().map(|player| tally.player(player.entrant.name())).collect();
-    let matches: Vec<[usize; 2]> =
-        setup.matches().into_iter().map(|meeting| meeting.map(|player| players[player])).collect();
+    let matches: Vec<[usize; 2]> = meetings.iter().map(|meeting| meeting.map(|player| players[player])).collect();
     for &meeting in &matches {
         tally.meeting(meeting);
     }
     let standing = runs.replay(|pair| {
-        tally.count_pair(matches[pair.index as usize % matches.len()], &pair);
+        let index = pair.index as usize % matches.len();
+        tally.count_pair(matches[index], &pair);
+        meetings[index].into_iter().zip(&pair.profiles).for_each(|(player, profile)| profiles[player] += profile);
         Ok(())
     })?;
+    tally.warnings.extend(doubts::of_run(&manifest, &profiles));
     if runs.duplicates > 0 {
         tally.warnings.push(format!("{} pair(s) were in more than one folder, and are counted once.", runs.duplicates));
     }

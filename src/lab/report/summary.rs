@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::doubts;
 use super::tally::{MatchTally, Tally};
 use crate::arena::Forfeit;
 use crate::arena::profile::Averages;
@@ -21,8 +22,9 @@ pub(crate) struct Summary {
     /// The version of `results.json`.
     format: u32,
     /// The result in a sentence.
-    #[serde(rename = "summary")]
     pub(crate) verdict: String,
+    /// The same, under the key that the first release gave it.
+    summary: String,
     pub(crate) results: Vec<MatchResult>,
     pub(crate) players: Vec<PlayerResult>,
     pub(crate) sprt: Option<SprtResult>,
@@ -129,7 +131,7 @@ impl Summary {
             })
         });
         let mut warnings = std::mem::take(&mut tally.warnings);
-        warnings.extend(doubts(&tally, &results, sprt.as_ref()));
+        warnings.extend(doubts::of_results(&tally, &results, sprt.as_ref()));
         let verdict = match (&results[..], players.iter().max_by(|a, b| a.rating.total_cmp(&b.rating))) {
             ([only], _) => only.verdict(),
             (_, Some(best)) => format!(
@@ -143,6 +145,7 @@ impl Summary {
         };
         Self {
             format: FORMAT,
+            summary: verdict.clone(),
             verdict,
             results,
             players,
@@ -207,19 +210,6 @@ fn rate(tally: &Tally, results: &[MatchResult], samples: Vec<Sample>) -> Vec<Pla
         }
     }
     players
-}
-
-fn doubts(tally: &Tally, results: &[MatchResult], sprt: Option<&SprtResult>) -> Vec<String> {
-    let repeated: u64 = results.iter().map(|result| result.repeated_games).sum();
-    let is_paired = |(_, result): &(&MatchTally, &MatchResult)| result.pentanomial.is_some();
-    let stray: usize = tally.matches.iter().zip(results).filter(is_paired).map(|(games, _)| games.singles.len()).sum();
-    let doubts = [
-        (repeated > 0, format!("{repeated} game(s) repeat an earlier one move for move, so the sample is smaller than it looks and the error bars too narrow.")),
-        (stray > 0, format!("{stray} game(s) have no partner with the colours reversed. They count as wins, draws and losses, but not in the Elo.")),
-        (results.iter().any(|result| result.pentanomial.is_none() && result.games > 0), "Where games were not played in pairs, the statistics take each game alone.".to_owned()),
-        (sprt.is_some_and(|sprt| sprt.accepted.is_some()), "The SPRT stopped when the results looked decisive, so this Elo is biased. Quote one from a fresh match of fixed length.".to_owned()),
-    ];
-    doubts.into_iter().filter_map(|(applies, doubt)| applies.then_some(doubt)).collect()
 }
 
 fn differences(manifest: &Manifest) -> BTreeMap<String, Vec<Option<String>>> {

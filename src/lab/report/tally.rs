@@ -38,6 +38,7 @@ pub(super) struct MatchTally {
     /// The half points of each game that belongs to no pair.
     pub(super) singles: Vec<u8>,
     pub(super) repeated: u64,
+    pub(super) forfeits: u64,
     fingerprints: HashSet<u64>,
 }
 
@@ -68,6 +69,7 @@ impl Tally {
         let (index, is_reversed) = self.meeting(players);
         let (tally, points) = (&mut self.matches[index], if is_reversed { 2 - game.points } else { game.points });
         tally.outcomes[usize::from(points)] += 1;
+        tally.forfeits += u64::from(game.forfeit.is_some());
         tally.repeated += u64::from(!tally.fingerprints.insert(game.fingerprint));
         (index, points)
     }
