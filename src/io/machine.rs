@@ -17,6 +17,11 @@ impl Build {
         Self(HASH.clone())
     }
 
+    /// Whether both are known, and are not the same.
+    pub(crate) fn differs_from(&self, other: &Self) -> bool {
+        self.0.is_some() && other.0.is_some() && self != other
+    }
+
     /// Otherwise a command that is repeated after a change of code would report the old code's games as the new one's.
     pub(crate) fn warn_if_replaced(&self, folder: &Path) {
         if self.0.is_some() && *self != Self::running() {

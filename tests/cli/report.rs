@@ -67,3 +67,16 @@ fn what_holds_no_games_is_refused() {
     desk.refuses("report positions.epd", "needs games in PGN");
     desk.refuses("report .", "not a run folder");
 }
+
+#[test]
+fn runs_under_other_limits_or_by_other_builds_are_not_merged() {
+    let desk = Desk::new();
+    for (out, rest) in [("a", "--nodes 50 --shard 1/2"), ("b", "--nodes 50 --shard 2/2"), ("c", "--nodes 60")] {
+        desk.ok(&format!("compare march mab-cmgs --pairs 2 {rest} --out {out}"));
+    }
+    desk.refuses("report a c", "march was played at 50 nodes a move and at 60");
+    assert!(desk.ok("report a/games.pgn c/games.pgn").err.contains("In 4 game(s) a player has another limit"));
+    let mut manifest: Value = serde_json::from_str(&desk.read("b/manifest.json")).unwrap();
+    manifest["build"] = json!("another");
+    desk.write("b/manifest.json", manifest.to_string()).refuses("report a b", "by different builds");
+}

@@ -29,6 +29,8 @@ struct Single {
 pub(super) struct Pairer {
     games: u64,
     waiting: HashMap<u64, VecDeque<Single>>,
+    /// A hash of the limit that each player first had, and how many games had another.
+    limits: (HashMap<usize, u64>, u64),
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -70,6 +72,14 @@ impl Pairer {
             [white.to_owned(), black.to_owned()]
         };
         let players = names.map(|name| tally.player(&name));
+
+        let mut has_another_limit = |(player, side): (usize, &str)| {
+            let own = ["Limit", "TimeControl"].into_iter().find_map(|kind| record.tag(&format!("{side}{kind}")));
+            let limit = hash(own.or(record.tag("TimeControl")).map(|limit| limit.trim_start_matches("tc=")));
+            *self.limits.0.entry(player).or_insert(limit) != limit
+        };
+        let is_mixed = has_another_limit((players[0], "White")) | has_another_limit((players[1], "Black"));
+        self.limits.1 += u64::from(is_mixed);
 
         let first_mover = usize::from(starter == Color::Black);
         let book = record.moves.iter().take_while(|ply| ply.is_book()).count();
@@ -128,6 +138,11 @@ impl Pairer {
 
     /// Pairs what is left by its opening alone, for runners that number every game as a round.
     pub(super) fn finish(mut self, tally: &mut Tally) {
+        if let (_, mixed @ 1..) = self.limits {
+            tally.warnings.push(format!(
+                "In {mixed} game(s) a player has another limit than in its first. All are counted together."
+            ));
+        }
         for single in self.take_waiting() {
             self.pair_off(hash((single.meeting, single.opening.ok_or(single.order))), single, tally);
         }

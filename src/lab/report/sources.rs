@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::games::Pairer;
 use super::{Summary, Tally, doubts};
 use crate::arena::profile::SearchProfile;
-use crate::error::{Result, refuse};
+use crate::config::StoredEntrant;
+use crate::error::{Result, excerpt, refuse};
 use crate::lab::compare::{GAMES, MANIFEST, RunFolder, Runs, Standing};
 
 #[derive(Default)]
@@ -17,11 +18,13 @@ pub(crate) struct Sources {
 
 impl Sources {
     pub(crate) fn open(paths: &[PathBuf]) -> Result<Self> {
-        let mut sources = Self::default();
+        let (mut sources, mut folders) = (Self::default(), Vec::new());
         for path in paths {
             let folder = if path.ends_with(MANIFEST) { path.parent().unwrap_or(path) } else { path };
             if folder.is_dir() || path.ends_with(MANIFEST) {
                 let folder = RunFolder::load(folder)?;
+                folders.iter().try_for_each(|earlier| check_comparable(earlier, &folder))?;
+                folders.push(folder.clone());
                 let matches =
                     sources.runs.iter().map(|runs| runs.is_same_run(&folder)).collect::<Result<Vec<bool>>>()?;
                 match matches.iter().position(|&is_same| is_same) {
@@ -62,6 +65,29 @@ impl Sources {
         }
         Ok(Summary::new(tally, standings.first().filter(|_| self.only_run().is_some())))
     }
+}
+
+/// Refuses two folders in which one name stands for players that cannot be counted as one.
+fn check_comparable(one: &RunFolder, other: &RunFolder) -> Result<()> {
+    let is_rebuilt = one.manifest.build.differs_from(&other.manifest.build);
+    for player in &one.manifest.setup.players {
+        let name = player.entrant.name();
+        let Some(twin) = other.manifest.setup.players.iter().find(|twin| twin.entrant.name() == name) else { continue };
+        let difference = match player.entrant {
+            _ if twin.limit != player.limit => {
+                format!("at {} and at {}", player.limit.in_words(), twin.limit.in_words())
+            }
+            StoredEntrant::Marchant { .. } if is_rebuilt => "by different builds of Marchant".to_owned(),
+            _ => continue,
+        };
+        refuse!(
+            "in {} and {}, {} was played {difference}; report on them apart, or name their {GAMES} files to pool them anyway",
+            one.path.display(),
+            other.path.display(),
+            excerpt(name)
+        );
+    }
+    Ok(())
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {
