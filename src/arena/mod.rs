@@ -18,4 +18,4 @@ pub(crate) mod selfplay;
 pub(crate) use clock::TimeControl;
 pub(crate) use forfeit::Forfeit;
 pub(crate) use limit::Limit;
-pub(crate) use seat::{Choice, Resources, Seat, think};
+pub(crate) use seat::{Choice, Resources, Seat, Seats, think};

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::Context;
 use super::args;
 use super::console::{self, grouped};
 use super::interrupt;

@@ -1,10 +1,12 @@
 //! One side of the board: a colony or another engine, asked for moves in the same way.
 
+mod pool;
 mod program;
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+pub(crate) use pool::Seats;
 use serde::{Deserialize, Serialize};
 
 use super::Forfeit;

@@ -13,7 +13,7 @@ use crate::arena::log::{self, Log, Record};
 use crate::arena::openings::Openings;
 use crate::arena::pair::Pairing;
 use crate::arena::referee::Rules;
-use crate::arena::{Limit, Resources, Seat, probe};
+use crate::arena::{Limit, Resources, Seat, Seats, probe};
 use crate::chess::ByColor;
 use crate::config::Entrant;
 use crate::error::Result;
@@ -123,9 +123,8 @@ impl Match {
         let mut games = Output::claim(&self.folder.path.join(GAMES))?;
         let Self { folder, standing, entrants, openings, journal, finished, log } = self;
         let (setup, matches) = (&folder.manifest.setup, folder.manifest.setup.matches());
-        let hire =
-            |cancel: &Cancel| entrants.iter().map(|entrant| Seat::new(entrant, cancel)).collect::<Result<Vec<_>>>();
-        let play = |seats: &mut Vec<Seat>, index: u64| {
+        let hire = |cancel: &Cancel| Ok(Seats::new(entrants, cancel));
+        let play = |seats: &mut Seats<'_>, index: u64| {
             let [first, second] = matches[index as usize % matches.len()];
             let limits = ByColor { white: setup.players[first].limit, black: setup.players[second].limit };
             let rules = Rules {
@@ -134,7 +133,6 @@ impl Match {
                 timeout: Duration::from_millis(setup.timeout_ms),
                 ..Rules::new(limits.white)
             };
-            let (before, from_second) = seats.split_at_mut(second);
             Pairing {
                 index,
                 opening: &openings.get(index / matches.len() as u64),
@@ -142,7 +140,7 @@ impl Match {
                 seed: setup.seed,
                 with_log: log.is_some(),
             }
-            .play([&mut before[first], &mut from_second[0]])
+            .play(seats.of([first, second])?)
         };
         pool::run(
             jobs,
