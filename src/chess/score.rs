@@ -90,6 +90,11 @@ impl Score {
         self.mate_in().is_none().then_some(self.0)
     }
 
+    /// Plies until either side is mated.
+    pub(crate) fn plies_to_mate(self) -> Option<usize> {
+        self.mate_in().map(|_| (MATE - self.0.abs()).max(0) as usize)
+    }
+
     /// Moves until mate: positive if the side to move gives it, and otherwise negative or zero.
     pub fn mate_in(self) -> Option<i32> {
         let plies = MATE - self.0.abs();

@@ -230,7 +230,9 @@ impl<'a> Tree<'a> {
                 nodes,
                 time,
                 hashfull: 0,
-                lines: vec![Line { score, moves }],
+                lines: vec![
+                    Line { score, moves }.completed(self.root(), &|_| None, &|| self.budget.is_over(task.control)),
+                ],
             };
             iterations.push(Iteration { depth, nodes, time });
             on_progress(&found);

@@ -7,6 +7,7 @@ mod conventional;
 mod depth;
 mod extensions;
 mod mate;
+mod mating_line;
 mod move_loop;
 mod node;
 mod params;

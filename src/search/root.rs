@@ -1,5 +1,6 @@
 //! The root: iterative deepening, aspiration windows, and the choice of a move.
 
+use super::mating_line::Recollection;
 use super::move_loop::Tally;
 use super::node::{Kind, Node, Window};
 use super::picker::Pick;
@@ -11,7 +12,7 @@ use super::tables::transposition::Bound;
 use super::task::time::Signs;
 use super::task::watch::{Event, Watcher};
 use super::{Depth, Iteration, Line, Progress, Report, Stopped, Treatment};
-use crate::chess::{Checks, Cp, Move, Score};
+use crate::chess::{Checks, Cp, Move, Position, Score};
 use crate::marks::Mark;
 
 /// The handicap of a move that keeps a table's result but is not the surest way to it. Only a mate outweighs it.
@@ -276,7 +277,19 @@ impl<W: Watcher> Searcher<'_, W> {
         let found = leader.score.unwrap_or(Score::DRAW);
         let by_tables =
             self.task.guidance.as_ref().map(|guidance| guidance.score).filter(|_| found.mate_in().is_none());
-        Line { score: by_tables.unwrap_or(found), moves: self.task.game.playable(&leader.pv).to_vec() }
+        let (task, score) = (self.task, by_tables.unwrap_or(found));
+        let recall = |position: &Position| {
+            let entry = task.table.probe(position.key(), 0)?;
+            let plies = |is_proof: bool| entry.score.plies_to_mate().filter(|_| is_proof);
+            Some(Recollection {
+                mates_within: plies(entry.score.is_win() && entry.bound != Bound::Upper),
+                is_mated_within: plies(entry.score.is_loss() && entry.bound != Bound::Lower),
+                best: entry.mv,
+            })
+        };
+        let is_late = || task.budget.is_over(task.control);
+        let line = Line { score, moves: leader.pv.clone() }.completed(task.game.position(), &recall, &is_late);
+        Line { score, moves: task.game.playable(&line.moves).to_vec() }
     }
 
     fn progress(&mut self, depth: u32, lines: Vec<Line>) -> Progress {

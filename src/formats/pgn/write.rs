@@ -9,11 +9,8 @@ const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "
 
 /// A score for a comment, as Cute Chess and fastchess write it: in pawns, or in plies to mate.
 pub(crate) fn score(score: Score) -> String {
-    match score.mate_in() {
-        Some(moves) if moves > 0 => format!("+M{}", 2 * moves - 1),
-        Some(moves) => format!("-M{}", -2 * moves),
-        None => score.to_string(),
-    }
+    let sign = if score.is_win() { '+' } else { '-' };
+    score.plies_to_mate().map_or_else(|| score.to_string(), |plies| format!("{sign}M{plies}"))
 }
 
 /// The game as PGN, ending in a blank line. `comments` go with the moves, in order; an empty one is left out.
