@@ -59,7 +59,7 @@ impl Decision {
 
     /// The same without whose messages moved each mark, which would double the size of a log.
     pub(crate) fn brief_explanation(&self) -> Explanation {
-        Explanation::new(&self.game, &self.player, &self.answers, &self.findings.report.root)
+        Explanation::new(&self.game, &self.player, &self.answers, &self.findings.report.root, true)
     }
 
     pub(crate) fn found(&self) -> &Progress {

@@ -139,7 +139,13 @@ impl MarkedMove {
 
 impl Explanation {
     /// `fates` go with the answers' proposals, in order.
-    pub(super) fn new(game: &Game, player: &Player, answers: &Answers, fates: &[(Verdict, Option<Score>)]) -> Self {
+    pub(super) fn new(
+        game: &Game,
+        player: &Player,
+        answers: &Answers,
+        fates: &[(Verdict, Option<Score>)],
+        has_searched: bool,
+    ) -> Self {
         let (position, classic) = (game.position(), &player.params().classic);
         let chess = position.to_shakmaty();
         let names = || player.rulebook().terms().iter().map(|term| term.name);
@@ -160,7 +166,10 @@ impl Explanation {
             .collect();
         let legal: Vec<_> = answers.proposals.iter().map(|proposal| proposal.mv).collect();
         let mut is_dropped = vec![false; moves.len()];
-        let opinions = classic.opinions(player.setup(), game, &legal).unwrap_or_default();
+        let reasons = || legal.iter().zip(fates).map(|(&mv, (verdict, _))| (mv, verdict.reason));
+        let dropped = (has_searched && reasons().all(|(_, reason)| reason != Reason::Book))
+            .then(|| reasons().filter_map(|(mv, reason)| (reason == Reason::LosesMaterial).then_some(mv)).collect());
+        let opinions = classic.opinions(player.setup(), game, &legal, dropped).unwrap_or_default();
         for ((marked, is_dropped), opinion) in moves.iter_mut().zip(&mut is_dropped).zip(opinions) {
             *is_dropped = opinion.is_dropped;
             marked.take_on(opinion);
@@ -224,6 +233,6 @@ impl Explanation {
             _ => Verdict::search(Reason::NotSelecting),
         };
         let fates: Vec<_> = answers.proposals.iter().map(|proposal| (verdict(proposal), None)).collect();
-        Self::new(game, player, answers, &fates).with_influences(game, player, answers)
+        Self::new(game, player, answers, &fates, false).with_influences(game, player, answers)
     }
 }

@@ -14,7 +14,7 @@ mod turochamp;
 use rand::seq::IteratorRandom;
 use tree::Tree;
 
-use crate::chess::{Game, Move, Position, Score};
+use crate::chess::{Game, Move, MoveList, Position, Score};
 use crate::error::Result;
 use crate::params::{Condition, choice, is, params};
 use crate::search::select::verdict::{Reason, Verdict};
@@ -127,7 +127,15 @@ impl ClassicParams {
     }
 
     /// Its opinion of each of `moves`, or `None` for a player that goes by the pieces' marks.
-    pub(crate) fn opinions(&self, setup: Setup<'_>, game: &Game, moves: &[Move]) -> Option<Vec<Opinion>> {
+    ///
+    /// `dropped` is what its search ruled out, if it has made one. Another would take time that it does not have.
+    pub(crate) fn opinions(
+        &self,
+        setup: Setup<'_>,
+        game: &Game,
+        moves: &[Move],
+        dropped: Option<MoveList>,
+    ) -> Option<Vec<Opinion>> {
         let (algorithm, position) = (setup.search.algorithm, game.position());
         let plain = |terms: Terms| Opinion { terms, is_dropped: false, remark: None };
         let by_chance = || moves.iter().map(|_| plain(vec![("chance", 1.0 / moves.len() as f64)])).collect();
@@ -136,7 +144,11 @@ impl ClassicParams {
             Algorithm::Torres => {
                 torres::choose(position).ok()?.map_or_else(by_chance, |choice| torres::opinions(choice, moves))
             }
-            Algorithm::Turochamp => self.turochamp.opinions(setup, game, moves),
+            Algorithm::Turochamp => self.turochamp.opinions(
+                game,
+                moves,
+                &dropped.unwrap_or_else(|| self.turochamp.unsound(setup, game, moves)),
+            ),
             _ => {
                 self.standing(algorithm, position)?;
                 let opinion = |mv: Move| {

@@ -202,7 +202,8 @@ impl Turochamp {
         ]
     }
 
-    pub(super) fn opinions(&self, setup: Setup<'_>, game: &Game, moves: &[Move]) -> Vec<Opinion> {
+    /// The moves that are worse for material, by a search of its own.
+    pub(super) fn unsound(&self, setup: Setup<'_>, game: &Game, moves: &[Move]) -> MoveList {
         let root: Vec<_> = moves.iter().map(|&mv| (mv, Mark(0))).collect();
         let task = Task {
             setup,
@@ -216,8 +217,12 @@ impl Turochamp {
         let mut tree = Tree::new(&task, &mut marker, &evaluate);
         // If it runs out of nodes, no move is ruled out.
         let _ = self.choose(&mut tree, self.plies);
+        tree.dropped
+    }
+
+    pub(super) fn opinions(&self, game: &Game, moves: &[Move], dropped: &[Move]) -> Vec<Opinion> {
         let opinion = |&mv: &Move| {
-            let is_dropped = tree.dropped.contains(&mv);
+            let is_dropped = dropped.contains(&mv);
             let remark = if is_dropped { "worse for material" } else { "best for material" };
             Opinion { terms: self.after_move(game.position(), mv).to_vec(), is_dropped, remark: Some(remark) }
         };

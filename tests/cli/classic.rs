@@ -92,3 +92,15 @@ fn the_attacking_style_gives_more_checks_and_captures() {
         assert!(players[0][share].as_f64() > players[1][share].as_f64(), "{share}");
     }
 }
+
+#[test]
+fn turochamp_reports_the_search_that_it_had_time_for_and_makes_no_other() {
+    let desk = Desk::new();
+    let dropped = |limit: &str| {
+        let fen = "4k3/8/8/8/1n6/8/8/Q3K3 w - - 0 1";
+        desk.ok(&format!("selfplay --white turochamp --black march --fen '{fen}' {limit} --log log --overwrite"));
+        let first = desk.json_lines("log").into_iter().find(|record| record["event"] == "move").unwrap();
+        first["moves"].as_array().unwrap().iter().filter(|marked| marked["reason"] == "worse for material").count()
+    };
+    assert!(dropped("--nodes 1") == 0 && dropped("--depth 2") > 0);
+}
