@@ -13,6 +13,7 @@ use super::{Ending, Game, Move, Position};
 
 pub(crate) struct Tablebases {
     base: Tablebase<Chess>,
+    most_pieces: usize,
     /// A failure is reported once, since the search would meet it again and again.
     has_warned: AtomicBool,
 }
@@ -29,13 +30,13 @@ pub(crate) struct Worth {
 
 impl fmt::Debug for Tablebases {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Tablebases of up to {} pieces", self.base.max_pieces())
+        write!(f, "Tablebases of up to {} pieces", self.most_pieces)
     }
 }
 
 impl Tablebases {
     /// `folders` is a list, written as `PATH` is. `None` if it holds no table.
-    pub(crate) fn open(folders: &Path) -> Option<Self> {
+    pub(crate) fn open(folders: &Path, most_pieces: usize) -> Option<Self> {
         let mut base = Tablebase::new();
         for folder in std::env::split_paths(folders) {
             let entries = match std::fs::read_dir(&folder) {
@@ -58,12 +59,13 @@ impl Tablebases {
                 }
             }
         }
-        (base.max_pieces() > 0).then(|| Self { base, has_warned: AtomicBool::new(false) })
+        let most_pieces = most_pieces.min(base.max_pieces());
+        (most_pieces > 0).then(|| Self { base, most_pieces, has_warned: AtomicBool::new(false) })
     }
 
     #[inline(always)]
     pub(crate) fn covers(&self, position: &Position) -> bool {
-        position.occupied().count() <= self.base.max_pieces() && position.castling_rooks().is_empty()
+        position.occupied().count() <= self.most_pieces && position.castling_rooks().is_empty()
     }
 
     fn checked<T>(&self, probed: Result<T, SyzygyError>) -> Option<T> {

@@ -4,6 +4,7 @@ mod go;
 mod options;
 mod session;
 mod speaker;
+mod strength;
 mod wdl;
 
 use std::io;

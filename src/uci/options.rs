@@ -3,24 +3,28 @@
 use std::path::Path;
 
 use super::speaker::Speaker;
+use super::strength::Strength;
 use crate::config::Player;
 use crate::error::{Result, excerpt, nearest, refuse};
 use crate::params::{self, Field, Kind, Parameter, Value, params};
 
 /// A player's parameters under the names that GUIs expect.
-const PLAYER_OPTIONS: [(&str, &str); 8] = [
+const PLAYER_OPTIONS: [(&str, &str); 9] = [
     ("Threads", "search.threads"),
     ("Hash", "search.hash"),
     ("Move Overhead", "time.overhead_ms"),
     ("EvalFile", "eval.network"),
     ("SyzygyPath", "knowledge.syzygy"),
+    ("SyzygyProbeLimit", "knowledge.syzygy_pieces"),
     ("BookFile", "knowledge.book"),
     ("BookMoves", "knowledge.book_moves"),
     ("Variety", "search.variety"),
 ];
 
-const SESSION_OPTIONS: [(&str, &str); 6] = [
+const SESSION_OPTIONS: [(&str, &str); 8] = [
     ("Skill Level", "skill"),
+    ("UCI_LimitStrength", "limit_strength"),
+    ("UCI_Elo", "elo"),
     ("Ponder", "ponder"),
     ("MultiPV", "multipv"),
     ("UCI_Chess960", "chess960"),
@@ -37,6 +41,10 @@ params! {
     pub(super) struct Settings {
         /// 1 to 10 play as `level-1` to `level-10`, and 0 as 1. Above 10 the `Player` plays at full strength.
         skill: i32 = 20, 0..=20;
+        /// Play at `elo`, whatever `skill` is.
+        limit_strength: bool = false;
+        /// The rating to play at.
+        elo: i32 = 1500, 500..=3600;
         /// Tells a GUI that the engine can ponder.
         ponder: bool = false;
         /// How many of the best moves get a line.
@@ -50,13 +58,19 @@ params! {
     }
 }
 
+impl Settings {
+    fn strength(&self) -> Strength {
+        if self.limit_strength { Strength::of_elo(self.elo) } else { Strength::of_skill(self.skill) }
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Options {
     pub(super) player: Player,
     pub(super) settings: Settings,
     /// Who plays when `Player` is empty.
     first_player: Player,
-    /// Who `Player` names, and plays unless `Skill Level` says otherwise.
+    /// Who `Player` names, and plays unless the strength is limited to a level.
     chosen_player: Player,
     /// The parameters that options have set. They outlast a change of `Player`, since GUIs send options in any order.
     overrides: Vec<(String, Value)>,
@@ -110,8 +124,9 @@ impl Options {
             self.seat_player()
         } else if let Some(key) = key_in(&SESSION_OPTIONS) {
             let assignment = assignment(&self.settings.parameters(), key)?;
+            let strength = self.settings.strength();
             self.settings.assign(&[assignment]);
-            if key == "skill" { self.seat_player() } else { Ok(()) }
+            if strength == self.settings.strength() { Ok(()) } else { self.seat_player() }
         } else if key_in(&PLAYER_OPTIONS).is_some() || name.contains('.') {
             let (key, value) = assignment(
                 &self.player.params().parameters(),
@@ -133,12 +148,16 @@ impl Options {
     }
 
     fn seat_player(&mut self) -> Result<()> {
-        let level = (self.settings.skill <= 10).then(|| Player::load(&format!("level-{}", self.settings.skill.max(1))));
+        let (level, nodes) = match self.settings.strength() {
+            Strength::Level(level) => (Some(Player::load(&format!("level-{level}"))), None),
+            Strength::Nodes(nodes) => (None, Some(("search.max_nodes".to_owned(), Value::Integer(nodes)))),
+            Strength::Full => (None, None),
+        };
         // A GUI sends every option, wanted or not, and its defaults must not undo what makes a level.
         let is_wanted = |(key, value): &&(String, Value)| {
             level.is_none() || self.first_player.value_of(key).as_ref() != Some(value)
         };
-        let overrides: Vec<_> = self.overrides.iter().filter(is_wanted).cloned().collect();
+        let overrides: Vec<_> = self.overrides.iter().filter(is_wanted).cloned().chain(nodes).collect();
         self.player = level.unwrap_or_else(|| Ok(self.chosen_player.clone()))?.with(&overrides)?;
         Ok(())
     }
@@ -151,7 +170,7 @@ impl Options {
             return Ok(());
         }
         self.overrides.push((key.clone(), value.clone()));
-        if self.settings.skill <= 10 {
+        if self.settings.strength() != Strength::Full {
             return self.seat_player();
         }
         self.player = self.player.with(&[(key, value)])?;

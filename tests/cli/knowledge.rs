@@ -120,3 +120,14 @@ fn with_tables_even_a_tiny_search_mates_with_bishop_and_knight() {
         ok(&format!("selfplay --white {player} --black {player} --depth 1 --fen '8/8/8/4k3/8/8/8/KBN5 w - -'")).out;
     assert!(game.contains("checkmate"), "{game}");
 }
+
+#[test]
+#[ignore = "needs MARCHANT_TEST_DATA"]
+fn the_probe_limit_keeps_larger_tables_out() {
+    let mut gui = with_tables();
+    let mut verdict = |pieces: u32| {
+        let position = "position fen 8/8/8/4k3/8/8/8/R3K3 w - - 0 1";
+        proven(&gui.best(&format!("setoption name SyzygyProbeLimit value {pieces};{position};go depth 1")).1)
+    };
+    assert_eq!([verdict(3), verdict(2)], [1, 0]);
+}

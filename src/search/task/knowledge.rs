@@ -21,6 +21,8 @@ params! {
         book_moves: i32 = 100, 1..=1000, when is_not("knowledge.book", "");
         /// Folders of Syzygy endgame tables, separated as in `PATH`.
         syzygy: Option<PathBuf> = None;
+        /// The tables are used only with at most this many pieces on the board.
+        syzygy_pieces: i32 = 7, 0..=7, when is_not("knowledge.syzygy", "");
     }
 }
 
@@ -45,7 +47,10 @@ impl Knowledge {
         Self {
             book: params.book.as_deref().and_then(Book::open),
             book_moves: params.book_moves as u32,
-            tables: params.syzygy.as_deref().and_then(Tablebases::open),
+            tables: params
+                .syzygy
+                .as_deref()
+                .and_then(|folders| Tablebases::open(folders, params.syzygy_pieces as usize)),
         }
     }
 
