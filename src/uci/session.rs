@@ -40,8 +40,9 @@ pub(super) struct Session {
 
 struct Search {
     started: Instant,
-    /// It ends only when it is told to.
-    open_ended: bool,
+    /// It ends only when it is told to, even after a `ponderhit`.
+    is_endless: bool,
+    is_pondering: bool,
     stopping: bool,
     manner: Manner,
 }
@@ -114,11 +115,11 @@ impl Session {
         match command {
             Command::IsReady if !search.stopping => return self.speaker.say("readyok"),
             Command::PonderHit if !go_is_waiting => {
-                search.open_ended = false;
+                search.is_pondering = false;
                 return self.engine.iter().for_each(Engine::ponder_hit);
             }
             Command::Stop | Command::Quit => self.stop(),
-            Command::Go(_) if search.open_ended => self.stop(),
+            Command::Go(_) if search.is_endless || search.is_pondering => self.stop(),
             _ => {}
         }
         // A `stop` waits too, since it is meant as well for any `go` that is waiting before it.
@@ -162,7 +163,7 @@ impl Session {
                 )
             }
             Command::Go(go) => return self.go(&go).unwrap_or_else(|cause| self.give_no_move(&cause)),
-            Command::Stop | Command::PonderHit => Ok(()),
+            Command::Stop | Command::PonderHit | Command::Courtesy => Ok(()),
             Command::Quit => return self.quitting = true,
         };
         if let Err(cause) = done {
@@ -215,6 +216,7 @@ impl Session {
             .ok_or_else(|| Error::input("there is no position to search, since the last one was refused"))?
             .in_chess960(settings.chess960);
         let (mut limits, illegal) = go::limits(go, &game);
+        limits.movetime = limits.movetime.map(|time| self.options.player.params().time.less_overhead(time));
         limits.lines = settings.multipv as usize;
         if !illegal.is_empty() {
             self.speaker.remark(format!("ignoring searchmoves that are not legal: {}", excerpt(&illegal.join(" "))));
@@ -227,7 +229,8 @@ impl Session {
             limits.depth.is_some() || limits.nodes.is_some() || limits.movetime.is_some() || limits.clock.is_some();
         self.search = Some(Search {
             started: Instant::now(),
-            open_ended: limits.infinite || limits.ponder || !is_bounded,
+            is_endless: limits.infinite || !is_bounded,
+            is_pondering: limits.ponder,
             stopping: false,
             manner,
         });

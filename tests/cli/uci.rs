@@ -320,3 +320,45 @@ fn several_threads_find_a_mate_and_keep_near_a_node_limit() {
     assert_eq!((best.as_str(), number(&info, "mate")), ("g3g6", 2));
     assert!((50_000..52_000).contains(&number(&gui.best("position startpos;go nodes 50000").1, "nodes")));
 }
+
+#[test]
+fn a_mate_comes_with_its_whole_line_even_from_the_hash_table() {
+    let fen = "8/8/8/4k3/8/8/R7/1R2K3 w - - 0 1";
+    let mut gui = Gui::start("");
+    let lines = [0; 2].map(|_| gui.send(&format!("position fen {fen};go nodes 150000")).until("bestmove")).concat();
+    let mates: Vec<_> = lines.iter().filter(|line| line.contains(" mate ")).collect();
+    assert!(mates.len() > 4);
+    for line in mates {
+        let mut game = marchant::Game::from_fen(fen).unwrap();
+        pv(line).iter().for_each(|mv| game.play(mv).unwrap());
+        assert_eq!((pv(line).len() as i64, game.result()), (2 * number(line, "mate") - 1, Some("1-0")), "{line}");
+    }
+}
+
+#[test]
+fn a_rating_limits_the_search_only_while_strength_is_limited() {
+    let mut gui = Gui::start("");
+    let mut nodes = |options: &str| number(&gui.best(&format!("{options};go nodes 9000")).1, "nodes");
+    assert_eq!(nodes("setoption name UCI_Elo value 500"), 9000);
+    assert!(nodes("setoption name UCI_LimitStrength value true") <= 30);
+    assert_eq!(nodes("setoption name UCI_Elo value 2700"), 5000);
+    assert_eq!(nodes("setoption name UCI_Elo value 3600"), 9000);
+}
+
+#[test]
+fn the_overhead_comes_off_a_move_time() {
+    let (_, info) = Gui::start("").best("setoption name Move Overhead value 10000;go movetime 10001");
+    assert!(number(&info, "time") < 10_000, "{info}");
+}
+
+#[test]
+fn debug_and_register_are_known() {
+    assert_eq!(Gui::start("").reaction("debug on;register name Go Stop code 1;register later"), "readyok");
+}
+
+#[test]
+fn a_go_ends_an_unlimited_search_that_was_a_ponder_before() {
+    let mut gui = Gui::start("");
+    gui.send(&format!("go ponder;ponderhit;{MATE_IN_ONE};go depth 2")).until("bestmove");
+    assert_eq!(gui.until("bestmove").last().unwrap(), "bestmove a1a8");
+}

@@ -19,6 +19,8 @@ pub(crate) enum Command {
     Go(Go),
     Stop,
     PonderHit,
+    /// `debug` and `register`, which ask for nothing that we have.
+    Courtesy,
     Quit,
 }
 
@@ -55,6 +57,7 @@ impl Command {
                 "go" => Self::Go(Go::parse(rest)),
                 "stop" => Self::Stop,
                 "ponderhit" => Self::PonderHit,
+                "debug" | "register" => Self::Courtesy,
                 "quit" => Self::Quit,
                 _ => continue,
             });

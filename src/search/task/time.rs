@@ -27,6 +27,14 @@ params! {
     }
 }
 
+impl TimeParams {
+    /// What is left to think in, of a time that a GUI allows for a move. A very short one is only halved.
+    pub(crate) fn less_overhead(&self, time: Duration) -> Duration {
+        let least = (time / 2).min(Duration::from_millis(5));
+        time.saturating_sub(Duration::from_millis(self.overhead_ms as u64)).max(least)
+    }
+}
+
 /// The outside world's hold on one search.
 #[derive(Debug)]
 pub(crate) struct Control {
