@@ -1,9 +1,11 @@
 # OpenBench runs `make -j EXE=name` in this folder, and expects the binary here.
 # The `tunable` feature declares every tunable parameter as a UCI option, which SPSA needs.
+# EVALFILE names a value network to build in, in place of the usual one.
 
 EXE ?= marchant
 ROOT := ../..
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
+export MARCHANT_EVALFILE := $(if $(EVALFILE),$(abspath $(EVALFILE)))
 
 .PHONY: engine
 engine:

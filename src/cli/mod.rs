@@ -10,6 +10,7 @@ mod console;
 mod diagram;
 mod explain;
 mod gather;
+mod genfens;
 mod interrupt;
 mod logging;
 mod perft;
@@ -126,7 +127,8 @@ struct Context {
 
 /// Runs the `marchant` program. This is for its `main`, and is not part of the library's API.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let genfens = genfens::among_arguments();
+    let cli = if genfens.is_some() { Cli::parse_from(["marchant"]) } else { Cli::parse() };
     let context = Context { log: Log::default(), timeline: timeline::Timeline::default(), quiet: cli.quiet };
     let wants_timeline = matches!(&cli.command, Some(Command::Selfplay(args)) if args.timeline.is_some());
     logging::start(cli.verbose, cli.quiet, context.log.clone(), wants_timeline.then(|| context.timeline.clone()));
@@ -134,7 +136,8 @@ pub fn main() -> ExitCode {
     panic::set_hook(Box::new(|panic| {
         tracing::error!("internal fault, please report it: {}", panic.to_string().replace('\n', " "))
     }));
-    let Ok(result) = panic::catch_unwind(panic::AssertUnwindSafe(|| run(cli, &context))) else {
+    let work = || genfens.as_deref().map_or_else(|| run(cli, &context), genfens::run);
+    let Ok(result) = panic::catch_unwind(panic::AssertUnwindSafe(work)) else {
         return ExitCode::FAILURE;
     };
     match result {

@@ -110,3 +110,18 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn genfens_gives_openbench_seeded_openings_with_or_without_a_book() {
+    let desk = Desk::new();
+    desk.write("book.epd", "4k3/pppp4/8/8/8/8/PPPP4/4K3 w - - 0 1");
+    let fens = |rest: &str| {
+        let out = desk.ok(&format!("'genfens 5 {rest}' quit")).out;
+        out.lines().map(|line| line.strip_prefix("info string genfens ").unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    let first = fens("seed 18446744073709551615 book None");
+    assert!(first.len() == 5 && first.iter().all(|fen| marchant::Game::from_fen(fen).is_ok()));
+    assert!(first == fens("seed 18446744073709551615 book None") && first != fens("seed 2 book None"));
+    assert!(fens("seed 1 book book.epd").iter().all(|fen| !fen.contains('R') && fen.ends_with(" 3")));
+    desk.refuses("'genfens many'", "genfens COUNT seed SEED");
+}

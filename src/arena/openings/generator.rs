@@ -45,6 +45,18 @@ pub(crate) fn any(seed: u64) -> Game {
     (1..).find_map(|attempts| attempt(random::derive(seed, attempts))).unwrap_or_default()
 }
 
+/// The game with up to `plies` more moves at random, none of which loses material or ends it.
+pub(crate) fn played_on(mut game: Game, plies: u64, seed: u64) -> Game {
+    for ply in 0..plies {
+        let position = game.position();
+        let mut moves = position.legal_moves();
+        moves.retain(|mv| position.exchange_wins(*mv, 0) && position.after(*mv).has_legal_move());
+        let Some(index) = random::derive(seed, ply).checked_rem(moves.len() as u64) else { break };
+        game.push(moves[index as usize]);
+    }
+    game
+}
+
 fn attempt(seed: u64) -> Option<Game> {
     let (mut game, mut gap) = (Game::new(), 0);
     for ply in 0..PLIES {

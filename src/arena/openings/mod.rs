@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 pub(crate) use file::read;
 use generator::Generator;
-pub(crate) use generator::any;
+pub(crate) use generator::{any, played_on};
 
 use crate::chess::Game;
 use crate::error::Result;

@@ -39,7 +39,7 @@ impl Network for ValueNetwork {
     };
 
     fn built_in() -> &'static [u8] {
-        static FILE: &[u8] = include_bytes!("../../../config/weights/eval.network");
+        static FILE: &[u8] = include_bytes!(env!("BUILT_IN_EVALFILE"));
         FILE
     }
 
