@@ -21,7 +21,7 @@ const WRITE_PATIENCE: Duration = Duration::from_secs(1);
 
 /// Dropping it kills the program.
 pub(super) struct Process {
-    child: Group,
+    group: Group,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     /// As much of the next line as has come.
@@ -43,16 +43,14 @@ impl Process {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let mut command = Command::new(path);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        // In a group of its own it does not get the terminal's Ctrl-C, which would look like a crash.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = Group(command.spawn()?);
-        let (input, output) = child.0.stdin.take().zip(child.0.stdout.take()).ok_or(io::ErrorKind::NotConnected)?;
+        let mut group = Group::spawn(command)?;
+        let (input, output) =
+            group.child.stdin.take().zip(group.child.stdout.take()).ok_or(io::ErrorKind::NotConnected)?;
         let (input, output) = {
             let _entered = runtime.enter();
             (ChildStdin::from_std(input)?, BufReader::new(ChildStdout::from_std(output)?))
         };
-        Ok(Self { child, input, output, line: Vec::new(), is_overlong: false, runtime })
+        Ok(Self { group, input, output, line: Vec::new(), is_overlong: false, runtime })
     }
 
     /// A write that fails shows up as a reply that never comes.
@@ -87,21 +85,46 @@ impl Process {
         while let Some(left) = deadline.checked_duration_since(Instant::now())
             && !matches!(self.read_line(left), Heard::Closed)
         {}
-        let _ = self.child.0.kill();
+        let _ = self.group.child.kill();
     }
 }
 
 /// A child with whatever it has started. An engine behind a wrapper script would outlive a signal to the script alone.
-struct Group(Child);
+///
+/// In a group of its own it does not get the terminal's Ctrl-C either, which would look like a crash.
+struct Group {
+    child: Child,
+    /// Closing it ends all that is in it.
+    #[cfg(windows)]
+    _job: Option<win32job::Job>,
+}
+
+impl Group {
+    #[cfg(not(windows))]
+    fn spawn(mut command: Command) -> io::Result<Self> {
+        std::os::unix::process::CommandExt::process_group(&mut command, 0).spawn().map(|child| Self { child })
+    }
+
+    #[cfg(windows)]
+    fn spawn(mut command: Command) -> io::Result<Self> {
+        use std::os::windows::io::AsRawHandle;
+        use std::os::windows::process::CommandExt;
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+        let job = win32job::Job::create_with_limit_info(win32job::ExtendedLimitInfo::new().limit_kill_on_job_close());
+        // Where jobs are not allowed, the child itself can still be killed.
+        Ok(Self { _job: job.ok().filter(|job| job.assign_process(child.as_raw_handle() as isize).is_ok()), child })
+    }
+}
 
 impl Drop for Group {
     fn drop(&mut self) {
         #[cfg(unix)]
         // SAFETY: `kill` touches no memory. The child is not yet reaped, so its group is still ours.
         unsafe {
-            libc::kill(-(self.0.id() as libc::pid_t), libc::SIGKILL);
+            libc::kill(-(self.child.id() as libc::pid_t), libc::SIGKILL);
         }
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }

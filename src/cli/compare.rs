@@ -202,7 +202,7 @@ impl Args {
 /// `off` gives zeros, which switch a rule off.
 fn numbers<const N: usize>(text: &str, flag: &str, form: &str) -> Result<[u16; N]> {
     let parsed =
-        || text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<u16>>>()?.try_into().ok();
+        || text.split(',').map(|number| number.trim().parse::<u16>().ok()).collect::<Option<Vec<_>>>()?.try_into().ok();
     (text == "off")
         .then_some([0; N])
         .or_else(parsed)

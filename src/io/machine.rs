@@ -38,5 +38,10 @@ pub(crate) fn cpu() -> String {
     let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let model =
         info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':')).map(|(_, name)| name.trim());
-    format!("{}, {} cores", model.unwrap_or(std::env::consts::ARCH), super::pool::default_jobs())
+    let on_windows = std::env::var("PROCESSOR_IDENTIFIER").ok();
+    format!(
+        "{}, {} cores",
+        model.or(on_windows.as_deref()).unwrap_or(std::env::consts::ARCH),
+        super::pool::default_jobs()
+    )
 }

@@ -1,12 +1,13 @@
 //! Commands that a user can paste into a shell.
 
-/// A word that a POSIX shell passes on unchanged.
+/// A word that the shell passes on unchanged: a POSIX one, or on Windows PowerShell.
 pub(crate) fn quoted(word: &str) -> String {
     let is_plain = word.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.,=/+:".contains(letter));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    let quote = if cfg!(windows) { "''" } else { r"'\''" };
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', quote)) }
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
 
