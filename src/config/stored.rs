@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Entrant, Params, Player, Program};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::io::digest;
-use crate::params::{self, Field, Value};
+use crate::params::{self, Field, Parameter, Value};
+
+/// The parameters that have been added since the first release.
+const LATER_KEYS: [&str; 4] = ["eval.evaluator", "eval.network", "marks.network", "knowledge.syzygy_pieces"];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -87,11 +91,19 @@ impl StoredEntrant {
         }
     }
 
-    /// Drops the paths of the weights, which their hashes identify better.
-    pub(crate) fn forget_paths(&mut self) {
+    /// Keeps only what tells it from other players. Hashes identify weights better than paths do, and a key that the
+    /// first release lacked counts only if it is set, so that a run or cache of that release keeps its name.
+    pub(crate) fn reduce_to_identity(&mut self) {
         if let Self::Marchant { weights, parameters, .. } = self {
-            parameters.retain(|key, _| !weights.contains_key(key));
+            let is_unset = |key: &str, value: &Value| LATER_KEYS.contains(&key) && Self::implied(key) == Some(value);
+            parameters.retain(|key, value| !weights.contains_key(key) && !is_unset(key, value));
         }
+    }
+
+    /// What a stored player has for a key that it lacks.
+    pub(crate) fn implied(key: &str) -> Option<&'static Value> {
+        static DECLARED: LazyLock<Vec<Parameter>> = LazyLock::new(|| Params::default().parameters());
+        DECLARED.iter().find(|parameter| parameter.declared.key == key).map(|parameter| &parameter.value)
     }
 
     /// The player again, with the copies of its weights in `folder` wherever those differ from the built-in ones.

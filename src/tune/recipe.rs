@@ -158,7 +158,7 @@ impl Recipe {
     pub(super) fn identity(&self) -> Result<serde_json::Value> {
         let player = |entrant: &Entrant| {
             let mut contestant = Contestant::new(entrant, self.games.limit);
-            contestant.entrant.forget_paths();
+            contestant.entrant.reduce_to_identity();
             contestant
         };
         let mut identity = json!({

@@ -106,3 +106,18 @@ fn a_study_is_known_for_another_builds_and_left_alone() {
     desk.refuses("study --quick --out study", "a study by another build");
     assert_eq!(desk.read("study/results.md"), before);
 }
+
+#[test]
+fn a_released_run_is_found_under_its_name_and_is_not_resumed_with_a_network() {
+    assert!(ok("compare march mab-cmgs --nodes 50 --pairs 1").out.contains("march-vs-mab-cmgs-9858d0c7"));
+    let (desk, command) = (Desk::new(), "compare conventional march --nodes 50 --out run --pairs");
+    desk.ok(&format!(
+        "{} 1",
+        command.replace("conventional", "conventional,eval.evaluator=hand-written,name=conventional")
+    ));
+    let released: String =
+        desk.read("run/manifest.json").lines().filter(|line| !line.contains("eval.evaluator")).collect();
+    desk.write("run/manifest.json", released);
+    desk.refuses(&format!("{command} 2"), "eval.evaluator` was \"hand-written\" and is now \"network\"");
+    assert_eq!(desk.json("compare --from run --out run --pairs 2")["results"][0]["games"], 4);
+}

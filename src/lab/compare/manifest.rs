@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::arena::referee::Adjudication;
 use crate::arena::{Limit, Resources, external};
@@ -195,7 +195,7 @@ impl Setup {
     fn identity(&self) -> Value {
         let mut setup = self.clone();
         setup.openings.file = None;
-        setup.players.iter_mut().for_each(|player| player.entrant.forget_paths());
+        setup.players.iter_mut().for_each(|player| player.entrant.reduce_to_identity());
         serde_json::to_value(setup).unwrap_or_default()
     }
 
@@ -205,9 +205,16 @@ impl Setup {
     }
 }
 
-/// Keys that only one side has are passed over: they are parameters that a later version added.
+/// A player's parameter that one side lacks has its declared default there. Any other such key is passed over.
 pub(crate) fn difference(path: &str, old: &Value, new: &Value) -> Option<String> {
     match (old, new) {
+        (Value::Object(old), Value::Object(new)) if path.ends_with(".parameters") => {
+            old.keys().chain(new.keys()).find_map(|key| {
+                let [old, new] =
+                    [old, new].map(|side| side.get(key).cloned().or_else(|| Some(json!(StoredEntrant::implied(key)?))));
+                difference(&format!("{path}.{key}"), &old?, &new?)
+            })
+        }
         (Value::Object(old), Value::Object(new)) => {
             old.iter().find_map(|(key, old)| difference(&format!("{path}.{key}"), old, new.get(key)?))
         }

@@ -45,7 +45,7 @@ impl Teacher {
     /// The teacher as a tuning run's manifest records it.
     pub(super) fn identity(&self) -> Value {
         let mut teacher = Contestant::new(&self.entrant, self.limit);
-        teacher.entrant.forget_paths();
+        teacher.entrant.reduce_to_identity();
         let openings = self.openings.as_ref().map(|(_, sha256)| sha256);
         json!({ "teacher": teacher, "random_moves": self.random_moves, "openings": openings, "plies": self.plies })
     }
