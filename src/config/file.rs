@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use toml::de::{DeTable, DeValue};
 
 use super::player::FORMAT;
-use super::{Params, Player, presets};
+use super::{Params, Player, StoredEntrant, presets};
 use crate::error::{Error, Result, excerpt, nearest, refuse};
 use crate::io::versioned::check_format;
 use crate::io::{text, toml_errors};
@@ -217,12 +217,17 @@ fn flatten(table: &DeTable<'_>, prefix: &str, leaves: &mut Vec<(String, usize, O
 pub(crate) fn check_file(path: &str) -> Result<(Player, Vec<String>)> {
     let layers = chain(path, Path::new(""))?;
     let (own, params, defaults) = (&layers[0], resolve(&layers), Params::default().parameters());
-    // What `config show` prints lists every key, and is not wrong to.
+    // What `config show` prints lists every key, and is not wrong to. But another rule's key that was changed is idle.
+    let all = params.parameters();
+    let was_changed = |setting: &Setting| {
+        params::find(&all, &setting.key).is_ok_and(|own| own.implied_choice(&all).is_some())
+            && StoredEntrant::implied(&setting.key) != Some(&setting.value)
+    };
     let is_listing = own.extends.is_none() && 2 * own.settings.len() > defaults.len();
     let warnings = own
         .settings
         .iter()
-        .filter(|_| !is_listing)
+        .filter(|setting| !is_listing || was_changed(setting))
         .filter_map(|setting| {
             Some(format!(
                 "{}:{}: `{}` has no effect, because {}",

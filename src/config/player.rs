@@ -90,11 +90,16 @@ impl Player {
         weights.network.take_if(|_| is_set("marks.network"));
         if params.marks != self.params.marks || weights != self.rulebook.weights {
             let rulebook = Rulebook::new(&params.marks, weights)?;
-            player.rulebook =
-                Arc::new(match self.rulebook.custom().filter(|_| params.marks.rule == self.params.marks.rule) {
+            player.rulebook = Arc::new(
+                match self
+                    .rulebook
+                    .custom()
+                    .filter(|_| !is_set("marks.rule") || params.marks.rule == self.params.marks.rule)
+                {
                     Some(custom) => rulebook.with_rule(custom.clone()),
                     None => rulebook,
-                });
+                },
+            );
         }
         if params.eval.evaluator != self.params.eval.evaluator || is_set(self.eval.key()) {
             player.eval = Model::load(&params.eval)?;

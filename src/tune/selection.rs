@@ -120,7 +120,23 @@ pub(super) fn with_what_is_tuned(
         _ => {}
     }
     let all = base.params().parameters();
+    let active = base.tunables();
     let implied = |key: &str| {
+        let takes = |parameter: &Parameter| parameter.declared.step.is_some() && matches(key, &parameter.declared.key);
+        if key.contains('*') && !key.starts_with("marks.weights") && !key.starts_with("marks.terms") {
+            let choice = all.iter().filter(|&own| takes(own)).find_map(|own| own.implied_choice(&all));
+            let choice = choice.filter(|(choice, _)| !spec.contains(choice))?;
+            // A pattern that has something to tune as it is does not cost the base its network.
+            if active.iter().any(takes) {
+                tracing::warn!(
+                    "`{key}` leaves out the keys of `{} = {}`; give the base that to tune them too",
+                    choice.0,
+                    choice.1.to_toml()
+                );
+                return None;
+            }
+            return Some(choice);
+        }
         let key =
             if key.starts_with("marks.weights") || key.starts_with("marks.terms") { "marks.weights" } else { key };
         params::find(&all, key).ok()?.implied_choice(&all).filter(|(choice, _)| !spec.contains(choice))

@@ -148,31 +148,36 @@ impl Options {
     }
 
     fn seat_player(&mut self) -> Result<()> {
-        let (level, nodes) = match self.settings.strength() {
-            Strength::Level(level) => (Some(Player::load(&format!("level-{level}"))), None),
-            Strength::Nodes(nodes) => (None, Some(("search.max_nodes".to_owned(), Value::Integer(nodes)))),
-            Strength::Full => (None, None),
-        };
-        // A GUI sends every option, wanted or not, and its defaults must not undo what makes a level.
+        let strength = self.settings.strength();
+        let level =
+            if let Strength::Level(level) = strength { Some(Player::load(&format!("level-{level}"))?) } else { None };
+        let base = level.as_ref().unwrap_or(&self.chosen_player);
+        let all = base.params().parameters();
+        // A GUI sends every option, wanted or not. Its defaults must not undo what makes a level, and a learned term at
+        // the value that it has must not bring in the learned rule.
         let is_wanted = |(key, value): &&(String, Value)| {
-            level.is_none() || self.first_player.value_of(key).as_ref() != Some(value)
+            let is_default = level.is_some() && self.first_player.value_of(key).as_ref() == Some(value);
+            !is_default
+                && !params::find(&all, key).is_ok_and(|own| own.value == *value && own.implied_choice(&all).is_some())
         };
-        let overrides: Vec<_> = self.overrides.iter().filter(is_wanted).cloned().chain(nodes).collect();
-        self.player = level.unwrap_or_else(|| Ok(self.chosen_player.clone()))?.with(&overrides)?;
+        let mut player = base.with(&self.overrides.iter().filter(is_wanted).cloned().collect::<Vec<_>>())?;
+        if let Strength::Nodes(nodes) = strength {
+            let own = Some(i64::from(player.params().search.max_nodes)).filter(|&own| own > 0);
+            player.set("search.max_nodes", own.map_or(nodes, |own| own.min(nodes)))?;
+        }
+        self.player = player;
         Ok(())
     }
 
     fn override_parameter(&mut self, key: String, value: Value) -> Result<()> {
         self.overrides.retain(|(earlier, _)| *earlier != key);
-        // A GUI sends every option, and a learned term at the value that it has must not bring in the learned rule.
-        let all = self.player.params().parameters();
-        if params::find(&all, &key).is_ok_and(|own| own.value == value && own.implied_choice(&all).is_some()) {
-            return Ok(());
-        }
         self.overrides.push((key.clone(), value.clone()));
-        if self.settings.strength() != Strength::Full {
+        let all = self.chosen_player.params().parameters();
+        let makes_a_choice = params::find(&all, &key).is_ok_and(|own| own.implied_choice(&all).is_some());
+        if makes_a_choice || self.settings.strength() != Strength::Full {
             return self.seat_player();
         }
+        // Seating it afresh would open its book and tables again.
         self.player = self.player.with(&[(key, value)])?;
         Ok(())
     }

@@ -125,3 +125,12 @@ fn genfens_gives_openbench_seeded_openings_with_or_without_a_book() {
     assert!(fens("seed 1 book book.epd").iter().all(|fen| !fen.contains('R') && fen.ends_with(" 3")));
     desk.refuses("'genfens many'", "genfens COUNT seed SEED");
 }
+
+#[test]
+fn a_listing_is_warned_of_only_where_another_rules_key_was_changed() {
+    let desk = Desk::new();
+    let listing = desk.ok("config show default").out;
+    assert_eq!(desk.write("same.toml", &listing).ok("config check same.toml").err, "");
+    desk.write("changed.toml", listing.replace("\nfork = 1.0", "\nfork = 0.0"));
+    assert!(desk.ok("config check changed.toml").err.contains("`marks.terms.fork` has no effect"));
+}
