@@ -4,7 +4,8 @@ use std::env;
 
 fn main() -> std::io::Result<()> {
     let named = env::var_os("MARCHANT_EVALFILE").filter(|path| !path.is_empty());
-    let path = std::path::absolute(named.unwrap_or_else(|| "config/weights/eval.network".into()))?;
+    // The usual one is named from `src/eval/network`, so that a checkout can be moved with its build.
+    let path = named.map_or_else(|| Ok("../../../config/weights/eval.network".into()), std::path::absolute)?;
     println!("cargo::rerun-if-env-changed=MARCHANT_EVALFILE");
     println!("cargo::rustc-env=BUILT_IN_EVALFILE={}", path.display());
     Ok(())

@@ -88,7 +88,7 @@ fn has_periods(text: &str) -> bool {
     let Some((before, after)) = text.split_once('/').and_then(|(_, time)| time.split_once(':')) else { return false };
     let seconds = after.split('+').next().and_then(|seconds| seconds.trim().parse::<f64>().ok());
     let reading = before.parse::<u32>().ok().zip(seconds);
-    !reading.is_some_and(|(minutes, seconds)| seconds < 60.0 && (minutes < 60 || after.starts_with("00")))
+    !reading.is_some_and(|(minutes, seconds)| seconds < 60.0 && (minutes < 60 || seconds == 0.0))
 }
 
 impl FromStr for TimeControl {
@@ -157,6 +157,7 @@ mod tests {
             ("2:30+1", "150+1"),
             ("40/2:30+1", "40/150+1"),
             ("40/90:00", "40/5400"),
+            ("40/90:0+30", "40/5400+30"),
             ("40/60:20+0.1", "40/60:20+0.1"),
             ("40/10+0:5", "40/10+0:5"),
             ("40/7200:20/3600:900+30", "40/7200:20/3600:900+30"),

@@ -91,7 +91,7 @@ pub(super) fn candidates(position: &Position, text: &str) -> Option<Vec<Move>> {
 /// A move without the signs that people may or may not write.
 pub(super) fn bare(text: &str) -> String {
     let lettered: String = text.chars().map(figurine_to_letter).collect();
-    let unmarked = lettered.trim_end_matches(|letter: char| !letter.is_alphanumeric()).trim_end_matches("e.p");
+    let unmarked = lettered.trim_end_matches(|letter: char| !letter.is_ascii_alphanumeric()).trim_end_matches("e.p");
     let joined = unmarked.replace(DASHES, "").replace(['x', '×', ':', '='], "");
     match joined.len() {
         length @ (2 | 3) if joined.chars().all(|letter| matches!(letter, 'O' | 'o' | '0')) => {

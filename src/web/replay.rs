@@ -97,6 +97,8 @@ fn from_log(lines: Lines) -> Result<Vec<Replay>> {
                 let mut game = Game::from_fen(&fen)?.in_chess960(chess960);
                 opening.iter().try_for_each(|mv| game.play(mv))?;
                 let thoughts = vec![Value::Null; opening.len()];
+                // A game that was broken off is played again under the same number.
+                games.pop_if(|(earlier, _, replay)| *earlier == number && replay.result.is_none());
                 games.push((
                     number,
                     game,

@@ -60,7 +60,7 @@ pub(crate) struct Seat {
 enum Occupant {
     Colony(Engine),
     /// The process is `None` after a fault, until the next game restarts it.
-    Program(Program, Option<External>),
+    Program(Program, Option<Box<External>>),
 }
 
 impl Seat {
@@ -70,7 +70,9 @@ impl Seat {
     pub(crate) fn new(entrant: &Entrant, cancel: &Cancel) -> Result<Self> {
         let occupant = match entrant {
             Entrant::Own(player) => Occupant::Colony(Engine::new(player.clone())?),
-            Entrant::External(program) => Occupant::Program(program.clone(), Some(External::start(program, cancel)?)),
+            Entrant::External(program) => {
+                Occupant::Program(program.clone(), Some(Box::new(External::start(program, cancel)?)))
+            }
         };
         Ok(Self { occupant, cancel: cancel.clone() })
     }
@@ -127,7 +129,7 @@ impl Seat {
             *slot = None;
             let mut process = External::start(program, &self.cancel)?;
             // If it fails again at once, it forfeits when it is asked for a move.
-            *slot = process.new_game(game.is_chess960()).is_ok().then_some(process);
+            *slot = process.new_game(game.is_chess960()).is_ok().then(|| Box::new(process));
         }
         Ok(())
     }

@@ -124,7 +124,7 @@ impl Reader {
             draft.record.fault.get_or_insert(format!("{}: a variation is never closed", draft.record.place));
         }
         // `0-0` is castling anywhere but here.
-        let is_result = draft.record.forfeit().is_some();
+        let is_result = draft.record.forfeit().is_some_and(|result| result.starts_with('0'));
         draft.record.moves.pop_if(|last| is_result && is_forfeit(&last.text));
         Ok((!draft.record.place.is_empty()).then_some(draft.record))
     }
@@ -133,7 +133,8 @@ impl Reader {
     fn begins_another_game(&self, draft: &Draft) -> bool {
         if let Some(tag) = self.rest().strip_prefix('[') {
             let is_repeated = || draft.record.tag(tag.split_whitespace().next().unwrap_or_default()).is_some();
-            return draft.has_movetext || (self.after_blank_line && is_repeated());
+            return (draft.has_movetext && (self.column == 0 || is_tag_pair(self.rest())) && !tag.starts_with('%'))
+                || (self.after_blank_line && is_repeated());
         }
         let has_moves = !draft.record.moves.is_empty() || (draft.has_movetext && draft.record.fault.is_some());
         self.after_blank_line && (draft.nesting == 0 || draft.seems_over) && has_moves && is_first_move(self.rest())
@@ -179,7 +180,10 @@ impl Reader {
             if comment.len() > LONGEST_LINE {
                 refuse!("{opened_at}: a comment is never closed, or is longer than the limit of {LONGEST_LINE} bytes");
             }
-            if !self.next_line()? || is_tag_pair(&self.line) || (after_result && is_first_move(&self.line)) {
+            let follows_a_game = after_result && self.line.trim().is_empty();
+            let opens_another = |line: &str| line.split('}').next().is_some_and(|start| start.contains('{'));
+            let restarts = |line: &str| is_first_move(line) && (follows_a_game || opens_another(line));
+            if !self.next_line()? || is_tag_pair(&self.line) || restarts(&self.line) {
                 draft.record.fault.get_or_insert(format!("{opened_at}: a comment is never closed"));
                 return Ok(false);
             }
@@ -230,7 +234,7 @@ impl Reader {
         let text = if is_numbered { unnumbered.trim_start_matches(['.', '…']) } else { word };
         let is_glyph = text.starts_with('$')
             || ["e.p.", "N", "D"].contains(&text)
-            || (!["--", "@@@@"].contains(&text) && !text.contains(char::is_alphanumeric));
+            || (!["--", "@@@@"].contains(&text) && !text.contains(|letter: char| letter.is_ascii_alphanumeric()));
         if is_glyph {
             return false;
         }

@@ -20,6 +20,7 @@ fn one_bad_game_costs_only_itself() {
         ("[FEN \"8/8\"]\n\n1. e4 1-0", "sample:5 (game 2): bad FEN"),
         ("\n1. e4 {never closed 1-0", "sample:7 (game 2): a comment is never closed"),
         ("\n1. e4 (1. d4 1-0", "sample:5 (game 2): a variation is never closed"),
+        ("\n1. e4 [%clk 0:01] e5 1-0", "sample:7 (game 2): this is not a tag"),
         ("\n1. e4 ) e5 1-0", "sample:7 (game 2): a `)` closes no variation"),
         ("\n1. e4 resigns 1-0", "sample:7 (game 2): \"resigns\" is not a move"),
         ("[Site \"x\n\n1. e4 1-0", "sample:6 (game 2): this tag is never closed"),
@@ -36,6 +37,8 @@ fn an_open_bracket_does_not_swallow_games_that_have_no_tags() {
     for bad in ["1. e4 {oops 1-0", "1. e4 (1. d4 1-0"] {
         assert_eq!(read(&format!("{bad}\n\n1. a3 *\n\n1. h3 {{quiet}} *")).0, ["1. a3", "1. h3"]);
     }
+    assert_eq!(read("1. e4 {oops e5\n\n1. d4 {ok} Nf6 0-1").0, ["1. d4 Nf6"]);
+    assert_eq!(read("1. e4 {as in an old 1-0\n1.e4 is best} e5 1-0").0, ["1. e4 e5"]);
 }
 
 #[test]
@@ -61,7 +64,7 @@ fn a_forfeit_is_a_result_and_not_a_move() {
 
 #[test]
 fn dashes_and_glyphs_of_any_kind_are_passed_over() {
-    let (games, _) = read("1. e4!∞ e7–e5+= 2. Nf3⩲ Nf6+/- 3. Be2= Be7!?∓ 4. 0—0 O‑O± 1–0");
+    let (games, _) = read("1. e4!∞ e7–e5+= 2. Nf3⩲ Nf6+/- 3. Be2² µ Be7!?∓ 4. 0—0 O‑O± 1–0");
     assert_eq!(games, ["1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 4. O-O O-O"]);
 }
 

@@ -105,7 +105,7 @@ impl Runs {
         let mut merged = RunFolder { path: path.to_owned(), manifest: self.manifest() };
         (merged.manifest.log, merged.manifest.log_id) = (None, None);
         // No match can be writing there while this is held.
-        let lock = path.join(JOURNAL).exists().then(|| self.claim(path)).transpose()?;
+        let mut lock = path.join(JOURNAL).exists().then(|| self.claim(path)).transpose()?;
         for folder in &self.folders {
             merged
                 .manifest
@@ -117,7 +117,7 @@ impl Runs {
         output::replace(&path.join(JOURNAL), |file| {
             self.replay(|pair| file.write(&Journal::line(&Entry { log_length: None, pair })))?;
             // Windows cannot replace a file that is open.
-            drop(lock);
+            lock.take_if(|_| cfg!(windows));
             Ok(())
         })?;
         merged.save_manifest()?;

@@ -78,6 +78,7 @@ fn check_comparable(one: &RunFolder, other: &RunFolder) -> Result<()> {
                 format!("at {} and at {}", player.limit.in_words(), twin.limit.in_words())
             }
             StoredEntrant::Marchant { .. } if is_rebuilt => "by different builds of Marchant".to_owned(),
+            StoredEntrant::Uci(_) if twin.sha256 != player.sha256 => "by different programs".to_owned(),
             _ => continue,
         };
         refuse!(

@@ -47,7 +47,7 @@ pub(crate) struct Source {
 
 #[derive(Debug, Clone)]
 enum Origin {
-    Teacher(Teacher),
+    Teacher(Box<Teacher>),
     File { path: PathBuf, sha256: String },
 }
 
@@ -64,14 +64,14 @@ impl Source {
                 let plies = written.plies.unwrap_or(MOST_PLIES);
                 within("plies", plies, 40..=MOST_PLIES)?;
                 let openings = written.openings.as_ref().map(|path| folder.join(path));
-                Origin::Teacher(Teacher {
+                Origin::Teacher(Box::new(Teacher {
                     plies,
                     openings: openings.map(|path| digest::of_file(&path).map(|sha256| (path, sha256))).transpose()?,
                     entrant: Entrant::parse(own.as_ref().unwrap_or(spec), folder)?,
                     limit: written.limit.unwrap_or(Limit::Nodes(5000)),
                     random_moves,
                     seed: written.seed.unwrap_or(seed),
-                })
+                }))
             }
             Written {
                 file: Some(path),
@@ -106,7 +106,9 @@ impl Source {
     /// The table for a later generation, in which `self` plays new games with the networks that `settings` name.
     pub(crate) fn taught_by(&self, generation: u64, settings: &[(String, Value)]) -> Result<Self> {
         let mut source = self.clone();
-        if let Origin::Teacher(Teacher { entrant: Entrant::Own(player), seed, .. }) = &mut source.origin {
+        if let Origin::Teacher(teacher) = &mut source.origin
+            && let Teacher { entrant: Entrant::Own(player), seed, .. } = &mut **teacher
+        {
             *player = player.with(settings)?;
             (player.name, *seed) = (format!("Marchant's generation {generation}"), random::derive(*seed, generation));
         }
