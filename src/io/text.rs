@@ -243,6 +243,7 @@ mod tests {
     #[test]
     fn a_cut_archive_is_an_error_and_not_a_short_file() {
         let whole = gzip(&"1. e4 e5\n".repeat(1000));
-        assert!(lines_of(&whole[..whole.len() - 12]).any(|line| line.is_err()));
+        let lines = Lines::new(Cursor::new(whole[..whole.len() - 12].to_vec()), Path::new("cut"));
+        assert!(lines.and_then(Iterator::collect::<Result<Vec<_>>>).is_err());
     }
 }

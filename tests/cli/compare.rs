@@ -170,12 +170,12 @@ fn adjudication_can_be_set_or_switched_off() {
 }
 
 #[test]
-fn a_bad_opening_is_refused_before_any_game() {
+fn a_book_with_no_good_opening_is_refused_before_any_game() {
     let desk = Desk::new();
-    desk.write("book.pgn", "1. e4 e5 *\n\n1. e4 e4 *");
+    desk.write("book.pgn", "1. e5 *\n\n1. e4 e4 *");
     desk.refuses(
         &format!("{MATCH} --pairs 1 --openings book.pgn --out run"),
-        "book.pgn:3 (game 2), move 1: e4 is not legal",
+        "book.pgn:1 (game 1), move 1: e5 is not legal",
     );
     assert!(!desk.path("run").exists());
 }
