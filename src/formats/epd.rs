@@ -35,7 +35,7 @@ pub(super) fn next_record(lines: &mut Lines) -> Option<Result<Record>> {
 }
 
 fn cell(text: &str) -> &str {
-    text.trim().trim_matches('"')
+    text.trim().trim_matches('"').trim()
 }
 
 /// A result as PGN has it, or as White's points.
@@ -47,16 +47,22 @@ fn parse_result(text: &str) -> Option<Outcome> {
 
 /// `FEN | score | result` rewritten as `FEN; [result] score`, or `None` for a line of any other shape.
 fn from_columns(line: &str) -> Result<Option<String>> {
-    let Some(separator) = line.chars().find(|letter| SEPARATORS.contains(letter)) else { return Ok(None) };
+    // After only four fields, two numbers and a tab could be a FEN's counters.
+    let by_tabs = || line.split_once('\t').filter(|(fen, _)| fen.split_whitespace().count() == 6).map(|_| '\t');
+    let Some(separator) = line.chars().find(|letter| SEPARATORS.contains(letter)).or_else(by_tabs) else {
+        return Ok(None);
+    };
     let cells: Vec<&str> = line.trim_end_matches(separator).splitn(4, separator).map(cell).collect();
     let is_bare = cells[0].split_whitespace().skip(4).all(|counter| counter.parse::<u32>().is_ok());
     match cells[..] {
         [fen, score, result] if is_bare && score.parse::<i32>().is_ok() && parse_result(result).is_some() => {
             Ok(Some(format!("{fen}; [{result}] {score}")))
         }
-        _ if is_bare && separator != ';' && cells.len() > 1 => refuse!(
-            "a line of training data is FEN {separator} score {separator} result, with White's score in whole centipawns and a result of 1.0, 0.5 or 0.0"
-        ),
+        [_, score, ..] if is_bare && (separator == '|' || (separator == ',' && score.parse::<f64>().is_ok())) => {
+            refuse!(
+                "a line of training data is FEN {separator} score {separator} result, with White's score in whole centipawns and a result of 1.0, 0.5 or 0.0"
+            )
+        }
         _ => Ok(None),
     }
 }
@@ -232,7 +238,7 @@ mod tests {
 
     #[test]
     fn a_line_of_training_data_has_whites_score_and_result() {
-        for rest in [" 0 9 | -41 | 0.5", "|-41|1/2-1/2", " 0 9; -41; 0.5;", " 0 9,-41,0.5"] {
+        for rest in [" 0 9 | -41 | 0.5", "|-41|1/2-1/2", " 0 9; -41; 0.5;", " 0 9,-41,0.5", " 0 9\t-41\t0.5"] {
             assert_eq!(record(rest).label().unwrap(), (Some(Outcome::Draw), Some(Score::estimate(-41))), "{rest}");
         }
         let first = |text: String| next_record(&mut lines_of(text)).unwrap();
