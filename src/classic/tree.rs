@@ -230,9 +230,7 @@ impl<'a> Tree<'a> {
                 nodes,
                 time,
                 hashfull: 0,
-                lines: vec![
-                    Line { score, moves }.completed(self.root(), &|_| None, &|| self.budget.is_over(task.control)),
-                ],
+                lines: vec![Line { score, moves }.completed(self.root(), &|_| None, nodes, self.budget.most.is_some())],
             };
             iterations.push(Iteration { depth, nodes, time });
             on_progress(&found);

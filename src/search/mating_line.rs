@@ -5,9 +5,11 @@
 use super::Line;
 use crate::chess::{Move, Position};
 
-/// About a tenth of a second's work, and what may be done even when the time is up.
-const MOST_NODES: u32 = 200_000;
-const SURE_NODES: u32 = 2_000;
+/// How many positions may be looked at, after a search of `nodes`. Each costs as much as several of its own, and under a
+/// clock the time is needed to find the mate again at the next move.
+fn allowance(nodes: u64, is_timed: bool) -> u64 {
+    if is_timed { 200 + nodes / 100 } else { 5000 + nodes / 4 }
+}
 
 /// What is known of a position: the plies within which its side to move mates or is mated, and its best move.
 pub(crate) struct Recollection {
@@ -18,23 +20,22 @@ pub(crate) struct Recollection {
 
 struct Finder<'a> {
     recall: &'a dyn Fn(&Position) -> Option<Recollection>,
-    is_late: &'a dyn Fn() -> bool,
-    nodes: u32,
-    has_given_up: bool,
+    nodes_left: u64,
 }
 
 impl Line {
-    /// The line with the rest of its mate, if it has one that can be found.
+    /// The line with the rest of its mate, if it has one that can be found. `nodes` is what the search has made.
     pub(crate) fn completed(
         self,
         root: &Position,
         recall: &dyn Fn(&Position) -> Option<Recollection>,
-        is_late: &dyn Fn() -> bool,
+        nodes: u64,
+        is_timed: bool,
     ) -> Self {
         let Some(plies) = self.score.plies_to_mate().filter(|&plies| plies > 0 && !self.moves.is_empty()) else {
             return self;
         };
-        let mut finder = Finder { recall, is_late, nodes: 0, has_given_up: false };
+        let mut finder = Finder { recall, nodes_left: allowance(nodes, is_timed) };
         let Some(mut moves) = finder.line(&root.after(self.moves[0]), plies - 1, &self.moves[1..]) else { return self };
         moves.push(self.moves[0]);
         moves.reverse();
@@ -44,9 +45,8 @@ impl Line {
 
 impl Finder<'_> {
     fn may_go_on(&mut self) -> bool {
-        self.nodes += 1;
-        self.has_given_up |= self.nodes > MOST_NODES || (self.nodes.is_multiple_of(SURE_NODES) && (self.is_late)());
-        !self.has_given_up
+        self.nodes_left = self.nodes_left.saturating_sub(1);
+        self.nodes_left > 0
     }
 
     /// A line that mates in exactly `plies`, last move first. The side to move gives the mate if that is odd.
@@ -105,7 +105,7 @@ mod tests {
     fn a_line_that_stops_short_is_played_on_to_the_mate() {
         let start = game("r5rk/5p1p/5R2/4B3/8/8/7P/7K w - - 0 1", "Ra6+");
         let line = Line { score: Score::mate_at(5), moves: start.moves().to_vec() };
-        let whole = line.completed(start.start(), &|_| None, &|| false);
+        let whole = line.completed(start.start(), &|_| None, 0, false);
         assert_eq!(whole.moves, game("r5rk/5p1p/5R2/4B3/8/8/7P/7K w - - 0 1", "Ra6+ f6 Bxf6+ Rg7 Rxa8#").moves());
     }
 }

@@ -287,8 +287,9 @@ impl<W: Watcher> Searcher<'_, W> {
                 best: entry.mv,
             })
         };
-        let is_late = || task.budget.is_over(task.control);
-        let line = Line { score, moves: leader.pv.clone() }.completed(task.game.position(), &recall, &is_late);
+        let is_timed = task.budget.most.is_some();
+        let line =
+            Line { score, moves: leader.pv.clone() }.completed(task.game.position(), &recall, self.nodes, is_timed);
         Line { score, moves: task.game.playable(&line.moves).to_vec() }
     }
 
