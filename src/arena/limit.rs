@@ -49,6 +49,13 @@ impl Limit {
         if let Self::Clock(control) = self { Some(control.share_of_a_move()) } else { self.limits().movetime }
     }
 
+    /// The players' limits, as `depth 4 against depth 6`. One that they share is said once.
+    pub(crate) fn all_in_words(limits: impl IntoIterator<Item = Self>) -> String {
+        let mut words: Vec<String> = limits.into_iter().map(Self::in_words).collect();
+        words.dedup();
+        words.join(" against ")
+    }
+
     pub(crate) fn in_words(self) -> String {
         match self {
             Self::Clock(control) => format!("{control} seconds"),

@@ -50,8 +50,6 @@ impl Selfplay {
     /// Plays every game, and hands each one's PGN to `keep` as it ends.
     pub(crate) fn run(&mut self, log: &Log, mut keep: impl FnMut(&str, Finish) -> Result<()>) -> Result<()> {
         let Plan { players, openings, games, seed, limits } = &self.plan;
-        let mut in_words: Vec<String> = limits.iter().map(|limit| limit.in_words()).collect();
-        in_words.dedup();
         let names = players.as_ref().map(Entrant::name);
         log.write(|| {
             Record::run(
@@ -70,7 +68,7 @@ impl Selfplay {
         };
         for (number, opening) in (1..=*games).zip(openings.iter().cycle()) {
             let _span = info_span!("game", game = number).entered();
-            info!(target: COMMENTARY, "Game {number} of {games}: {} against {}, at {}, seed {seed}", names.white, names.black, in_words.join(" against "));
+            info!(target: COMMENTARY, "Game {number} of {games}: {} against {}, at {}, seed {seed}", names.white, names.black, Limit::all_in_words(*limits));
             let (referee, finish) = pause::unbroken(rules.is_timed(), || {
                 log.write(|| Record::game(number, names, opening))?;
                 let mut referee = Referee::new(opening.clone(), rules);

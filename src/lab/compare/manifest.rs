@@ -166,8 +166,7 @@ impl Manifest {
     pub(super) fn crowding_at(&self, jobs: usize) -> Option<Crowding> {
         let each = self.resources.iter().filter_map(|resources| resources.threads).max().unwrap_or(1);
         let (threads, cores) = (each.saturating_mul(jobs as u64), pool::default_jobs() as u64);
-        let is_timed = self.setup.players.iter().any(|player| !player.limit.is_repeatable());
-        (is_timed && threads > cores).then_some(Crowding { threads, cores })
+        (self.setup.is_timed() && threads > cores).then_some(Crowding { threads, cores })
     }
 
     /// The pairs that this run plays. Every match gets one opening before any gets the next.
@@ -185,6 +184,11 @@ impl Manifest {
 }
 
 impl Setup {
+    /// Whether any player's limit is one of time.
+    pub(super) fn is_timed(&self) -> bool {
+        self.players.iter().any(|player| !player.limit.is_repeatable())
+    }
+
     /// Who meets whom, as indices of players.
     pub(crate) fn matches(&self) -> Vec<[usize; 2]> {
         let firsts = if self.gauntlet { 1 } else { self.players.len() };

@@ -171,8 +171,7 @@ fn vet(manifest: &Manifest, entrants: &[Entrant], openings: &Openings, cancel: &
         resources.push(seat.resources());
     }
     if (1..manifest.pairs).contains(&(listed.len() as u64)) {
-        let repeats =
-            if manifest.setup.players.iter().all(|player| player.limit.is_repeatable()) { "will" } else { "may" };
+        let repeats = if manifest.setup.is_timed() { "may" } else { "will" };
         warn!(
             "there are only {} openings for {} pairs, so games {repeats} be repeated, which fakes the size of the sample",
             listed.len(),

@@ -1,7 +1,7 @@
 //! A report's figures as text, for the terminal and the page alike.
 
 use super::summary::{MatchResult, PlayerResult, SprtResult, Summary};
-use crate::arena::Resources;
+use crate::arena::{Limit, Resources};
 use crate::config::StoredEntrant;
 use crate::lab::compare::{Contestant, Manifest};
 use crate::lab::stats::{Hypothesis, Sprt};
@@ -42,8 +42,6 @@ impl Summary {
     /// The limits, openings, seed and hardware, as a quoted result should give them.
     pub(crate) fn conditions(&self) -> Option<String> {
         let Manifest { setup, cpu, version, resources, .. } = self.manifest.as_ref()?;
-        let mut limits: Vec<String> = setup.players.iter().map(|player| player.limit.in_words()).collect();
-        limits.dedup();
         let file = setup.openings.file.as_ref().and_then(|path| path.file_name());
         let openings =
             file.map_or_else(|| "generated openings".to_owned(), |name| format!("openings from {}", name.display()));
@@ -56,7 +54,7 @@ impl Summary {
         let engines: String = setup.players.iter().zip(resources).filter_map(of_engine).collect();
         Some(format!(
             "At {}, with {openings}, seed {}; Marchant {version} on {cpu}.{engines}",
-            limits.join(" against "),
+            Limit::all_in_words(setup.players.iter().map(|player| player.limit)),
             setup.seed
         ))
     }
