@@ -2,7 +2,7 @@
 
 use shakmaty::attacks::{aligned, between};
 
-use super::{Bitboard, ByRole, Move, Position, Square, attacks_of};
+use super::{Bitboard, ByRole, Color, Move, Position, Square, attacks_of, bishop_attacks, rook_attacks};
 
 /// The ways in which the side to move can give check. Checks by castling, by en passant and by a new piece are left out.
 #[derive(Debug, Clone, Copy)]
@@ -39,5 +39,26 @@ impl Checks {
     pub(crate) fn include(&self, position: &Position, mv: Move) -> bool {
         self.posts.get(position.mover(mv)).contains(mv.to())
             || (self.screens.contains(mv.from()) && !aligned(mv.from(), mv.to(), self.king))
+    }
+}
+
+impl Position {
+    /// Whether a legal move gives check, in whatever way.
+    pub(crate) fn gives_check(&self, mv: Move) -> bool {
+        if !mv.is_plain() {
+            return self.after(mv).in_check();
+        }
+        let (us, king) = (self.turn(), self.king(!self.turn()));
+        let occupied = self.occupied().without(mv.from()).with(mv.to());
+        let sliders = bishop_attacks(king, occupied) & self.diagonal_sliders()
+            | rook_attacks(king, occupied) & self.straight_sliders();
+        attacks_of(self.mover(mv).of(us), mv.to(), occupied).contains(king)
+            || (sliders & self.side(us) & occupied).any()
+    }
+
+    /// Whether the `color` piece on `square` stands alone between its king and an enemy slider, whoever is to move.
+    pub(crate) fn is_pinned(&self, color: Color, square: Square) -> bool {
+        let king = self.king(color);
+        self.snipers(!color, king).into_iter().any(|sniper| between(king, sniper) & self.occupied() == square.into())
     }
 }

@@ -1,7 +1,7 @@
 //! Static exchange evaluation: what a move wins once both sides have traded on its target square,
 //! cheapest piece first, each stopping when that suits it.
 
-use super::{Bitboard, Move, Position, Role, bishop_attacks, role_index, rook_attacks};
+use super::{Bitboard, Color, Move, Position, Role, Square, bishop_attacks, role_index, rook_attacks};
 
 /// The classical values, in centipawns. The king is never captured, so its value is never read.
 #[inline(always)]
@@ -56,5 +56,35 @@ impl Position {
             last = !last;
         }
         last == self.turn()
+    }
+
+    /// What that exchange wins by other values, if the pieces on `squares` play it. It is slower than a comparison.
+    pub(crate) fn exchange_among(&self, squares: Bitboard, mv: Move, value: impl Fn(Role) -> i32) -> i32 {
+        if mv.is_castle() {
+            return 0;
+        }
+        let promotion = mv.promotion().map_or(0, |role| value(role) - value(Role::Pawn));
+        let occupied = (self.occupied() & squares).without(mv.from()).without(mv.victim_square());
+        let exposed = mv.promotion().unwrap_or(self.mover(mv));
+        self.victim(mv).map_or(0, &value) + promotion - self.recapture(mv.to(), exposed, !self.turn(), occupied, &value)
+    }
+
+    /// The most that `color` can win by taking the piece on `square`, or by declining to.
+    fn recapture(
+        &self,
+        square: Square,
+        exposed: Role,
+        color: Color,
+        occupied: Bitboard,
+        value: &impl Fn(Role) -> i32,
+    ) -> i32 {
+        let attackers = self.attackers(square, occupied) & occupied;
+        let own = attackers & self.side(color);
+        let Some(role) = Role::ALL.into_iter().find(|&role| (own & self.role(role)).any()) else { return 0 };
+        let rest = occupied ^ (own & self.role(role)).isolate_first();
+        if exposed == Role::King || role == Role::King && (attackers & self.side(!color)).any() {
+            return 0;
+        }
+        (value(exposed) - self.recapture(square, role, !color, rest, value)).max(0)
     }
 }

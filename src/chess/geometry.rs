@@ -89,6 +89,10 @@ pub(crate) fn role_name(role: Role) -> &'static str {
     ["pawn", "knight", "bishop", "rook", "queen", "king"][role_index(role)]
 }
 
+pub(crate) fn role_named(name: &str) -> Option<Role> {
+    Role::ALL.into_iter().find(|&role| role_name(role) == name)
+}
+
 /// The squares at most `radius` king steps from `centre`.
 pub(crate) fn within(centre: Square, radius: u32) -> Bitboard {
     Square::ALL.into_iter().filter(|square| square.distance(centre) <= radius).collect()

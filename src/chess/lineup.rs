@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Move, Piece, Position, Square, role_name};
+use super::{Move, Piece, Position, Square, role_name, role_named};
 
 /// A piece, named for what and where it was in the game's first position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -15,6 +15,16 @@ pub(crate) struct PieceId {
 impl fmt::Display for PieceId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}-{}-{}", self.born_as.color, role_name(self.born_as.role), self.home)
+    }
+}
+
+impl PieceId {
+    /// Reads a name as it is printed.
+    pub(crate) fn parse(name: &str) -> Option<Self> {
+        let (color, rest) = name.split_once('-')?;
+        let (role, home) = rest.split_once('-')?;
+        Some(Self { born_as: role_named(role)?.of(color.parse().ok()?), home: home.parse().ok()? })
+            .filter(|id| id.to_string() == name)
     }
 }
 

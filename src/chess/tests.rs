@@ -54,6 +54,22 @@ proptest! {
     }
 
     #[test]
+    fn every_kind_of_check_and_pin_agrees_with_shakmaty(game in random_game(200)) {
+        for position in game.positions() {
+            for mv in position.legal_moves() {
+                prop_assert_eq!(position.gives_check(mv), position.after(mv).in_check());
+            }
+            let chess = position.to_shakmaty();
+            let board = shakmaty::Position::board(&chess);
+            for (square, piece) in board.iter().filter(|(_, piece)| piece.role != Role::King) {
+                let attackers = |occupied| board.attacks_to(position.king(piece.color), !piece.color, occupied);
+                let is_a_screen = attackers(board.occupied().without(square)) != attackers(board.occupied());
+                prop_assert_eq!(position.is_pinned(piece.color, square), is_a_screen);
+            }
+        }
+    }
+
+    #[test]
     fn the_lineup_follows_every_piece(game in random_game(200)) {
         let lineup = game.lineup();
         prop_assert_eq!(lineup.iter().map(|(square, _)| square).collect::<Bitboard>(), game.position().occupied());
@@ -113,6 +129,10 @@ fn assert_exchange(fen: &str, mv: &str, value: i32) {
     assert!(
         position.exchange_wins(mv, value) && !position.exchange_wins(mv, value + 1),
         "{fen}: {mv:?} is not worth {value}"
+    );
+    assert_eq!(
+        position.exchange_among(Bitboard::FULL, mv, |role| [100, 300, 300, 500, 900, 0][role_index(role)]),
+        value
     );
 }
 
