@@ -64,9 +64,8 @@ mod web;
 pub use agents::{Decision, Engine, Explanation, MarkedMove};
 pub use chess::{Game, Score};
 #[cfg(feature = "cli")]
-#[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use config::Player;
 pub use error::{Error, Result};
-pub use marks::Prospect;
+pub use marks::{Prospect, register_rule};
 pub use search::{Limits, Treatment};

@@ -4,7 +4,7 @@ use actix::{Actor, Context, Handler, Message, MessageResult};
 
 use super::round::RoundId;
 use crate::chess::{Bitboard, ByColor, Color, Coverage, Move, Position, Role, Square};
-use crate::marks::{Mark, Messages, Strengths, Surroundings, Vector};
+use crate::marks::{Mark, Messages, Past, Strengths, Surroundings, Vector};
 
 /// What one round has left on the squares.
 #[derive(Debug, Clone, Default)]
@@ -15,10 +15,16 @@ pub(super) struct Field {
 }
 
 impl Field {
-    pub(super) fn around<'a>(&'a self, position: &'a Position, last_move: Option<Move>) -> Surroundings<'a> {
+    pub(super) fn around<'a>(
+        &'a self,
+        position: &'a Position,
+        last_move: Option<Move>,
+        past: Past<'a>,
+    ) -> Surroundings<'a> {
         Surroundings {
             position,
             last_move,
+            past,
             coverage: &self.coverage,
             strengths: &self.strengths,
             messages: &self.messages,

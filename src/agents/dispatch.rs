@@ -1,5 +1,6 @@
 //! Marks by message, and the choice at each node between that and a direct call.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use actix::{Addr, SystemRunner};
@@ -9,7 +10,7 @@ use super::god::{Consult, God};
 use super::round::Question;
 use crate::config::{AgentsParams, Dispatch, Player};
 use crate::error::{Error, Result};
-use crate::marks::{MarkList, Query};
+use crate::marks::{GameContext, MarkList, Query};
 use crate::search::{ByCall, Marker, Place, Stopped};
 
 /// What a search asked of the actors below the root.
@@ -24,18 +25,19 @@ pub(super) struct Traffic {
 struct ByMessage<'a> {
     actors: &'a SystemRunner,
     god: &'a Addr<God>,
+    context: &'a Arc<GameContext>,
     traffic: Traffic,
     failure: Option<Error>,
 }
 
 impl Marker for ByMessage<'_> {
-    fn mark(&mut self, query: Query<'_>, place: Place<'_>, marks: &mut MarkList) -> Result<(), Stopped> {
+    fn mark(&mut self, query: Query<'_>, _: Place, marks: &mut MarkList) -> Result<(), Stopped> {
         let asked = Instant::now();
-        let line = Some(place.line.iter().copied().flatten().collect());
         let question = Question {
+            context: self.context.clone(),
             position: query.position.clone(),
             last_move: query.last_move,
-            line,
+            line: Some(query.past.line.to_vec()),
             moves: query.moves.to_vec(),
             fault: None,
             span: Span::none(),
@@ -61,11 +63,16 @@ pub(super) struct Dispatcher<'a> {
 }
 
 impl<'a> Dispatcher<'a> {
-    pub(super) fn new(player: &'a Player, actors: &'a SystemRunner, god: &'a Addr<God>) -> Self {
+    pub(super) fn new(
+        player: &'a Player,
+        context: &'a Arc<GameContext>,
+        actors: &'a SystemRunner,
+        god: &'a Addr<God>,
+    ) -> Self {
         Self {
             params: &player.params().agents,
             by_call: ByCall::new(player.rulebook()),
-            by_message: ByMessage { actors, god, traffic: Traffic::default(), failure: None },
+            by_message: ByMessage { actors, god, context, traffic: Traffic::default(), failure: None },
         }
     }
 
@@ -75,7 +82,7 @@ impl<'a> Dispatcher<'a> {
 
     /// The size of a subtree differs too much between players for depth alone to bound the cost. So the
     /// search earns a round by the nodes that it makes, and spends it at the next node that is deep enough.
-    fn can_afford_a_round(&self, place: Place<'_>) -> bool {
+    fn can_afford_a_round(&self, place: Place) -> bool {
         place.depth >= self.params.min_depth
             && place.nodes >= (self.by_message.traffic.rounds + 1) * self.params.nodes_per_round as u64
     }
@@ -86,7 +93,7 @@ impl Marker for Dispatcher<'_> {
         self.by_message.actors.block_on(tokio::task::yield_now());
     }
 
-    fn mark(&mut self, query: Query<'_>, place: Place<'_>, marks: &mut MarkList) -> Result<(), Stopped> {
+    fn mark(&mut self, query: Query<'_>, place: Place, marks: &mut MarkList) -> Result<(), Stopped> {
         match self.params.dispatch {
             Dispatch::All => self.by_message.mark(query, place, marks),
             Dispatch::Upper if self.can_afford_a_round(place) => self.by_message.mark(query, place, marks),

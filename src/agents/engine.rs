@@ -6,7 +6,7 @@ use std::thread::{self, JoinHandle};
 use actix::Addr;
 use tracing::Span;
 
-use super::god::{Explain, God, Prepare, Signal, Think};
+use super::god::{Explain, God, Interrupt, Prepare, Think};
 use super::{Decision, Explanation, worker};
 use crate::chess::Game;
 use crate::config::Player;
@@ -106,12 +106,12 @@ impl Engine {
 
     /// Asks for the move now.
     pub(crate) fn stop(&self) {
-        self.god.do_send(Signal::Stop);
+        self.god.do_send(Interrupt::Stop);
     }
 
     /// The move that the search assumed has been played, so its clock now counts.
     pub(crate) fn ponder_hit(&self) {
-        self.god.do_send(Signal::PonderHit);
+        self.god.do_send(Interrupt::PonderHit);
     }
 }
 
@@ -121,7 +121,7 @@ fn stopped(_: mpsc::RecvError) -> Error {
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        self.god.do_send(Signal::Shutdown);
+        self.god.do_send(Interrupt::Shutdown);
         if let Some(thread) = self.thread.take() {
             let _ = thread.join();
         }

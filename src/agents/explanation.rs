@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 use shakmaty::san::SanPlus;
 
 use super::piece::Proposal;
-use super::round::Answers;
+use super::round::{Answers, Broadcast};
 use crate::chess::{Color, Game, Score, Square, role_name};
 use crate::classic::Opinion;
 use crate::config::Player;
 use crate::marks::Mark;
+use crate::marks::behaviours::Behaviours;
 use crate::search::select::verdict::{Reason, Verdict};
 use crate::search::select::{Candidate, Selector};
 use crate::search::{Algorithm, Depth, Treatment};
@@ -27,8 +28,12 @@ pub struct Explanation {
     pub black_strength: Vec<f64>,
     /// Every legal move, by rank.
     pub moves: Vec<MarkedMove>,
-    /// Every `Threatened` message of the round.
+    /// Every `Threatened` message that arrived.
     pub(crate) threats: Vec<Threat>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) signals: Vec<SentSignal>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) trails: Vec<TrailMap>,
     /// A historical player's own terms for the position as it stands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) position_terms: Option<NamedNumbers>,
@@ -42,6 +47,40 @@ pub(crate) struct Threat {
     pub(crate) to: Square,
 }
 
+/// One piece's signal, with the squares of the pieces that it reached.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct SentSignal {
+    pub(crate) name: String,
+    pub(crate) from: String,
+    pub(crate) to: Vec<String>,
+}
+
+/// How much of a trail each colour has on each square, from a1 to h8.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct TrailMap {
+    pub(crate) name: String,
+    pub(crate) white: Vec<f64>,
+    pub(crate) black: Vec<f64>,
+}
+
+fn signals(behaviours: &Behaviours, answers: &Answers) -> Vec<SentSignal> {
+    let describe = |&Broadcast { signal, from, reached }: &Broadcast| SentSignal {
+        name: behaviours.signals()[signal].name.clone(),
+        from: from.to_string(),
+        to: reached.into_iter().map(|square| square.to_string()).collect(),
+    };
+    answers.signals.iter().map(describe).collect()
+}
+
+fn trails(behaviours: &Behaviours, answers: &Answers) -> Vec<TrailMap> {
+    let describe = |(number, name): (usize, &String)| {
+        let of =
+            |color: Color| Square::ALL.map(|square| answers.context.at_root().trail(number, color, square).natural());
+        TrailMap { name: name.clone(), white: of(Color::White).to_vec(), black: of(Color::Black).to_vec() }
+    };
+    behaviours.trail_names().iter().enumerate().map(describe).collect()
+}
+
 fn by_its_name<S: serde::Serializer>(square: &Square, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(square)
 }
@@ -53,7 +92,7 @@ fn rounded(number: f64) -> f64 {
     (number * 1000.0).round() / 1000.0 + 0.0
 }
 
-fn by_name(terms: impl IntoIterator<Item = (&'static str, f64)>) -> NamedNumbers {
+fn by_name<'a>(terms: impl IntoIterator<Item = (&'a str, f64)>) -> NamedNumbers {
     terms.into_iter().map(|(name, value)| (name.to_owned(), rounded(value).into())).collect()
 }
 
@@ -148,7 +187,7 @@ impl Explanation {
     ) -> Self {
         let (position, classic) = (game.position(), &player.params().classic);
         let chess = position.to_shakmaty();
-        let names = || player.rulebook().terms().iter().map(|term| term.name);
+        let names = || player.rulebook().terms().iter().map(String::as_str);
         let mut moves: Vec<MarkedMove> = (answers.proposals.iter().zip(fates))
             .map(|(proposal, &(verdict, score))| MarkedMove {
                 uci: game.uci(proposal.mv),
@@ -191,6 +230,8 @@ impl Explanation {
             black_strength: strength(Color::Black),
             moves,
             threats,
+            signals: signals(player.rulebook().behaviours(), answers),
+            trails: trails(player.rulebook().behaviours(), answers),
             position_terms,
         }
     }
@@ -198,7 +239,7 @@ impl Explanation {
     /// Adds whose messages moved each mark most, which takes a reading of the Board for every move and sender.
     pub(super) fn with_influences(mut self, game: &Game, player: &Player, answers: &Answers) -> Self {
         let (position, lineup) = (game.position(), game.lineup());
-        let all = answers.field.around(position, game.moves().last().copied());
+        let all = answers.field.around(position, game.moves().last().copied(), answers.context.at_root());
         let describe = |(square, change): (Square, Mark)| {
             let (piece, letter) = (lineup.at(square)?.to_string(), position.piece_at(square)?.char());
             Some(Influence { piece, letter, square: square.to_string(), change: change.natural() })

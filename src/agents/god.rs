@@ -16,6 +16,7 @@ use super::{Decision, Explanation};
 use crate::chess::{Game, Move, Position, Square};
 use crate::config::Player;
 use crate::error::{Error, Result};
+use crate::marks::GameContext;
 use crate::random::{self, Generator};
 use crate::search::{Control, Limits, Progress};
 
@@ -64,7 +65,9 @@ impl God {
         self.align(game, None, span);
         let position = game.position().clone();
         let (moves, fault) = (position.legal_moves().to_vec(), self.plan_fault(&position));
+        self.player.rulebook().report_absentees(game);
         self.assembly.clone().ask(Question {
+            context: Arc::new(GameContext::of(self.player.rulebook(), game, self.seed)),
             position,
             last_move: game.moves().last().copied(),
             line: None,
@@ -158,6 +161,7 @@ impl Handler<Think> for God {
                 let search = Search {
                     player: god.player.clone(),
                     game,
+                    context: answers.context.clone(),
                     limits,
                     root,
                     seed: god.seed,
@@ -210,28 +214,28 @@ impl Handler<Searched> for God {
 }
 
 /// A word from outside about the move being chosen. With none under way it does nothing.
-pub(super) enum Signal {
+pub(super) enum Interrupt {
     Stop,
     PonderHit,
     /// Stop, and end every actor.
     Shutdown,
 }
 
-impl Message for Signal {
+impl Message for Interrupt {
     type Result = ();
 }
 
-impl Handler<Signal> for God {
+impl Handler<Interrupt> for God {
     type Result = ();
 
-    fn handle(&mut self, signal: Signal, context: &mut Context<Self>) {
-        match (&signal, &self.thought) {
-            (Signal::Stop | Signal::Shutdown, Some(thought)) => thought.control.stop(),
-            (Signal::PonderHit, Some(thought)) => thought.control.ponder_hit(),
+    fn handle(&mut self, interrupt: Interrupt, context: &mut Context<Self>) {
+        match (&interrupt, &self.thought) {
+            (Interrupt::Stop | Interrupt::Shutdown, Some(thought)) => thought.control.stop(),
+            (Interrupt::PonderHit, Some(thought)) => thought.control.ponder_hit(),
             (_, None) => {}
         }
         self.conclude();
-        if matches!(signal, Signal::Shutdown) {
+        if matches!(interrupt, Interrupt::Shutdown) {
             context.terminate();
         }
     }

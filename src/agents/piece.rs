@@ -7,10 +7,11 @@ use tracing::{Span, debug, debug_span};
 
 use super::at_work;
 use super::board::{Board, Field, Post, Strength};
-use super::round::{Fault, PATIENCE, Round, RoundId, say};
+use super::round::{Broadcast, Fault, PATIENCE, Round, RoundId, say};
 use crate::chess::{Bitboard, Move, PieceId, Role, Square, attacks_of, role_name};
 use crate::formats::notation;
-use crate::marks::{Breakdown, Inbox, Mark, MarkList, Me, Rulebook, Sum, threat};
+use crate::marks::behaviours::{Agent, Heard};
+use crate::marks::{Breakdown, Channel, Inbox, Mark, MarkList, Me, Rulebook, Sink, Sum, threat};
 
 pub(super) struct Piece {
     id: PieceId,
@@ -20,8 +21,15 @@ pub(super) struct Piece {
     rulebook: Arc<Rulebook>,
     board: Addr<Board>,
     round: RoundId,
-    inbox: Inbox,
+    mail: Mail,
     record: Record,
+}
+
+/// What a piece has been told in the current round.
+#[derive(Default)]
+struct Mail {
+    inbox: Inbox,
+    heard: Heard,
 }
 
 /// What a piece has done in its life.
@@ -41,22 +49,32 @@ impl Piece {
             rulebook,
             board,
             round: RoundId::default(),
-            inbox: Inbox::default(),
+            mail: Mail::default(),
             record: Record::default(),
         }
     }
 
     /// Joins a round, unless a later one has begun, and says what the piece is in its position.
     fn join(&mut self, round: &Round) -> Option<(Me, Span)> {
-        let square = round.cast.carried(self.square).filter(|_| self.round.admit(round.id, &mut self.inbox))?;
+        let square = round.cast.carried(self.square).filter(|_| self.round.admit(round.id, &mut self.mail))?;
         let piece = round.position.piece_at(square)?;
         let me = Me {
             square,
             role: piece.role,
             attacks: attacks_of(piece, square, round.position.occupied()),
-            inbox: self.inbox,
+            inbox: self.mail.inbox,
         };
         Some((me, self.span(&round.span)))
+    }
+
+    fn as_agent(&self, round: &Round, me: Me) -> Agent {
+        self.rulebook.agent(round.past(), self.id.born_as.color, me, self.mail.heard)
+    }
+
+    fn mark(&self, round: &Round, field: &Field, me: Me, moves: &[Move], sink: &mut impl Sink) {
+        let all = round.surroundings(field);
+        self.rulebook.mark::<false>(all, |_| me, moves, sink);
+        self.rulebook.amend(&all, &|_| self.as_agent(round, me), moves, sink);
     }
 
     fn span(&self, parent: &Span) -> Span {
@@ -99,7 +117,7 @@ impl Handler<Survey> for Piece {
         let _work = at_work!(self.id, "Survey");
         self.record.rounds += 1;
         self.strengthen(&round, me.attacks, self.rulebook.threat, Some(me.role));
-        let enemies = me.attacks & round.position.side(!self.id.born_as.color);
+        let mut enemies = me.attacks & round.position.side(!self.id.born_as.color);
         for (square, neighbour) in (me.attacks & round.position.occupied())
             .into_iter()
             .filter_map(|square| Some((square, round.cast.at(square)?)))
@@ -108,7 +126,10 @@ impl Handler<Survey> for Piece {
             if round.fault == Some((me.square, Fault::Silence(square))) {
                 continue;
             }
-            if enemies.contains(square) {
+            if round.loss().drops(Channel::Threats, me.square, square) {
+                let kind = if enemies.remove(square) { "Threatened" } else { "Protected" };
+                say!(round, "Lost", neighbour.id, "{kind} from {}", me.square);
+            } else if enemies.contains(square) {
                 say!(round, "Threatened", neighbour.id, "from {}", me.square);
                 neighbour.address.do_send(Threatened { round: round.id, by: me.square });
             } else {
@@ -141,8 +162,8 @@ impl Handler<Threatened> for Piece {
     type Result = ();
 
     fn handle(&mut self, Threatened { round, by }: Threatened, _: &mut Context<Self>) {
-        if self.round.admit(round, &mut self.inbox) {
-            self.inbox.threatened_by.add(by);
+        if self.round.admit(round, &mut self.mail) {
+            self.mail.inbox.threatened_by.add(by);
         }
     }
 }
@@ -161,8 +182,8 @@ impl Handler<Protected> for Piece {
     type Result = ();
 
     fn handle(&mut self, Protected { round, by }: Protected, _: &mut Context<Self>) {
-        if self.round.admit(round, &mut self.inbox) {
-            self.inbox.protected_by.add(by);
+        if self.round.admit(round, &mut self.mail) {
+            self.mail.inbox.protected_by.add(by);
         }
     }
 }
@@ -191,6 +212,67 @@ impl Handler<Respond> for Piece {
         }
         say!(round, "Responded", "God", "to {}", me.inbox.threatened_by.count());
         Some(())
+    }
+}
+
+/// Between steps 2 and 3: send this one of the rulebook's signals, if its `when` holds for you.
+pub(super) struct Announce {
+    pub(super) round: Arc<Round>,
+    pub(super) field: Arc<Field>,
+    pub(super) signal: usize,
+}
+
+impl Message for Announce {
+    type Result = Option<Option<Broadcast>>;
+}
+
+impl Handler<Announce> for Piece {
+    type Result = Option<Option<Broadcast>>;
+
+    fn handle(&mut self, Announce { round, field, signal: place }: Announce, _: &mut Context<Self>) -> Self::Result {
+        let (me, span) = self.join(&round)?;
+        let _entered = span.enter();
+        let _work = at_work!(self.id, "Announce");
+        let (behaviours, from) = (self.rulebook.behaviours(), me.square);
+        let signal = behaviours.signals().get(place)?;
+        if behaviours.senders(signal, &round.surroundings(&field), &[self.as_agent(&round, me)]).is_empty() {
+            say!(round, "Announced", "God", "no {}", signal.name);
+            return Some(None);
+        }
+        let mut reached = Bitboard::EMPTY;
+        for square in signal.within_earshot(&round.position, self.id.born_as.color, from) {
+            let listener = round.cast.at(square)?;
+            if round.loss().drops(Channel::Signal(signal.number), from, square) {
+                say!(round, "Lost", listener.id, "{} from {from}", signal.name);
+            } else {
+                say!(round, "Signal", listener.id, "{} from {from}", signal.name);
+                listener.address.do_send(Signal { round: round.id, number: signal.number, from });
+                reached.add(square);
+            }
+        }
+        say!(round, "Announced", "God", "{} to {}", signal.name, reached.count());
+        Some(Some(Broadcast { signal: place, from, reached }))
+    }
+}
+
+/// Another piece has sent one of the player's own signals.
+struct Signal {
+    round: RoundId,
+    number: usize,
+    from: Square,
+}
+
+impl Message for Signal {
+    type Result = ();
+}
+
+impl Handler<Signal> for Piece {
+    type Result = ();
+
+    fn handle(&mut self, Signal { round, number, from }: Signal, _: &mut Context<Self>) {
+        if self.round.admit(round, &mut self.mail) {
+            self.mail.heard.add(number, from.into());
+        }
     }
 }
 
@@ -224,11 +306,10 @@ impl Handler<Propose> for Piece {
         let (me, span) = self.join(&round)?;
         let _entered = span.enter();
         let _work = at_work!(self.id, "Propose");
-        let all = field.around(&round.position, round.last_move);
         let proposal = |mv: Move, mark: Mark, terms: Vec<Mark>| Proposal { mv, piece: self.id, mark, terms };
         let proposals: Vec<Proposal> = if round.is_root {
             let mut breakdown = Breakdown::new(self.rulebook.terms().len());
-            self.rulebook.mark::<false>(all, |_| me, &moves, &mut breakdown);
+            self.mark(&round, &field, me, &moves, &mut breakdown);
             moves
                 .iter()
                 .zip(breakdown.moves)
@@ -236,7 +317,7 @@ impl Handler<Propose> for Piece {
                 .collect()
         } else {
             let mut marks = MarkList::new();
-            self.rulebook.mark::<false>(all, |_| me, &moves, &mut Sum::into(&mut marks));
+            self.mark(&round, &field, me, &moves, &mut Sum::into(&mut marks));
             moves.iter().zip(marks).map(|(&mv, mark)| proposal(mv, mark, Vec::new())).collect()
         };
         if round.is_root {

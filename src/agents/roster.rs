@@ -94,8 +94,8 @@ pub(super) struct Cast {
     by_square: [Option<Member>; 64],
     /// Where the line has taken the piece from each square of the game's position.
     carried: [Option<Square>; 64],
-    /// Every piece has something for the Board in step 2, threatened or not.
-    pub(super) sends_vectors: bool,
+    /// What these actors go by.
+    pub(super) rulebook: Arc<Rulebook>,
 }
 
 impl Cast {
@@ -119,11 +119,7 @@ impl Handler<Muster> for Roster {
     type Result = MessageResult<Muster>;
 
     fn handle(&mut self, Muster(line): Muster, _: &mut Context<Self>) -> Self::Result {
-        let mut cast = Cast {
-            by_square: [const { None }; 64],
-            carried: [None; 64],
-            sends_vectors: self.rulebook.network().is_some(),
-        };
+        let mut cast = Cast { by_square: [const { None }; 64], carried: [None; 64], rulebook: self.rulebook.clone() };
         for (square, id) in self.lineup.clone().after(line).iter() {
             if let Some(member) = &self.members[id.home.to_usize()] {
                 cast.carried[member.square.to_usize()] = Some(square);

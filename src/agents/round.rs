@@ -13,10 +13,11 @@ use tracing::{Span, warn};
 
 use super::at_work;
 use super::board::{Board, Field, Look};
-use super::piece::{Marks, Piece, Proposal, Propose, Respond, Survey};
+use super::piece::{Announce, Marks, Piece, Proposal, Propose, Respond, Survey};
 use super::roster::{Cast, Muster, Replace, Roster};
 use crate::chess::{Bitboard, Move, PieceId, Position, Square};
 use crate::error::{Error, Result};
+use crate::marks::{GameContext, Loss, Past, Surroundings};
 
 /// How long God waits for a piece. An answer takes microseconds.
 pub(super) const PATIENCE: Duration = Duration::from_millis(40);
@@ -48,10 +49,11 @@ pub(super) enum Fault {
 
 /// What God wants marked.
 pub(super) struct Question {
+    pub(super) context: Arc<GameContext>,
     pub(super) position: Position,
     pub(super) last_move: Option<Move>,
-    /// The moves that lead here from the game's position, or `None` at the root.
-    pub(super) line: Option<Vec<Move>>,
+    /// The moves that lead here from the game's position, with `None` for a pass. The root has no line.
+    pub(super) line: Option<Vec<Option<Move>>>,
     pub(super) moves: Vec<Move>,
     pub(super) fault: Option<(Square, Fault)>,
     pub(super) span: Span,
@@ -61,7 +63,9 @@ pub(super) struct Question {
 pub(super) struct Round {
     pub(super) id: RoundId,
     pub(super) position: Position,
-    pub(super) last_move: Option<Move>,
+    last_move: Option<Move>,
+    context: Arc<GameContext>,
+    line: Vec<Option<Move>>,
     pub(super) is_root: bool,
     pub(super) cast: Cast,
     pub(super) fault: Option<(Square, Fault)>,
@@ -71,6 +75,18 @@ pub(super) struct Round {
 }
 
 impl Round {
+    pub(super) fn past(&self) -> Past<'_> {
+        self.context.after(&self.line)
+    }
+
+    pub(super) fn loss(&self) -> Loss {
+        self.cast.rulebook.loss(&self.position, self.past())
+    }
+
+    pub(super) fn surroundings<'a>(&'a self, field: &'a Field) -> Surroundings<'a> {
+        field.around(&self.position, self.last_move, self.past())
+    }
+
     pub(super) fn count_message(&self) {
         self.messages.fetch_add(1, Relaxed);
     }
@@ -96,7 +112,18 @@ pub(super) struct Answers {
     pub(super) field: Arc<Field>,
     /// The enemies that each piece warned, in the order of their squares.
     pub(super) warned: Vec<Bitboard>,
+    pub(super) signals: Vec<Broadcast>,
+    pub(super) context: Arc<GameContext>,
     pub(super) messages: u64,
+}
+
+/// One piece's sending of one signal.
+#[derive(Debug)]
+pub(super) struct Broadcast {
+    /// Its place among the rulebook's signals.
+    pub(super) signal: usize,
+    pub(super) from: Square,
+    pub(super) reached: Bitboard,
 }
 
 enum Setback {
@@ -145,12 +172,15 @@ impl Assembly {
     async fn hold_round(&self, question: &mut Question) -> Result<Answers, Setback> {
         let _work = at_work!("God", if question.line.is_none() { "round at the root" } else { "round in the tree" });
         self.rounds.set(self.rounds.get() + 1);
+        let line = question.line.clone().unwrap_or_default();
         let round = Arc::new(Round {
             id: RoundId(self.rounds.get()),
             position: question.position.clone(),
             last_move: question.last_move,
             is_root: question.line.is_none(),
-            cast: self.roster.send(Muster(question.line.clone().unwrap_or_default())).await?,
+            cast: self.roster.send(Muster(line.iter().copied().flatten().collect())).await?,
+            context: question.context.clone(),
+            line,
             fault: question.fault.take(),
             span: question.span.clone(),
             messages: AtomicU64::new(0),
@@ -159,12 +189,13 @@ impl Assembly {
         // reply to one step is in, the next step's messages queue behind all that it caused.
         let warned = ask_each(&round, "Survey", round.position.occupied(), |_| Survey(round.clone())).await?;
         let threatened = warned.iter().copied().fold(Bitboard::EMPTY, Bitboard::with_const);
-        let responders = if round.cast.sends_vectors { round.position.occupied() } else { threatened };
+        let responders = if round.cast.rulebook.network().is_some() { round.position.occupied() } else { threatened };
         ask_each(&round, "Respond", responders, |_| Respond(round.clone())).await?;
 
         round.span.in_scope(|| say!(round, "Look", "Board", "from God"));
         let field = Arc::new(self.board.send(Look).await?);
         round.span.in_scope(|| say!(round, "Field", "God", "from the Board"));
+        let signals = send_signals(&round, &field).await?;
         let movers: Bitboard = question.moves.iter().map(|mv| mv.from()).collect();
         let own_moves = |square: Square| question.moves.iter().copied().filter(|mv| mv.from() == square).collect();
         let marks = ask_each(&round, "Propose", movers, |square| Propose {
@@ -176,8 +207,26 @@ impl Assembly {
 
         let mut proposals: Vec<Proposal> = marks.into_iter().flat_map(|Marks(proposals)| proposals).collect();
         proposals.sort_by_cached_key(|proposal| question.moves.iter().position(|&mv| mv == proposal.mv));
-        Ok(Answers { proposals, field, warned, messages: round.messages.load(Relaxed) })
+        Ok(Answers {
+            proposals,
+            field,
+            warned,
+            signals,
+            context: question.context.clone(),
+            messages: round.messages.load(Relaxed),
+        })
     }
+}
+
+/// Each signal has a step of its own, so that a piece can pass on what it has heard.
+async fn send_signals(round: &Arc<Round>, field: &Arc<Field>) -> Result<Vec<Broadcast>, Setback> {
+    let mut broadcasts = Vec::new();
+    for (place, signal) in round.cast.rulebook.behaviours().signals().iter().enumerate() {
+        let announce = |_| Announce { round: round.clone(), field: field.clone(), signal: place };
+        let replies = ask_each(round, "Announce", signal.candidates(&round.position), announce).await?;
+        broadcasts.extend(replies.into_iter().flatten());
+    }
+    Ok(broadcasts)
 }
 
 /// Sends a message to the piece on each square, and gathers the replies.

@@ -11,14 +11,19 @@ use super::roster::{Align, Muster, Roster};
 use super::round::{Answers, Assembly, Fault, Question};
 use super::*;
 use crate::chess::testing::*;
-use crate::chess::{AttackMap, Game, Square};
+use crate::chess::{AttackMap, Game, Move, Square};
 use crate::config::Player;
-use crate::marks::{Direct, MarkList, Query};
+use crate::marks::{Direct, GameContext, MarkList, Past, Query};
 use crate::search::Limits;
 
 fn engine(spec: &str) -> Engine {
     Engine::new(Player::load(&format!("{spec},search.hash=1")).unwrap()).unwrap()
 }
+
+/// All that makes a mark depend on more than its position: a signal that is passed on, a trail, individuals and lost messages.
+const BUSY: &str = "call-for-help,agents.message_loss=0.3,signals.relay.when=heard.help,signals.relay.to=everyone,\
+    signals.relay.range=2,trails.seen.when=heard.relay,marks.pieces.white-knight-g1.radius=2,marks.pieces.black-pawn-e7.control=3,\
+    behaviours.all.amount=heard.relay + to.trail.seen + me.moves_made + me.protectors + to.strength / 1000 + game.ply / 100";
 
 fn assemble(player: &Player) -> Assembly {
     let board = Board::default().start();
@@ -34,13 +39,18 @@ fn align(assembly: &Assembly, player: &Player, game: &Game) {
     });
 }
 
+fn line_of(game: &Game, back: usize) -> Vec<Option<Move>> {
+    game.moves()[game.moves().len().saturating_sub(back)..].iter().copied().map(Some).collect()
+}
+
 /// One round about the end of `game`, held while the actors stand `back` plies earlier.
 fn ask(player: &Player, game: &Game, back: usize, fault: Option<(Square, Fault)>) -> Answers {
     let mut root = game.clone();
     root.truncate(game.moves().len().saturating_sub(back));
-    let line = (back > 0).then(|| game.moves()[root.moves().len()..].to_vec());
+    let line = (back > 0).then(|| line_of(game, back));
     let position = game.position().clone();
     let question = Question {
+        context: Arc::new(GameContext::of(player.rulebook(), &root, 0)),
         moves: position.legal_moves().to_vec(),
         position,
         last_move: game.moves().last().copied(),
@@ -100,9 +110,10 @@ fn an_influence_is_what_the_mark_loses_when_that_piece_is_out_of_sight() {
             marked.influences,
         )
     };
-    let (player, mv) = (Player::load("default").unwrap(), crate::chess::Move::plain(Square::H1, Square::H2));
+    let (player, mv) = (Player::load("default").unwrap(), Move::plain(Square::H1, Square::H2));
     let answers = ask(&player, &game, 0, None);
-    let all: Vec<_> = player.rulebook().influences(answers.field.around(game.position(), None), mv).collect();
+    let all: Vec<_> =
+        player.rulebook().influences(answers.field.around(game.position(), None, Past::UNKNOWN), mv).collect();
     let ((seeing, strongest), (blind, _)) = (king_step("default"), king_step("default,marks.king.radius=6"));
     let of_pawn = all.iter().find(|(square, _)| *square == Square::A7).unwrap().1.natural();
     assert!(of_pawn != 0.0 && (seeing - blind - of_pawn).abs() < 1e-6, "{seeing} {blind} {of_pawn}");
@@ -134,15 +145,17 @@ fn a_piece_answers_for_itself_wherever_the_line_has_put_it() {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(100))]
 
     #[test]
-    fn messages_and_direct_calls_give_the_same_marks(game in random_game(160), back in 0..12usize, spec in prop::sample::select(&["default", "level-5", "level-1", "march", "bold-knights", "default,marks.knight.control=0.5", "default,marks.queen.radius=2,marks.pawn.radius=1", "default,marks.rule=shuffled"])) {
+    fn messages_and_direct_calls_give_the_same_marks(game in random_game(160), back in 0..12usize, spec in prop::sample::select(&["default", "level-5", "level-1", "march", "bold-knights", "default,marks.knight.control=0.5", "default,marks.queen.radius=2,marks.pawn.radius=1", "default,marks.rule=shuffled", BUSY, "march,agents.message_loss=0.5", "level-5,agents.message_loss=0.5", "march-by-behaviours", "ant-trails"])) {
         let (player, position) = (Player::load(spec).unwrap(), game.position());
         let mut direct = MarkList::new();
-        let query = Query { position, attacks: &AttackMap::of(position), last_move: game.moves().last().copied(), moves: &position.legal_moves() };
+        let (answers, line) = (ask(&player, &game, back, None), line_of(&game, back));
+        let (last_move, past) = (game.moves().last().copied(), answers.context.after(&line));
+        let query = Query { position, attacks: &AttackMap::of(position), last_move, past, moves: &position.legal_moves() };
         Direct::default().mark(player.rulebook(), query, &mut direct);
-        prop_assert_eq!(ask(&player, &game, back, None).proposals.iter().map(|proposal| proposal.mark).collect::<MarkList>(), direct);
+        prop_assert_eq!(answers.proposals.iter().map(|proposal| proposal.mark).collect::<MarkList>(), direct);
     }
 
     #[test]
@@ -187,6 +200,35 @@ proptest! {
         }
         prop_assert_eq!((root.consultations(), all.consultations()), (0, all.stats().marked_nodes));
         prop_assert!(root.nodes() < 2000 || (upper.consultations() > 0 && upper.consultations() < all.consultations()));
+    }
+}
+
+#[test]
+fn the_dispatch_modes_search_alike_with_signals_trails_individuals_and_lost_messages() {
+    let game = game(&Game::new().fen(), "e4 e5 Nf3 Nc6 d4 exd4 Bc4 Nf6 e5");
+    let think = |mode, seed| {
+        let mut engine = engine(&format!("{BUSY},agents.nodes_per_round=300,agents.dispatch={mode}"));
+        engine.new_game(seed).unwrap();
+        let decision = engine.think(&game, &Limits::depth(7)).unwrap();
+        (decision.pv(), decision.score(), decision.nodes())
+    };
+    assert_eq!([think("upper", 1), think("all", 1)], [think("root", 1), think("root", 1)]);
+    assert_ne!(think("root", 1), think("root", 2));
+}
+
+#[test]
+fn message_loss_drops_its_share_of_threats_and_signals() {
+    let mut engine = engine("march,signals.hello.to=everyone,signals.hello.who=king,agents.message_loss=0.25");
+    let (mut threats, mut signals, game) = (0, 0, game(KIWIPETE, ""));
+    for seed in 0..200 {
+        engine.new_game(seed).unwrap();
+        let explanation = engine.explain(&game).unwrap();
+        threats += explanation.threats.len();
+        signals += explanation.signals.iter().map(|signal| signal.to.len()).sum::<usize>();
+    }
+    let all_threats = self::engine("march").explain(&game).unwrap().threats.len();
+    for share in [threats as f64 / (200 * all_threats) as f64, signals as f64 / (200.0 * 2.0 * 31.0)] {
+        assert!((share - 0.75).abs() < 0.03, "{share}");
     }
 }
 

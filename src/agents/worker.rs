@@ -16,7 +16,7 @@ use super::god::{God, Searched};
 use crate::chess::{Game, Move};
 use crate::config::Player;
 use crate::error::{Error, Result};
-use crate::marks::Mark;
+use crate::marks::{GameContext, Mark};
 use crate::search::task::watch::{Follower, Step, Unwatched};
 use crate::search::{Control, Limits, Progress, Report, SearchState, Task};
 
@@ -28,6 +28,7 @@ pub(super) enum Job {
 pub(super) struct Search {
     pub(super) player: Player,
     pub(super) game: Arc<Game>,
+    pub(super) context: Arc<GameContext>,
     pub(super) limits: Limits,
     pub(super) root: Vec<(Move, Mark)>,
     pub(super) seed: u64,
@@ -75,12 +76,13 @@ impl Search {
         let task = Task {
             setup: self.player.setup(),
             game: &self.game,
+            context: &self.context,
             limits: &self.limits,
             root: &self.root,
             seed: self.seed,
             control: &self.control,
         };
-        let mut dispatcher = Dispatcher::new(&self.player, actors, &self.god);
+        let mut dispatcher = Dispatcher::new(&self.player, &self.context, actors, &self.god);
         let mut follower = Follower::new(&self.limits.watch);
         let report = if task.setup.search.algorithm.is_classic() && !self.root.is_empty() {
             self.player.params().classic.think(&task, &mut dispatcher, &mut self.on_progress)?

@@ -5,7 +5,7 @@
 use super::tree::{Tree, moves_of};
 use super::{Opinion, score_in_pawns, total};
 use crate::chess::{Bitboard, Color, Cp, Game, Move, MoveList, Position, Role, Score, attacks_of, relative};
-use crate::marks::Mark;
+use crate::marks::{GameContext, Mark};
 use crate::params::params;
 use crate::search::{ByCall, Control, Limits, Setup, Stopped, Task};
 
@@ -208,6 +208,7 @@ impl Turochamp {
         let task = Task {
             setup,
             game,
+            context: &GameContext::of(setup.rulebook, game, 0),
             limits: &Limits::nodes(NODES_TO_EXPLAIN),
             root: &root,
             seed: 0,

@@ -39,6 +39,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let (player, game) = (Player::load(&args.player)?, args.position.game()?);
     let name = player.name().to_owned();
     let has_remarks = matches!(player.params().search.algorithm, Algorithm::ShannonB | Algorithm::Torres);
+    let behaviours = player.rulebook().terms_of_behaviours().to_vec();
     let explanation = Engine::new(player)?.explain(&game)?;
     if let [Some(mut file)] = create_outputs([&args.svg], args.overwrite)? {
         file.write(&(picture::draw(&game, &explanation, &Look::default()) + "\n"))?;
@@ -56,6 +57,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     }
     console::print_line(format_args!("{name}, with {} to move in {}\n", game.position().turn(), game.fen()))?;
     console::print_line(boards(&game, &explanation))?;
+    console::print(&signals_and_trails(&game, &explanation))?;
     if let Some(terms) = &explanation.position_terms {
         let values = || terms.iter().map(|(name, value)| (name, value.as_f64().unwrap_or_default()));
         let parts: Vec<String> = values().map(|(name, value)| format!("{name} {}", short(value, 2))).collect();
@@ -64,7 +66,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     }
     match game.ending().filter(|_| explanation.moves.is_empty()) {
         Some(ending) => console::print_line(format_args!("There is no move to mark: it is {ending}.")),
-        None => console::print(&moves(&explanation.moves, has_remarks)),
+        None => console::print(&moves(&explanation.moves, &behaviours, has_remarks)),
     }
 }
 
@@ -107,6 +109,28 @@ fn boards(game: &Game, explanation: &Explanation) -> String {
     text + &format!("  {}   {1}   {1}\n", files(3), files(width))
 }
 
+/// A line for each signal that was sent, and for each colour's share of each trail.
+fn signals_and_trails(game: &Game, explanation: &Explanation) -> String {
+    let piece = |square: &String| {
+        let letter = square.parse().ok().and_then(|square| game.position().piece_at(square)).map(|piece| piece.char());
+        format!("{}{square}", letter.unwrap_or('?'))
+    };
+    let listed = |items: Vec<String>, none: &str| if items.is_empty() { none.to_owned() } else { items.join(", ") };
+    let mut lines = Vec::new();
+    for signal in &explanation.signals {
+        let listeners = listed(signal.to.iter().map(piece).collect(), "nobody");
+        lines.push(format!("Signal {}, from {} to {listeners}.\n", signal.name, piece(&signal.from)));
+    }
+    for trail in &explanation.trails {
+        for (side, amounts) in [("White", &trail.white), ("Black", &trail.black)] {
+            let laid = Square::ALL.into_iter().zip(amounts).filter(|(_, amount)| amount.abs() >= 0.005);
+            let squares = laid.map(|(square, &amount)| format!("{square} {}", short(amount, 2))).collect();
+            lines.push(format!("Trail {}, {side}'s: {}.\n", trail.name, listed(squares, "none")));
+        }
+    }
+    if lines.is_empty() { String::new() } else { lines.concat() + "\n" }
+}
+
 /// A number with at most this many decimals, and no trailing zeros.
 pub(super) fn short(number: f64, decimals: usize) -> String {
     let scale = 10f64.powi(decimals as i32);
@@ -114,19 +138,18 @@ pub(super) fn short(number: f64, decimals: usize) -> String {
     ((number * scale).round() / scale + 0.0).to_string()
 }
 
-/// `has_remarks` if each move's reason is worth a column.
-fn moves(moves: &[MarkedMove], has_remarks: bool) -> String {
-    let names: Vec<&str> = moves.iter().take(1).flat_map(|first| first.terms().map(|(name, _)| name)).collect();
-    let as_columns = names.len() <= MOST_COLUMNS;
+/// `has_remarks` if each move's reason is worth a column. If the terms are too many for columns, the `behaviours` still get theirs.
+fn moves(moves: &[MarkedMove], behaviours: &[String], has_remarks: bool) -> String {
+    let mut columns: Vec<&str> = moves.iter().take(1).flat_map(|first| first.terms().map(|(name, _)| name)).collect();
+    let shows_all = columns.len() <= MOST_COLUMNS;
+    columns.retain(|&name| shows_all || behaviours.iter().any(|behaviour| behaviour == name));
     let has_influences = moves.iter().any(|marked| !marked.influences.is_empty());
-    let headings = if as_columns {
-        [&names[..], &["<verdict"]].concat()
-    } else if has_influences {
-        vec!["<verdict", "<largest terms (--json has them all)", "<messages that moved it most"]
-    } else {
-        vec!["<verdict", "<largest terms (--json has them all)"]
-    };
-    let mut table = Table::new(["rank", "<move", "mark"].into_iter().chain(headings));
+    let mut headings = [&["rank", "<move", "mark"], &columns[..], &["<verdict"]].concat();
+    if !shows_all {
+        headings.push("<largest terms (--json has them all)");
+        headings.extend(has_influences.then_some("<messages that moved it most"));
+    }
+    let mut table = Table::new(headings);
     for (index, marked) in moves.iter().enumerate() {
         if index > 0 && moves[index - 1].verdict != marked.verdict {
             table.rule(&format!(
@@ -137,12 +160,14 @@ fn moves(moves: &[MarkedMove], has_remarks: bool) -> String {
             ));
         }
         let mut cells = vec![marked.rank.to_string(), marked.san.clone(), short(marked.mark, 2)];
-        if as_columns {
-            let verdict =
-                if has_remarks { format!("{}: {}", marked.verdict, marked.reason) } else { marked.verdict.to_string() };
-            cells.extend(marked.terms().map(|(_, value)| short(value, 2)).chain([verdict]));
+        cells.extend(marked.terms().filter(|(name, _)| columns.contains(name)).map(|(_, value)| short(value, 2)));
+        cells.push(if has_remarks {
+            format!("{}: {}", marked.verdict, marked.reason)
         } else {
-            cells.extend([marked.verdict.to_string(), marked.largest_terms(if has_influences { 3 } else { 5 })]);
+            marked.verdict.to_string()
+        });
+        if !shows_all {
+            cells.push(marked.largest_terms(if has_influences { 3 } else { 5 }));
             cells.extend(has_influences.then(|| marked.influences_in_words()));
         }
         table.styled_row(if marked.verdict == Treatment::Pruned { DIM } else { Style::new() }, cells);

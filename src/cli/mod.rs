@@ -16,6 +16,7 @@ mod logging;
 mod perft;
 mod play;
 mod progress;
+mod reference;
 mod report;
 mod selfplay;
 #[cfg(feature = "web")]
@@ -125,7 +126,10 @@ struct Context {
     quiet: bool,
 }
 
-/// Runs the `marchant` program. This is for its `main`, and is not part of the library's API.
+/// Runs Marchant's command line on this process's arguments, and gives the status to exit with.
+///
+/// It sets up the process's logging and its panic hook, so call it once, from `main`. Any rule that
+/// [`register_rule`](crate::register_rule) has named by then works in every command. It needs the feature `cli`.
 pub fn main() -> ExitCode {
     let genfens = genfens::among_arguments();
     let cli = if genfens.is_some() { Cli::parse_from(["marchant"]) } else { Cli::parse() };

@@ -25,5 +25,7 @@ params! {
         nodes_per_round: i32 = 3200, 1..=100000000, when asks_below_the_root().and(is("agents.dispatch", Dispatch::Upper));
         /// A drill: the share of rounds in which a piece actor is made to panic or hang. The moves are the same.
         fault_rate: f64 = 0.0, 0.0..=1.0;
+        /// The share of `Threatened`, `Protected` and signal messages that never arrive. The seed and the position decide which.
+        message_loss: f64 = 0.0, 0.0..=1.0, when select::reads_marks();
     }
 }

@@ -1,16 +1,18 @@
 //! Player files. Each is read from its own text before any merging, so that an error can name its line.
 
 use std::fmt::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use toml::de::{DeTable, DeValue};
 
+use super::params::OWN_TABLES;
 use super::player::FORMAT;
-use super::{Params, Player, StoredEntrant, presets};
+use super::{Params, presets};
 use crate::error::{Error, Result, excerpt, nearest, refuse};
 use crate::io::versioned::check_format;
 use crate::io::{text, toml_errors};
-use crate::params::{self, Field, Kind, Parameter, Value};
+use crate::params::{Catalogue, Field, Kind, Parameter, Value};
 
 const LARGEST_FILE: usize = 1 << 20;
 const LONGEST_CHAIN: usize = 32;
@@ -23,6 +25,9 @@ pub(super) struct Layer {
     /// What it extends, and the line that says so.
     pub(super) extends: Option<(String, usize)>,
     pub(super) settings: Vec<Setting>,
+    /// Each `[signals.NAME]` and the like that has no key under it.
+    bare_tables: Vec<String>,
+    pub(super) toml: String,
     has_format: bool,
     /// What paths in it are relative to.
     folder: PathBuf,
@@ -34,6 +39,24 @@ pub(super) struct Setting {
     pub(super) key: String,
     pub(super) value: Value,
     pub(super) line: usize,
+    /// Where the value is written.
+    pub(super) span: Range<usize>,
+}
+
+/// A key of a file, and what it has.
+struct Leaf {
+    key: String,
+    offset: usize,
+    span: Range<usize>,
+    content: Content,
+}
+
+enum Content {
+    Value(Value),
+    Words(Vec<String>),
+    EmptyTable,
+    /// A kind of value that no parameter takes.
+    Other,
 }
 
 /// The preset or file that `reference` names, and then each that it extends. A path is relative to `folder`.
@@ -41,11 +64,11 @@ pub(super) struct Setting {
 /// The tuner and `config show` write a `format` and no `extends`. Such a file starts from the declared defaults, which
 /// never change, so that it plays alike in every release. A file with neither starts from `default`.
 pub(super) fn chain(reference: &str, folder: &Path) -> Result<Vec<Layer>> {
-    let known = Params::default().parameters();
-    let mut layers = vec![Layer::load(reference, folder, &known)?];
+    let known = &mut Catalogue::of(Params::default());
+    let mut layers = vec![Layer::load(reference, folder, known)?];
     while let Some(child @ Layer { extends: Some((parent, line)), .. }) = layers.last() {
         let place = format!("{}:{line}", child.origin);
-        let parent = Layer::load(parent, &child.folder, &known).map_err(|cause| cause.at(&place))?;
+        let parent = Layer::load(parent, &child.folder, known).map_err(|cause| cause.at(&place))?;
         if layers.iter().any(|layer| layer.identity == parent.identity) {
             let circle: Vec<&str> = layers.iter().chain([&parent]).map(|layer| layer.origin.as_str()).collect();
             refuse!("{place}: `extends` goes in a circle: {}", circle.join(" -> "));
@@ -56,18 +79,20 @@ pub(super) fn chain(reference: &str, folder: &Path) -> Result<Vec<Layer>> {
         layers.push(parent);
     }
     if layers.last().is_some_and(|last| !last.has_format) {
-        layers.push(Layer::load("default", folder, &known)?);
+        layers.push(Layer::load("default", folder, known)?);
     }
     Ok(layers)
 }
 
 /// The declared defaults, with the layers laid over them.
-pub(super) fn resolve(layers: &[Layer]) -> Params {
+pub(super) fn resolve(layers: &[Layer]) -> Result<Params> {
     let mut params = Params::default();
-    for Layer { settings, .. } in layers.iter().rev() {
-        params.apply(&settings.iter().map(|setting| (setting.key.clone(), setting.value.clone())).collect::<Vec<_>>());
+    for Layer { settings, bare_tables, .. } in layers.iter().rev() {
+        bare_tables.iter().try_for_each(|table| params.make_room(table))?;
+        params
+            .apply(&settings.iter().map(|setting| (setting.key.clone(), setting.value.clone())).collect::<Vec<_>>())?;
     }
-    params
+    Ok(params)
 }
 
 /// Makes a path parameter absolute, so that it means the same wherever the player is used or stored.
@@ -85,7 +110,7 @@ pub(super) fn anchor(parameter: &Parameter, value: Value, folder: &Path) -> Valu
 }
 
 impl Layer {
-    fn load(reference: &str, folder: &Path, known: &[Parameter]) -> Result<Self> {
+    fn load(reference: &str, folder: &Path, known: &mut Catalogue<Params>) -> Result<Self> {
         if let Some(preset) = presets::find(reference) {
             return Self::parse(Path::new(preset.name), preset.toml, known);
         }
@@ -101,12 +126,14 @@ impl Layer {
         Ok(Self { identity: path.canonicalize().unwrap_or(path), ..layer })
     }
 
-    fn parse(path: &Path, toml: &str, known: &[Parameter]) -> Result<Self> {
+    fn parse(path: &Path, toml: &str, known: &mut Catalogue<Params>) -> Result<Self> {
         let mut layer = Self {
             origin: path.display().to_string(),
             name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             extends: None,
             settings: Vec::new(),
+            bare_tables: Vec::new(),
+            toml: toml.to_owned(),
             has_format: false,
             folder: path.parent().unwrap_or(path).to_owned(),
             identity: path.to_owned(),
@@ -115,39 +142,50 @@ impl Layer {
         let mut leaves = Vec::new();
         flatten(table.get_ref(), "", &mut leaves);
         // A newer format may have keys that would otherwise be reported as mistakes.
-        leaves.sort_by_key(|(key, offset, _)| (key != "format", *offset));
-        for (key, offset, value) in leaves {
-            let line = toml_errors::line_at(toml, offset);
-            layer.take(key, value, line, known).map_err(|cause| cause.at(format_args!("{}:{line}", layer.origin)))?;
+        leaves.sort_by_key(|leaf| (leaf.key != "format", leaf.offset));
+        for leaf in leaves {
+            let line = toml_errors::line_at(toml, leaf.offset);
+            layer.take(leaf, line, known).map_err(|cause| cause.at(format_args!("{}:{line}", layer.origin)))?;
         }
         Ok(layer)
     }
 
-    fn take(&mut self, key: String, value: Option<Value>, line: usize, known: &[Parameter]) -> Result<()> {
-        match (key.as_str(), value) {
-            ("format", Some(Value::Integer(format))) => {
+    fn take(
+        &mut self,
+        Leaf { key, span, content, .. }: Leaf,
+        line: usize,
+        known: &mut Catalogue<Params>,
+    ) -> Result<()> {
+        match (key.as_str(), content) {
+            ("format", Content::Value(Value::Integer(format))) => {
                 self.has_format = check_format(format, FORMAT).map(|()| true)?
             }
             ("format", _) => refuse!("`format` must be a whole number"),
-            ("name", Some(Value::Text(name))) => self.name = checked_name(&name)?,
-            ("extends", Some(Value::Text(parent))) => self.extends = Some((parent, line)),
+            ("name", Content::Value(Value::Text(name))) => self.name = checked_name(&name)?,
+            ("extends", Content::Value(Value::Text(parent))) => self.extends = Some((parent, line)),
             ("name" | "extends", _) => refuse!("`{key}` must be a string"),
-            (_, value) => {
-                let parameter = params::find(known, &key).map_err(|unknown| explain_unknown(&key, unknown))?;
-                let Some(value) = value else { refuse!("`{key}` must be {}", parameter.domain()) };
-                self.settings.push(Setting {
-                    value: anchor(parameter, parameter.accept(&value)?, &self.folder),
-                    key,
-                    line,
-                });
+            (_, Content::EmptyTable) => self.bare_tables.push(known.find(&format!("{key}.who"))?.declared.key.clone()),
+            (_, content) => {
+                let parameter = known.find(&key).map_err(|unknown| explain_unknown(&key, unknown))?;
+                let value = match content {
+                    Content::Value(value) => value,
+                    Content::Words(words) if parameter.kind == Kind::List => Value::Text(words.join(", ")),
+                    _ => refuse!("`{key}` must be {}", parameter.domain()),
+                };
+                let value = anchor(parameter, parameter.accept(&value)?, &self.folder);
+                self.settings.push(Setting { key, value, line, span });
             }
         }
         Ok(())
     }
 }
 
-/// The three keys that are not parameters can be mistyped or misplaced too.
+/// The three keys that are not parameters can be mistyped or misplaced too, and so can a table that the player lacks so far.
 fn explain_unknown(key: &str, unknown: Error) -> Error {
+    let first = excerpt(key.split('.').next().unwrap_or(key));
+    if let Some(near) = OWN_TABLES.iter().find(|kind| (1..=2).contains(&strsim::damerau_levenshtein(&first, kind))) {
+        return Error::Input(format!("unknown table `{first}`; the nearest is `{near}`"));
+    }
     let last = key.rsplit('.').next().unwrap_or(key);
     match ["extends", "format", "name"]
         .into_iter()
@@ -180,7 +218,7 @@ pub(super) fn write(name: &str, params: &Params) -> String {
             open = table;
         }
         let range = if parameter.kind == Kind::Switch { String::new() } else { format!(" ({})", parameter.domain()) };
-        let _ = writeln!(text, "# {}{range}\n{name} = {}", parameter.declared.doc, parameter.value.to_toml());
+        let _ = writeln!(text, "# {}{range}\n{name} = {}", parameter.declared.doc, parameter.to_toml());
     }
     text
 }
@@ -194,49 +232,36 @@ pub(crate) fn checked_name(name: &str) -> Result<String> {
     Ok(name.trim().to_owned())
 }
 
-/// Lists each value under its dotted key, with its byte offset. `None` is a kind of value that no parameter takes.
-fn flatten(table: &DeTable<'_>, prefix: &str, leaves: &mut Vec<(String, usize, Option<Value>)>) {
+/// Lists each value under its dotted key.
+fn flatten(table: &DeTable<'_>, prefix: &str, leaves: &mut Vec<Leaf>) {
     for (name, value) in table {
         let key = format!("{prefix}{}", name.get_ref());
-        let value = match value.get_ref() {
+        let content = match value.get_ref() {
+            DeValue::Table(inner) if inner.is_empty() && OWN_TABLES.contains(&prefix.trim_end_matches('.')) => {
+                Some(Content::EmptyTable)
+            }
             DeValue::Table(inner) => {
                 flatten(inner, &format!("{key}."), leaves);
                 continue;
             }
-            DeValue::String(text) => Some(Value::Text(text.to_string())),
-            DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix()).ok().map(Value::Integer),
-            DeValue::Float(number) => number.as_str().parse().ok().map(Value::Real),
-            DeValue::Boolean(on) => Some(Value::Switch(*on)),
-            DeValue::Datetime(_) | DeValue::Array(_) => None,
+            DeValue::String(text) => Some(Content::Value(Value::Text(text.to_string()))),
+            DeValue::Integer(number) => {
+                i64::from_str_radix(number.as_str(), number.radix()).ok().map(Value::Integer).map(Content::Value)
+            }
+            DeValue::Float(number) => number.as_str().parse().ok().map(Value::Real).map(Content::Value),
+            DeValue::Boolean(on) => Some(Content::Value(Value::Switch(*on))),
+            DeValue::Array(items) => items
+                .iter()
+                .map(|item| item.get_ref().as_str().map(str::to_owned))
+                .collect::<Option<_>>()
+                .map(Content::Words),
+            DeValue::Datetime(_) => None,
         };
-        leaves.push((key, name.span().start, value));
+        leaves.push(Leaf {
+            key,
+            offset: name.span().start,
+            span: value.span(),
+            content: content.unwrap_or(Content::Other),
+        });
     }
-}
-
-/// Loads a player file, and lists the keys in it that have no effect.
-pub(crate) fn check_file(path: &str) -> Result<(Player, Vec<String>)> {
-    let layers = chain(path, Path::new(""))?;
-    let (own, params, defaults) = (&layers[0], resolve(&layers), Params::default().parameters());
-    // What `config show` prints lists every key, and is not wrong to. But another rule's key that was changed is idle.
-    let all = params.parameters();
-    let was_changed = |setting: &Setting| {
-        params::find(&all, &setting.key).is_ok_and(|own| own.implied_choice(&all).is_some())
-            && StoredEntrant::implied(&setting.key) != Some(&setting.value)
-    };
-    let is_listing = own.extends.is_none() && 2 * own.settings.len() > defaults.len();
-    let warnings = own
-        .settings
-        .iter()
-        .filter(|setting| !is_listing || was_changed(setting))
-        .filter_map(|setting| {
-            Some(format!(
-                "{}:{}: `{}` has no effect, because {}",
-                own.origin,
-                setting.line,
-                setting.key,
-                params.why_idle(&setting.key)?
-            ))
-        })
-        .collect();
-    Ok((Player::new(own.name.clone(), params)?, warnings))
 }

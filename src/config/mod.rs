@@ -1,5 +1,6 @@
 //! Players: presets, files and overrides, checked and composed into one value.
 
+mod check;
 mod colony;
 mod file;
 mod params;
@@ -10,8 +11,9 @@ mod stored;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use check::check_file;
 pub(crate) use colony::{AgentsParams, Dispatch};
-pub(crate) use file::{check_file, checked_name};
+pub(crate) use file::checked_name;
 pub(crate) use params::Params;
 pub use player::Player;
 pub(crate) use spec::{Entrant, Program};

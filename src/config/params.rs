@@ -2,14 +2,19 @@
 
 use super::AgentsParams;
 use crate::classic::{self, ClassicParams, Evaluation};
+use crate::error::{Result, excerpt, nearest, refuse};
 use crate::eval::EvalParams;
-use crate::marks::MarksParams;
-use crate::params::{self, Field, Parameter, Value, params};
+use crate::marks::behaviours::{BehaviourParams, Rules, SignalParams, TrailParams};
+use crate::marks::{self, MarksParams};
+use crate::params::{self, Catalogue, Field, Named, Parameter, Value, params};
 use crate::search::{KnowledgeParams, PruningParams, SearchParams, SelectParams, TimeParams, pvs, searches, select};
 
 params! {
     pub(crate) struct Params {
         marks: MarksParams, when select::reads_marks();
+        behaviours: Named<BehaviourParams>, when select::reads_marks();
+        signals: Named<SignalParams>, when select::reads_marks();
+        trails: Named<TrailParams>, when select::reads_marks();
         select: SelectParams;
         search: SearchParams;
         pruning: PruningParams, when pvs();
@@ -21,27 +26,81 @@ params! {
     }
 }
 
+/// The kinds of table that users name and fill with expressions.
+pub(super) const OWN_TABLES: [&str; 3] = ["behaviours", "signals", "trails"];
+
+/// For `behaviours.outpost.weight`, this is `behaviours.outpost` and `weight`.
+pub(super) fn own_table(key: &str) -> Option<(&str, &str)> {
+    key.rsplit_once('.').filter(|(table, _)| table.split_once('.').is_some_and(|(kind, _)| OWN_TABLES.contains(&kind)))
+}
+
+/// Whether one of `keys` says what the behaviour, signal or trail with this table is about.
+pub(super) fn defines<'a>(keys: impl IntoIterator<Item = &'a String>, table: &str) -> bool {
+    let mut fields = keys.into_iter().filter_map(|key| own_table(key));
+    fields.any(|(own, field)| own == table && ["who", "when", "amount"].contains(&field))
+}
+
 impl Params {
+    pub(crate) fn rules(&self) -> Rules<'_> {
+        let Self { marks, behaviours, signals, trails, agents, .. } = self;
+        Rules { marks, behaviours, signals, trails, message_loss: agents.message_loss }
+    }
+
+    /// The parameter with this key, even if it would take an override to bring it into being.
+    pub(crate) fn find(&self, key: &str) -> Result<Parameter> {
+        let mut found = Catalogue::of(self.clone()).find(key)?.clone();
+        if let Some(of_role) = marks::key_of_role(key) {
+            let all = self.parameters();
+            found.value = params::find(&all, key).or_else(|_| params::find(&all, &of_role))?.value.clone();
+        }
+        Ok(found)
+    }
+
+    /// Refuses a key of a behaviour, signal or trail that neither it nor `overrides` define, which is a slip of the pen.
+    pub(crate) fn check_table(&self, key: &str, overrides: &[(String, Value)]) -> Result<()> {
+        let Some((table, _)) = own_table(key) else { return Ok(()) };
+        let all = self.parameters();
+        let keys = || all.iter().map(|parameter| &parameter.declared.key);
+        if defines(keys().chain(overrides.iter().map(|(key, _)| key)), table) {
+            return Ok(());
+        }
+        let tables = keys().filter_map(|key| Some(own_table(key)?.0));
+        let hint = nearest(table, tables).map(|near| format!("the nearest is [{near}], and ")).unwrap_or_default();
+        refuse!("the player has no [{}]; {hint}a new one needs its `who`, `when` or `amount` first", excerpt(table))
+    }
+
+    /// Stores checked values as they are.
+    pub(super) fn store(&mut self, values: &[(String, Value)]) -> Result<()> {
+        values.iter().try_for_each(|(key, _)| self.make_room(key))?;
+        self.assign(values);
+        Ok(())
+    }
+
     /// Stores the values of one file or one list of overrides. If they set a key of the learned rule, of the
     /// hand-written evaluation or of a network, and name no rule or evaluator, they get the one that has that key.
-    pub(super) fn apply(&mut self, values: &[(String, Value)]) {
+    pub(super) fn apply(&mut self, values: &[(String, Value)]) -> Result<()> {
         let all = self.parameters();
         let set = values.iter().filter(|(_, value)| *value != Value::from(""));
-        let implied = set.filter_map(|(key, _)| params::find(&all, key).ok()?.implied_choice(&all));
-        self.assign(&implied.chain(values.iter().cloned()).collect::<Vec<_>>());
+        let implied = set.filter_map(|(key, _)| all.iter().find(|own| own.declared.key == *key)?.implied_choice(&all));
+        self.store(&implied.chain(values.iter().cloned()).collect::<Vec<_>>())
+    }
+
+    pub(super) fn apply_overrides(&mut self, overrides: &[(String, Value)]) -> Result<()> {
+        overrides.iter().try_for_each(|(key, _)| self.check_table(key, overrides))?;
+        self.apply(overrides)
     }
 
     /// Why changing `key` would not change how this player plays, if it would not.
     pub(crate) fn why_idle(&self, key: &str) -> Option<String> {
-        let all = self.parameters();
-        params::find(&all, key).ok()?.why_idle(&all)
+        self.find(key).ok()?.why_idle(&self.parameters())
     }
 
-    /// The parameters that have an effect, and differ from their declared defaults.
+    /// The parameters that have an effect, and differ from their declared defaults or have none.
     pub(crate) fn departures(&self) -> Vec<Parameter> {
         let declared = Self::default().parameters();
-        let differs =
-            |own: &Parameter| params::find(&declared, &own.declared.key).is_ok_and(|usual| usual.value != own.value);
-        self.active_parameters().into_iter().filter(differs).collect()
+        let is_usual = |own: &Parameter| {
+            declared.iter().any(|usual| usual.declared.key == own.declared.key && usual.value == own.value)
+        };
+        self.active_parameters().into_iter().filter(|own| !is_usual(own)).collect()
     }
 }

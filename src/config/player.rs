@@ -9,8 +9,9 @@ use crate::classic::ClassicParams;
 use crate::error::{Result, excerpt, refuse};
 use crate::eval::Model;
 use crate::formats::weights::WeightsFile;
-use crate::marks::{Custom, MarksWeights, Prospect, Rulebook};
-use crate::params::{self, Field, Parameter, Value};
+use crate::marks::behaviours::Custom;
+use crate::marks::{MarksWeights, Prospect, Rulebook};
+use crate::params::{Field, Parameter, Value};
 use crate::search::{Knowledge, Setup};
 
 /// The version of the player file format.
@@ -29,6 +30,8 @@ pub struct Player {
     pub(crate) name: String,
     params: Arc<Params>,
     rulebook: Arc<Rulebook>,
+    /// The function that [`Player::set_rule`] was given.
+    own_rule: Option<Custom>,
     eval: Model,
     knowledge: Arc<Knowledge>,
 }
@@ -52,9 +55,8 @@ impl Player {
 
     /// Changes a parameter. After an error the player is as it was.
     pub fn set(&mut self, key: &str, value: impl ToString) -> Result<()> {
-        let parameters = self.params.parameters();
-        let parameter = params::find(&parameters, key)?;
-        let value = file::anchor(parameter, parameter.parse(&value.to_string())?, Path::new(""));
+        let parameter = self.params.find(key)?;
+        let value = file::anchor(&parameter, parameter.parse(&value.to_string())?, Path::new(""));
         *self = self.with(&[(key.to_owned(), value)])?;
         Ok(())
     }
@@ -63,16 +65,20 @@ impl Player {
     ///
     /// A higher mark is better, and selection by probability reads it as a log-probability. The function is called
     /// very often, and play is repeatable only if it always gives the same mark for the same prospect.
+    /// [`register_rule`](crate::register_rule) gives one a name instead, so that any player can have it.
     pub fn set_rule(&mut self, rule: impl Fn(&Prospect<'_>) -> f64 + Send + Sync + 'static) -> Result<()> {
-        let rulebook = Rulebook::new(&self.params.marks, self.rulebook.weights.clone())?;
-        self.rulebook = Arc::new(rulebook.with_rule(Custom(Arc::new(rule))));
+        let rule = Custom::new("custom", move |prospect| Ok(rule(prospect)));
+        self.rulebook =
+            Arc::new(Rulebook::with_rule(self.params.rules(), self.rulebook.weights.clone(), rule.clone())?);
+        self.own_rule = Some(rule);
         Ok(())
     }
 
     pub(crate) fn new(name: String, params: Params) -> Result<Self> {
         Ok(Self {
             name,
-            rulebook: Arc::new(Rulebook::new(&params.marks, MarksWeights::default())?),
+            rulebook: Arc::new(Rulebook::new(params.rules(), MarksWeights::default())?),
+            own_rule: None,
             eval: Model::load(&params.eval)?,
             knowledge: Arc::new(Knowledge::open(&params.knowledge)),
             params: Arc::new(params),
@@ -82,24 +88,18 @@ impl Player {
     /// A copy with some values changed. They must have been checked. A file is read again only if its key is among them.
     pub(crate) fn with(&self, values: &[(String, Value)]) -> Result<Self> {
         let mut params = Params::clone(&self.params);
-        params.apply(values);
+        params.apply_overrides(values)?;
         let mut player = self.clone();
         let is_set = |key: &str| values.iter().any(|(set, _)| set == key);
         let mut weights = self.rulebook.weights.clone();
         weights.learned.take_if(|_| is_set("marks.weights"));
         weights.network.take_if(|_| is_set("marks.network"));
-        if params.marks != self.params.marks || weights != self.rulebook.weights {
-            let rulebook = Rulebook::new(&params.marks, weights)?;
-            player.rulebook = Arc::new(
-                match self
-                    .rulebook
-                    .custom()
-                    .filter(|_| !is_set("marks.rule") || params.marks.rule == self.params.marks.rule)
-                {
-                    Some(custom) => rulebook.with_rule(custom.clone()),
-                    None => rulebook,
-                },
-            );
+        if params.rules() != self.params.rules() || weights != self.rulebook.weights {
+            player.own_rule.take_if(|_| is_set("marks.rule") && params.marks.rule != self.params.marks.rule);
+            player.rulebook = Arc::new(match player.own_rule.clone() {
+                Some(rule) => Rulebook::with_rule(params.rules(), weights, rule)?,
+                None => Rulebook::new(params.rules(), weights)?,
+            });
         }
         if params.eval.evaluator != self.params.eval.evaluator || is_set(self.eval.key()) {
             player.eval = Model::load(&params.eval)?;
@@ -117,7 +117,7 @@ impl Player {
     }
 
     pub(crate) fn value_of(&self, key: &str) -> Option<Value> {
-        params::find(&self.params.parameters(), key).ok().map(|parameter| parameter.value.clone())
+        self.params.find(key).ok().map(|parameter| parameter.value)
     }
 
     pub(crate) fn params(&self) -> &Params {
@@ -141,8 +141,16 @@ impl Player {
     /// Whether it marks, selects and evaluates as `other` does.
     pub(crate) fn judges_like(&self, other: &Self) -> bool {
         fn judgement(player: &Player) -> impl PartialEq {
-            let Params { marks, select, pruning, knowledge, search, .. } = &*player.params;
-            (marks, &player.rulebook.weights, select, pruning, &player.eval, knowledge, search.max_nodes)
+            let Params { select, pruning, knowledge, search, .. } = &*player.params;
+            (
+                player.params.rules(),
+                &player.rulebook.weights,
+                select,
+                pruning,
+                &player.eval,
+                knowledge,
+                search.max_nodes,
+            )
         }
         judgement(self) == judgement(other)
     }

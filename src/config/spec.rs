@@ -4,9 +4,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Player, file};
+use super::params::own_table;
+use super::{Player, check, file};
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::params::{self, Field};
+use crate::params::Catalogue;
 
 const LONGEST_SPEC: usize = 16 << 10;
 
@@ -57,13 +58,14 @@ impl Entrant {
             return Ok(Self::External(Program { name, command, options: overrides }));
         }
         let layers = file::chain(base, folder)?;
-        let mut params = file::resolve(&layers);
-        let known = params.parameters();
+        let mut params = file::resolve(&layers)?;
+        let mut known = Catalogue::of(params.clone());
         let checked = |(key, text): &(String, String)| {
-            let parameter = params::find(&known, key)?;
+            let parameter = known.find(key)?;
             Ok((key.clone(), file::anchor(parameter, parameter.parse(text)?, folder)))
         };
-        params.apply(&overrides.iter().map(checked).collect::<Result<Vec<_>>>()?);
+        params.apply_overrides(&overrides.iter().map(checked).collect::<Result<Vec<_>>>()?)?;
+        check::expressions(&layers, &params)?;
         Ok(Self::Own(Player::new(name(&layers[0].name), params)?))
     }
 
@@ -105,9 +107,21 @@ fn split<'a>(spec: &'a str, folder: &Path) -> Result<(&'a str, Vec<(String, Stri
     if base.trim().is_empty() {
         refuse!("a player needs a preset, a file or `uci:ENGINE`");
     }
-    let overrides = rest.split(',').filter(|part| !part.trim().is_empty()).map(|part| match part.split_once('=') {
-        Some((key, value)) => Ok((key.trim().to_owned(), value.trim().to_owned())),
-        None => refuse!("the override \"{}\" must be written key=value", excerpt(part)),
-    });
-    Ok((base.trim(), overrides.collect::<Result<_>>()?))
+    let mut overrides: Vec<(String, String)> = Vec::new();
+    for part in rest.split(',').filter(|part| !part.trim().is_empty()) {
+        match (overrides.last_mut(), part.split_once('=')) {
+            // A list of pieces has commas, and so has `min(a, b) >= 1`.
+            (Some((key, value)), sides) if own_table(key).is_some() && sides.is_none_or(is_a_comparison) => {
+                *value = format!("{value},{}", part.trim_end());
+            }
+            (_, Some((key, value))) => overrides.push((key.trim().to_owned(), value.trim().to_owned())),
+            (_, None) => refuse!("the override \"{}\" must be written key=value", excerpt(part)),
+        }
+    }
+    Ok((base.trim(), overrides))
+}
+
+/// Whether the `=` between these is part of a longer sign.
+fn is_a_comparison((before, after): (&str, &str)) -> bool {
+    before.ends_with(['<', '>', '!']) || after.starts_with('=')
 }

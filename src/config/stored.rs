@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize};
 use super::{Entrant, Params, Player, Program};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::io::digest;
-use crate::params::{self, Field, Parameter, Value};
+use crate::params::{Catalogue, Field, Parameter, Value};
 
 /// The parameters that have been added since the first release.
-const LATER_KEYS: [&str; 4] = ["eval.evaluator", "eval.network", "marks.network", "knowledge.syzygy_pieces"];
+const LATER_KEYS: [&str; 5] =
+    ["eval.evaluator", "eval.network", "marks.network", "knowledge.syzygy_pieces", "agents.message_loss"];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -113,15 +114,10 @@ impl StoredEntrant {
             Self::Uci(program) => return Ok(Entrant::External(program.clone())),
         };
         let mut params = Params::default();
-        let known = params.parameters();
-        let checked = |(key, value): (&String, &Value)| Ok((key.clone(), params::find(&known, key)?.accept(value)?));
-        params.assign(
-            &parameters
-                .iter()
-                .filter(|(key, _)| !weights.contains_key(*key))
-                .map(checked)
-                .collect::<Result<Vec<_>>>()?,
-        );
+        let mut known = Catalogue::of(params.clone());
+        let checked = |(key, value): (&String, &Value)| Ok((key.clone(), known.find(key)?.accept(value)?));
+        let values = parameters.iter().filter(|(key, _)| !weights.contains_key(*key));
+        params.store(&values.map(checked).collect::<Result<Vec<_>>>()?)?;
         let mut player = Player::new(name.clone(), params)?;
         for (key, hash) in weights {
             let has_them =

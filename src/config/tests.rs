@@ -67,6 +67,21 @@ fn a_mistake_in_a_file_is_named_with_its_line() {
         ("extends = './p.toml'", "goes in a circle"),
         ("extends = 'mab-cgms'", "the nearest preset is `mab-cmgs`"),
         ("eval.weights = 'missing.json'", "cannot read"),
+        (
+            "[behaviours.b]\nwhen = 'to.rank > 4 &&  me.pined'",
+            "p.toml:2:25: `behaviours.b.when`: unknown fact `me.pined`",
+        ),
+        (
+            "[trails.t]\namount = \"\"\"\r\n  1 + \\\r\n  2 2\"\"\"",
+            "p.toml:4:5: `trails.t.amount`: expected an operator",
+        ),
+        (
+            "[behaviours.b]\nwieght = 1",
+            "p.toml:2: unknown key `behaviours.b.wieght`; the nearest is `behaviours.b.weight`",
+        ),
+        ("[behaviors.b]\nweight = 1", "the nearest is `behaviours`"),
+        ("[behaviours]\nweight = 1", "needs a table of its own"),
+        ("[signals.s]\nwho = [1]", "must be a list of names"),
     ] {
         let error = Player::load(&path(&folder(&[("p.toml", toml)]), "p.toml")).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
@@ -95,6 +110,41 @@ fn a_key_that_does_nothing_gets_a_warning() {
     let files = folder(&[("p.toml", "extends = 'full-width'\n[select]\nkeep = 5\n[search]\nhash = 8")]);
     let (_, warnings) = check_file(&path(&files, "p.toml")).unwrap();
     assert_eq!(warnings, [path(&files, "p.toml") + ":3: `select.keep` has no effect, because `select.scope` is none"]);
+}
+
+#[test]
+fn behaviours_are_inherited_by_name_and_a_signal_may_come_from_another_file() {
+    let files = folder(&[
+        ("base.toml", "extends = 'march'\n[behaviours.b]\nwho = ['rook', 'queen']\nwhen = 'heard.s'\nweight = 2"),
+        ("heir.toml", "extends = 'base.toml'\n[signals.s]\n[behaviours.b]\nweight = 0"),
+    ]);
+    let player =
+        Player::load(&(path(&files, "heir.toml") + ",behaviours.b.amount=min(1, 2) >= 1,signals.s.range=2")).unwrap();
+    let keys = ["who", "when", "amount", "weight"]
+        .map(|key| player.value_of(&format!("behaviours.b.{key}")).unwrap().to_string());
+    assert_eq!(keys, ["rook, queen", "heard.s", "min(1, 2) >= 1", "0.0"]);
+    assert!(Player::load(&path(&files, "base.toml")).is_err());
+}
+
+#[test]
+fn an_individual_follows_its_role_in_whatever_it_does_not_set() {
+    let player = Player::load("bold-knights,marks.pieces.black-knight-b8.survive=3").unwrap();
+    let of = |key| player.value_of(&format!("marks.pieces.black-knight-b8.{key}")).unwrap().to_string();
+    assert_eq!([of("survive"), of("attack")], ["3.0", "2.0"]);
+    let stored = Entrant::Own(player.clone()).to_stored().restore("".as_ref()).unwrap();
+    assert!(matches!(stored, Entrant::Own(restored) if restored.params() == player.params()));
+}
+
+#[test]
+fn a_table_that_does_nothing_gets_a_warning() {
+    let toml = "[signals.s]\nrange = 2\n[behaviours.b]\nweight = 0.5\n[marks.pieces.white-rook-b1]\nattack = 2";
+    let (_, warnings) = check_file(&path(&folder(&[("p.toml", toml)]), "p.toml")).unwrap();
+    let expected =
+        [":2: `signals.s` has no effect", ":4: `behaviours.b` has no effect", ":6: `white-rook-b1` has no effect"];
+    assert!(
+        warnings.len() == 3 && warnings.iter().zip(expected).all(|(found, part)| found.contains(part)),
+        "{warnings:?}"
+    );
 }
 
 #[test]
@@ -150,7 +200,7 @@ fn changing_every_idle_parameter_changes_no_search() {
 fn no_declared_default_has_changed_since_the_first_release() {
     let released = file::chain("tests/formats/1/defaults.toml", env!("CARGO_MANIFEST_DIR").as_ref()).unwrap();
     assert!(released[0].settings.len() > 200);
-    assert_eq!(file::resolve(&released), Params::default());
+    assert_eq!(file::resolve(&released).unwrap(), Params::default());
 }
 
 #[test]

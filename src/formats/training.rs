@@ -22,7 +22,8 @@ const NO_SCORE: i16 = i16::MIN;
 /// A position, and whatever is known about it.
 pub(crate) struct LabelledPosition<'a> {
     pub(crate) position: &'a Position,
-    pub(crate) last_move: Option<Move>,
+    /// Its game, if it has one, and how many of the moves come before it.
+    pub(crate) game: Option<(&'a Game, usize)>,
     pub(crate) best: Option<Move>,
     /// For the side to move.
     pub(crate) score: Option<Score>,
@@ -53,7 +54,7 @@ impl LabelledGame {
         let last_random = self.labels.iter().rposition(Option::is_none);
         let label = |(ply, score): (usize, Option<Score>)| LabelledPosition {
             position: &self.game.positions()[ply],
-            last_move: ply.checked_sub(1).map(|before| self.game.moves()[before]),
+            game: Some((&self.game, ply)),
             best: Some(self.game.moves()[ply]),
             score,
             outcome: self.outcome.filter(|_| last_random < Some(ply)),

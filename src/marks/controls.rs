@@ -1,4 +1,4 @@
-//! Two rules that know little or nothing. Driving the same selection with them shows how much of a gain is due to the marks.
+//! Rules that know little or nothing. Driving the same selection with them shows how much of a gain is due to the marks.
 
 use super::{Mark, Me, Objective, Rule, Sink, Term, View};
 use crate::chess::{Move, role_index};
@@ -51,5 +51,19 @@ impl Rule for Shuffled {
             sink.add(0, Mark((noise & 4095) as i32 + (noise >> 12 & 4095) as i32 - 4095));
             sink.close();
         }
+    }
+}
+
+/// No terms at all, which leaves the marks to the behaviours or to a rule in Rust.
+#[derive(Debug)]
+pub(super) struct Silent;
+
+impl Rule for Silent {
+    type Scene = ();
+
+    fn scene(&self, _: &View<'_>) {}
+
+    fn judge(&self, _: &View<'_>, (): &(), _: &Me, moves: &[Move], sink: &mut impl Sink) {
+        moves.iter().for_each(|_| sink.close());
     }
 }

@@ -1,7 +1,11 @@
 //! The three steps by direct call, for the nodes at which messages would cost too much.
 
-use super::{Inbox, MarkList, Me, Messages, Rulebook, Sink, Strengths, Sum, Surroundings, threat};
-use crate::chess::{AttackMap, Color, Move, Position, Role, Square, kernel};
+use arrayvec::ArrayVec;
+
+use super::behaviours::{Agent, Deposit, Heard};
+use super::network::News;
+use super::{Channel, Inbox, Loss, MarkList, Me, Messages, Past, Rulebook, Sink, Strengths, Sum, Surroundings, threat};
+use crate::chess::{AttackMap, Bitboard, Color, Move, Position, Role, Square, kernel};
 
 /// Moves to be marked, with what the search already knows about their position.
 #[derive(Clone, Copy)]
@@ -9,17 +13,18 @@ pub(crate) struct Query<'a> {
     pub(crate) position: &'a Position,
     pub(crate) attacks: &'a AttackMap,
     pub(crate) last_move: Option<Move>,
+    pub(crate) past: Past<'a>,
     pub(crate) moves: &'a [Move],
 }
 
 impl Query<'_> {
-    /// The mover's piece on a square. Only a threatened piece reads its inbox under the built-in rules, so another's
-    /// is left empty unless it `always_listens`.
+    /// The mover's piece on a square, for a built-in rule. Only a threatened piece reads its inbox under those, so
+    /// another's is left empty.
     #[inline(always)]
-    pub(super) fn piece_on(&self, square: Square, always_listens: bool) -> Me {
+    pub(super) fn piece_on(&self, square: Square, loss: Loss) -> Me {
         let (us, role) = (self.position.turn(), self.position.role_at(square).unwrap_or(Role::Pawn));
-        let listens = always_listens || self.attacks.coverage[!us].any.contains(square);
-        let inbox = if listens { Inbox::complete(self.position, us, square) } else { Inbox::default() };
+        let listens = self.attacks.coverage[!us].any.contains(square);
+        let inbox = if listens { Inbox::of(self.position, us, square, loss) } else { Inbox::default() };
         Me { square, role, attacks: self.attacks.of_piece(role.of(us), square), inbox }
     }
 }
@@ -29,6 +34,8 @@ impl Query<'_> {
 pub(crate) struct Direct {
     strengths: Strengths,
     messages: Messages,
+    /// Everyone who sent each signal.
+    sent: Heard,
 }
 
 impl Direct {
@@ -40,32 +47,33 @@ impl Direct {
     /// Hands the terms of each move to a sink.
     #[inline(always)]
     pub(crate) fn judge<const BY_ROLE: bool>(&mut self, rulebook: &Rulebook, query: Query<'_>, sink: &mut impl Sink) {
+        let loss = rulebook.loss(query.position, query.past);
         if rulebook.reads_strengths() {
-            self.strengthen(rulebook, query.position, query.attacks);
+            self.strengthen(rulebook, query);
         }
         if let Some(network) = rulebook.network() {
-            self.messages.fill(network, query.position, &query.attacks.coverage);
+            self.messages.fill(network, query.position, News::of(query.position, &query.attacks.coverage, loss));
         }
-        let always_listens = rulebook.custom().is_some();
         rulebook.mark::<BY_ROLE>(
             self.surroundings(query),
             #[inline(always)]
-            |square| query.piece_on(square, always_listens),
+            |square| query.piece_on(square, loss),
             query.moves,
             sink,
         );
+        if rulebook.has_amendments() {
+            self.amend(rulebook, query, sink);
+        }
     }
 
     /// The position, with the Board as it now is.
     #[inline(always)]
-    pub(super) fn surroundings<'a>(
-        &'a self,
-        Query { position, attacks, last_move, .. }: Query<'a>,
-    ) -> Surroundings<'a> {
+    pub(super) fn surroundings<'a>(&'a self, query: Query<'a>) -> Surroundings<'a> {
         Surroundings {
-            position,
-            last_move,
-            coverage: &attacks.coverage,
+            position: query.position,
+            last_move: query.last_move,
+            past: query.past,
+            coverage: &query.attacks.coverage,
             strengths: &self.strengths,
             messages: &self.messages,
         }
@@ -73,17 +81,63 @@ impl Direct {
 
     /// Steps 1 and 2.
     #[inline(always)]
-    pub(crate) fn strengthen(&mut self, rulebook: &Rulebook, position: &Position, attacks: &AttackMap) -> &Strengths {
+    pub(crate) fn strengthen(&mut self, rulebook: &Rulebook, query: Query<'_>) -> &Strengths {
+        let Query { position, attacks, past, .. } = query;
         self.strengths.fill(position, attacks, rulebook.threat);
         for color in Color::ALL {
             // Only a slider leaves room between itself and what it attacks.
             let theirs = &attacks.coverage[!color].by_role;
             for square in position.side(color) & (theirs.bishop | theirs.rook | theirs.queen) {
-                let wanted = threat::interpositions(square, &Inbox::complete(position, color, square));
-                self.strengths.add(color, wanted, rulebook.value(position.role_at(square).unwrap_or(Role::Pawn)));
+                let inbox = Inbox::of(position, color, square, rulebook.loss(position, past));
+                let value = rulebook.value(position.role_at(square).unwrap_or(Role::Pawn));
+                self.strengths.add(color, threat::interpositions(square, &inbox), value);
             }
         }
         &self.strengths
+    }
+
+    #[inline(never)]
+    fn amend(&mut self, rulebook: &Rulebook, query: Query<'_>, sink: &mut impl Sink) {
+        self.send_signals(rulebook, query);
+        rulebook.amend(&self.surroundings(query), &|square| self.agent_on(rulebook, query, square), query.moves, sink);
+    }
+
+    /// For each trail, what the pieces of both colours lay in the query's position.
+    pub(super) fn deposits(&mut self, rulebook: &Rulebook, query: Query<'_>) -> Vec<Vec<Deposit>> {
+        if rulebook.reads_strengths() {
+            self.strengthen(rulebook, query);
+        }
+        self.send_signals(rulebook, query);
+        let (behaviours, all) = (rulebook.behaviours(), self.surroundings(query));
+        let agents = self.agents_on(rulebook, query, query.position.occupied());
+        (0..behaviours.trail_names().len()).map(|trail| behaviours.deposits(trail, &all, &agents)).collect()
+    }
+
+    fn send_signals(&mut self, rulebook: &Rulebook, query: Query<'_>) {
+        self.sent = Heard::default();
+        for signal in rulebook.behaviours().signals() {
+            let agents = self.agents_on(rulebook, query, signal.candidates(query.position));
+            let senders = rulebook.behaviours().senders(signal, &self.surroundings(query), &agents);
+            self.sent.add(signal.number, senders);
+        }
+    }
+
+    #[inline(always)]
+    fn agents_on(&self, rulebook: &Rulebook, query: Query<'_>, squares: Bitboard) -> ArrayVec<Agent, 64> {
+        squares.into_iter().map(|square| self.agent_on(rulebook, query, square)).collect()
+    }
+
+    /// The piece of either colour on a square, with all that has reached it.
+    fn agent_on(&self, rulebook: &Rulebook, query: Query<'_>, square: Square) -> Agent {
+        let (position, loss) = (query.position, rulebook.loss(query.position, query.past));
+        let piece = position.piece_at(square).unwrap_or(position.turn().pawn());
+        let mut heard = Heard::default();
+        for signal in rulebook.behaviours().signals() {
+            let senders = self.sent.of(signal.number) & signal.within_earshot(position, piece.color, square);
+            heard.add(signal.number, loss.arrivals(Channel::Signal(signal.number), senders, square));
+        }
+        let (attacks, inbox) = (query.attacks.of_piece(piece, square), Inbox::of(position, piece.color, square, loss));
+        rulebook.agent(query.past, piece.color, Me { square, role: piece.role, attacks, inbox }, heard)
     }
 }
 

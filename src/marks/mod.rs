@@ -1,18 +1,24 @@
-//! What one piece sees and says, as pure functions: no allocation, no actors.
+//! What one piece sees and says, as pure functions: no actors, and no allocation in a search.
 //!
 //! The paper's three steps are [`strength`] (each piece strengthens the squares that it attacks),
-//! [`threat`] (a threatened piece calls friends to interpose) and the mark itself, which a [`Rule`] gives.
+//! [`threat`] (a threatened piece calls friends to interpose) and the mark itself, which a [`Rule`] gives and
+//! the user's [`behaviours`] add to.
 //! The piece actors call these functions with what they were told. [`Direct`] calls them with the same
 //! facts read off the position.
 
+pub(crate) mod behaviours;
 mod controls;
-mod custom;
 mod direct;
+mod individuals;
 pub(crate) mod learned;
+mod loss;
 mod march;
 mod mark;
 pub(crate) mod network;
 mod params;
+mod past;
+mod profile;
+mod rule_name;
 mod rulebook;
 mod sink;
 pub(crate) mod strength;
@@ -21,13 +27,18 @@ mod tests;
 pub(crate) mod threat;
 mod view;
 
-pub(crate) use custom::Custom;
-pub use custom::Prospect;
+pub use behaviours::Prospect;
 pub(crate) use direct::{Direct, Query};
+pub(crate) use individuals::key_of_role;
+pub(crate) use loss::{Channel, Loss};
 pub(crate) use mark::{Mark, MarkList};
 pub(crate) use network::{Messages, Vector};
-pub(crate) use params::{MarksParams, RuleName};
-pub(crate) use rulebook::{MarksWeights, Rulebook};
+pub(crate) use params::MarksParams;
+pub(crate) use past::{GameContext, Identity, Past};
+pub(crate) use profile::MarksWeights;
+pub(crate) use rule_name::RuleName;
+pub use rule_name::register_rule;
+pub(crate) use rulebook::Rulebook;
 pub(crate) use sink::{Breakdown, Objective, Sink, Slots, Sum, Term};
 pub(crate) use strength::Strengths;
 pub(crate) use threat::Inbox;

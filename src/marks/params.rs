@@ -2,28 +2,27 @@
 
 use std::path::PathBuf;
 
-use super::Objective;
+use super::individuals::Individual;
 use super::learned::TermScales;
+use super::{Objective, RuleName};
 use crate::chess::Role;
-use crate::params::{Condition, choice, chosen, is, is_not, is_on, params};
-
-choice! {
-    pub(crate) enum RuleName {
-        March = "march",
-        Learned = "learned",
-        Network = "network",
-        CapturesFirst = "captures-first",
-        Shuffled = "shuffled",
-    }
-}
+use crate::params::{Condition, Named, chosen, has_any, is, is_any, is_none_of, is_not, is_on, params, reads};
 
 fn by(rule: RuleName) -> Condition {
     is("marks.rule", rule)
 }
 
-/// The controls have no objectives.
+/// MARCH reads it, and so do these facts, which a rule in Rust may read too.
+fn by_march_or(facts: &'static [&'static str]) -> Condition {
+    reads(facts).or(is_none_of("marks.rule", RuleName::BUILT_IN)).or(by(RuleName::MARCH))
+}
+
+const WORTHS: &[&str] =
+    &["strength", "value", "cheapest_threat", "captures", "exchange", "attacks", "protects", "material"];
+
+/// The controls have no objectives, and neither has a rule in Rust.
 fn has_objectives() -> Condition {
-    is_not("marks.rule", RuleName::CapturesFirst).and(is_not("marks.rule", RuleName::Shuffled))
+    has_any("behaviours.").or(is_any("marks.rule", [RuleName::MARCH, RuleName::LEARNED, RuleName::NETWORK]))
 }
 
 /// The marks are turned into probabilities, to select by or to mix with the history.
@@ -33,34 +32,35 @@ fn reads_odds() -> Condition {
 
 params! {
     pub(crate) struct MarksParams {
-        /// How pieces mark their moves. `captures-first` and `shuffled` are controls that know little or nothing.
-        rule: RuleName = RuleName::Learned;
+        /// How pieces mark their moves. `captures-first` and `shuffled` are controls that know little or nothing, and `none` leaves it all to the behaviours.
+        rule: RuleName = RuleName::LEARNED;
         /// A file of weights for the learned rule. Empty means the built-in ones.
-        weights: Option<PathBuf> = None, when chosen("marks.rule", RuleName::Learned, RuleName::Network);
+        weights: Option<PathBuf> = None, when chosen("marks.rule", RuleName::LEARNED, RuleName::NETWORK);
         /// A file with a marks network. Empty means the built-in one.
-        network: Option<PathBuf> = None, when chosen("marks.rule", RuleName::Network, RuleName::Learned);
+        network: Option<PathBuf> = None, when chosen("marks.rule", RuleName::NETWORK, RuleName::LEARNED);
         /// The strength that a piece adds to each square that it attacks. Of the built-in rules, only MARCH reads strengths.
-        threat: f64 = 1.0, 0.0..=100.0, step 0.25, when by(RuleName::March);
+        threat: f64 = 1.0, 0.0..=100.0, step 0.25, when by_march_or(&["strength"]);
         /// MARCH: how many times its value a captured piece is worth.
-        capture_factor: f64 = 2.0, 0.0..=10.0, step 0.25, when by(RuleName::March);
+        capture_factor: f64 = 2.0, 0.0..=10.0, step 0.25, when by(RuleName::MARCH);
         /// MARCH: what an attack on the enemy king is worth. A large value makes every check the top move.
-        check: f64 = 0.0, 0.0..=1000.0, step 0.5, when by(RuleName::March);
+        check: f64 = 0.0, 0.0..=1000.0, step 0.5, when by_march_or(&["attacks"]);
         /// MARCH: the difference in marks that makes a move e times as likely to be best.
-        temperature: f64 = 8.0, 0.1..=100.0, step 0.5, when by(RuleName::March).and(reads_odds());
-        values: Values, when by(RuleName::March);
-        terms: TermScales, when chosen("marks.rule", RuleName::Learned, RuleName::Network);
+        temperature: f64 = 8.0, 0.1..=100.0, step 0.5, when by(RuleName::MARCH).and(reads_odds());
+        values: Values, when by_march_or(WORTHS);
+        terms: TermScales, when chosen("marks.rule", RuleName::LEARNED, RuleName::NETWORK);
         pawn: RoleParams;
         knight: RoleParams;
         bishop: RoleParams;
         rook: RoleParams;
         queen: RoleParams;
         king: RoleParams;
+        pieces: Named<Individual>;
     }
 }
 
 params! {
     pub(crate) struct Values {
-        /// A pawn's value, in strengths and in MARCH marks.
+        /// A pawn's value, in strengths, in MARCH marks and in the facts that behaviours read.
         pawn: f64 = 1.0, 0.0..=100.0, step 0.25;
         /// A knight's value.
         knight: f64 = 3.0, 0.0..=100.0, step 0.25;

@@ -1,98 +1,93 @@
-//! A player's `[marks]` parameters, worked into the tables that its pieces read.
+//! All of a player's rules for marking, worked into the tables that its pieces read.
 
-use super::controls::{CapturesFirst, Shuffled};
-use super::learned::{self, Learned, LearnedWeights};
-use super::march::{self, March};
-use super::network::{self, MarksNetwork, NetworkRule};
-use super::{Custom, Mark, MarksParams, Me, Rule, RuleName, Sink, Surroundings, Term, Vector, View};
-use crate::chess::{Bitboard, ByRole, Move, Position, Role, Square, within};
+use std::sync::Once;
+
+use super::behaviours::{Agent, Behaviours, Custom, Heard, Needs, Rules};
+use super::learned::LearnedWeights;
+use super::network::MarksNetwork;
+use super::profile::{AnyRule, MarksWeights, Profile};
+use super::{Identity, Loss, Mark, MarksParams, Me, Past, RuleName, Sink, Surroundings, Vector, View};
+use crate::chess::{ByRole, Color, Game, Lineup, Move, Piece, PieceId, Position, Role, Square};
 use crate::error::Result;
 use crate::formats::weights::{Fitted, WeightsFile};
-use crate::io::Interned;
 use crate::nnue::Network;
 
 #[derive(Debug)]
 pub(crate) struct Rulebook {
-    rule: AnyRule,
+    usual: Profile,
+    individuals: Vec<(PieceId, Profile)>,
+    behaviours: Behaviours,
+    needs: Needs,
+    /// The built-in rule's, and then the behaviours'.
+    terms: Vec<String>,
     pub(crate) weights: MarksWeights,
     /// What a piece adds to each square that it attacks.
     pub(crate) threat: Mark,
     values: ByRole<Mark>,
-    /// What each role sees from each square, unless all of them see everything.
-    sight: Option<Box<ByRole<[Bitboard; 64]>>>,
+    message_loss: f64,
     /// Turns a difference of marks into a difference of log-probabilities.
     pub(crate) sharpness: Mark,
-}
-
-/// The weights that a player has read so far. A rule's are read when it is first chosen, and not again.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct MarksWeights {
-    pub(crate) learned: Option<Interned<LearnedWeights>>,
-    pub(crate) network: Option<Interned<MarksNetwork>>,
-}
-
-#[derive(Debug)]
-enum AnyRule {
-    March(Box<March>),
-    Learned(Learned),
-    Network(Box<NetworkRule>),
-    CapturesFirst,
-    Shuffled,
-    Custom(Custom),
+    absence_reported: Once,
 }
 
 impl Rulebook {
-    pub(crate) fn new(params: &MarksParams, mut weights: MarksWeights) -> Result<Self> {
-        let (rule, sharpness) = match params.rule {
-            RuleName::March => (AnyRule::March(Box::new(March::new(params))), 1.0 / params.temperature),
-            RuleName::Learned => {
-                let fitted =
-                    weights.learned.take().map_or_else(|| LearnedWeights::load(params.weights.as_deref()), Ok)?;
-                (AnyRule::Learned(Learned::new(params, weights.learned.insert(fitted))), 1.0)
-            }
-            RuleName::Network => {
-                let network =
-                    weights.network.take().map_or_else(|| MarksNetwork::load(params.network.as_deref()), Ok)?;
-                (AnyRule::Network(Box::new(NetworkRule::new(params, weights.network.insert(network).clone()))), 1.0)
-            }
-            RuleName::CapturesFirst => (AnyRule::CapturesFirst, 1.0),
-            RuleName::Shuffled => (AnyRule::Shuffled, 1.0),
-        };
-        let radius = |role: Role| params.of_role(role).radius as u32;
-        let is_narrowed = Role::ALL.into_iter().any(|role| radius(role) < 7);
+    pub(crate) fn new(rules: Rules<'_>, weights: MarksWeights) -> Result<Self> {
+        Self::build(rules, weights, rules.marks.rule.registered())
+    }
+
+    /// The same, with `custom` in place of the rule that `marks.rule` names. Its marks are taken as log-probabilities.
+    pub(crate) fn with_rule(rules: Rules<'_>, weights: MarksWeights, custom: Custom) -> Result<Self> {
+        let marks = &MarksParams { rule: RuleName::NONE, ..rules.marks.clone() };
+        Self::build(Rules { marks, ..rules }, weights, Some(custom))
+    }
+
+    fn build(rules: Rules<'_>, mut weights: MarksWeights, custom: Option<Custom>) -> Result<Self> {
+        let (params, mut behaviours) = (rules.marks, Behaviours::compile(rules)?);
+        custom.into_iter().for_each(|custom| behaviours.set_custom(custom));
+        let usual = Profile::new(params, &mut weights)?;
+        let individuals = params.individuals().map(|(id, own)| Ok((id, Profile::new(&own, &mut weights)?)));
+        let individuals: Vec<_> = individuals.collect::<Result<_>>()?;
+        let mut needs = behaviours.needs();
+        needs.strengths |= params.rule == RuleName::MARCH;
+        needs.identities |= !individuals.is_empty();
+        needs.past |= needs.identities || rules.message_loss > 0.0;
+
+        let of_rule = usual.terms().iter().map(|term| term.name).chain(behaviours.custom().map(|custom| custom.name));
+        let mut terms: Vec<String> = of_rule.map(str::to_owned).collect();
+        for name in behaviours.names() {
+            terms.push(if terms.iter().any(|term| term == name) { format!("behaviours.{name}") } else { name.into() });
+        }
         Ok(Self {
-            rule,
+            usual,
+            individuals,
+            behaviours,
+            needs,
+            terms,
             weights,
             threat: Mark::from_natural(params.threat),
             values: ByRole::new_with(|role| Mark::from_natural(params.values.of(role))),
-            sight: is_narrowed
-                .then(|| Box::new(ByRole::new_with(|role| Square::ALL.map(|square| within(square, radius(role)))))),
-            sharpness: Mark::from_natural(sharpness),
+            message_loss: rules.message_loss,
+            sharpness: Mark::from_natural(if params.rule == RuleName::MARCH { 1.0 / params.temperature } else { 1.0 }),
+            absence_reported: Once::new(),
         })
     }
 
-    /// The same first two steps, with `custom` as the third. Its marks are taken as log-probabilities.
-    pub(crate) fn with_rule(self, custom: Custom) -> Self {
-        Self { rule: AnyRule::Custom(custom), sharpness: Mark(Mark::UNIT), ..self }
+    pub(crate) fn behaviours(&self) -> &Behaviours {
+        &self.behaviours
     }
 
-    pub(crate) fn custom(&self) -> Option<&Custom> {
-        if let AnyRule::Custom(custom) = &self.rule { Some(custom) } else { None }
+    /// The name of each term. A behaviour that shares its name with one of the rule's terms goes by its table's.
+    pub(crate) fn terms(&self) -> &[String] {
+        &self.terms
     }
 
-    pub(crate) fn terms(&self) -> &[Term] {
-        match self.rule {
-            AnyRule::March(_) => &march::TERMS,
-            AnyRule::Learned(_) => learned::TERMS,
-            AnyRule::Network(_) => &network::TERMS,
-            AnyRule::CapturesFirst => &CapturesFirst::TERMS,
-            AnyRule::Shuffled => &Shuffled::TERMS,
-            AnyRule::Custom(_) => &Custom::TERMS,
-        }
+    /// The last of [`Rulebook::terms`].
+    pub(crate) fn terms_of_behaviours(&self) -> &[String] {
+        &self.terms[self.terms.len() - self.behaviours.names().len()..]
     }
 
     pub(crate) fn learned(&self) -> Option<&LearnedWeights> {
-        self.weights.learned.as_deref().filter(|_| matches!(self.rule, AnyRule::Learned(_)))
+        self.weights.learned.as_deref().filter(|_| matches!(self.usual.rule, AnyRule::Learned(_)))
     }
 
     /// Its rule's weights, if it has any, with the key that names such a file.
@@ -103,30 +98,47 @@ impl Rulebook {
 
     #[inline(always)]
     pub(crate) fn network(&self) -> Option<&MarksNetwork> {
-        self.network_rule().map(|rule| &*rule.network)
-    }
-
-    #[inline(always)]
-    fn network_rule(&self) -> Option<&NetworkRule> {
-        if let AnyRule::Network(rule) = &self.rule { Some(rule) } else { None }
+        self.usual.network_rule().map(|rule| &*rule.network)
     }
 
     /// Step 2 under the network rule: what a piece sends the Board.
     pub(crate) fn vector(&self, position: &Position, me: &Me) -> Option<Vector> {
-        self.network_rule()?.vector(position, me)
+        self.usual.network_rule()?.vector(position, me)
     }
 
     /// Under the network rule: each piece whose message the mover read, and what that did to the move's mark.
     pub(crate) fn influences(&self, all: Surroundings<'_>, mv: Move) -> impl Iterator<Item = (Square, Mark)> {
-        let sight = self.sight.as_ref().map(|sight| sight.get(all.position.mover(mv))[mv.from().to_usize()]);
-        let view = View::new(all, sight.unwrap_or(Bitboard::FULL));
-        self.network_rule().map(|rule| rule.influences(&view, mv)).into_iter().flatten()
+        let profile = self.profile_of_mover(&all, mv);
+        let view = View::new(all, profile.sight(all.position.mover(mv), mv.from()));
+        profile.network_rule().map(|rule| rule.influences(&view, mv)).into_iter().flatten()
     }
 
-    /// The other rules read from the Board only who covers a square, and not with what strength.
+    /// Most rules read from the Board only who covers a square, and not with what strength.
     #[inline(always)]
     pub(super) fn reads_strengths(&self) -> bool {
-        matches!(self.rule, AnyRule::March(_) | AnyRule::Custom(_))
+        self.needs.strengths
+    }
+
+    /// Whether a position's marks depend on more than its key and the last move.
+    #[inline(always)]
+    pub(crate) fn reads_the_past(&self) -> bool {
+        self.needs.past
+    }
+
+    /// Tells apart those ways of reaching a position that could give it other marks.
+    #[inline(always)]
+    pub(crate) fn key_of(&self, past: Past<'_>) -> u64 {
+        if self.needs.past { past.key() } else { 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_amendments(&self) -> bool {
+        self.needs.amendments
+    }
+
+    #[inline(always)]
+    pub(crate) fn loss(&self, position: &Position, past: Past<'_>) -> Loss {
+        Loss::new(self.message_loss, past.seed(), position)
     }
 
     /// What a threatened piece adds to the squares between it and its attacker.
@@ -135,77 +147,80 @@ impl Rulebook {
         *self.values.get(role)
     }
 
-    /// Step 3: each of `moves` is judged by the piece that would make it, which `piece_on` describes.
-    /// A piece actor passes its own moves, and [`Direct`](super::Direct) passes everyone's.
-    ///
-    /// With `BY_ROLE` each role gets its own copy of the rule, rid of the cases that it cannot meet. That is faster, and
-    /// slow to compile, so only the search's direct call asks for it.
+    /// The pieces that it names, and that a game does not begin with.
+    pub(crate) fn absentees(&self, game: &Game) -> impl Iterator<Item = PieceId> {
+        let lineup = Lineup::at_home(game.start());
+        let named = self.individuals.iter().map(|(id, _)| *id).chain(self.behaviours.named_pieces());
+        named.filter(move |id| lineup.at(id.home) != Some(*id))
+    }
+
+    /// Warns of the first such piece that it meets.
+    pub(crate) fn report_absentees(&self, game: &Game) {
+        if let Some(id) = self.needs.identities.then(|| self.absentees(game).next()).flatten() {
+            self.absence_reported.call_once(|| {
+                tracing::warn!("this game has no {id}: a piece is named for where it stands in the first position");
+            });
+        }
+    }
+
+    fn identity(&self, past: Past<'_>, piece: Piece, square: Square) -> Identity {
+        if self.needs.identities { past.identity(piece, square) } else { Identity::at_home(piece, square) }
+    }
+
+    fn profile(&self, id: PieceId) -> &Profile {
+        self.individuals.iter().find(|(individual, _)| *individual == id).map_or(&self.usual, |(_, profile)| profile)
+    }
+
+    fn profile_of_mover(&self, all: &Surroundings<'_>, mv: Move) -> &Profile {
+        self.profile(self.identity(all.past, all.position.mover(mv).of(all.position.turn()), mv.from()).id)
+    }
+
+    /// All that a piece knows of itself, given what it has been told.
+    #[inline]
+    pub(crate) fn agent(&self, past: Past<'_>, color: Color, me: Me, heard: Heard) -> Agent {
+        let identity = self.identity(past, me.role.of(color), me.square);
+        let profile = self.profile(identity.id);
+        let (sight, objectives) = (profile.sight(me.role, me.square), *profile.objectives.get(me.role));
+        Agent { me, color, identity, heard, sight, objectives }
+    }
+
+    /// Step 3 by the built-in rule: each of `moves` is judged by the piece that would make it, which `piece_on`
+    /// describes. A piece actor passes its own moves, and [`Direct`](super::Direct) passes everyone's.
     #[inline(always)]
     pub(crate) fn mark<const BY_ROLE: bool>(
         &self,
         all: Surroundings<'_>,
-        piece_on: impl Fn(Square) -> Me,
-        moves: &[Move],
+        piece_on: impl Fn(Square) -> Me + Copy,
+        mut moves: &[Move],
         sink: &mut impl Sink,
     ) {
-        match &self.rule {
-            AnyRule::March(rule) => self.mark_by::<BY_ROLE>(&**rule, all, piece_on, moves, sink),
-            AnyRule::Learned(rule) => self.mark_by::<BY_ROLE>(rule, all, piece_on, moves, sink),
-            AnyRule::Network(rule) => self.mark_by::<BY_ROLE>(&**rule, all, piece_on, moves, sink),
-            AnyRule::CapturesFirst => self.mark_by::<BY_ROLE>(&CapturesFirst, all, piece_on, moves, sink),
-            AnyRule::Shuffled => self.mark_by::<BY_ROLE>(&Shuffled, all, piece_on, moves, sink),
-            AnyRule::Custom(rule) => self.mark_by::<BY_ROLE>(rule, all, piece_on, moves, sink),
+        while !moves.is_empty() {
+            let (profile, alike) =
+                if self.individuals.is_empty() { (&self.usual, moves.len()) } else { self.leading_run(&all, moves) };
+            profile.mark::<BY_ROLE>(all, piece_on, &moves[..alike], sink);
+            moves = &moves[alike..];
         }
     }
 
-    #[inline(always)]
-    fn mark_by<const BY_ROLE: bool>(
+    /// The first mover's profile, and how many of the moves in a row are by pieces that have it.
+    #[inline(never)]
+    fn leading_run(&self, all: &Surroundings<'_>, moves: &[Move]) -> (&Profile, usize) {
+        let profile = self.profile_of_mover(all, moves[0]);
+        let by_piece = moves.chunk_by(|one, next| one.from() == next.from());
+        let alike = by_piece.take_while(|own| std::ptr::eq(self.profile_of_mover(all, own[0]), profile));
+        (profile, alike.map(<[Move]>::len).sum())
+    }
+
+    /// The rest of step 3, after [`Rulebook::mark`]: the terms of the behaviours, and of any rule in Rust.
+    pub(crate) fn amend(
         &self,
-        rule: &impl Rule,
-        all: Surroundings<'_>,
-        piece_on: impl Fn(Square) -> Me,
+        all: &Surroundings<'_>,
+        agent_on: &dyn Fn(Square) -> Agent,
         moves: &[Move],
         sink: &mut impl Sink,
     ) {
-        let by_piece = by_piece(moves);
-        if let Some(sight) = &self.sight {
-            for own in by_piece {
-                let me = piece_on(own[0].from());
-                let view = View::new(all, sight.get(me.role)[me.square.to_usize()]);
-                rule.judge(&view, &rule.scene(&view), &me, own, sink);
-            }
-        } else {
-            let view = View::new(all, Bitboard::FULL);
-            let scene = rule.scene(&view);
-            for own in by_piece {
-                let me = piece_on(own[0].from());
-                match me.role {
-                    _ if !BY_ROLE => rule.judge(&view, &scene, &me, own, sink),
-                    Role::Pawn => rule.judge(&view, &scene, &Me { role: Role::Pawn, ..me }, own, sink),
-                    Role::Knight => rule.judge(&view, &scene, &Me { role: Role::Knight, ..me }, own, sink),
-                    Role::Bishop => rule.judge(&view, &scene, &Me { role: Role::Bishop, ..me }, own, sink),
-                    Role::Rook => rule.judge(&view, &scene, &Me { role: Role::Rook, ..me }, own, sink),
-                    Role::Queen => rule.judge(&view, &scene, &Me { role: Role::Queen, ..me }, own, sink),
-                    Role::King => rule.judge(&view, &scene, &Me { role: Role::King, ..me }, own, sink),
-                }
-            }
+        if self.needs.amendments {
+            self.behaviours.amend(all, agent_on, moves, self.usual.terms().len(), sink);
         }
     }
-}
-
-/// Each piece's run of moves. Unlike `chunk_by` it finds where they end with no branch, which would be mispredicted once a piece.
-#[inline(always)]
-fn by_piece(mut moves: &[Move]) -> impl Iterator<Item = &[Move]> {
-    let mut ends = 0u64;
-    std::iter::from_fn(move || {
-        if ends == 0 {
-            let window = &moves[..moves.len().min(64)];
-            let changes =
-                window.windows(2).enumerate().map(|(index, pair)| u64::from(pair[0].from() != pair[1].from()) << index);
-            ends = changes.fold(1 << window.len().checked_sub(1)?, |ends, change| ends | change);
-        }
-        let last = ends.trailing_zeros();
-        ends = ends >> last >> 1;
-        moves.split_off(..=last as usize)
-    })
 }

@@ -14,6 +14,10 @@ choice! {
     }
 }
 
+impl Objective {
+    pub(crate) const ALL: [Self; 5] = [Self::Survive, Self::Capture, Self::Attack, Self::Protect, Self::Control];
+}
+
 /// One named part of a mark.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Term {
@@ -39,19 +43,24 @@ pub(crate) trait Sink {
 
     /// Ends the current move.
     fn close(&mut self);
+
+    /// Adds to a move that has been ended. The first that the sink was given has the `index` 0.
+    fn amend(&mut self, index: usize, term: usize, value: Mark);
 }
 
 /// Sums each move's terms into its mark.
 pub(crate) struct Sum<'a> {
     shared: Mark,
     total: Mark,
+    /// How many marks the list had to begin with.
+    first: usize,
     marks: &'a mut MarkList,
 }
 
 impl<'a> Sum<'a> {
     #[inline(always)]
     pub(crate) fn into(marks: &'a mut MarkList) -> Self {
-        Self { shared: Mark(0), total: Mark(0), marks }
+        Self { shared: Mark(0), total: Mark(0), first: marks.len(), marks }
     }
 }
 
@@ -74,6 +83,12 @@ impl Sink for Sum<'_> {
     #[inline(always)]
     fn close(&mut self) {
         self.marks.push(std::mem::replace(&mut self.total, self.shared));
+    }
+
+    #[inline(always)]
+    fn amend(&mut self, index: usize, _: usize, value: Mark) {
+        let mark = &mut self.marks[self.first + index];
+        *mark = *mark + value;
     }
 }
 
@@ -107,6 +122,10 @@ impl Sink for Breakdown {
     fn close(&mut self) {
         self.moves.push(std::mem::replace(&mut self.current, self.shared.clone()));
     }
+
+    fn amend(&mut self, index: usize, term: usize, value: Mark) {
+        self.moves[index][term] = self.moves[index][term] + value;
+    }
 }
 
 /// Records which weights each move's mark is the sum of, for the tuner.
@@ -118,6 +137,8 @@ pub(crate) struct Slots {
     shared: (usize, usize),
     /// For each move: the range of its piece's slots, and of its own.
     moves: Vec<[(usize, usize); 2]>,
+    /// What the behaviours add to each move. It is empty if they add nothing.
+    fixed: Vec<Mark>,
 }
 
 impl Sink for Slots {
@@ -139,13 +160,24 @@ impl Sink for Slots {
     fn close(&mut self) {
         self.moves.push([self.shared, (std::mem::replace(&mut self.start, self.slots.len()), self.slots.len())]);
     }
+
+    fn amend(&mut self, index: usize, _: usize, value: Mark) {
+        self.fixed.resize(self.moves.len(), Mark(0));
+        self.fixed[index] = self.fixed[index] + value;
+    }
 }
 
 impl Slots {
     pub(crate) fn clear(&mut self) {
         self.slots.clear();
         self.moves.clear();
+        self.fixed.clear();
         self.start = 0;
+    }
+
+    /// The part of a move's mark that no weight decides.
+    pub(crate) fn fixed(&self, index: usize) -> Mark {
+        self.fixed.get(index).copied().unwrap_or_default()
     }
 
     /// Those of the move with this index.

@@ -8,13 +8,13 @@ use crate::chess::{AttackMap, Color, Position, Square};
 use crate::params::Field;
 
 fn march() -> MarksParams {
-    MarksParams { rule: RuleName::March, ..MarksParams::default() }
+    MarksParams { rule: RuleName::MARCH, ..MarksParams::default() }
 }
 
 fn marks_of(params: &MarksParams, position: &Position, moves: &[Move]) -> MarkList {
     let mut marks = MarkList::new();
-    let query = Query { position, attacks: &AttackMap::of(position), last_move: None, moves };
-    Direct::default().mark(&Rulebook::new(params, MarksWeights::default()).unwrap(), query, &mut marks);
+    let query = Query { position, attacks: &AttackMap::of(position), last_move: None, past: Past::UNKNOWN, moves };
+    Direct::default().mark(&Rulebook::new(params.into(), MarksWeights::default()).unwrap(), query, &mut marks);
     marks
 }
 
@@ -48,9 +48,14 @@ fn march_matches_a_separate_implementation() {
         let position = position(&expected.fen);
         let strengths = Direct::default()
             .strengthen(
-                &Rulebook::new(&march(), MarksWeights::default()).unwrap(),
-                &position,
-                &AttackMap::of(&position),
+                &Rulebook::new((&march()).into(), MarksWeights::default()).unwrap(),
+                Query {
+                    position: &position,
+                    attacks: &AttackMap::of(&position),
+                    last_move: None,
+                    past: Past::UNKNOWN,
+                    moves: &[],
+                },
             )
             .clone();
         assert_eq!(
@@ -105,7 +110,7 @@ fn a_learned_term_can_be_scaled_away_and_a_short_sighted_piece_misses_a_fork() {
 fn every_objective_and_the_radius_act_on_the_network() {
     let (position, network) = (
         position("r1bqkb1r/pppp1ppp/2n2n2/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 4"),
-        MarksParams { rule: RuleName::Network, ..MarksParams::default() },
+        MarksParams { rule: RuleName::NETWORK, ..MarksParams::default() },
     );
     let neutral = by_uci(&network, &position);
     for (key, value) in [("survive", 0), ("capture", 0), ("attack", 0), ("protect", 0), ("control", 0), ("radius", 2)] {
@@ -128,7 +133,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn marks_are_the_same_for_either_colour(position in random_position(), radius in 1..=7, rule in prop::sample::select(&[RuleName::March, RuleName::Learned, RuleName::Network, RuleName::CapturesFirst])) {
+    fn marks_are_the_same_for_either_colour(position in random_position(), radius in 1..=7, rule in prop::sample::select(&[RuleName::MARCH, RuleName::LEARNED, RuleName::NETWORK, RuleName::CAPTURES_FIRST])) {
         let mut params = MarksParams { rule, ..MarksParams::default() };
         (params.bishop.radius, params.check) = (radius, 2.5);
         let moves = position.legal_moves();

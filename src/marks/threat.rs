@@ -3,6 +3,7 @@
 
 use shakmaty::attacks;
 
+use super::{Channel, Loss};
 use crate::chess::{Bitboard, ByColor, Color, Coverage, Position, Role, Square};
 
 /// What a piece has been told in one round, by the squares of the senders.
@@ -13,10 +14,10 @@ pub(crate) struct Inbox {
 }
 
 impl Inbox {
-    /// What the `color` piece on `square` would be told if every message arrived.
+    /// What the `color` piece on `square` is told.
     #[inline(always)]
-    pub(super) fn complete(position: &Position, color: Color, square: Square) -> Self {
-        let senders = position.attackers(square, position.occupied());
+    pub(super) fn of(position: &Position, color: Color, square: Square, loss: Loss) -> Self {
+        let senders = loss.arrivals(Channel::Threats, position.attackers(square, position.occupied()), square);
         Self { threatened_by: senders & position.side(!color), protected_by: senders & position.side(color) }
     }
 }

@@ -1,14 +1,15 @@
 //! What a piece has to go on when it marks.
 
 use super::network::Rows;
-use super::{Inbox, Mark, Messages, Strengths};
-use crate::chess::{Bitboard, ByColor, Color, Coverage, Move, Position, Role, Square};
+use super::{Inbox, Mark, Messages, Past, Strengths};
+use crate::chess::{Bitboard, ByColor, ByRole, Color, Coverage, Move, Position, Role, Square, attacks_of};
 
 /// The position, and what the first two steps left on the Board.
 #[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
     pub(crate) position: &'a Position,
     pub(crate) last_move: Option<Move>,
+    pub(crate) past: Past<'a>,
     pub(crate) coverage: &'a ByColor<Coverage>,
     pub(crate) strengths: &'a Strengths,
     pub(crate) messages: &'a Messages,
@@ -18,6 +19,7 @@ pub(crate) struct Surroundings<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
     all: Surroundings<'a>,
+    us: Color,
     sight: Bitboard,
 }
 
@@ -50,15 +52,21 @@ impl Me {
 }
 
 impl<'a> View<'a> {
+    /// For a piece of the side to move.
     #[inline(always)]
     pub(super) fn new(all: Surroundings<'a>, sight: Bitboard) -> Self {
-        Self { all, sight }
+        Self::of(all.position.turn(), all, sight)
     }
 
-    /// The colour that is marking.
+    #[inline(always)]
+    pub(super) fn of(us: Color, all: Surroundings<'a>, sight: Bitboard) -> Self {
+        Self { all, us, sight }
+    }
+
+    /// The piece's own colour.
     #[inline(always)]
     pub(crate) fn us(&self) -> Color {
-        self.all.position.turn()
+        self.us
     }
 
     #[inline(always)]
@@ -110,6 +118,28 @@ impl<'a> View<'a> {
         }
     }
 
+    /// How many of a colour's pieces attack a square in sight. The Board's maps count up to two.
+    #[inline(always)]
+    pub(super) fn attackers(&self, color: Color, square: Square) -> usize {
+        let (position, Coverage { any, twice, thrice, .. }) = (self.all.position, &self.all.coverage[color]);
+        if (*thrice & self.sight).contains(square) {
+            (position.attackers(square, position.occupied()) & position.side(color)).count()
+        } else {
+            usize::from((*any & self.sight).contains(square)) + usize::from((*twice & self.sight).contains(square))
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn pawn_attackers(&self, color: Color, square: Square) -> usize {
+        let pawns = attacks_of((!color).pawn(), square, Bitboard::EMPTY) & self.all.position.pieces(color, Role::Pawn);
+        usize::from(self.sees(square)) * (usize::from(pawns.any()) + usize::from(pawns.more_than_one()))
+    }
+
+    #[inline(always)]
+    pub(super) fn trail(&self, number: usize, color: Color, square: Square) -> Mark {
+        if self.sees(square) { self.all.past.trail(number, color, square) } else { Mark(0) }
+    }
+
     /// Where the opponent's last move landed.
     #[inline(always)]
     pub(crate) fn last_arrival(&self) -> Option<Square> {
@@ -120,6 +150,13 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(crate) fn exchange_wins(&self, mv: Move, threshold: i32) -> bool {
         self.all.position.exchange_wins_among(self.sight, mv, threshold)
+    }
+
+    /// What that exchange wins.
+    #[inline]
+    pub(super) fn exchange(&self, mv: Move, values: &ByRole<Mark>) -> Mark {
+        let wins = || self.all.position.exchange_among(self.sight, mv, |role| values.get(role).0);
+        Mark(if self.sees(mv.to()) { wins() } else { 0 })
     }
 
     /// How far the game has gone, which every piece knows.

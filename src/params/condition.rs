@@ -3,7 +3,7 @@
 //! A declaration ends in `when` and a condition on other parameters. Those are named by key, since most belong to a
 //! floor above the one that asks. A test checks each name and value, and that a parameter which is said to be idle is.
 
-use super::{Parameter, Value};
+use super::{Kind, Parameter, Value};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Condition {
@@ -19,6 +19,10 @@ pub(crate) enum Condition {
         value: Value,
         rival: Value,
     },
+    /// Some key must begin so.
+    HasAny(&'static str),
+    /// Some expression must hold one of these words.
+    Reads(&'static [&'static str]),
     Both(Box<[Condition; 2]>),
     Either(Box<[Condition; 2]>),
 }
@@ -32,7 +36,20 @@ pub(crate) fn is_any(key: &'static str, values: impl IntoIterator<Item: Into<Val
 }
 
 pub(crate) fn is_not(key: &'static str, value: impl Into<Value>) -> Condition {
-    Condition::Value { key, values: vec![value.into()], is_among: false }
+    is_none_of(key, [value])
+}
+
+pub(crate) fn is_none_of(key: &'static str, values: impl IntoIterator<Item: Into<Value>>) -> Condition {
+    Condition::Value { key, values: values.into_iter().map(Into::into).collect(), is_among: false }
+}
+
+/// It names no key that could take the blame, so it goes before an `or`. So does [`reads`].
+pub(crate) fn has_any(start: &'static str) -> Condition {
+    Condition::HasAny(start)
+}
+
+pub(crate) fn reads(words: &'static [&'static str]) -> Condition {
+    Condition::Reads(words)
 }
 
 pub(crate) fn chosen<V: Into<Value>>(key: &'static str, value: V, rival: V) -> Condition {
@@ -60,6 +77,11 @@ impl Condition {
                 (value_of(all, key).is_some_and(|value| values.contains(value)) != *is_among).then_some(*key)
             }
             Self::Chosen { key, value, .. } => (value_of(all, key) != Some(value)).then_some(*key),
+            Self::HasAny(start) => all.iter().all(|other| !other.declared.key.starts_with(start)).then_some(start),
+            Self::Reads(words) => {
+                let mut sources = all.iter().filter(|other| other.kind == Kind::Expression);
+                sources.all(|source| !words.iter().any(|word| source.value.to_string().contains(word))).then_some("")
+            }
             Self::Both(parts) => parts.iter().find_map(|part| part.obstacle(all)),
             Self::Either(parts) => parts[0].obstacle(all).and_then(|_| parts[1].obstacle(all)),
         }
@@ -71,6 +93,7 @@ impl Condition {
         match self {
             Self::Value { key, values, .. } => values.iter().map(|value| (*key, value.clone())).collect(),
             Self::Chosen { key, value, rival } => vec![(*key, value.clone()), (*key, rival.clone())],
+            Self::HasAny(_) | Self::Reads(_) => Vec::new(),
             Self::Both(parts) | Self::Either(parts) => parts.iter().flat_map(Self::mentions).collect(),
         }
     }

@@ -2,11 +2,13 @@
 //! override key, UCI option, tuner's entry and reference text all come from that line.
 
 mod condition;
+mod named;
 
 use std::fmt;
 use std::path::PathBuf;
 
-pub(crate) use condition::{Condition, chosen, is, is_any, is_not, is_on};
+pub(crate) use condition::{Condition, chosen, has_any, is, is_any, is_none_of, is_not, is_on, reads};
+pub(crate) use named::{Catalogue, Entry, Named};
 
 use crate::error::{Error, Result, excerpt, refuse};
 
@@ -49,6 +51,13 @@ macro_rules! params {
                         $(.when(|| $condition))?;
                     self.$name.visit(declaration, visitor);
                 )*
+            }
+
+            fn make_room(&mut self, key: &str) -> $crate::error::Result<()> {
+                match key.split_once('.') {
+                    $(Some((stringify!($name), rest)) => self.$name.make_room(rest),)*
+                    _ => Ok(()),
+                }
             }
         }
     };
@@ -168,6 +177,10 @@ pub(crate) enum Kind {
     Choice(&'static [&'static str]),
     /// Names a file or folder. Empty means none.
     Path,
+    /// Text in the language of the behaviours. It is checked once the whole player is known.
+    Expression,
+    /// Words, which a file gives as an array and a [`Value`] holds with commas between.
+    List,
 }
 
 /// What a line of [`params!`] says about a parameter, beside its type and default.
@@ -221,6 +234,16 @@ impl Parameter {
             Kind::Real => format!("a number from {min} to {max}"),
             Kind::Choice(words) => format!("one of {}", words.join(", ")),
             Kind::Path => "a path".to_owned(),
+            Kind::Expression => "an expression, in quotes".to_owned(),
+            Kind::List => "a list of names".to_owned(),
+        }
+    }
+
+    /// Its value as a file has it.
+    pub(crate) fn to_toml(&self) -> String {
+        match self.kind {
+            Kind::List => toml::Value::from(words(&self.value.to_string()).collect::<Vec<_>>()).to_string(),
+            _ => self.value.to_toml(),
         }
     }
 
@@ -231,7 +254,7 @@ impl Parameter {
             Kind::Integer | Kind::Real => {
                 text.parse().map(Value::Integer).or_else(|_| text.parse().map(Value::Real)).ok()
             }
-            Kind::Choice(_) | Kind::Path => None,
+            Kind::Choice(_) | Kind::Path | Kind::Expression | Kind::List => None,
         };
         self.accept(&value.unwrap_or_else(|| Value::Text(text.to_owned())))
     }
@@ -241,7 +264,9 @@ impl Parameter {
         let in_range = |number: &f64| self.declared.range.is_none_or(|(min, max)| (min..=max).contains(number));
         let number = value.as_number().filter(in_range);
         let accepted = match (self.kind, value) {
-            (Kind::Switch, Value::Switch(_)) | (Kind::Path, Value::Text(_)) => Some(value.clone()),
+            (Kind::Switch, Value::Switch(_)) | (Kind::Path | Kind::Expression, Value::Text(_)) => Some(value.clone()),
+            (Kind::Expression, _) => Some(Value::Text(value.to_string())),
+            (Kind::List, Value::Text(text)) => Some(Value::Text(words(text).collect::<Vec<_>>().join(", "))),
             (Kind::Integer, _) => number.filter(|n| n.fract() == 0.0).map(|n| Value::Integer(n as i64)),
             (Kind::Real, _) => number.map(Value::Real),
             (Kind::Choice(words), Value::Text(text)) => {
@@ -254,6 +279,11 @@ impl Parameter {
             Error::Input(format!("`{}` must be {}, not {given}", self.declared.key, self.domain()))
         })
     }
+}
+
+/// The words of a [`Kind::List`], with or without TOML's brackets and quotes.
+pub(crate) fn words(list: &str) -> impl Iterator<Item = &str> {
+    list.split(|letter: char| letter.is_whitespace() || ",[]\"'".contains(letter)).filter(|word| !word.is_empty())
 }
 
 /// Where one parameter's value is kept.
@@ -269,6 +299,11 @@ pub(crate) type Visitor<'a> = dyn FnMut(Declaration, &mut dyn Slot) + 'a;
 /// A parameter, or a group of them.
 pub(crate) trait Field {
     fn visit(&mut self, declaration: Declaration, visitor: &mut Visitor<'_>);
+
+    /// Adds any [`Named`] table that `key` lies in, if it is not there yet.
+    fn make_room(&mut self, _key: &str) -> Result<()> {
+        Ok(())
+    }
 
     /// Every parameter, in the order of declaration.
     fn parameters(&self) -> Vec<Parameter>
@@ -291,7 +326,7 @@ pub(crate) trait Field {
         all.iter().filter(|parameter| parameter.why_idle(&all).is_none()).cloned().collect()
     }
 
-    /// Stores values that [`Parameter::accept`] has passed. The last one for a key wins.
+    /// Stores values that [`Parameter::accept`] has passed. The last one for a key wins. There must be room for them.
     fn assign(&mut self, values: &[(String, Value)]) {
         self.visit(Declaration::default(), &mut |declared, slot| {
             if let Some((_, value)) = values.iter().rev().find(|(key, _)| *key == declared.key) {
@@ -316,6 +351,14 @@ pub(crate) fn find<'a>(parameters: &'a [Parameter], key: &str) -> Result<&'a Par
     refuse!("unknown key `{}`; the nearest is `{}`", excerpt(key), crate::error::nearest(key, keys).unwrap_or_default())
 }
 
+/// The text of a [`Kind::Expression`].
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Source(pub(crate) String);
+
+/// The text of a [`Kind::List`].
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct List(pub(crate) String);
+
 macro_rules! slot {
     ($type:ty, $kind:ident, |$own:ident| $get:expr, $variant:ident($given:ident) => $set:expr) => {
         impl Slot for $type {
@@ -339,6 +382,8 @@ macro_rules! slot {
 slot!(bool, Switch, |on| *on, Switch(on) => *on);
 slot!(i32, Integer, |number| i64::from(*number), Integer(number) => *number as i32);
 slot!(f64, Real, |number| *number, Real(number) => *number);
+slot!(Source, Expression, |source| source.0.clone(), Text(text) => Source(text.clone()));
+slot!(List, List, |list| list.0.clone(), Text(text) => List(text.clone()));
 slot!(
     Option<PathBuf>, Path,
     |path| path.as_ref().map(|path| path.display().to_string()).unwrap_or_default(),

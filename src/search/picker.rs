@@ -242,16 +242,21 @@ impl<W: Watcher> Searcher<'_, W> {
         moves: &[Move],
         marks: &mut MarkList,
     ) -> Result<(), Stopped> {
-        let last_move = self.line.last().copied().flatten();
-        let key = MarkCache::key(position, last_move, moves);
+        let (last_move, past) = (self.line.last().copied().flatten(), self.task.context.after(&self.line));
+        let key = MarkCache::key(position, last_move, moves) ^ self.task.setup.rulebook.key_of(past);
         if let Some(noted) = self.thread.mark_cache.find(key, moves.len()) {
             marks.extend(noted.iter().copied());
             return Ok(());
         }
         self.stats.marked_nodes += 1;
-        let query =
-            Query { position, attacks: self.thread.stack[self.line.len()].attacks.of(position), last_move, moves };
-        self.marker.mark(query, Place { line: &self.line, depth, nodes: self.nodes }, marks)?;
+        let query = Query {
+            position,
+            attacks: self.thread.stack[self.line.len()].attacks.of(position),
+            last_move,
+            past,
+            moves,
+        };
+        self.marker.mark(query, Place { depth, nodes: self.nodes }, marks)?;
         self.thread.mark_cache.note(key, marks);
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::*;
 use crate::chess::testing::*;
 use crate::chess::{AttackMap, Game, Position, Score};
 use crate::eval::{EvalParams, Model};
-use crate::marks::{Direct, MarkList, MarksParams, MarksWeights, Query, RuleName, Rulebook};
+use crate::marks::{Direct, GameContext, MarkList, MarksParams, MarksWeights, Past, Query, RuleName, Rulebook};
 
 struct Rig {
     search: SearchParams,
@@ -42,21 +42,21 @@ impl Rig {
     /// The paper's selection.
     fn top(keep: i32, scope: Scope) -> Self {
         let mut rig = Self::full_width();
-        rig.marks.rule = RuleName::March;
+        rig.marks.rule = RuleName::MARCH;
         rig.select = SelectParams { scope, keep, method: Method::Top, prune: true, ..rig.select };
         rig
     }
 
     fn think(&mut self, game: &Game, limits: Limits) -> Report {
         let (rulebook, eval) = (
-            Rulebook::new(&self.marks, MarksWeights::default()).unwrap(),
+            Rulebook::new((&self.marks).into(), MarksWeights::default()).unwrap(),
             Model::load(&EvalParams::default()).unwrap(),
         );
         let rulebook = std::sync::Arc::new(rulebook);
         let (position, moves, mut marks) = (game.position(), game.position().legal_moves(), MarkList::new());
         Direct::default().mark(
             &rulebook,
-            Query { position, attacks: &AttackMap::of(position), last_move: None, moves: &moves },
+            Query { position, attacks: &AttackMap::of(position), last_move: None, past: Past::UNKNOWN, moves: &moves },
             &mut marks,
         );
         let root: Vec<_> = moves.into_iter().zip(marks).collect();
@@ -69,7 +69,9 @@ impl Rig {
             eval: &eval,
             knowledge: &Knowledge::default(),
         };
-        let task = Task { setup, game, limits: &limits, root: &root, seed: self.seed, control: &Control::new(false) };
+        let context = &GameContext::of(&rulebook, game, self.seed);
+        let task =
+            Task { setup, game, context, limits: &limits, root: &root, seed: self.seed, control: &Control::new(false) };
         self.state.think(&task, &mut ByCall::new(&rulebook), &mut Unwatched, &mut |_| {}).unwrap()
     }
 }

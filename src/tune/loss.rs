@@ -8,7 +8,7 @@ use crate::chess::{AttackMap, Color, Position, Stage};
 use crate::eval;
 use crate::eval::network::CENTIPAWNS;
 use crate::lab::suite::chance_in_top;
-use crate::marks::{Direct, MarkList, Query, Rulebook};
+use crate::marks::{Direct, MarkList, Past, Query, Rulebook};
 
 /// The centipawns that multiply the odds of winning by e. It fixes the unit of an evaluation's weights.
 pub(super) const SCALE: f32 = CENTIPAWNS as f32;
@@ -55,7 +55,11 @@ pub(super) fn of_marks_and_slopes(marks: &mut [f32], best: usize) -> Metrics {
 }
 
 /// Calls `judge` with a function that measures the sample by any rulebook.
-pub(super) fn by_rulebooks<T>(sample: &Sample, judge: impl FnOnce(&mut dyn FnMut(&Rulebook) -> Metrics) -> T) -> T {
+pub(super) fn by_rulebooks<T>(
+    sample: &Sample,
+    past: Past<'_>,
+    judge: impl FnOnce(&mut dyn FnMut(&Rulebook) -> Metrics) -> T,
+) -> T {
     let position = sample.position.unpack();
     let (moves, attacks, mut direct) = (position.legal_moves(), AttackMap::of(&position), Direct::default());
     let best = moves.iter().position(|&mv| Some(mv) == sample.best).unwrap_or(0);
@@ -63,7 +67,7 @@ pub(super) fn by_rulebooks<T>(sample: &Sample, judge: impl FnOnce(&mut dyn FnMut
         let mut marks = MarkList::new();
         direct.mark(
             rulebook,
-            Query { position: &position, attacks: &attacks, last_move: sample.last_move, moves: &moves },
+            Query { position: &position, attacks: &attacks, last_move: sample.last_move, past, moves: &moves },
             &mut marks,
         );
         of_marks_and_slopes(

@@ -83,6 +83,9 @@ pub(super) struct Selection {
     pub(super) tables: Vec<&'static str>,
 }
 
+/// The tables whose numbers `fit-marks` can move. The trails are laid once, as the data is read.
+const FITTED: [&str; 3] = ["marks.", "behaviours.", "signals."];
+
 fn matches(pattern: &str, key: &str) -> bool {
     let (mut parts, mut rest) = (pattern.split('*'), key);
     let (first, last) = (parts.next().unwrap_or_default(), parts.next_back());
@@ -116,7 +119,7 @@ pub(super) fn with_what_is_tuned(
     let mut keys: Vec<&str> = choices.iter().map(|choice| choice.get_ref().0.key.as_str()).collect();
     match method {
         Method::FitEval => keys = vec!["eval.weights"],
-        Method::FitMarks if keys.is_empty() => keys.push("marks.weights"),
+        Method::FitMarks if keys.is_empty() && base.params().behaviours.is_empty() => keys.push("marks.weights"),
         _ => {}
     }
     let all = base.params().parameters();
@@ -201,6 +204,7 @@ impl Selection {
     pub(super) fn complete(&mut self, base: &Player, method: Method) -> Result<()> {
         if self.knobs.is_empty() && self.axes.is_empty() && self.tables.is_empty() && !method.trains() {
             let key = match (weights_of(base, method), method) {
+                (_, Method::FitMarks) if !base.params().behaviours.is_empty() => "behaviours.*.weight",
                 (Some((file, _)), _) => file,
                 (None, Method::FitMarks) => "marks.*",
                 (None, _) => refuse!("the method `{method}` needs `parameters`"),
@@ -228,7 +232,7 @@ impl Details {
             ("select.order".to_owned(), Value::Switch(true)),
         ])?;
         let base = if method == Method::FitMarks { &fitted } else { base };
-        let can_fit = |key: &str| method != Method::FitMarks || key.starts_with("marks.");
+        let can_fit = |key: &str| method != Method::FitMarks || FITTED.iter().any(|table| key.starts_with(table));
         if self.key.contains('*') {
             let found: Vec<Parameter> = base
                 .tunables()
@@ -240,8 +244,12 @@ impl Details {
             }
             return Ok(found);
         }
-        let parameter = params::find(&base.params().parameters(), &self.key)?.clone();
+        let parameter = base.params().find(&self.key)?;
+        base.params().check_table(&self.key, &[])?;
         match base.params().why_idle(&self.key) {
+            _ if !can_fit(&self.key) && self.key.starts_with("trails.") => {
+                refuse!("a fit lays the trails once, so it cannot move `{}`; `sweep` and `spsa` can", self.key)
+            }
             _ if !can_fit(&self.key) => {
                 refuse!("`{}` does not change the marks, so it cannot be fitted to moves", self.key)
             }
@@ -279,7 +287,7 @@ impl Details {
         match parameter.kind {
             Kind::Switch => return Ok([false, true].map(Value::Switch).to_vec()),
             Kind::Choice(words) => return Ok(words.iter().map(|word| Value::Text((*word).to_owned())).collect()),
-            Kind::Integer | Kind::Real | Kind::Path => {}
+            Kind::Integer | Kind::Real | Kind::Path | Kind::Expression | Kind::List => {}
         }
         let mut knob = self.knob(parameter)?;
         // Most ranges are far wider than is useful, so an open end stays near the base's value.

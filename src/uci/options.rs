@@ -114,8 +114,8 @@ impl Options {
         let key_in = |names: &[(&str, &'static str)]| {
             names.iter().find(|(option, _)| option.eq_ignore_ascii_case(name)).map(|(_, key)| *key)
         };
-        let assignment = |known: &[Parameter], key: &str| {
-            Ok((key.to_owned(), params::find(known, key)?.parse(value).map_err(|cause| cause.at(name))?))
+        let assignment = |parameter: &Parameter| -> Result<_> {
+            Ok((parameter.declared.key.clone(), parameter.parse(value).map_err(|cause| cause.at(name))?))
         };
         if name.eq_ignore_ascii_case(LOG_FILE) {
             speaker.record_to((!value.is_empty()).then(|| Path::new(value)))
@@ -123,15 +123,13 @@ impl Options {
             self.chosen_player = if value.is_empty() { self.first_player.clone() } else { Player::load(value)? };
             self.seat_player()
         } else if let Some(key) = key_in(&SESSION_OPTIONS) {
-            let assignment = assignment(&self.settings.parameters(), key)?;
+            let assignment = assignment(params::find(&self.settings.parameters(), key)?)?;
             let strength = self.settings.strength();
             self.settings.assign(&[assignment]);
             if strength == self.settings.strength() { Ok(()) } else { self.seat_player() }
         } else if key_in(&PLAYER_OPTIONS).is_some() || name.contains('.') {
-            let (key, value) = assignment(
-                &self.player.params().parameters(),
-                key_in(&PLAYER_OPTIONS).unwrap_or(&name.to_ascii_lowercase()),
-            )?;
+            let key = key_in(&PLAYER_OPTIONS).map_or_else(|| self.key_spelled(name), str::to_owned);
+            let (key, value) = assignment(&self.player.params().find(&key)?)?;
             self.override_parameter(key, value)
         } else {
             let names = PLAYER_OPTIONS
@@ -147,6 +145,12 @@ impl Options {
         }
     }
 
+    /// The name of an option has no case, but that of a behaviour has.
+    fn key_spelled(&self, name: &str) -> String {
+        let mut keys = self.chosen_player.params().parameters().into_iter().map(|parameter| parameter.declared.key);
+        keys.find(|key| key.eq_ignore_ascii_case(name)).unwrap_or_else(|| name.to_ascii_lowercase())
+    }
+
     fn seat_player(&mut self) -> Result<()> {
         let strength = self.settings.strength();
         let level =
@@ -158,6 +162,7 @@ impl Options {
         let is_wanted = |(key, value): &&(String, Value)| {
             let is_default = level.is_some() && self.first_player.value_of(key).as_ref() == Some(value);
             !is_default
+                && base.params().check_table(key, &self.overrides).is_ok()
                 && !params::find(&all, key).is_ok_and(|own| own.value == *value && own.implied_choice(&all).is_some())
         };
         let mut player = base.with(&self.overrides.iter().filter(is_wanted).cloned().collect::<Vec<_>>())?;
@@ -172,6 +177,7 @@ impl Options {
     fn override_parameter(&mut self, key: String, value: Value) -> Result<()> {
         self.overrides.retain(|(earlier, _)| *earlier != key);
         self.overrides.push((key.clone(), value.clone()));
+        self.chosen_player.params().check_table(&key, &self.overrides)?;
         let all = self.chosen_player.params().parameters();
         let makes_a_choice = params::find(&all, &key).is_ok_and(|own| own.implied_choice(&all).is_some());
         if makes_a_choice || self.settings.strength() != Strength::Full {

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::config::{Entrant, presets};
 use crate::error::{Result, excerpt, refuse};
-use crate::params::{self, Field, Kind, Parameter, Value};
+use crate::params::{Catalogue, Field, Kind, Parameter, Value};
 
 /// A player as a request gives it.
 #[derive(Debug, Deserialize)]
@@ -26,8 +26,10 @@ pub(super) struct Players {
 /// Whether a request may set it. None may open a file, or take more memory or threads.
 fn is_harmless(parameter: &Parameter) -> bool {
     let key = parameter.declared.key.as_str();
+    let tables =
+        ["marks.", "behaviours.", "signals.", "trails.", "select.", "search.", "pruning.", "classic.", "eval."];
     parameter.kind != Kind::Path
-        && ["marks.", "select.", "search.", "pruning.", "classic.", "eval."].iter().any(|table| key.starts_with(table))
+        && (key == "agents.message_loss" || tables.iter().any(|table| key.starts_with(table)))
         && !["search.hash", "search.threads"].contains(&key)
 }
 
@@ -60,8 +62,8 @@ impl Players {
             _ if wish.overrides.is_empty() => Ok(base),
             Entrant::External(program) => refuse!("{} is another engine, and has none of our parameters", program.name),
             Entrant::Own(player) => {
-                let known = player.params().parameters();
-                let check = |(key, value): (&String, &Value)| match params::find(&known, key)? {
+                let mut known = Catalogue::of(player.params().clone());
+                let check = |(key, value): (&String, &Value)| match known.find(key)? {
                     parameter if is_harmless(parameter) => Ok((key.clone(), parameter.accept(value)?)),
                     _ => refuse!("`{key}` can be set only on the command line"),
                 };
@@ -78,7 +80,8 @@ impl Players {
                 Kind::Choice(words) => ("choice", words),
                 Kind::Switch => ("switch", &[][..]),
                 Kind::Integer => ("integer", &[][..]),
-                Kind::Real | Kind::Path => ("real", &[][..]),
+                Kind::Real => ("real", &[][..]),
+                Kind::Path | Kind::Expression | Kind::List => ("text", &[][..]),
             };
             json!({ "key": declared.key, "doc": declared.doc, "kind": kind, "choices": choices, "range": declared.range, "step": declared.step, "value": value })
         };
@@ -87,7 +90,7 @@ impl Players {
         let toml = if self.guest(&wish.name).is_some() {
             player.to_toml()
         } else {
-            let line = |key: &String| Some(format!("{key} = {}\n", player.value_of(key)?.to_toml()));
+            let line = |key: &String| Some(format!("{key} = {}\n", player.params().find(key).ok()?.to_toml()));
             format!(
                 "format = 1\nextends = \"{}\"\n\n{}",
                 wish.name,

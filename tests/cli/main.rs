@@ -1,5 +1,6 @@
 //! Tests that drive the real binary, as a user or a GUI would.
 
+mod behaviours;
 mod classic;
 mod commands;
 mod compare;

@@ -9,11 +9,27 @@ fn page(name: &str) -> String {
 }
 
 #[test]
-fn the_parameter_reference_is_up_to_date() {
-    assert!(
-        page("docs/parameters.md") == ok("config reference").out,
-        "run `marchant config reference > docs/parameters.md`"
-    );
+fn the_references_are_up_to_date() {
+    for (command, name) in [("config reference", "docs/parameters.md"), ("config facts", "docs/facts.md")] {
+        assert!(page(name) == ok(command).out, "run `marchant {command} > {name}`");
+    }
+}
+
+#[test]
+fn the_tutorial_on_behaviours_runs_as_it_is_written() {
+    let tutorial = page("docs/behaviours.md").replace("--nodes 2000 --pairs 200", "--nodes 200 --pairs 1");
+    let (desk, mut commands) = (Desk::new(), Vec::new());
+    for block in tutorial.split("```").skip(1).step_by(2) {
+        if let Some((name, toml)) = block.strip_prefix("toml\n# ").and_then(|rest| rest.split_once('\n')) {
+            desk.write(name, toml.replace("positions = 30000", "positions = 600"));
+        }
+        for command in block.lines().filter_map(|line| line.strip_prefix("marchant ")) {
+            let run = desk.ok(command);
+            assert!(!run.out.is_empty() && !run.err.contains("no effect"), "{command}: {}", run.err);
+            commands.extend(command.split(' ').next());
+        }
+    }
+    assert!(["explain", "compare", "tune"].iter().all(|job| commands.contains(job)));
 }
 
 /// A README command, cut down to a few seconds.

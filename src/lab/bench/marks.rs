@@ -10,7 +10,7 @@ use super::positions;
 use crate::chess::{AttackMap, Move, MoveList, Position};
 use crate::config::Player;
 use crate::error::Result;
-use crate::marks::{Direct, MarkList, Query};
+use crate::marks::{Direct, MarkList, Past, Query};
 
 const PASSES: usize = 301;
 
@@ -67,7 +67,13 @@ pub(crate) fn cost_of_marks(player: &Player) -> Result<MarksCost> {
             marks.clear();
             direct.mark(
                 player.rulebook(),
-                Query { position, attacks: &attacks, last_move: Some(sample.last_move), moves: &sample.moves },
+                Query {
+                    position,
+                    attacks: &attacks,
+                    last_move: Some(sample.last_move),
+                    past: Past::UNKNOWN,
+                    moves: &sample.moves,
+                },
                 &mut marks,
             );
             black_box(&marks);

@@ -1,12 +1,12 @@
 //! A position as the trainer needs it: every row and table weight that its marks are made of.
 
-use super::messages::for_each_message;
+use super::messages::{News, for_each_message};
 use super::rows::Rows;
 use super::tables::Tables;
 use crate::chess::{Bitboard, kernel};
 use crate::marks::learned::scene::Scene;
 use crate::marks::sink::Slots;
-use crate::marks::{Direct, Query, View};
+use crate::marks::{Direct, Loss, Query, View};
 
 #[derive(Default)]
 pub(crate) struct Features {
@@ -35,11 +35,12 @@ kernel! {
         outputs.clear();
         moves.clear();
         slots.clear();
-        for_each_message(query.position, &query.attacks.coverage, |_, row| inputs.push(row));
+        let news = News::of(query.position, &query.attacks.coverage, Loss::NONE);
+        for_each_message(query.position, news, |_, row| inputs.push(row));
         inputs.push(rows.last_move(view.last_arrival().map(|square| (view.role_at(square), square))));
         let scene = Scene::of_tactics(&view);
         for own in query.moves.chunk_by(|one, next| one.from() == next.from()) {
-            let (me, origin) = (query.piece_on(own[0].from(), false), outputs.len());
+            let (me, origin) = (query.piece_on(own[0].from(), Loss::NONE), outputs.len());
             outputs.push(rows.origin(me.role, me.square));
             outputs.extend(own.iter().map(|&mv| rows.target(me.role, mv)));
             moves.extend((origin + 1..outputs.len()).map(|target| [origin, target]));

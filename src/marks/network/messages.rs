@@ -4,6 +4,7 @@ use super::rows::Rows;
 use super::weights::{MarksNetwork, WIDEST};
 use crate::chess::{Bitboard, ByColor, Color, Coverage, Position, Role, Square};
 use crate::io::Interned;
+use crate::marks::{Inbox, Loss};
 use crate::nnue::{Activations, Words};
 
 /// A piece's message to the Board. All share one network, so the numbers travel as a reference to their row.
@@ -31,12 +32,42 @@ impl Default for Messages {
     }
 }
 
-/// Each piece's square and row, if every `Threatened` and `Protected` has arrived.
+/// The pieces that have been told that they are threatened, and that they are protected.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::marks) struct News {
+    threatened: Bitboard,
+    protected: Bitboard,
+}
+
+impl News {
+    #[inline(always)]
+    pub(in crate::marks) fn of(position: &Position, coverage: &ByColor<Coverage>, loss: Loss) -> Self {
+        let (white, black) = (position.side(Color::White), position.side(Color::Black));
+        let news = Self {
+            threatened: white & coverage.black.any | black & coverage.white.any,
+            protected: white & coverage.white.any | black & coverage.black.any,
+        };
+        if loss.is_none() { news } else { news.after(position, loss) }
+    }
+
+    #[inline(never)]
+    fn after(mut self, position: &Position, loss: Loss) -> Self {
+        for color in Color::ALL {
+            for square in position.side(color) & (self.threatened | self.protected) {
+                let inbox = Inbox::of(position, color, square, loss);
+                self.threatened.set(square, inbox.threatened_by.any());
+                self.protected.set(square, inbox.protected_by.any());
+            }
+        }
+        self
+    }
+}
+
+/// Each piece's square and row.
 #[inline(always)]
-pub(super) fn for_each_message(position: &Position, coverage: &ByColor<Coverage>, mut take: impl FnMut(Square, u16)) {
-    let rows = Rows::of(position);
+pub(super) fn for_each_message(position: &Position, news: News, mut take: impl FnMut(Square, u16)) {
+    let (rows, News { threatened, protected }) = (Rows::of(position), news);
     for color in Color::ALL {
-        let (threatened, protected) = (coverage[!color].any, coverage[color].any);
         for square in position.side(color) {
             let piece = position.role_at(square).unwrap_or(Role::Pawn).of(color);
             take(square, rows.message(piece, square, threatened.contains(square), protected.contains(square)));
@@ -60,9 +91,9 @@ impl Messages {
 
     /// Starts afresh from what [`Messages::add`] would give for every piece.
     #[inline(always)]
-    pub(in crate::marks) fn fill(&mut self, network: &MarksNetwork, position: &Position, coverage: &ByColor<Coverage>) {
+    pub(in crate::marks) fn fill(&mut self, network: &MarksNetwork, position: &Position, news: News) {
         let (mut rows, mut count) = ([0; 64], 0);
-        for_each_message(position, coverage, |square, row| {
+        for_each_message(position, news, |square, row| {
             (self.rows[square.to_usize()], rows[count % 64]) = (row, row);
             count += 1;
         });

@@ -12,6 +12,7 @@ mod weights;
 
 use arrayvec::ArrayVec;
 pub(crate) use features::Features;
+pub(super) use messages::News;
 use messages::Reading;
 pub(crate) use messages::{Messages, Vector};
 pub(super) use rows::Rows;

@@ -1,14 +1,11 @@
 //! How the search asks for marks.
 
-use crate::chess::Move;
 use crate::marks::{Direct, MarkList, Query, Rulebook};
 use crate::search::{Depth, Stopped};
 
 /// Where in the search a question is asked.
 #[derive(Clone, Copy)]
-pub(crate) struct Place<'a> {
-    /// The moves from the root, with `None` for a pass.
-    pub(crate) line: &'a [Option<Move>],
+pub(crate) struct Place {
     pub(crate) depth: Depth,
     /// Nodes searched so far.
     pub(crate) nodes: u64,
@@ -17,7 +14,7 @@ pub(crate) struct Place<'a> {
 /// A source of marks: a direct call here, or messages to the piece actors in `agents`.
 pub(crate) trait Marker {
     /// Appends the mark of each of the query's moves.
-    fn mark(&mut self, query: Query<'_>, place: Place<'_>, marks: &mut MarkList) -> Result<(), Stopped>;
+    fn mark(&mut self, query: Query<'_>, place: Place, marks: &mut MarkList) -> Result<(), Stopped>;
 
     /// Called several times a millisecond, so that actors which share the search's thread can read their mail.
     fn attend(&mut self) {}
@@ -35,7 +32,7 @@ impl<'a> ByCall<'a> {
 }
 
 impl Marker for ByCall<'_> {
-    fn mark(&mut self, query: Query<'_>, _: Place<'_>, marks: &mut MarkList) -> Result<(), Stopped> {
+    fn mark(&mut self, query: Query<'_>, _: Place, marks: &mut MarkList) -> Result<(), Stopped> {
         self.direct.mark(self.rulebook, query, marks);
         Ok(())
     }

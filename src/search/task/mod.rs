@@ -18,7 +18,7 @@ use super::{
 };
 use crate::chess::{Game, Move, Score};
 use crate::eval::Model;
-use crate::marks::{Mark, Rulebook};
+use crate::marks::{GameContext, Mark, Rulebook};
 use crate::random;
 
 /// The parts of a player that the search reads.
@@ -37,6 +37,7 @@ pub(crate) struct Setup<'a> {
 pub(crate) struct Task<'a> {
     pub(crate) setup: Setup<'a>,
     pub(crate) game: &'a Game,
+    pub(crate) context: &'a GameContext,
     pub(crate) limits: &'a Limits,
     /// Every legal move, with the mark that its piece gave it.
     pub(crate) root: &'a [(Move, Mark)],

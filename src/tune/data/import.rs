@@ -45,7 +45,7 @@ fn of_position(record: &epd::Record) -> Result<LabelledPosition<'_>> {
     let score = record.score().or(by_label);
     Ok(LabelledPosition {
         position: &record.position,
-        last_move: None,
+        game: None,
         best: record.moves("bm")?.first().copied(),
         score,
         outcome,
@@ -61,7 +61,7 @@ fn of_game(record: &pgn::Record, game: &Game, take: &mut Take<'_>) -> Result<boo
     let chosen = game.moves().iter().zip(&record.moves).enumerate().filter(|(_, (_, written))| !written.is_book());
     let labelled = chosen.map(|(ply, (&mv, written))| LabelledPosition {
         position: &game.positions()[ply],
-        last_move: ply.checked_sub(1).map(|before| game.moves()[before]),
+        game: Some((game, ply)),
         best: Some(mv),
         score: written.assessment().map(|(score, _)| score),
         outcome,

@@ -16,7 +16,8 @@ pub(crate) struct Sample {
 impl Sample {
     /// `None` for a position with more than 32 pieces.
     pub(crate) fn new(labelled: &LabelledPosition<'_>) -> Option<Self> {
-        let LabelledPosition { position, last_move, best, score, outcome } = *labelled;
+        let LabelledPosition { position, game, best, score, outcome } = *labelled;
+        let last_move = game.and_then(|(game, ply)| game.moves()[..ply].last().copied());
         let score = score.map(|score| position.turn().fold_wb(score, -score).raw() as i16);
         Some(Self { position: Packed::new(position)?, last_move, best, score, outcome })
     }

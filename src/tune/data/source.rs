@@ -6,12 +6,12 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::cache::{self, Gathered};
+use super::import;
 use super::teacher::Teacher;
-use super::{Sample, import};
 use crate::arena::Limit;
-use crate::chess::Position;
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
+use crate::formats::training::LabelledPosition;
 use crate::io::{Cancel, Shard, digest, text};
 use crate::params::Value;
 use crate::random;
@@ -158,19 +158,19 @@ impl Source {
         }
     }
 
-    /// Hands `take` the usable samples of each game of its [`Source::file`], up to as many positions as the table asks for.
-    pub(crate) fn read(
+    /// Hands `take` what `usable` makes of each game of its [`Source::file`], up to as many positions as the table asks for.
+    pub(crate) fn read<T>(
         &self,
         file: &Path,
-        is_usable: impl Fn(&Position, &Sample) -> bool,
+        usable: impl Fn(&[LabelledPosition<'_>]) -> Vec<T>,
         cancel: &Cancel,
-        mut take: impl FnMut(Vec<Sample>) -> Result<()>,
+        mut take: impl FnMut(Vec<T>) -> Result<()>,
     ) -> Result<()> {
         let (mut left, mut games, mut barren) = (self.positions, 0u64, 0u64);
         import::games(file, cancel, &mut |positions| {
             let wanted = &positions[..(positions.len() as u64).min(left) as usize];
             left -= wanted.len() as u64;
-            let samples = Sample::usable(wanted, &is_usable);
+            let samples = usable(wanted);
             (games, barren) = (games + 1, barren + u64::from(samples.is_empty()));
             take(samples).map(|()| left > 0)
         })?;

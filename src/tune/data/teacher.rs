@@ -75,7 +75,7 @@ impl Teacher {
             let (key, value) = (parameter.declared.key, parameter.value.to_string());
             let is_about_time = ["time.", "select.hurry_ms"].iter().any(|start| key.starts_with(start));
             // How the marks travel changes how long a search takes, and nothing else.
-            let only_changes_speed = is_about_time || key.starts_with("agents.");
+            let only_changes_speed = is_about_time || key.starts_with("agents.") && key != "agents.message_loss";
             if !(weights.contains_key(key.as_str()) || only_changes_speed && self.limit.is_repeatable()) {
                 settings.insert(key, if parameter.kind == Kind::Path { content_of(&value)? } else { value });
             }

@@ -1,13 +1,15 @@
-//! Fitting parameters of the marks, such as MARCH's own constants, by the same softmax regression.
+//! Fitting parameters of the marks, such as MARCH's own constants or the weights of behaviours, by the same softmax regression.
 //!
 //! They are few, so each slope is measured by trying the parameter a little higher and a little lower.
 //! That works for any rule, with no derivative to keep in step with it.
 
-use super::{Metrics, Model, Recipe, Sample, Tuned, Weight};
+use std::sync::Arc;
+
+use super::{Example, Metrics, Model, Recipe, Sample, Tuned, Weight};
 use crate::chess::Position;
 use crate::error::Result;
 use crate::marks::Rulebook;
-use crate::params::{Field, Value};
+use crate::params::Value;
 use crate::tune::loss::{by_rulebooks, has_a_choice};
 use crate::tune::selection::Knob;
 
@@ -17,9 +19,9 @@ pub(super) struct Constants<'a> {
 }
 
 pub(super) struct Rulebooks {
-    centre: Rulebook,
+    centre: Arc<Rulebook>,
     /// For each parameter: a little lower, a little higher, and the distance between.
-    around: Vec<(Rulebook, Rulebook, f64)>,
+    around: Vec<(Arc<Rulebook>, Arc<Rulebook>, f64)>,
 }
 
 impl<'a> Constants<'a> {
@@ -58,14 +60,12 @@ impl Model for Constants<'_> {
         // Not clamped to the recipe's ranges, which the base's own values may lie outside.
         let exact =
             |knob: &Knob, value: f32| Knob { min: f64::MIN, max: f64::MAX, ..knob.clone() }.setting(value.into());
-        let mut centre = self.recipe.base.params().clone();
-        centre.assign(&self.knobs.iter().zip(values).map(|(knob, &value)| exact(knob, value)).collect::<Vec<_>>());
-        let weights = &self.recipe.base.rulebook().weights;
+        let settings: Vec<_> = self.knobs.iter().zip(values).map(|(knob, &value)| exact(knob, value)).collect();
+        let centre = self.recipe.base.with(&settings)?;
         let shifted = |knob: &Knob, value: f64| {
-            let (mut params, setting) = (centre.clone(), knob.setting(value));
-            params.assign(std::slice::from_ref(&setting));
-            Rulebook::new(&params.marks, weights.clone())
-                .map(|rulebook| (rulebook, setting.1.as_number().unwrap_or(value)))
+            let setting = knob.setting(value);
+            let reached = setting.1.as_number().unwrap_or(value);
+            centre.with(&[setting]).map(|player| (player.rulebook().clone(), reached))
         };
         let mut around = Vec::new();
         for (knob, &value) in self.knobs.iter().zip(values) {
@@ -74,16 +74,16 @@ impl Model for Constants<'_> {
                 (shifted(knob, f64::from(value) - reach)?, shifted(knob, f64::from(value) + reach)?);
             around.push((lower, higher, (high - low).max(1e-6)));
         }
-        Ok(Rulebooks { centre: Rulebook::new(&centre.marks, weights.clone())?, around })
+        Ok(Rulebooks { centre: centre.rulebook().clone(), around })
     }
 
-    fn measure(&self, rulebooks: &Rulebooks, sample: &Sample) -> Metrics {
-        by_rulebooks(sample, |measure| measure(&rulebooks.centre))
+    fn measure(&self, rulebooks: &Rulebooks, example: &Example) -> Metrics {
+        by_rulebooks(&example.sample, example.past(), |measure| measure(&rulebooks.centre))
     }
 
-    fn learn(&self, rulebooks: &Rulebooks, samples: &[Sample], _: u64, gradient: &mut [f32]) {
-        for sample in samples {
-            by_rulebooks(sample, |measure| {
+    fn learn(&self, rulebooks: &Rulebooks, samples: &[Example], _: u64, gradient: &mut [f32]) {
+        for example in samples {
+            by_rulebooks(&example.sample, example.past(), |measure| {
                 for (slope, (lower, higher, distance)) in gradient.iter_mut().zip(&rulebooks.around) {
                     *slope += ((measure(higher).loss - measure(lower).loss) / distance) as f32;
                 }

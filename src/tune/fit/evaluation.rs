@@ -1,6 +1,6 @@
 //! Fitting the evaluation to game results and search scores: Shannon's program that adjusts its own weights.
 
-use super::{Metrics, Model, Recipe, Sample, Tuned, Weight, table_sizes};
+use super::{Example, Metrics, Model, Recipe, Sample, Tuned, Weight, table_sizes};
 use crate::chess::{AttackMap, Color, Position};
 use crate::error::Result;
 use crate::eval::hand_crafted::{self, DEAD_DRAW, DRAWISHNESS, EvalWeights, MATERIAL, Sink, TERMS, Term};
@@ -101,7 +101,7 @@ impl Model for Evaluation<'_> {
         Ok(values.to_vec())
     }
 
-    fn measure(&self, values: &Vec<f32>, sample: &Sample) -> Metrics {
+    fn measure(&self, values: &Vec<f32>, Example { sample, .. }: &Example) -> Metrics {
         let parts = parts(values, &sample.position.unpack(), &mut Recorder::default());
         let error = f64::from(
             expected_result(parts.tapered * parts.share_left) - target(sample, self.recipe.fit.result_weight),
@@ -109,9 +109,9 @@ impl Model for Evaluation<'_> {
         Metrics { loss: error * error, top_3: None }
     }
 
-    fn learn(&self, values: &Vec<f32>, samples: &[Sample], _: u64, gradient: &mut [f32]) {
+    fn learn(&self, values: &Vec<f32>, samples: &[Example], _: u64, gradient: &mut [f32]) {
         let mut recorder = Recorder::default();
-        for sample in samples {
+        for Example { sample, .. } in samples {
             let Parts { middlegame, tapered, drawishness_index, share_left } =
                 parts(values, &sample.position.unpack(), &mut recorder);
             let expected = expected_result(tapered * share_left);

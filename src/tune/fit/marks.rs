@@ -1,6 +1,6 @@
 //! Fitting the learned marks to best moves, by softmax regression.
 
-use super::{Metrics, Model, Recipe, Sample, Tuned, Weight, table_sizes};
+use super::{Example, Metrics, Model, Recipe, Sample, Tuned, Weight, table_sizes};
 use crate::chess::{AttackMap, Move, Position};
 use crate::error::Result;
 use crate::formats::weights::LARGEST_WEIGHT;
@@ -32,19 +32,21 @@ impl<'a> Marks<'a> {
     fn judge(
         &self,
         weights: &[f32],
-        sample: &Sample,
+        example: &Example,
         last_move: Option<Move>,
         recorder: &mut Slots,
     ) -> (Vec<f32>, usize) {
+        let (sample, past) = (&example.sample, example.past());
         let position = sample.position.unpack();
         let moves = position.legal_moves();
         recorder.clear();
         Direct::default().judge::<false>(
             self.recipe.base.rulebook(),
-            Query { position: &position, attacks: &AttackMap::of(&position), last_move, moves: &moves },
+            Query { position: &position, attacks: &AttackMap::of(&position), last_move, past, moves: &moves },
             recorder,
         );
-        let marks = (0..moves.len()).map(|index| recorder.of(index).map(|slot| weights[slot]).sum()).collect();
+        let fitted = |index: usize| recorder.of(index).map(|slot| weights[slot]).sum::<f32>();
+        let marks = (0..moves.len()).map(|index| fitted(index) + recorder.fixed(index).natural() as f32).collect();
         (marks, moves.iter().position(|&mv| Some(mv) == sample.best).unwrap_or(0))
     }
 }
@@ -81,17 +83,17 @@ impl Model for Marks<'_> {
         Ok(values.iter().zip(&self.factors).map(|(value, factor)| value * factor).collect())
     }
 
-    fn measure(&self, weights: &Vec<f32>, sample: &Sample) -> Metrics {
-        let (mut marks, best) = self.judge(weights, sample, sample.last_move, &mut Slots::default());
+    fn measure(&self, weights: &Vec<f32>, example: &Example) -> Metrics {
+        let (mut marks, best) = self.judge(weights, example, example.sample.last_move, &mut Slots::default());
         loss::of_marks_and_slopes(&mut marks, best)
     }
 
-    fn learn(&self, weights: &Vec<f32>, samples: &[Sample], salt: u64, gradient: &mut [f32]) {
+    fn learn(&self, weights: &Vec<f32>, samples: &[Example], salt: u64, gradient: &mut [f32]) {
         let mut recorder = Slots::default();
-        for (index, sample) in (0..).zip(samples) {
+        for (index, example) in (0..).zip(samples) {
             // A bare FEN has no last move, so the marks must do without it too.
-            let last_move = sample.last_move.filter(|_| !random::derive(salt, index).is_multiple_of(3));
-            let (mut marks, best) = self.judge(weights, sample, last_move, &mut recorder);
+            let last_move = example.sample.last_move.filter(|_| !random::derive(salt, index).is_multiple_of(3));
+            let (mut marks, best) = self.judge(weights, example, last_move, &mut recorder);
             loss::of_marks_and_slopes(&mut marks, best);
             for (index, slope) in marks.into_iter().enumerate() {
                 recorder.of(index).for_each(|slot| gradient[slot] += slope);

@@ -9,7 +9,7 @@ mod marks;
 mod tests;
 
 use adam::Adam;
-use dataset::Dataset;
+use dataset::{Dataset, Example};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -49,10 +49,10 @@ trait Model: Sync {
     fn is_usable(&self, position: &Position, sample: &Sample) -> bool;
     fn weights(&self) -> Vec<Weight>;
     fn ready(&self, values: &[f32]) -> Result<Self::Ready>;
-    fn measure(&self, ready: &Self::Ready, sample: &Sample) -> Metrics;
+    fn measure(&self, ready: &Self::Ready, example: &Example) -> Metrics;
 
     /// Adds the gradient of the samples' total loss to `gradient`. `salt` changes from batch to batch.
-    fn learn(&self, ready: &Self::Ready, samples: &[Sample], salt: u64, gradient: &mut [f32]);
+    fn learn(&self, ready: &Self::Ready, samples: &[Example], salt: u64, gradient: &mut [f32]);
 
     /// Adds the gradient of whatever is believed before any data, with the weight of `strength` samples.
     fn add_prior(&self, _values: &[f32], _strength: f32, _gradient: &mut [f32]) {}
@@ -173,8 +173,8 @@ fn load_checkpoint(folder: &Folder, weights: usize) -> Result<Option<Checkpoint>
     Ok(Some(state))
 }
 
-fn gradient_of<M: Model>(model: &M, ready: &M::Ready, batch: &[Sample], salt: u64, length: usize) -> Vec<f32> {
-    let of_piece = |samples: &[Sample]| {
+fn gradient_of<M: Model>(model: &M, ready: &M::Ready, batch: &[Example], salt: u64, length: usize) -> Vec<f32> {
+    let of_piece = |samples: &[Example]| {
         let mut gradient = vec![0.0; length];
         model.learn(ready, samples, salt, &mut gradient);
         gradient
@@ -186,7 +186,7 @@ fn gradient_of<M: Model>(model: &M, ready: &M::Ready, batch: &[Sample], salt: u6
 }
 
 /// For each group of samples, their number and the sum of their metrics.
-fn measure_groups<M: Model>(model: &M, values: &[f32], groups: &[&[Sample]]) -> Result<Vec<(usize, Metrics)>> {
+fn measure_groups<M: Model>(model: &M, values: &[f32], groups: &[&[Example]]) -> Result<Vec<(usize, Metrics)>> {
     let ready = model.ready(values)?;
     Ok(groups
         .par_iter()
@@ -195,7 +195,7 @@ fn measure_groups<M: Model>(model: &M, values: &[f32], groups: &[&[Sample]]) -> 
 }
 
 fn compare<M: Model>(model: &M, before: &[f32], after: &[f32], data: &Dataset) -> Result<HeldOut> {
-    let games: Vec<&[Sample]> = data.held_out.iter().map(Vec::as_slice).collect();
+    let games: Vec<&[Example]> = data.held_out.iter().map(Vec::as_slice).collect();
     Ok(HeldOut::new(&measure_groups(model, before, &games)?, &measure_groups(model, after, &games)?))
 }
 

@@ -6,8 +6,8 @@ use super::parameters::Parameters;
 use super::stream::Filter;
 use crate::chess::AttackMap;
 use crate::config::Player;
-use crate::marks::Query;
 use crate::marks::network::{Features, MarksNetwork};
+use crate::marks::{Past, Query};
 use crate::tune::data::Sample;
 use crate::tune::loss::{self, Metrics};
 
@@ -46,7 +46,7 @@ impl Model for Marks {
         attacks.survey(&position);
         // A bare FEN has no last move, so the marks must do without it too.
         let last_move = sample.last_move.filter(|_| luck.is_none_or(|luck| !luck.is_multiple_of(3)));
-        features.describe(Query { position: &position, attacks, last_move, moves: &moves });
+        features.describe(Query { position: &position, attacks, last_move, past: Past::UNKNOWN, moves: &moves });
 
         let (activations, slopes) = vectors.split_at_mut(parameters.length);
         inputs.clear();
@@ -78,6 +78,6 @@ impl Model for Marks {
     }
 
     fn measure(&self, player: &Player, sample: &Sample) -> Metrics {
-        loss::by_rulebooks(sample, |measure| measure(player.rulebook()))
+        loss::by_rulebooks(sample, Past::UNKNOWN, |measure| measure(player.rulebook()))
     }
 }

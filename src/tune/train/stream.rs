@@ -86,7 +86,12 @@ impl Stream {
                 Shelf::Games(file)
             } else {
                 Shelf::Spool(Spool::write(folder.join(format!("spool-{number}")), |write| {
-                    source.read(&file, is_usable, context.cancel, |samples| write(&samples))
+                    source.read(
+                        &file,
+                        |game| Sample::usable(game, is_usable),
+                        context.cancel,
+                        |samples| write(&samples),
+                    )
                 })?)
             });
             let mut total = 0;

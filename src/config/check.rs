@@ -1,0 +1,70 @@
+//! What is wrong, or merely idle, in a player that has been put together from its files.
+
+use std::path::Path;
+
+use super::file::{self, Layer, Setting};
+use super::params::{defines, own_table};
+use super::{Params, Player, StoredEntrant};
+use crate::chess::Game;
+use crate::error::{Result, refuse};
+use crate::io::toml_errors;
+use crate::marks::behaviours::{Behaviours, Mistake};
+use crate::params::{self, Field};
+
+/// An expression may read a signal from another file, so it can be checked only now. A mistake is traced back to the
+/// file that has it, unless an override does.
+pub(super) fn expressions(layers: &[Layer], params: &Params) -> Result<()> {
+    let Err(mistake) = Behaviours::compile(params.rules()) else { return Ok(()) };
+    let Mistake { key, before, cause } = &mistake;
+    let source = layers.iter().find_map(|layer| Some((layer, layer.settings.iter().find(|own| own.key == *key)?)));
+    match source {
+        Some((Layer { origin, toml, .. }, setting)) if setting.value == params.find(key)?.value => {
+            let (line, column) = toml_errors::place_in_string(toml, setting.span.clone(), before);
+            refuse!("{origin}:{line}:{column}: `{key}`: {cause}")
+        }
+        _ => Err(mistake.into()),
+    }
+}
+
+/// Loads a player file, and lists what in it has no effect.
+pub(crate) fn check_file(path: &str) -> Result<(Player, Vec<String>)> {
+    let layers = file::chain(path, Path::new(""))?;
+    let params = file::resolve(&layers)?;
+    expressions(&layers, &params)?;
+    let player = Player::new(layers[0].name.clone(), params)?;
+    let mut remarks = [idle_keys(&layers[0], player.params()), idle_tables(&layers, &player)].concat();
+    remarks.sort_by_key(|(line, _)| *line);
+    Ok((player, remarks.into_iter().map(|(line, remark)| format!("{}:{line}: {remark}", layers[0].origin)).collect()))
+}
+
+fn idle_keys(own: &Layer, params: &Params) -> Vec<(usize, String)> {
+    // What `config show` prints lists every key, and is not wrong to. But another rule's key that was changed is idle.
+    let all = params.parameters();
+    let is_listing = own.extends.is_none() && 2 * own.settings.len() > all.len();
+    let remark = |Setting { key, value, line, .. }: &Setting| {
+        let parameter = params::find(&all, key).ok()?;
+        let was_changed = parameter.implied_choice(&all).is_some() && StoredEntrant::implied(key) != Some(value);
+        let cause = parameter.why_idle(&all).filter(|_| !is_listing || was_changed)?;
+        Some((*line, format!("`{key}` has no effect, because {cause}")))
+    };
+    own.settings.iter().filter_map(remark).collect()
+}
+
+fn idle_tables(layers: &[Layer], player: &Player) -> Vec<(usize, String)> {
+    let (own, rulebook) = (&layers[0].settings, player.rulebook());
+    let line_of = |text: &str| {
+        let has_it = |setting: &&Setting| setting.key.contains(text) || setting.value.to_string().contains(text);
+        own.iter().find(has_it).map(|setting| setting.line)
+    };
+    let keys = || layers.iter().flat_map(|layer| &layer.settings).map(|setting| &setting.key);
+    let unread = rulebook.behaviours().unread().into_iter().map(|table| (table, "nothing reads it"));
+    let tables = own.iter().filter_map(|setting| own_table(&setting.key)).filter(|&(_, field)| field == "weight");
+    let flat = tables.filter(|(table, _)| !defines(keys(), table)).map(|(table, _)| {
+        (table.to_owned(), "it has no `who`, `when` or `amount`, and so adds the same to every move")
+    });
+    let game = Game::new();
+    let absent = rulebook.absentees(&game).map(|id| (id.to_string(), "the standard game has no such piece"));
+    let remark =
+        |(name, cause): (String, &str)| Some((line_of(&name)?, format!("`{name}` has no effect, because {cause}")));
+    unread.chain(flat).chain(absent).filter_map(remark).collect()
+}
