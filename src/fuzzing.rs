@@ -25,7 +25,7 @@ use crate::tune::{self, Recipe, TuneContext};
 type Target = fn(&[u8], &Path) -> Result<()>;
 
 /// Each has a folder of samples by its name in `tests/fuzz/seeds`.
-const TARGETS: [(&str, Target); 14] = [
+const TARGETS: [(&str, Target); 15] = [
     ("uci-commands", uci_commands),
     ("uci-replies", uci_replies),
     ("epd", positions),
@@ -33,6 +33,7 @@ const TARGETS: [(&str, Target); 14] = [
     ("typed-moves", typed_moves),
     ("player-spec", player_spec),
     ("player-file", player_file),
+    ("expression", expression),
     ("recipe", recipe),
     ("polyglot", polyglot),
     ("weights", weights),
@@ -146,6 +147,17 @@ fn player_spec(bytes: &[u8], scratch: &Path) -> Result<()> {
 fn player_file(bytes: &[u8], scratch: &Path) -> Result<()> {
     harmless(bytes)?;
     try_in_a_middlegame(crate::config::check_file(&put(scratch, "player.toml", bytes)?)?.0)
+}
+
+/// The text serves as a behaviour's `amount`, and wherever else it is let in.
+fn expression(bytes: &[u8], _: &Path) -> Result<()> {
+    let text = std::str::from_utf8(bytes).map_err(Error::input)?;
+    let mut player = Player::load("march,signals.help.when=me.threats,trails.danger.when=me.threats")?;
+    player.set("behaviours.tried.amount", text)?;
+    for key in ["behaviours.tried.when", "signals.relay.when", "trails.danger.amount"] {
+        let _ = player.set(key, text);
+    }
+    try_in_a_middlegame(player)
 }
 
 fn recipe(bytes: &[u8], scratch: &Path) -> Result<()> {
