@@ -11,7 +11,8 @@
  * @typedef {{fen: string, turn: string, result: ?string, ending: ?string, history: {number: string, san: string}[],
  *   pieces: Record<string, {color: string, role: string}>, legal: LegalMove[], typed: ?{uci?: string, problem?: string},
  *   player: string, remark: ?string, svg: string,
- *   explanation: {moves: MarkedMove[], threats: {from: string, to: string}[]}}} Marks
+ *   explanation: {moves: MarkedMove[], threats: {from: string, to: string}[],
+ *     signals?: {name: string, from: string, to: string[]}[], trails?: {name: string, white: number[], black: number[]}[]}}} Marks
  */
 
 /** Aborting `signal` closes the connection, which stops a search.

@@ -47,13 +47,17 @@ export function listOf(moves, { chosen, lost, own = [], onPick }) {
 /** The piece on `square`, whose marked moves are `own`. @type {(marks: Marks, square: string, own: MarkedMove[]) => Node[]} */
 export function agentOf(marks, square, own) {
   const named = (place) => `the ${marks.pieces[place].role} on ${place}`;
-  const { threats } = marks.explanation;
+  const { threats, signals = [], trails = [] } = marks.explanation;
   const warned = threats.filter(({ from }) => from === square).map(({ to }) => named(to));
   const warners = threats.filter(({ to }) => to === square).map(({ from }) => named(from));
   const { color, role } = marks.pieces[square];
+  const index = 8 * (Number(square[1]) - 1) + "abcdefgh".indexOf(square[0]);
   const sentences = [
     warners.length ? `Threatened by ${warners.join(" and ")}.` : "Not threatened.",
     warned.length > 0 && `It threatens ${warned.join(" and ")}.`,
+    ...signals.filter(({ from }) => from === square).map(({ name, to }) => `It sends “${name}” to ${to.join(", ") || "nobody"}.`),
+    ...signals.filter(({ to }) => to.includes(square)).map(({ name, from }) => `It hears “${name}” from ${named(from)}.`),
+    ...trails.filter((trail) => trail[color][index]).map((trail) => `Its square has ${short(trail[color][index], 3)} of the trail “${trail.name}”.`),
     own.length === 0 && (color === marks.turn ? "It has no legal move." : "It marks its moves when it is its side's turn."),
   ];
   const nodes = [html("h2", {}, `${capital(color)} ${role} on ${square}`), html("p", {}, sentences.filter(Boolean).join(" "))];

@@ -8,7 +8,7 @@ import { stepIn } from "../view.js";
 
 /** @typedef {{key: string, doc: string, kind: string, choices: string[], range: ?number[], step: ?number, value: any}} Parameter */
 
-const FIRST = ["select", "marks"];
+const FIRST = ["behaviours", "signals", "trails", "select", "marks"];
 const open = new Set(["select"]);
 /** @type {Parameter[]} */
 let parameters = [];
@@ -25,6 +25,18 @@ function set(parameter, value, row) {
   if (typeof value !== "number") loadControls().then(() => byId(parameter.key)?.focus());
 }
 
+/** An expression is taken only once the server has found no mistake in it.
+ * @type {(box: HTMLInputElement, change: (value: string) => void) => Promise<void>} */
+async function offer(box, change) {
+  try {
+    await ask("player", { ...changed, overrides: { ...changed.overrides, [box.id]: box.value } });
+    change(box.value);
+  } catch (error) {
+    box.setCustomValidity(error.message);
+    box.reportValidity();
+  }
+}
+
 /** @type {(parameter: Parameter, change: (value: any) => void) => Element[]} */
 function inputsFor({ key: id, kind, choices, range, step, value }, change) {
   if (kind === "switch") return [html("input", { id, type: "checkbox", checked: value, change: (event) => change(event.target.checked) })];
@@ -32,6 +44,7 @@ function inputsFor({ key: id, kind, choices, range, step, value }, change) {
     const options = choices.map((word) => html("option", { selected: word === value }, word));
     return [html("select", { id, change: (event) => change(event.target.value) }, ...options)];
   }
+  if (kind === "text") return [html("input", { id, type: "text", value, spellcheck: "false", change: ({ target }) => offer(target, change) })];
   const [min, max] = range;
   const grain = kind === "integer" ? 1 : "any";
   const input = ({ target }) => {
@@ -42,8 +55,9 @@ function inputsFor({ key: id, kind, choices, range, step, value }, change) {
   };
   // Many ranges are far wider than is useful, so the slider covers the near part and the box takes the rest.
   const reach = Math.min(max, Math.max(2 * value, value + 30 * (step ?? 1)));
+  const floor = Math.max(min, Math.min(2 * value, value - 30 * (step ?? 1), min < 0 ? 0 : min));
   const box = html("input", { id, type: "number", min, max, step: grain, value, input });
-  const slider = html("input", { type: "range", min, max: reach, step: grain, value, "aria-label": id, input });
+  const slider = html("input", { type: "range", min: floor, max: reach, step: grain, value, "aria-label": id, input });
   return [box, slider];
 }
 
@@ -59,7 +73,7 @@ function control(parameter) {
 
 function drawControls() {
   const wanted = byId("tune-filter").value.trim().toLowerCase();
-  const tables = Map.groupBy(parameters.filter(({ key }) => key.includes(wanted)), ({ key }) => tableOf(key));
+  const tables = Map.groupBy(parameters.filter(({ key }) => key.toLowerCase().includes(wanted)), ({ key }) => tableOf(key));
   const place = (name) => (FIRST.indexOf(name.split(".")[0]) + FIRST.length + 1) % (FIRST.length + 1);
   const section = (name) => {
     const toggle = ({ target }) => wanted || (target.open ? open.add(name) : open.delete(name));
