@@ -61,6 +61,15 @@ fn stored_players_and_fixed_presets_play_the_very_same_moves() {
 }
 
 #[test]
+fn behaviours_signals_trails_and_individuals_keep_their_meaning() {
+    let desk = format_1();
+    desk.ok("compare --from behaviours --out stored");
+    desk.ok("compare behaviours/player.toml mab-cmgs --nodes 300 --pairs 1 --out loaded");
+    let games = |folder: &str| movetexts(&desk.read(&format!("{folder}/games.pgn")));
+    assert_eq!([games("stored"), games("loaded")], [games("behaviours"), games("behaviours")]);
+}
+
+#[test]
 fn a_log_is_audited() {
     let desk = format_1();
     let moves = desk.json_lines("log.jsonl").iter().filter(|record| record["event"] == "move").count();
