@@ -56,9 +56,9 @@ impl Position {
             || (sliders & self.side(us) & occupied).any()
     }
 
-    /// Whether the `color` piece on `square` stands alone between its king and an enemy slider, whoever is to move.
-    pub(crate) fn is_pinned(&self, color: Color, square: Square) -> bool {
+    /// The enemy slider that pins the `color` piece on `square` to its king, whoever is to move.
+    pub(crate) fn pinner(&self, color: Color, square: Square) -> Option<Square> {
         let king = self.king(color);
-        self.snipers(!color, king).into_iter().any(|sniper| between(king, sniper) & self.occupied() == square.into())
+        self.snipers(!color, king).into_iter().find(|&sniper| between(king, sniper) & self.occupied() == square.into())
     }
 }

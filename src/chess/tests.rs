@@ -64,7 +64,7 @@ proptest! {
             for (square, piece) in board.iter().filter(|(_, piece)| piece.role != Role::King) {
                 let attackers = |occupied| board.attacks_to(position.king(piece.color), !piece.color, occupied);
                 let is_a_screen = attackers(board.occupied().without(square)) != attackers(board.occupied());
-                prop_assert_eq!(position.is_pinned(piece.color, square), is_a_screen);
+                prop_assert_eq!(position.pinner(piece.color, square).is_some(), is_a_screen);
             }
         }
     }

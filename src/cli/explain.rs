@@ -24,6 +24,9 @@ pub(super) struct Args {
     player: String,
     #[command(flatten)]
     position: PositionArgs,
+    /// Decides which messages `agents.message_loss` drops
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
     /// Draw the position, its strengths and its threats in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -40,7 +43,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let name = player.name().to_owned();
     let has_remarks = matches!(player.params().search.algorithm, Algorithm::ShannonB | Algorithm::Torres);
     let behaviours = player.rulebook().terms_of_behaviours().to_vec();
-    let explanation = Engine::new(player)?.explain(&game)?;
+    let mut engine = Engine::new(player)?;
+    engine.new_game(args.seed)?;
+    let explanation = engine.explain(&game)?;
     if let [Some(mut file)] = create_outputs([&args.svg], args.overwrite)? {
         file.write(&(picture::draw(&game, &explanation, &Look::default()) + "\n"))?;
         args.svg.iter().for_each(|path| tracing::info!("The picture is in {}, as SVG.", path.display()));

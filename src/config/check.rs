@@ -6,7 +6,7 @@ use super::file::{self, Layer, Setting};
 use super::params::{defines, own_table};
 use super::{Params, Player, StoredEntrant};
 use crate::chess::Game;
-use crate::error::{Result, refuse};
+use crate::error::{Result, nearest, refuse};
 use crate::io::toml_errors;
 use crate::marks::behaviours::{Behaviours, Mistake};
 use crate::params::{self, Field};
@@ -32,7 +32,12 @@ pub(crate) fn check_file(path: &str) -> Result<(Player, Vec<String>)> {
     let params = file::resolve(&layers)?;
     expressions(&layers, &params)?;
     let player = Player::new(layers[0].name.clone(), params)?;
-    let mut remarks = [idle_keys(&layers[0], player.params()), idle_tables(&layers, &player)].concat();
+    let mut remarks = [
+        idle_keys(&layers[0], player.params()),
+        idle_tables(&layers[0], &player),
+        flat_behaviours(&layers, &layers[0]),
+    ]
+    .concat();
     remarks.sort_by_key(|(line, _)| *line);
     Ok((player, remarks.into_iter().map(|(line, remark)| format!("{}:{line}: {remark}", layers[0].origin)).collect()))
 }
@@ -50,21 +55,29 @@ fn idle_keys(own: &Layer, params: &Params) -> Vec<(usize, String)> {
     own.settings.iter().filter_map(remark).collect()
 }
 
-fn idle_tables(layers: &[Layer], player: &Player) -> Vec<(usize, String)> {
-    let (own, rulebook) = (&layers[0].settings, player.rulebook());
+fn idle_tables(own: &Layer, player: &Player) -> Vec<(usize, String)> {
+    let (own, rulebook) = (&own.settings, player.rulebook());
     let line_of = |text: &str| {
         let has_it = |setting: &&Setting| setting.key.contains(text) || setting.value.to_string().contains(text);
         own.iter().find(has_it).map(|setting| setting.line)
     };
-    let keys = || layers.iter().flat_map(|layer| &layer.settings).map(|setting| &setting.key);
     let unread = rulebook.behaviours().unread().into_iter().map(|table| (table, "nothing reads it"));
-    let tables = own.iter().filter_map(|setting| own_table(&setting.key)).filter(|&(_, field)| field == "weight");
-    let flat = tables.filter(|(table, _)| !defines(keys(), table)).map(|(table, _)| {
-        (table.to_owned(), "it has no `who`, `when` or `amount`, and so adds the same to every move")
-    });
     let game = Game::new();
     let absent = rulebook.absentees(&game).map(|id| (id.to_string(), "the standard game has no such piece"));
     let remark =
         |(name, cause): (String, &str)| Some((line_of(&name)?, format!("`{name}` has no effect, because {cause}")));
-    unread.chain(flat).chain(absent).filter_map(remark).collect()
+    unread.chain(absent).filter_map(remark).collect()
+}
+
+/// A weight alone under a new name is most likely meant for an inherited behaviour. Unnoticed, it would spoil an ablation.
+pub(super) fn flat_behaviours(layers: &[Layer], own: &Layer) -> Vec<(usize, String)> {
+    let keys = || layers.iter().flat_map(|layer| &layer.settings).map(|setting| &setting.key);
+    let remark = |setting: &Setting| {
+        let (table, _) =
+            own_table(&setting.key).filter(|&(table, field)| field == "weight" && !defines(keys(), table))?;
+        let others = keys().filter_map(|key| Some(own_table(key)?.0)).filter(|other| *other != table);
+        let hint = nearest(table, others).map(|near| format!("; the nearest is `{near}`")).unwrap_or_default();
+        Some((setting.line, format!("`{table}` has no effect, because it has no `who`, `when` or `amount`{hint}")))
+    };
+    own.settings.iter().filter_map(remark).collect()
 }

@@ -183,6 +183,9 @@ impl Layer {
 /// The three keys that are not parameters can be mistyped or misplaced too, and so can a table that the player lacks so far.
 fn explain_unknown(key: &str, unknown: Error) -> Error {
     let first = excerpt(key.split('.').next().unwrap_or(key));
+    if OWN_TABLES.contains(&key) {
+        return Error::Input(format!("each of the {key} is a table with a name, as in [{key}.NAME]"));
+    }
     if let Some(near) = OWN_TABLES.iter().find(|kind| (1..=2).contains(&strsim::damerau_levenshtein(&first, kind))) {
         return Error::Input(format!("unknown table `{first}`; the nearest is `{near}`"));
     }

@@ -14,7 +14,7 @@ mod tests;
 pub(crate) use check::check_file;
 pub(crate) use colony::{AgentsParams, Dispatch};
 pub(crate) use file::checked_name;
-pub(crate) use params::Params;
+pub(crate) use params::{Params, is_users_own};
 pub use player::Player;
 pub(crate) use spec::{Entrant, Program};
 pub(crate) use stored::StoredEntrant;

@@ -34,6 +34,11 @@ pub(super) fn own_table(key: &str) -> Option<(&str, &str)> {
     key.rsplit_once('.').filter(|(table, _)| table.split_once('.').is_some_and(|(kind, _)| OWN_TABLES.contains(&kind)))
 }
 
+/// Whether a key is in a table that a user named, so that most players lack it.
+pub(crate) fn is_users_own(key: &str) -> bool {
+    own_table(key).is_some() || marks::key_of_role(key).is_some()
+}
+
 /// Whether one of `keys` says what the behaviour, signal or trail with this table is about.
 pub(super) fn defines<'a>(keys: impl IntoIterator<Item = &'a String>, table: &str) -> bool {
     let mut fields = keys.into_iter().filter_map(|key| own_table(key));

@@ -66,6 +66,11 @@ impl Entrant {
         };
         params.apply_overrides(&overrides.iter().map(checked).collect::<Result<Vec<_>>>()?)?;
         check::expressions(&layers, &params)?;
+        for layer in &layers {
+            for (line, remark) in check::flat_behaviours(&layers, layer) {
+                tracing::warn!("{}:{line}: {remark}", layer.origin);
+            }
+        }
         Ok(Self::Own(Player::new(name(&layers[0].name), params)?))
     }
 

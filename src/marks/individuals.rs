@@ -23,7 +23,7 @@ impl Field for Individual {
     }
 
     fn make_room(&mut self, key: &str) -> Result<()> {
-        params::find(&self.params.parameters(), key)?;
+        params::find(&self.params.parameters(), key).map_err(|unknown| unknown.at("in a table of `marks.pieces`"))?;
         if let Err(place) = self.set.binary_search_by(|name| name.as_str().cmp(key)) {
             self.set.insert(place, key.to_owned());
         }

@@ -40,7 +40,7 @@ impl GameContext {
 
     pub(crate) fn of(rulebook: &Rulebook, game: &Game, seed: u64) -> Self {
         let mut context = Self::at_start(rulebook, game.start(), seed);
-        if !context.is_blank() {
+        if rulebook.reads_the_past() || !context.trails.is_empty() {
             game.moves().iter().zip(&game.positions()[1..]).for_each(|(&mv, next)| context.play(rulebook, mv, next));
         }
         context
@@ -49,18 +49,13 @@ impl GameContext {
     pub(crate) fn at_start(rulebook: &Rulebook, position: &Position, seed: u64) -> Self {
         let mut context = Self { seed, key: random::derive(seed, position.key()), ..Self::UNKNOWN };
         context.key = random::derive(context.key, u64::from(position.fullmoves()));
-        if rulebook.reads_the_past() {
+        if rulebook.reads_identities() {
             let at_home = |square: Square| Some(Identity::at_home(position.piece_at(square)?, square));
             context.identities = Square::ALL.map(at_home).to_vec();
         }
         context.trails = vec![ByColor::new_with(|_| [Mark(0); 64]); rulebook.behaviours().trail_names().len()];
         context.lay(rulebook, position, None);
         context
-    }
-
-    /// Whether no move can change it.
-    pub(crate) fn is_blank(&self) -> bool {
-        self.identities.is_empty() && self.trails.is_empty()
     }
 
     /// Takes in a move of the game, which led to `position`.

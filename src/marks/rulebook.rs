@@ -125,6 +125,10 @@ impl Rulebook {
         self.needs.past
     }
 
+    pub(super) fn reads_identities(&self) -> bool {
+        self.needs.identities
+    }
+
     /// Tells apart those ways of reaching a position that could give it other marks.
     #[inline(always)]
     pub(crate) fn key_of(&self, past: Past<'_>) -> u64 {

@@ -115,12 +115,34 @@ pub(crate) use choice;
 
 /// A parameter's value, apart from its Rust type.
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(untagged)]
+#[serde(untagged, from = "Written")]
 pub(crate) enum Value {
     Switch(bool),
     Integer(i64),
     Real(f64),
     Text(String),
+}
+
+#[derive(serde::Deserialize)]
+#[serde(untagged, expecting = "expected a number, a string, true, false or a list of names")]
+enum Written {
+    Switch(bool),
+    Integer(i64),
+    Real(f64),
+    Text(String),
+    Words(Vec<String>),
+}
+
+impl From<Written> for Value {
+    fn from(written: Written) -> Self {
+        match written {
+            Written::Switch(on) => Self::Switch(on),
+            Written::Integer(number) => Self::Integer(number),
+            Written::Real(number) => Self::Real(number),
+            Written::Text(text) => Self::Text(text),
+            Written::Words(words) => Self::Text(words.join(", ")),
+        }
+    }
 }
 
 impl Value {

@@ -56,18 +56,18 @@ pub(super) fn of_marks_and_slopes(marks: &mut [f32], best: usize) -> Metrics {
 
 /// Calls `judge` with a function that measures the sample by any rulebook.
 pub(super) fn by_rulebooks<T>(
+    position: &Position,
     sample: &Sample,
     past: Past<'_>,
     judge: impl FnOnce(&mut dyn FnMut(&Rulebook) -> Metrics) -> T,
 ) -> T {
-    let position = sample.position.unpack();
-    let (moves, attacks, mut direct) = (position.legal_moves(), AttackMap::of(&position), Direct::default());
+    let (moves, attacks, mut direct) = (position.legal_moves(), AttackMap::of(position), Direct::default());
     let best = moves.iter().position(|&mv| Some(mv) == sample.best).unwrap_or(0);
     judge(&mut |rulebook| {
         let mut marks = MarkList::new();
         direct.mark(
             rulebook,
-            Query { position: &position, attacks: &attacks, last_move: sample.last_move, past, moves: &moves },
+            Query { position, attacks: &attacks, last_move: sample.last_move, past, moves: &moves },
             &mut marks,
         );
         of_marks_and_slopes(

@@ -166,6 +166,9 @@ impl Selection {
                     base.name()
                 );
             }
+            if method == Method::FitMarks && !base.params().marks.pieces.is_empty() {
+                refuse!("`{file}` has a table for each role, so fit it with a base that has no `marks.pieces`");
+            }
             if details.values.is_some()
                 || [details.min, details.max, details.step, details.start].iter().any(Option::is_some)
             {
@@ -189,9 +192,13 @@ impl Selection {
             self.knobs.retain(|knob| knob.key != *key);
             self.axes.retain(|(other, _)| other != key);
             match (&details.values, method) {
-                (Some(values), Method::Sweep) => self
-                    .axes
-                    .push((key.clone(), values.iter().map(|value| parameter.accept(value)).collect::<Result<_>>()?)),
+                (Some(values), Method::Sweep) => {
+                    let checked = |value: &Value| {
+                        let value = parameter.accept(value)?;
+                        base.with(&[(key.clone(), value.clone())]).map(|_| value)
+                    };
+                    self.axes.push((key.clone(), values.iter().map(checked).collect::<Result<_>>()?));
+                }
                 (Some(_), _) => refuse!("only a sweep takes `values`"),
                 (None, Method::Sweep) => self.axes.push((key.clone(), details.grid(&parameter)?)),
                 (None, _) => self.knobs.push(details.knob(&parameter)?),
@@ -210,6 +217,11 @@ impl Selection {
                 (None, _) => refuse!("the method `{method}` needs `parameters`"),
             };
             self.add(&Choice(Details { key: key.to_owned(), ..Details::default() }), base, method)?;
+            // A behaviour that was switched off stays so, unless there is no other.
+            let is_off = |knob: &Knob| knob.key.starts_with("behaviours.") && knob.start == 0.0;
+            if !self.knobs.iter().all(is_off) {
+                self.knobs.retain(|knob| !is_off(knob));
+            }
         }
         if !self.tables.is_empty() && !self.knobs.is_empty() {
             refuse!(

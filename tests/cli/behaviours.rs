@@ -70,6 +70,9 @@ fn a_run_repeats_without_the_file() {
     let desk = desk();
     desk.ok("compare mine.toml mab-cmgs --nodes 200 --pairs 2 --out run");
     desk.ok("compare mab-cmgs mab-cmgs --nodes 200 --pairs 2 --out base");
+    assert!(desk.read("run/report.html").contains("behaviours.Rally.weight"));
+    desk.write("mine.toml", format!("{PLAYER}[behaviours.more]\nwho = ['king']"));
+    desk.refuses("compare mine.toml mab-cmgs --nodes 200 --pairs 3 --out run", "behaviours.more");
     std::fs::remove_file(desk.path("mine.toml")).unwrap();
     desk.ok("compare --from run --out again");
     let [run, again, base] = ["run", "again", "base"].map(|name| movetexts(&desk.read(&format!("{name}/games.pgn"))));
@@ -121,4 +124,29 @@ fn sweeps_and_spsa_move_weights_trails_and_individuals() {
     assert!(!desk.read("sweep/player.toml").contains("heard.help > 0"));
     desk.write("typo.toml", format!("method = 'spsa'\nparameters = ['behaviours.rallly.weight']\n{rest}"));
     desk.refuses("tune typo.toml", "the nearest is [behaviours.Rally]");
+}
+
+#[test]
+fn a_fit_reads_the_move_counters_as_play_does() {
+    let desk = Desk::new();
+    // White's third move takes a knight that has moved, and has not captured.
+    let tables = "[behaviours.again]\nwhen = 'move.recaptures'\nweight = 0\n[behaviours.late]\nwhen = 'game.ply == 4 && move.captures'\nweight = 0";
+    desk.write("games.pgn", "1. e4 Nf6 2. a3 Nd5 3. exd5 a6 *\n\n".repeat(40))
+        .write("base.toml", format!("marks.rule = 'none'\n{tables}"));
+    desk.write("fit.toml", "base = 'base.toml'\nmethod = 'fit-marks'\nfit.batch = 16\n[[data]]\nfile = 'games.pgn'");
+    let changes = &desk.json("tune fit.toml")["changes"];
+    assert!(changes[0]["after"] == 0.0 && changes[1]["after"].as_f64() > Some(0.5), "{changes}");
+}
+
+#[test]
+fn a_mistyped_ablation_gets_a_warning_wherever_it_is_used() {
+    let desk = Desk::new();
+    let run = desk
+        .write("off.toml", "extends = 'call-for-help'\n[behaviours.raly]\nweight = 0")
+        .ok("explain --player off.toml");
+    assert!(
+        run.err.contains("off.toml:3: `behaviours.raly` has no effect") && run.err.contains("`behaviours.rally`"),
+        "{}",
+        run.err
+    );
 }

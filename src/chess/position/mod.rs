@@ -4,7 +4,7 @@ mod packed;
 
 use std::num::NonZeroU32;
 
-pub(crate) use packed::Packed;
+pub(crate) use packed::{Counters, Packed};
 use shakmaty::zobrist::{Zobrist64, ZobristValue};
 use shakmaty::{
     CastlingMode, CastlingSide, Chess, EnPassantMode, FromSetup, Position as _, PositionError, Setup, attacks,

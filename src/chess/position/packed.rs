@@ -14,6 +14,23 @@ pub(crate) struct Packed {
     turn: Color,
 }
 
+/// What a [`Packed`] leaves out.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Counters {
+    fullmoves: u32,
+    halfmoves: u16,
+}
+
+impl Position {
+    pub(crate) fn counters(&self) -> Counters {
+        Counters { fullmoves: self.fullmoves, halfmoves: self.halfmoves }
+    }
+
+    pub(crate) fn with_counters(self, Counters { fullmoves, halfmoves }: Counters) -> Self {
+        Self { fullmoves, halfmoves, ..self }
+    }
+}
+
 impl Packed {
     /// `None` for a position with more than 32 pieces.
     pub(crate) fn new(position: &Position) -> Option<Self> {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::arena::referee::Adjudication;
 use crate::arena::{Limit, Resources, external};
-use crate::config::{Entrant, StoredEntrant};
+use crate::config::{Entrant, StoredEntrant, is_users_own};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::io::machine::{self, Build};
 use crate::io::{Shard, digest, output, pool, text, versioned};
@@ -209,13 +209,16 @@ impl Setup {
     }
 }
 
-/// A player's parameter that one side lacks has its declared default there. Any other such key is passed over.
+/// A player's parameter that one side lacks has its declared default there, and a behaviour or the like is null. Any other
+/// such key is passed over.
 pub(crate) fn difference(path: &str, old: &Value, new: &Value) -> Option<String> {
     match (old, new) {
         (Value::Object(old), Value::Object(new)) if path.ends_with(".parameters") => {
             old.keys().chain(new.keys()).find_map(|key| {
-                let [old, new] =
-                    [old, new].map(|side| side.get(key).cloned().or_else(|| Some(json!(StoredEntrant::implied(key)?))));
+                let absent = || {
+                    StoredEntrant::implied(key).map(|value| json!(value)).or(is_users_own(key).then_some(Value::Null))
+                };
+                let [old, new] = [old, new].map(|side| side.get(key).cloned().or_else(absent));
                 difference(&format!("{path}.{key}"), &old?, &new?)
             })
         }

@@ -8,8 +8,8 @@ use super::doubts;
 use super::tally::{MatchTally, Tally};
 use crate::arena::Forfeit;
 use crate::arena::profile::Averages;
-use crate::config::StoredEntrant;
-use crate::lab::compare::{Manifest, Standing};
+use crate::config::{StoredEntrant, is_users_own};
+use crate::lab::compare::{Contestant, Manifest, Standing};
 use crate::lab::stats::{self, Estimate, Hypothesis, Pentanomial, Sample, Sprt};
 
 const FORMAT: u32 = 1;
@@ -223,17 +223,12 @@ fn differences(manifest: &Manifest) -> BTreeMap<String, Vec<Option<String>>> {
     let keys: BTreeSet<&String> = settings.iter().flat_map(BTreeMap::keys).collect();
     let differs = |key: &&String| {
         // Another engine has none of our parameters, and that is no news.
-        let is_ours = players
-            .iter()
-            .zip(&settings)
-            .any(|(player, own)| matches!(player.entrant, StoredEntrant::Marchant { .. }) && own.contains_key(*key));
-        settings
-            .iter()
-            .map(|own| own.get(*key))
-            .filter(|value| value.is_some() || !is_ours)
-            .collect::<BTreeSet<_>>()
-            .len()
-            > 1
+        let is_marchant = |player: &Contestant| matches!(player.entrant, StoredEntrant::Marchant { .. });
+        let values = || players.iter().zip(&settings).map(|(player, own)| (is_marchant(player), own.get(*key)));
+        let is_ours = values().any(|(is_marchant, value)| is_marchant && value.is_some());
+        let telling =
+            values().filter(|&(is_marchant, value)| value.is_some() || !is_ours || is_marchant && is_users_own(key));
+        telling.map(|(_, value)| value).collect::<BTreeSet<_>>().len() > 1
     };
     keys.into_iter()
         .filter(differs)

@@ -89,8 +89,8 @@ facts! {
         "cheapest_threat": Count = |p, _, _| sense::cheapest_threat(p);
         /// How many squares it could move to, leaving aside pins, checks, castling and en passant.
         "mobility": Count = |p, _, _| whole(sense::mobility(p));
-        /// It stands alone between its king and an enemy that would give check.
-        "pinned": Truth = |p, square, _| whole(p.position().is_pinned(p.agent.color, square));
+        /// It stands alone between its king and an enemy that would give check, both in sight.
+        "pinned": Truth = |p, _, _| whole(sense::is_pinned(p));
         /// How often it has moved, in the game and then in the line that is being searched.
         "moves_made": Count needs Identities = |p, _, _| whole(p.agent.identity.moves_made);
     }
@@ -227,15 +227,20 @@ impl Lexicon {
         let (stem, last) = name.rsplit_once('.').unwrap_or_default();
         let lacks = match stem.rsplit('.').next() {
             Some("heard") if self.signals.is_empty() => Some("signals"),
+            Some("distance") if self.signals.is_empty() && !last.contains("king") => Some("signals"),
             Some("trail" | "enemy_trail") if self.trails.is_empty() => Some("trails"),
             _ => None,
         };
+        // `me.rank` is `from.rank`.
+        let of_its_square =
+            name.strip_prefix("me.").map(|rest| format!("from.{rest}")).filter(|own| self.find(own).is_some());
         match lacks {
             Some(table) => format!("unknown fact `{}`, since there is no [{table}.{}]", excerpt(name), excerpt(last)),
             None => format!(
                 "unknown fact `{}`; the nearest is `{}`",
                 excerpt(name),
-                nearest(name, self.names().iter().map(String::as_str)).unwrap_or_default()
+                nearest(of_its_square.as_deref().unwrap_or(name), self.names().iter().map(String::as_str))
+                    .unwrap_or_default()
             ),
         }
     }

@@ -87,3 +87,8 @@ pub(super) fn material(prospect: &Prospect<'_>) -> Mark {
     let lead = |role: Role| (count(us, role) - count(!us, role)) * i64::from(prospect.value(role).0);
     saturated(Role::ALL.into_iter().map(lead).sum())
 }
+
+pub(super) fn is_pinned(prospect: &Prospect<'_>) -> bool {
+    let (position, view, us) = (prospect.position(), prospect.view(), prospect.agent.color);
+    view.sees(position.king(us)) && position.pinner(us, prospect.agent.me.square).is_some_and(|enemy| view.sees(enemy))
+}

@@ -1,10 +1,10 @@
 //! The text of an expression, read into a tree. What its names mean is for [`check`](super::check) to say.
 
-use winnow::ascii::multispace0;
+use winnow::ascii::{digit1, multispace0};
 use winnow::combinator::{Infix, Prefix, alt, cut_err, eof, expression, opt, preceded, separated, terminated};
 use winnow::error::{ContextError, ErrMode};
 use winnow::prelude::*;
-use winnow::token::take_while;
+use winnow::token::{one_of, take_while};
 
 use crate::error::excerpt;
 
@@ -75,7 +75,9 @@ pub(super) fn parse(text: &str) -> Result<Syntax<'_>, Flaw> {
     preceded(multispace0, terminated(whole, end)).parse(text).map_err(|error| {
         let (rest, expected) = (&text[error.offset()..], error.inner().context().next().unwrap_or(&"something else"));
         let found = rest.split_whitespace().next().map_or("the end".to_owned(), |word| format!("`{}`", excerpt(word)));
-        Flaw { from_end: rest.len(), cause: format!("expected {expected}, and found {found}") }
+        let has_a_word = text.split([' ', '(', '\n']).any(|word| ["and", "or", "not"].contains(&word));
+        let hint = if has_a_word { "; \"and\", \"or\" and \"not\" are written `&&`, `||` and `!`" } else { "" };
+        Flaw { from_end: rest.len(), cause: format!("expected {expected}, and found {found}{hint}") }
     })
 }
 
@@ -143,7 +145,9 @@ fn whole<'a>(input: &mut &'a str) -> Result<Syntax<'a>, Failure> {
 fn operand<'a>(input: &mut &'a str) -> Result<Syntax<'a>, Failure> {
     let from_end = input.len();
     let close = || cut_err(token(')')).context("an operator or `)`");
-    let word = token(take_while(1.., |letter: char| letter.is_ascii_alphanumeric() || "_.".contains(letter)));
+    let letters = take_while(1.., |letter: char| letter.is_ascii_alphanumeric() || "_.".contains(letter));
+    let with_exponent = (digit1, opt(('.', digit1)), one_of(['e', 'E']), one_of(['+', '-']), digit1).take();
+    let word = token(alt((with_exponent, letters)));
     let arguments = preceded(token('('), terminated(separated(1.., whole, token(',')), close()));
     let named = (word, opt(arguments)).map(|(word, arguments): (&str, _)| match arguments {
         Some(arguments) => Form::Call(word, arguments),

@@ -40,6 +40,7 @@ fn expressions_follow_the_usual_rules() {
         ("1 / 3", 0.333),
         ("-1 / 3", -0.333),
         ("7 / 0", 0.0),
+        ("2.5e-2 + 1e1", 10.025),
         ("min(3, 1.5, 2) + max(-1, -2) + abs(-4)", 4.5),
         ("(2 < 3) + (3 <= 3) + (2 == 2) + (2 != 2) + (1 >= 2) + (2 > 1)", 4.0),
         ("true || false && false", 1.0),
@@ -102,6 +103,8 @@ fn a_square_out_of_sight_tells_nothing() {
     let spec = |radius| format!("marks.queen.radius={radius},behaviours.b.amount=to.enemies + move.captures");
     let game = opening("e4 e5 Nf3 Nc6 d4 exd4");
     assert_eq!([3, 2].map(|radius| mark(&spec(radius), &game, "d1d4")), [2.0, 0.0]);
+    let pin = self::game("4r1k1/8/8/8/8/8/4R3/4K3 w - - 0 1", "");
+    assert_eq!(mark("marks.rook.radius=5,behaviours.b.when=me.pinned", &pin, "e2e3"), 0.0);
 }
 
 #[test]
@@ -154,6 +157,8 @@ fn a_mistake_is_named_with_its_column() {
         ("behaviours.b.amount=mix(1, 2)", "unknown function `mix`"),
         ("behaviours.b.amount=1e9", "from 0.001 to 1000000"),
         ("behaviours.b.amount=heard.help", "there is no [signals.help]"),
+        ("signals.s.when=me.rank > 4", "the nearest is `from.rank`"),
+        ("behaviours.b.when=not me.pinned", "are written `&&`, `||` and `!`"),
         ("behaviours.b.who=knigth", "the nearest role is `knight`"),
         ("signals.s.when=move.checks", "cannot read `move.checks`"),
         ("signals.a.when=heard.b,signals.b.when=heard.a", "cannot be sent until it has been heard"),

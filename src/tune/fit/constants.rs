@@ -78,12 +78,12 @@ impl Model for Constants<'_> {
     }
 
     fn measure(&self, rulebooks: &Rulebooks, example: &Example) -> Metrics {
-        by_rulebooks(&example.sample, example.past(), |measure| measure(&rulebooks.centre))
+        by_rulebooks(&example.position(), &example.sample, example.past(), |measure| measure(&rulebooks.centre))
     }
 
     fn learn(&self, rulebooks: &Rulebooks, samples: &[Example], _: u64, gradient: &mut [f32]) {
         for example in samples {
-            by_rulebooks(&example.sample, example.past(), |measure| {
+            by_rulebooks(&example.position(), &example.sample, example.past(), |measure| {
                 for (slope, (lower, higher, distance)) in gradient.iter_mut().zip(&rulebooks.around) {
                     *slope += ((measure(higher).loss - measure(lower).loss) / distance) as f32;
                 }

@@ -1,6 +1,6 @@
 //! The samples of a fit, all in memory.
 
-use crate::chess::Position;
+use crate::chess::{Counters, Position};
 use crate::error::{Result, refuse};
 use crate::formats::training::LabelledPosition;
 use crate::marks::{GameContext, Past, Rulebook};
@@ -9,16 +9,22 @@ use crate::tune::data::Sample;
 use crate::tune::method::Method;
 use crate::tune::{Recipe, TuneContext};
 
-/// At about fifty bytes each, this is what a large machine can hold.
+/// At about seventy bytes each, this is what a large machine can hold.
 const MOST_POSITIONS: u64 = 500_000_000;
 
-/// A sample, with what its game had left behind if the marks that are fitted read that.
+/// A sample, with all else that a behaviour can read.
 pub(super) struct Example {
     pub(super) sample: Sample,
+    pub(super) counters: Counters,
+    /// Only if the marks read it: it takes half a kilobyte for the identities, and as much for each trail.
     pub(super) context: Option<Box<GameContext>>,
 }
 
 impl Example {
+    pub(super) fn position(&self) -> Position {
+        self.sample.position.unpack().with_counters(self.counters)
+    }
+
     pub(super) fn past(&self) -> Past<'_> {
         self.context.as_ref().map_or(Past::UNKNOWN, |context| context.at_root())
     }
@@ -44,7 +50,11 @@ impl Example {
         };
         let example = |labelled: &LabelledPosition<'_>| {
             let sample = Sample::new(labelled).filter(|sample| is_usable(labelled.position, sample))?;
-            Some(Self { sample, context: rulebook.map(|rulebook| Box::new(context_of(rulebook, labelled))) })
+            Some(Self {
+                sample,
+                counters: labelled.position.counters(),
+                context: rulebook.map(|rulebook| Box::new(context_of(rulebook, labelled))),
+            })
         };
         positions.iter().filter_map(example).collect()
     }

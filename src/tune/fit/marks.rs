@@ -37,7 +37,7 @@ impl<'a> Marks<'a> {
         recorder: &mut Slots,
     ) -> (Vec<f32>, usize) {
         let (sample, past) = (&example.sample, example.past());
-        let position = sample.position.unpack();
+        let position = example.position();
         let moves = position.legal_moves();
         recorder.clear();
         Direct::default().judge::<false>(

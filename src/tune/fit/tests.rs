@@ -19,7 +19,7 @@ fn assert_gradient_is_of_the_loss<M: Model>(model: &M, nudge: f32, tolerance: f6
         let (best, score) = (position.legal_moves().last().copied(), Some(37 * (index % 11) - 150));
         let sample =
             Sample { position: Packed::new(&position)?, last_move: None, best, score, outcome: Some(Outcome::Draw) };
-        model.is_usable(&position, &sample).then_some(Example { sample, context: None })
+        model.is_usable(&position, &sample).then_some(Example { sample, counters: position.counters(), context: None })
     };
     let samples: Vec<Example> = (0..60).filter_map(label).collect();
     let values: Vec<f32> = model.weights().iter().map(|weight| weight.start).collect();

@@ -78,6 +78,6 @@ impl Model for Marks {
     }
 
     fn measure(&self, player: &Player, sample: &Sample) -> Metrics {
-        loss::by_rulebooks(sample, Past::UNKNOWN, |measure| measure(player.rulebook()))
+        loss::by_rulebooks(&sample.position.unpack(), sample, Past::UNKNOWN, |measure| measure(player.rulebook()))
     }
 }
