@@ -2,6 +2,7 @@
 
 use actix::{Actor, Context, Handler, Message, MessageResult};
 
+use super::at_work;
 use super::round::RoundId;
 use crate::chess::{Bitboard, ByColor, Color, Coverage, Move, Position, Role, Square};
 use crate::marks::{Mark, Messages, Past, Strengths, Surroundings, Vector};
@@ -64,6 +65,7 @@ impl Handler<Strength> for Board {
     type Result = ();
 
     fn handle(&mut self, Strength { round, color, squares, amount, attacker }: Strength, _: &mut Context<Self>) {
+        let _work = at_work!("Board", "Strength");
         if self.round.admit(round, &mut self.field) {
             self.field.strengths.add(color, squares, amount);
             if let Some(role) = attacker {
@@ -88,6 +90,7 @@ impl Handler<Post> for Board {
     type Result = ();
 
     fn handle(&mut self, Post { round, sender, vector }: Post, _: &mut Context<Self>) {
+        let _work = at_work!("Board", "Vector");
         if self.round.admit(round, &mut self.field) {
             self.field.messages.add(sender, &vector);
         }
@@ -105,6 +108,7 @@ impl Handler<Look> for Board {
     type Result = MessageResult<Look>;
 
     fn handle(&mut self, _: Look, _: &mut Context<Self>) -> Self::Result {
+        let _work = at_work!("Board", "Look");
         MessageResult(self.field.clone())
     }
 }

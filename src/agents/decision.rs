@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Explanation;
 use super::round::Answers;
 use super::worker::Findings;
-use crate::chess::{Game, Move, Score};
+use super::{Envelope, Explanation};
+use crate::chess::{Game, Move, PieceId, Score};
 use crate::config::Player;
 use crate::formats::notation;
 use crate::search::select::verdict::{Action, Verdict};
+use crate::search::task::sample::Cut;
 use crate::search::task::watch::Step;
 use crate::search::{Iteration, Progress, Stats, Treatment};
 
@@ -20,11 +21,16 @@ pub struct Decision {
     player: Player,
     answers: Answers,
     findings: Findings,
+    transcript: Vec<Envelope>,
 }
 
 impl Decision {
     pub(super) fn new(game: Arc<Game>, player: Player, answers: Answers, findings: Findings) -> Self {
-        Self { game, player, answers, findings }
+        Self { game, player, answers, findings, transcript: Vec::new() }
+    }
+
+    pub(super) fn with_transcript(self, transcript: Vec<Envelope>) -> Self {
+        Self { transcript, ..self }
     }
 
     /// The move in UCI notation, or `None` if there is no legal move.
@@ -86,6 +92,31 @@ impl Decision {
     /// What became of the line in [`Limits::watch`](crate::Limits), ply by ply.
     pub(crate) fn trail(&self) -> &[Step] {
         &self.findings.trail
+    }
+
+    /// The sample that [`Limits::cuts`](crate::Limits) asked for.
+    pub(crate) fn cuts(&self) -> &[Cut] {
+        &self.findings.cuts
+    }
+
+    /// What [`Limits::messages`](crate::Limits) asked for, in the order of sending.
+    pub(crate) fn transcript(&self) -> &[Envelope] {
+        &self.transcript
+    }
+
+    pub(crate) fn player(&self) -> &Player {
+        &self.player
+    }
+
+    /// The piece that proposed the move chosen, and the rank of its mark.
+    pub(crate) fn proposer(&self) -> Option<(PieceId, usize)> {
+        let chosen = self.answers.proposals.iter().find(|proposal| Some(proposal.mv) == self.found().best())?;
+        Some((chosen.piece, 1 + self.answers.proposals.iter().filter(|other| other.mark > chosen.mark).count()))
+    }
+
+    /// Whether it was drawn at random from the moves that are nearly as good as the best.
+    pub(crate) fn is_varied(&self) -> bool {
+        self.findings.has_variety && self.depth() > 0 && self.kept().0 > 1 && !self.score().is_proven()
     }
 
     /// Messages between actors, replies included, in all the rounds of marking.

@@ -8,6 +8,7 @@ use tracing::Span;
 
 use super::god::{Consult, God};
 use super::round::Question;
+use super::transcript::Transcript;
 use crate::config::{AgentsParams, Dispatch, Player};
 use crate::error::{Error, Result};
 use crate::marks::{GameContext, MarkList, Query};
@@ -41,6 +42,7 @@ impl Marker for ByMessage<'_> {
             moves: query.moves.to_vec(),
             fault: None,
             span: Span::none(),
+            transcript: Transcript::default(),
         };
         // No answer at all means that the colony is shutting down.
         let answers =

@@ -5,6 +5,7 @@ use shakmaty::san::SanPlus;
 
 use super::piece::Proposal;
 use super::round::{Answers, Broadcast};
+use super::transcript::{Envelope, as_text};
 use crate::chess::{Color, Game, Score, Square, role_name};
 use crate::classic::Opinion;
 use crate::config::Player;
@@ -32,23 +33,36 @@ pub struct Explanation {
     pub(crate) threats: Vec<Threat>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) signals: Vec<SentSignal>,
+    /// Every `Threatened` and `Protected` that did not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) lost: Vec<LostMessage>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) trails: Vec<TrailMap>,
     /// A historical player's own terms for the position as it stands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) position_terms: Option<NamedNumbers>,
+    /// The whole round, if there was no search.
+    #[serde(skip)]
+    pub(crate) messages: Vec<Envelope>,
+}
+
+/// By the squares of its sender and its receiver.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LostMessage {
+    pub(crate) from: String,
+    pub(crate) to: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub(crate) struct Threat {
-    #[serde(serialize_with = "by_its_name")]
+    #[serde(serialize_with = "as_text")]
     pub(crate) from: Square,
-    #[serde(serialize_with = "by_its_name")]
+    #[serde(serialize_with = "as_text")]
     pub(crate) to: Square,
 }
 
 /// One piece's signal, with the squares of the pieces that it reached.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SentSignal {
     pub(crate) name: String,
     pub(crate) from: String,
@@ -79,10 +93,6 @@ fn trails(behaviours: &Behaviours, answers: &Answers) -> Vec<TrailMap> {
         TrailMap { name: name.clone(), white: of(Color::White).to_vec(), black: of(Color::Black).to_vec() }
     };
     behaviours.trail_names().iter().enumerate().map(describe).collect()
-}
-
-fn by_its_name<S: serde::Serializer>(square: &Square, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(square)
 }
 
 type NamedNumbers = serde_json::Map<String, serde_json::Value>;
@@ -221,9 +231,10 @@ impl Explanation {
         moves.sort_by_key(|marked| marked.rank);
         let strength =
             |color: Color| Square::ALL.map(|square| answers.field.strengths.on(color, square).natural()).to_vec();
-        let warnings = position.occupied().into_iter().zip(&answers.warned);
+        let surveys = || position.occupied().into_iter().zip(&answers.surveys);
         let threats =
-            warnings.flat_map(|(from, enemies)| enemies.into_iter().map(move |to| Threat { from, to })).collect();
+            surveys().flat_map(|(from, survey)| survey.warned.into_iter().map(move |to| Threat { from, to })).collect();
+        let missed = surveys().flat_map(|(from, survey)| survey.missed.into_iter().map(move |to| (from, to)));
         let position_terms = classic.standing(player.params().search.algorithm, position).map(by_name);
         Self {
             white_strength: strength(Color::White),
@@ -232,7 +243,9 @@ impl Explanation {
             threats,
             signals: signals(player.rulebook().behaviours(), answers),
             trails: trails(player.rulebook().behaviours(), answers),
+            lost: missed.map(|(from, to)| LostMessage { from: from.to_string(), to: to.to_string() }).collect(),
             position_terms,
+            messages: Vec::new(),
         }
     }
 

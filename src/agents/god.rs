@@ -11,6 +11,7 @@ use tracing::Span;
 use super::board::Board;
 use super::roster::{Align, Roster};
 use super::round::{Answers, Assembly, Fault, Question};
+use super::transcript::Transcript;
 use super::worker::{Findings, Job, Search};
 use super::{Decision, Explanation};
 use crate::chess::{Game, Move, Position, Square};
@@ -18,7 +19,7 @@ use crate::config::Player;
 use crate::error::{Error, Result};
 use crate::marks::GameContext;
 use crate::random::{self, Generator};
-use crate::search::{Control, Limits, Progress};
+use crate::search::{Control, Limits, Messages, Progress};
 
 pub(super) struct God {
     player: Player,
@@ -35,6 +36,7 @@ struct Thought {
     control: Arc<Control>,
     infinite: bool,
     span: Span,
+    transcript: Transcript,
     on_decision: Box<dyn FnOnce(Result<Decision>) + Send>,
     /// The root's marks, once the pieces have given them.
     answers: Option<Answers>,
@@ -50,19 +52,24 @@ impl God {
         Self { player, seed: 0, assembly, searcher, thought: None, drill: random::generator(0, 0) }
     }
 
-    fn align(&self, game: &Game, played: Option<Move>, span: &Span) {
-        let position = played.map_or_else(|| game.position().clone(), |mv| game.position().after(mv));
-        self.assembly.roster.do_send(Align {
+    fn alignment(&self, game: &Game, played: Option<Move>, span: &Span, transcript: &Transcript) -> Align {
+        Align {
             lineup: game.lineup().after(played),
-            position,
+            position: played.map_or_else(|| game.position().clone(), |mv| game.position().after(mv)),
             rulebook: self.player.rulebook().clone(),
             span: span.clone(),
-        });
+            transcript: transcript.clone(),
+        }
     }
 
     /// Brings the pieces to the game's position, and asks them about every legal move.
-    fn ask_at_root(&mut self, game: &Game, span: &Span) -> impl Future<Output = Result<Answers>> + use<> {
-        self.align(game, None, span);
+    fn ask_at_root(
+        &mut self,
+        game: &Game,
+        span: &Span,
+        transcript: &Transcript,
+    ) -> impl Future<Output = Result<Answers>> + use<> {
+        self.assembly.roster.do_send(self.alignment(game, None, span, transcript));
         let position = game.position().clone();
         let (moves, fault) = (position.legal_moves().to_vec(), self.plan_fault(&position));
         self.player.rulebook().report_absentees(game);
@@ -74,6 +81,7 @@ impl God {
             moves,
             fault,
             span: span.clone(),
+            transcript: transcript.clone(),
         })
     }
 
@@ -101,11 +109,20 @@ impl God {
             (Some(Err(error)), _) => Err(error),
             _ => Err(Error::failed("the search ended before it began")),
         };
-        if let Ok(decision) = &decision {
-            thought.span.in_scope(|| decision.log_selection());
-            self.align(&thought.game, decision.found().best(), &thought.span);
+        let Ok(decision) = decision else { return (thought.on_decision)(decision) };
+        thought.span.in_scope(|| decision.log_selection());
+        let order = self.alignment(&thought.game, decision.found().best(), &thought.span, &thought.transcript);
+        if thought.transcript.is_kept() {
+            // The order to move is the last of this move's messages.
+            let given = self.assembly.roster.send(order);
+            actix::spawn(async move {
+                let _ = given.await;
+                (thought.on_decision)(Ok(decision.with_transcript(thought.transcript.take())));
+            });
+        } else {
+            self.assembly.roster.do_send(order);
+            (thought.on_decision)(Ok(decision));
         }
-        (thought.on_decision)(decision);
     }
 
     fn finish(&mut self, findings: Result<Findings>) {
@@ -145,12 +162,14 @@ impl Handler<Think> for God {
         if self.thought.is_some() {
             return on_decision(Err(Error::failed("the colony is already thinking")));
         }
-        let asking = self.ask_at_root(&game, &span);
+        let transcript = Transcript::new(limits.messages, game.is_chess960());
+        let asking = self.ask_at_root(&game, &span, &transcript);
         self.thought = Some(Thought {
             game: game.clone(),
             control: control.clone(),
             infinite: limits.infinite,
             span,
+            transcript,
             on_decision,
             answers: None,
             findings: None,
@@ -193,7 +212,9 @@ impl Handler<Consult> for God {
 
     fn handle(&mut self, Consult(mut question): Consult, _: &mut Context<Self>) -> Self::Result {
         question.fault = self.plan_fault(&question.position);
-        question.span = self.thought.as_ref().map_or_else(Span::none, |thought| thought.span.clone());
+        if let Some(thought) = &self.thought {
+            (question.span, question.transcript) = (thought.span.clone(), thought.transcript.below_the_root());
+        }
         Box::pin(self.assembly.clone().ask(question))
     }
 }
@@ -259,9 +280,12 @@ impl Handler<Explain> for God {
         if let Err(refusal) = self.player.accept(&game) {
             return drop(reply.send(Err(refusal)));
         }
-        let (asking, player) = (self.ask_at_root(&game, &span), self.player.clone());
+        let transcript = Transcript::new(Some(Messages::Root), game.is_chess960());
+        let (asking, player) = (self.ask_at_root(&game, &span, &transcript), self.player.clone());
         actix::spawn(async move {
-            reply.send(asking.await.map(|answers| Explanation::before_search(&game, &player, &answers)))
+            let explanation = asking.await.map(|answers| Explanation::before_search(&game, &player, &answers));
+            let messages = transcript.take().into_iter().filter(|message| message.round > 0).collect();
+            reply.send(explanation.map(|explanation| Explanation { messages, ..explanation }))
         });
     }
 }

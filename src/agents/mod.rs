@@ -11,16 +11,20 @@ mod roster;
 mod round;
 #[cfg(test)]
 mod tests;
+mod transcript;
 mod worker;
 
 pub use decision::Decision;
 pub use engine::Engine;
 pub use explanation::{Explanation, MarkedMove};
+pub(crate) use explanation::{LostMessage, SentSignal};
+pub(crate) use transcript::Envelope;
 
 /// The `tracing` target of messages below the root, which are too many to show unasked.
 pub(crate) const TREE_TARGET: &str = "marchant::tree";
 
-/// The `tracing` target of spans that say which `actor` is at which `task`. They are never entered: the work lasts until they close.
+/// The `tracing` target of spans that say which `actor` is at which `task`. They are never entered: the work lasts until
+/// they close. Its events are messages, and the receiver's task has the name of their `kind`.
 pub(crate) const TIMELINE_TARGET: &str = "marchant::timeline";
 
 macro_rules! at_work {

@@ -7,7 +7,8 @@ use tracing::{Span, debug, debug_span};
 
 use super::at_work;
 use super::board::{Board, Field, Post, Strength};
-use super::round::{Broadcast, Fault, PATIENCE, Round, RoundId, say};
+use super::round::{Broadcast, Fault, PATIENCE, Round, RoundId};
+use super::transcript::{Content, MoveMark, Party, Route};
 use crate::chess::{Bitboard, Move, PieceId, Role, Square, attacks_of, role_name};
 use crate::formats::notation;
 use crate::marks::behaviours::{Agent, Heard};
@@ -81,14 +82,16 @@ impl Piece {
         debug_span!(parent: parent, "piece", piece = %self.id)
     }
 
+    fn tell(&self, round: &Round, to: Party, content: impl Fn() -> Content) {
+        round.say([Party::Piece(self.id), to], content);
+    }
+
     fn strengthen(&self, round: &Round, squares: Bitboard, amount: Mark, attacker: Option<Role>) {
-        say!(
-            round,
-            "Strength",
-            "Board",
-            "+{amount} on {}",
-            squares.into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join(" ")
-        );
+        self.tell(round, Party::Board, || Content::Strength {
+            squares,
+            amount: amount.natural(),
+            is_a_call: attacker.is_none(),
+        });
         self.board.do_send(Strength { round: round.id, color: self.id.born_as.color, squares, amount, attacker });
     }
 }
@@ -101,23 +104,31 @@ impl Actor for Piece {
     }
 }
 
-/// Step 1: strengthen what you attack, and tell the pieces there. The reply is the enemies that were warned.
+/// Step 1: strengthen what you attack, and tell the pieces there.
 pub(super) struct Survey(pub(super) Arc<Round>);
 
+#[derive(Debug, Default)]
+pub(super) struct Surveyed {
+    /// The enemies that were told.
+    pub(super) warned: Bitboard,
+    /// The pieces of either colour whose message was lost.
+    pub(super) missed: Bitboard,
+}
+
 impl Message for Survey {
-    type Result = Option<Bitboard>;
+    type Result = Option<Surveyed>;
 }
 
 impl Handler<Survey> for Piece {
-    type Result = Option<Bitboard>;
+    type Result = Option<Surveyed>;
 
-    fn handle(&mut self, Survey(round): Survey, context: &mut Context<Self>) -> Option<Bitboard> {
+    fn handle(&mut self, Survey(round): Survey, context: &mut Context<Self>) -> Option<Surveyed> {
         let (me, span) = self.join(&round)?;
         let _entered = span.enter();
         let _work = at_work!(self.id, "Survey");
         self.record.rounds += 1;
         self.strengthen(&round, me.attacks, self.rulebook.threat, Some(me.role));
-        let mut enemies = me.attacks & round.position.side(!self.id.born_as.color);
+        let (enemies, mut report) = (round.position.side(!self.id.born_as.color), Surveyed::default());
         for (square, neighbour) in (me.attacks & round.position.occupied())
             .into_iter()
             .filter_map(|square| Some((square, round.cast.at(square)?)))
@@ -126,14 +137,14 @@ impl Handler<Survey> for Piece {
             if round.fault == Some((me.square, Fault::Silence(square))) {
                 continue;
             }
-            if round.loss().drops(Channel::Threats, me.square, square) {
-                let kind = if enemies.remove(square) { "Threatened" } else { "Protected" };
-                say!(round, "Lost", neighbour.id, "{kind} from {}", me.square);
-            } else if enemies.contains(square) {
-                say!(round, "Threatened", neighbour.id, "from {}", me.square);
+            let (route, is_an_enemy) = (Route { origin: me.square, target: square }, enemies.contains(square));
+            let content = || if is_an_enemy { Content::Threatened(route) } else { Content::Protected(route) };
+            if !round.say_by(Channel::Threats, route, [self.id, neighbour.id].map(Party::Piece), content) {
+                report.missed.add(square);
+            } else if is_an_enemy {
+                report.warned.add(square);
                 neighbour.address.do_send(Threatened { round: round.id, by: me.square });
             } else {
-                say!(round, "Protected", neighbour.id, "from {}", me.square);
                 neighbour.address.do_send(Protected { round: round.id, by: me.square });
             }
         }
@@ -143,8 +154,8 @@ impl Handler<Survey> for Piece {
             Some((_, Fault::Hang)) => context.wait(tokio::time::sleep(3 * PATIENCE).into_actor(self)),
             _ => {}
         }
-        say!(round, "Surveyed", "God", "warned {}", enemies.count());
-        Some(enemies)
+        self.tell(&round, Party::God, || Content::Surveyed { warned: report.warned.count() });
+        Some(report)
     }
 }
 
@@ -162,6 +173,7 @@ impl Handler<Threatened> for Piece {
     type Result = ();
 
     fn handle(&mut self, Threatened { round, by }: Threatened, _: &mut Context<Self>) {
+        let _work = at_work!(self.id, "Threatened");
         if self.round.admit(round, &mut self.mail) {
             self.mail.inbox.threatened_by.add(by);
         }
@@ -182,6 +194,7 @@ impl Handler<Protected> for Piece {
     type Result = ();
 
     fn handle(&mut self, Protected { round, by }: Protected, _: &mut Context<Self>) {
+        let _work = at_work!(self.id, "Protected");
         if self.round.admit(round, &mut self.mail) {
             self.mail.inbox.protected_by.add(by);
         }
@@ -207,10 +220,10 @@ impl Handler<Respond> for Piece {
             self.strengthen(&round, wanted, self.rulebook.value(me.role), None);
         }
         if let Some(vector) = self.rulebook.vector(&round.position, &me) {
-            say!(round, "Vector", "Board", "row {}", vector.row);
+            self.tell(&round, Party::Board, || Content::Vector { row: vector.row.into() });
             self.board.do_send(Post { round: round.id, sender: me.square, vector });
         }
-        say!(round, "Responded", "God", "to {}", me.inbox.threatened_by.count());
+        self.tell(&round, Party::God, || Content::Responded { threats: me.inbox.threatened_by.count() });
         Some(())
     }
 }
@@ -236,21 +249,22 @@ impl Handler<Announce> for Piece {
         let (behaviours, from) = (self.rulebook.behaviours(), me.square);
         let signal = behaviours.signals().get(place)?;
         if behaviours.senders(signal, &round.surroundings(&field), &[self.as_agent(&round, me)]).is_empty() {
-            say!(round, "Announced", "God", "no {}", signal.name);
+            self.tell(&round, Party::God, || Content::Announced { signal: signal.name.clone(), reached: None });
             return Some(None);
         }
         let mut reached = Bitboard::EMPTY;
         for square in signal.within_earshot(&round.position, self.id.born_as.color, from) {
-            let listener = round.cast.at(square)?;
-            if round.loss().drops(Channel::Signal(signal.number), from, square) {
-                say!(round, "Lost", listener.id, "{} from {from}", signal.name);
-            } else {
-                say!(round, "Signal", listener.id, "{} from {from}", signal.name);
+            let (listener, route) = (round.cast.at(square)?, Route { origin: from, target: square });
+            let content = || Content::Signal { signal: signal.name.clone(), route };
+            if round.say_by(Channel::Signal(signal.number), route, [self.id, listener.id].map(Party::Piece), content) {
                 listener.address.do_send(Signal { round: round.id, number: signal.number, from });
                 reached.add(square);
             }
         }
-        say!(round, "Announced", "God", "{} to {}", signal.name, reached.count());
+        self.tell(&round, Party::God, || Content::Announced {
+            signal: signal.name.clone(),
+            reached: Some(reached.count()),
+        });
         Some(Some(Broadcast { signal: place, from, reached }))
     }
 }
@@ -270,6 +284,7 @@ impl Handler<Signal> for Piece {
     type Result = ();
 
     fn handle(&mut self, Signal { round, number, from }: Signal, _: &mut Context<Self>) {
+        let _work = at_work!(self.id, "Signal");
         if self.round.admit(round, &mut self.mail) {
             self.mail.heard.add(number, from.into());
         }
@@ -322,21 +337,22 @@ impl Handler<Propose> for Piece {
         };
         if round.is_root {
             self.record.proposed += proposals.len() as u64;
-            debug!("best marks: {}", describe(&round, &proposals, 3));
+            debug!("best marks: {}", best_marks(&round, &proposals, 3));
         }
-        say!(round, "Marks", "God", "{}", describe(&round, &proposals, usize::MAX));
+        self.tell(&round, Party::God, || best_marks(&round, &proposals, usize::MAX));
         Some(Marks(proposals))
     }
 }
 
-fn describe(round: &Round, proposals: &[Proposal], most: usize) -> String {
+fn best_marks(round: &Round, proposals: &[Proposal], most: usize) -> Content {
     let mut best: Vec<&Proposal> = proposals.iter().collect();
     best.sort_by_key(|proposal| std::cmp::Reverse(proposal.mark));
-    best.iter()
-        .take(most)
-        .map(|proposal| format!("{} {}", notation::san(&round.position, proposal.mv), proposal.mark))
-        .collect::<Vec<_>>()
-        .join(", ")
+    let marked = |&Proposal { mv, mark, .. }: &Proposal| MoveMark {
+        uci: round.transcript.uci(mv),
+        san: notation::san(&round.position, mv),
+        mark: mark.natural(),
+    };
+    Content::Marks { marks: best.into_iter().take(most).map(marked).collect() }
 }
 
 /// The game has put the piece on this square, in this role: by a move, a promotion or a take-back.
@@ -354,6 +370,7 @@ impl Handler<MoveTo> for Piece {
     type Result = ();
 
     fn handle(&mut self, MoveTo { square, role, span }: MoveTo, _: &mut Context<Self>) {
+        let _work = at_work!(self.id, "Move");
         tracing::trace!(parent: &self.span(&span), kind = "Move", "{} to {square}, as a {}", self.square, role_name(role));
         (self.square, self.role) = (square, role);
         self.record.played += 1;
@@ -371,6 +388,7 @@ impl Handler<Dismiss> for Piece {
     type Result = ();
 
     fn handle(&mut self, Dismiss(span): Dismiss, context: &mut Context<Self>) {
+        let _work = at_work!(self.id, "Dismiss");
         let Record { rounds, proposed, played } = self.record;
         tracing::trace!(parent: &self.span(&span), kind = "Dismiss", rounds, proposed, played, "the {} on {} stops", role_name(self.role), self.square);
         context.stop();

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use actix::{Actor, Addr, Context, Handler, Message, MessageResult};
 use tracing::Span;
 
+use super::at_work;
 use super::board::Board;
 use super::piece::{Dismiss, MoveTo, Piece};
-use crate::chess::{Lineup, Move, PieceId, Position, Role, Square};
+use super::transcript::{self, Content, Party, Route, Transcript};
+use crate::chess::{Lineup, Move, PieceId, Position, Role, Square, role_name};
 use crate::marks::Rulebook;
 
 #[derive(Clone)]
@@ -53,6 +55,7 @@ pub(super) struct Align {
     pub(super) position: Position,
     pub(super) rulebook: Arc<Rulebook>,
     pub(super) span: Span,
+    pub(super) transcript: Transcript,
 }
 
 impl Message for Align {
@@ -62,7 +65,12 @@ impl Message for Align {
 impl Handler<Align> for Roster {
     type Result = ();
 
-    fn handle(&mut self, Align { lineup, position, rulebook, span }: Align, _: &mut Context<Self>) {
+    fn handle(&mut self, Align { lineup, position, rulebook, span, transcript }: Align, _: &mut Context<Self>) {
+        let _work = at_work!(Party::Roster, "Align");
+        let tell = |id: PieceId, content: Content| {
+            transcript.note(0, &[], [Party::Roster, Party::Piece(id)], false, || content.clone());
+            transcript::draw([Party::Roster, Party::Piece(id)], || content.clone());
+        };
         let rules_changed = !Arc::ptr_eq(&self.rulebook, &rulebook);
         self.rulebook = rulebook;
         let mut wanted = [None; 64];
@@ -73,12 +81,21 @@ impl Handler<Align> for Roster {
             match (&mut self.members[home.to_usize()], wanted) {
                 (Some(member), Some((id, square, role))) if member.id == id && !rules_changed => {
                     if (member.square, member.role) != (square, role) {
+                        tell(
+                            id,
+                            Content::Move {
+                                route: Route { origin: member.square, target: square },
+                                role: role_name(role),
+                            },
+                        );
                         (member.square, member.role) = (square, role);
                         member.address.do_send(MoveTo { square, role, span: span.clone() });
                     }
                 }
                 _ => {
-                    self.dismiss(home, &span);
+                    if let Some(Member { id, square, .. }) = self.dismiss(home, &span) {
+                        tell(id, Content::Dismiss { square });
+                    }
                     if let Some((id, square, role)) = wanted {
                         self.enlist(id, square, role);
                     }

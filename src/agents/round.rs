@@ -9,15 +9,16 @@ use std::time::Duration;
 
 use actix::{Addr, Handler, MailboxError, Message};
 use tokio::time::{Instant, timeout, timeout_at};
-use tracing::{Span, warn};
+use tracing::{Span, trace, warn};
 
-use super::at_work;
 use super::board::{Board, Field, Look};
-use super::piece::{Announce, Marks, Piece, Proposal, Propose, Respond, Survey};
+use super::piece::{Announce, Marks, Piece, Proposal, Propose, Respond, Survey, Surveyed};
 use super::roster::{Cast, Muster, Replace, Roster};
+use super::transcript::{self, Content, Party, Route, Transcript};
+use super::{TREE_TARGET, at_work};
 use crate::chess::{Bitboard, Move, PieceId, Position, Square};
 use crate::error::{Error, Result};
-use crate::marks::{GameContext, Loss, Past, Surroundings};
+use crate::marks::{Channel, GameContext, Past, Surroundings};
 
 /// How long God waits for a piece. An answer takes microseconds.
 pub(super) const PATIENCE: Duration = Duration::from_millis(40);
@@ -57,11 +58,14 @@ pub(super) struct Question {
     pub(super) moves: Vec<Move>,
     pub(super) fault: Option<(Square, Fault)>,
     pub(super) span: Span,
+    pub(super) transcript: Transcript,
 }
 
 /// What every actor in a round is shown.
 pub(super) struct Round {
     pub(super) id: RoundId,
+    /// Among the rounds of this move, from 1.
+    number: u64,
     pub(super) position: Position,
     last_move: Option<Move>,
     context: Arc<GameContext>,
@@ -71,6 +75,7 @@ pub(super) struct Round {
     pub(super) fault: Option<(Square, Fault)>,
     /// Spans do not cross a mailbox by themselves.
     pub(super) span: Span,
+    pub(super) transcript: Transcript,
     messages: AtomicU64,
 }
 
@@ -79,39 +84,52 @@ impl Round {
         self.context.after(&self.line)
     }
 
-    pub(super) fn loss(&self) -> Loss {
-        self.cast.rulebook.loss(&self.position, self.past())
-    }
-
     pub(super) fn surroundings<'a>(&'a self, field: &'a Field) -> Surroundings<'a> {
         field.around(&self.position, self.last_move, self.past())
     }
 
-    pub(super) fn count_message(&self) {
+    /// Counts, traces and records one message. What it says is put into words only if someone is listening.
+    pub(super) fn say(&self, parties: [Party; 2], content: impl Fn() -> Content) {
+        self.report(parties, false, &content);
+        transcript::draw(parties, content);
+    }
+
+    /// The same for a message from piece to piece, which may be lost. Gives whether it arrives.
+    pub(super) fn say_by(
+        &self,
+        channel: Channel,
+        route: Route,
+        parties: [Party; 2],
+        content: impl Fn() -> Content,
+    ) -> bool {
+        let is_lost = self.cast.rulebook.loss(&self.position, self.past()).drops(channel, route.origin, route.target);
+        if is_lost {
+            self.report(parties, true, content)
+        } else {
+            self.say(parties, content)
+        }
+        !is_lost
+    }
+
+    fn report(&self, parties @ [from, to]: [Party; 2], is_lost: bool, content: impl Fn() -> Content) {
         self.messages.fetch_add(1, Relaxed);
+        let (round, lost) = (self.number, is_lost.then_some(true));
+        if self.is_root {
+            trace!(kind = content().names().0, from = %from, to = %to, round, lost, "{}", content());
+        } else {
+            trace!(target: TREE_TARGET, kind = content().names().0, from = %from, to = %to, round, lost, "{}", content());
+        }
+        self.transcript.note(round, &self.line, parties, is_lost, content);
     }
 }
-
-/// Counts and traces one message: its kind, whom it goes to, and what it says.
-macro_rules! say {
-    ($round:expr, $kind:expr, $to:expr, $($content:tt)*) => {{
-        $round.count_message();
-        if $round.is_root {
-            tracing::trace!(kind = $kind, to = %$to, $($content)*);
-        } else {
-            tracing::trace!(target: $crate::agents::TREE_TARGET, kind = $kind, to = %$to, $($content)*);
-        }
-    }};
-}
-pub(super) use say;
 
 #[derive(Debug)]
 pub(super) struct Answers {
     /// One for each move of the question, in its order.
     pub(super) proposals: Vec<Proposal>,
     pub(super) field: Arc<Field>,
-    /// The enemies that each piece warned, in the order of their squares.
-    pub(super) warned: Vec<Bitboard>,
+    /// What each piece said of its survey, in the order of their squares.
+    pub(super) surveys: Vec<Surveyed>,
     pub(super) signals: Vec<Broadcast>,
     pub(super) context: Arc<GameContext>,
     pub(super) messages: u64,
@@ -145,15 +163,20 @@ pub(super) struct Assembly {
     pub(super) roster: Addr<Roster>,
     board: Addr<Board>,
     rounds: Rc<Cell<u64>>,
+    /// How many had been held before this move.
+    earlier_rounds: Rc<Cell<u64>>,
 }
 
 impl Assembly {
     pub(super) fn new(roster: Addr<Roster>, board: Addr<Board>) -> Self {
-        Self { roster, board, rounds: Rc::default() }
+        Self { roster, board, rounds: Rc::default(), earlier_rounds: Rc::default() }
     }
 
     /// Holds rounds until one is complete, replacing the pieces that fail.
     pub(super) async fn ask(self, mut question: Question) -> Result<Answers> {
+        if question.line.is_none() {
+            self.earlier_rounds.set(self.rounds.get());
+        }
         for _ in 0..MOST_ATTEMPTS {
             match self.hold_round(&mut question).await {
                 Ok(answers) => return Ok(answers),
@@ -175,6 +198,7 @@ impl Assembly {
         let line = question.line.clone().unwrap_or_default();
         let round = Arc::new(Round {
             id: RoundId(self.rounds.get()),
+            number: self.rounds.get() - self.earlier_rounds.get(),
             position: question.position.clone(),
             last_move: question.last_move,
             is_root: question.line.is_none(),
@@ -183,34 +207,35 @@ impl Assembly {
             line,
             fault: question.fault.take(),
             span: question.span.clone(),
+            transcript: question.transcript.clone(),
             messages: AtomicU64::new(0),
         });
         // A piece sends its own messages before it replies, and mailboxes keep order. So once every
         // reply to one step is in, the next step's messages queue behind all that it caused.
-        let warned = ask_each(&round, "Survey", round.position.occupied(), |_| Survey(round.clone())).await?;
-        let threatened = warned.iter().copied().fold(Bitboard::EMPTY, Bitboard::with_const);
+        let surveys =
+            ask_each(&round, round.position.occupied(), |_| Survey(round.clone()), |_| Content::Survey).await?;
+        let threatened = surveys.iter().map(|survey| survey.warned).fold(Bitboard::EMPTY, Bitboard::with_const);
         let responders = if round.cast.rulebook.network().is_some() { round.position.occupied() } else { threatened };
-        ask_each(&round, "Respond", responders, |_| Respond(round.clone())).await?;
+        ask_each(&round, responders, |_| Respond(round.clone()), |_| Content::Respond).await?;
 
-        round.span.in_scope(|| say!(round, "Look", "Board", "from God"));
+        round.span.in_scope(|| round.say([Party::God, Party::Board], || Content::Look));
         let field = Arc::new(self.board.send(Look).await?);
-        round.span.in_scope(|| say!(round, "Field", "God", "from the Board"));
+        round.span.in_scope(|| round.say([Party::Board, Party::God], || Content::Field));
         let signals = send_signals(&round, &field).await?;
         let movers: Bitboard = question.moves.iter().map(|mv| mv.from()).collect();
-        let own_moves = |square: Square| question.moves.iter().copied().filter(|mv| mv.from() == square).collect();
-        let marks = ask_each(&round, "Propose", movers, |square| Propose {
-            round: round.clone(),
-            field: field.clone(),
-            moves: own_moves(square),
-        })
-        .await?;
+        let own_moves = |square: Square| question.moves.iter().copied().filter(move |mv| mv.from() == square);
+        let propose =
+            |square| Propose { round: round.clone(), field: field.clone(), moves: own_moves(square).collect() };
+        let content =
+            |square| Content::Propose { moves: own_moves(square).map(|mv| round.transcript.uci(mv)).collect() };
+        let marks = ask_each(&round, movers, propose, content).await?;
 
         let mut proposals: Vec<Proposal> = marks.into_iter().flat_map(|Marks(proposals)| proposals).collect();
         proposals.sort_by_cached_key(|proposal| question.moves.iter().position(|&mv| mv == proposal.mv));
         Ok(Answers {
             proposals,
             field,
-            warned,
+            surveys,
             signals,
             context: question.context.clone(),
             messages: round.messages.load(Relaxed),
@@ -223,7 +248,10 @@ async fn send_signals(round: &Arc<Round>, field: &Arc<Field>) -> Result<Vec<Broa
     let mut broadcasts = Vec::new();
     for (place, signal) in round.cast.rulebook.behaviours().signals().iter().enumerate() {
         let announce = |_| Announce { round: round.clone(), field: field.clone(), signal: place };
-        let replies = ask_each(round, "Announce", signal.candidates(&round.position), announce).await?;
+        let replies = ask_each(round, signal.candidates(&round.position), announce, |_| Content::Announce {
+            signal: signal.name.clone(),
+        })
+        .await?;
         broadcasts.extend(replies.into_iter().flatten());
     }
     Ok(broadcasts)
@@ -232,9 +260,9 @@ async fn send_signals(round: &Arc<Round>, field: &Arc<Field>) -> Result<Vec<Broa
 /// Sends a message to the piece on each square, and gathers the replies.
 async fn ask_each<M, T>(
     round: &Round,
-    kind: &'static str,
     squares: Bitboard,
     message: impl Fn(Square) -> M,
+    content: impl Fn(Square) -> Content,
 ) -> Result<Vec<T>, Setback>
 where
     M: Message<Result = Option<T>> + Send + 'static,
@@ -244,7 +272,7 @@ where
     let mut requests = Vec::with_capacity(squares.count());
     for square in squares {
         let member = round.cast.at(square).ok_or(Setback::Closed)?;
-        round.span.in_scope(|| say!(round, kind, member.id, "from God"));
+        round.span.in_scope(|| round.say([Party::God, Party::Piece(member.id)], || content(square)));
         requests.push((member.id, member.address.send(message(square))));
     }
     let deadline = Instant::now() + PATIENCE;

@@ -36,6 +36,7 @@ fn align(assembly: &Assembly, player: &Player, game: &Game) {
         position: game.position().clone(),
         rulebook: player.rulebook().clone(),
         span: Span::none(),
+        transcript: Default::default(),
     });
 }
 
@@ -57,6 +58,7 @@ fn ask(player: &Player, game: &Game, back: usize, fault: Option<(Square, Fault)>
         line,
         fault,
         span: Span::none(),
+        transcript: Default::default(),
     };
     System::new().block_on(async {
         let assembly = assemble(player);

@@ -17,6 +17,7 @@ use crate::chess::{Game, Move};
 use crate::config::Player;
 use crate::error::{Error, Result};
 use crate::marks::{GameContext, Mark};
+use crate::search::task::sample::{Cut, Sampler};
 use crate::search::task::watch::{Follower, Step, Unwatched};
 use crate::search::{Control, Limits, Progress, Report, SearchState, Task};
 
@@ -42,6 +43,8 @@ pub(super) struct Findings {
     pub(super) report: Report,
     pub(super) traffic: Traffic,
     pub(super) trail: Vec<Step>,
+    pub(super) cuts: Vec<Cut>,
+    pub(super) has_variety: bool,
     /// The time in the search proper, without the root's round or any wait for the actors.
     pub(super) searching: Duration,
 }
@@ -83,19 +86,21 @@ impl Search {
             control: &self.control,
         };
         let mut dispatcher = Dispatcher::new(&self.player, &self.context, actors, &self.god);
-        let mut follower = Follower::new(&self.limits.watch);
+        let mut watchers = (Follower::new(&self.limits.watch), Sampler::new(self.limits.cuts, self.seed));
         let report = if task.setup.search.algorithm.is_classic() && !self.root.is_empty() {
             self.player.params().classic.think(&task, &mut dispatcher, &mut self.on_progress)?
-        } else if self.limits.watch.is_empty() {
+        } else if self.limits.watch.is_empty() && self.limits.cuts == 0 {
             state.think(&task, &mut dispatcher, &mut Unwatched, &mut self.on_progress)?
         } else {
-            state.think(&task, &mut dispatcher, &mut follower, &mut self.on_progress)?
+            state.think(&task, &mut dispatcher, &mut watchers, &mut self.on_progress)?
         };
         let traffic = dispatcher.finish()?;
         Ok(Findings {
             report,
             traffic,
-            trail: follower.into_trail(),
+            trail: watchers.0.into_trail(),
+            cuts: watchers.1.into_cuts(),
+            has_variety: self.limits.variety.max(task.setup.search.variety) > 0,
             searching: started.elapsed().saturating_sub(traffic.waited),
         })
     }

@@ -1,12 +1,14 @@
 //! How long a player may think through a game.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::clock::{LONGEST_SECONDS, RunningClock, TimeControl};
+use crate::config::Entrant;
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::search::Limits;
 
@@ -24,6 +26,23 @@ pub(crate) enum Limit {
 impl Limit {
     pub(crate) const MOST_MOVETIME: u64 = LONGEST_SECONDS as u64 * 1000;
     pub(crate) const MOST_DEPTH: u32 = 100;
+
+    /// The player that `spec` names, with this limit unless it has one among its overrides.
+    pub(crate) fn unless_own(self, spec: &str, folder: &Path) -> Result<(Entrant, Self)> {
+        let is_limit = |part: &&str| ["tc=", "movetime=", "nodes=", "depth="].iter().any(|key| part.starts_with(key));
+        let (limits, rest): (Vec<&str>, Vec<&str>) = spec.split(',').partition(is_limit);
+        let mut entrant = Entrant::parse(&rest.join(","), folder)?;
+        match limits[..] {
+            [] => Ok((entrant, self)),
+            [limit] => {
+                if !rest.iter().any(|part| part.starts_with("name=")) {
+                    entrant.rename(format!("{},{limit}", entrant.name()));
+                }
+                Ok((entrant, limit.parse()?))
+            }
+            _ => refuse!("{} has more than one limit", entrant.name()),
+        }
+    }
 
     /// Whether every machine plays the same moves under it.
     pub(crate) fn is_repeatable(self) -> bool {

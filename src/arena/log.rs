@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Limit;
 use super::referee::{Finish, Turn};
-use crate::agents::MarkedMove;
+use crate::agents::{Envelope, LostMessage, MarkedMove, SentSignal};
 use crate::chess::{ByColor, Game, Outcome, Score};
 use crate::config::{Entrant, StoredEntrant};
 use crate::error::Result;
@@ -15,6 +15,7 @@ use crate::formats::{fen, notation};
 use crate::io::output::Output;
 use crate::io::text::Lines;
 use crate::io::versioned;
+use crate::search::Stats;
 
 const FORMAT: u32 = 1;
 
@@ -45,6 +46,8 @@ pub(crate) enum Record {
         result: Outcome,
         termination: String,
     },
+    /// One message between actors. Its fields depend on its kind.
+    Message(serde_json::Map<String, serde_json::Value>),
     /// A `tracing` event, with the fields of its spans.
     Trace(serde_json::Map<String, serde_json::Value>),
     /// A kind that a later version added.
@@ -69,7 +72,27 @@ pub(crate) struct MoveRecord {
     pub(crate) messages: Option<u64>,
     pub(crate) kept: Option<usize>,
     pub(crate) legal: usize,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) varied: bool,
+    #[serde(default)]
+    tree: Option<Stats>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) signals: Vec<SentSignal>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) lost: Vec<LostMessage>,
     pub(crate) moves: Vec<MarkedMove>,
+}
+
+impl MoveRecord {
+    /// The move played, if a colony played it.
+    pub(crate) fn played(&self) -> Option<&MarkedMove> {
+        self.moves.iter().find(|marked| marked.uci == self.uci)
+    }
+
+    /// The top mark, if God's own judgement put another move before it.
+    pub(crate) fn overruled(&self) -> Option<&MarkedMove> {
+        self.moves.first().filter(|_| !self.varied && self.played().is_some_and(|played| played.rank > 1))
+    }
 }
 
 impl Record {
@@ -97,8 +120,29 @@ impl Record {
         }
     }
 
-    pub(crate) fn turn(number: u64, &Turn { game, player, choice }: &Turn<'_>) -> Self {
+    /// The lines of one move: any messages that were kept, and then the move itself.
+    pub(crate) fn lines_of_turn(number: u64, turn: &Turn<'_>) -> String {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            event: &'static str,
+            game: u64,
+            ply: usize,
+            colony: &'static str,
+            #[serde(flatten)]
+            envelope: &'a Envelope,
+        }
+        let (ply, colony) = (turn.game.moves().len() + 1, turn.game.position().turn().fold_wb("white", "black"));
+        let messages = turn.choice.decision.iter().flat_map(|decision| decision.transcript());
+        let line = |envelope| versioned::line(&Line { event: "message", game: number, ply, colony, envelope }, FORMAT);
+        messages.map(line).chain([Self::turn(number, turn).to_line()]).collect()
+    }
+
+    fn turn(number: u64, &Turn { game, player, choice }: &Turn<'_>) -> Self {
         let decision = choice.decision.as_ref();
+        let (moves, signals, lost) = decision
+            .map(|decision| decision.brief_explanation())
+            .map(|own| (own.moves, own.signals, own.lost))
+            .unwrap_or_default();
         Self::Move(Box::new(MoveRecord {
             game: number,
             ply: game.moves().len() + 1,
@@ -115,11 +159,11 @@ impl Record {
             messages: decision.map(|decision| decision.messages()),
             kept: decision.map(|decision| decision.kept().0),
             legal: game.position().legal_moves().len(),
-            moves: decision
-                .map(|decision| {
-                    decision.brief_explanation().moves.into_iter().map(MarkedMove::without_zero_terms).collect()
-                })
-                .unwrap_or_default(),
+            varied: decision.is_some_and(|decision| decision.is_varied()),
+            tree: decision.map(|decision| decision.stats()),
+            signals,
+            lost,
+            moves: moves.into_iter().map(MarkedMove::without_zero_terms).collect(),
         }))
     }
 
@@ -151,6 +195,18 @@ pub(crate) fn records(mut lines: Lines) -> impl Iterator<Item = Result<Record>> 
         }
         Some(record)
     })
+}
+
+/// Whether a text begins as a log does.
+pub(crate) fn is_a_log(lines: &mut Lines) -> Result<bool> {
+    let first = lines.peek_content(|line| line.trim().is_empty())?.trim();
+    Ok(first.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')))
+}
+
+/// The position from which a logged game's players took over.
+pub(crate) fn opening(fen: &str, chess960: bool, moves: &[String]) -> Result<Game> {
+    let mut game = Game::from_fen(fen)?.in_chess960(chess960);
+    moves.iter().try_for_each(|mv| game.play(mv)).map(|()| game)
 }
 
 /// Whether the log at `path` is of the run that `header` describes, and not some other that has taken its place.

@@ -1,6 +1,7 @@
 //! One game: the referee, the seats, other engines, openings, limits and the log.
 
 mod clock;
+mod commentary;
 pub(crate) mod external;
 mod forfeit;
 pub(crate) mod human;

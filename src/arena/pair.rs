@@ -91,17 +91,17 @@ impl Pairing<'_> {
         let _span = info_span!("game", game = number).entered();
         let names = seats.as_ref().map(|seat| seat.name().to_owned());
         let names = names.as_ref().map(String::as_str);
-        let mut log = |record: &dyn Fn() -> Record| pair.log.extend(self.with_log.then(|| record().to_line()));
-        log(&|| Record::game(number, names, self.opening));
+        let mut log = |lines: &dyn Fn() -> String| pair.log.extend(self.with_log.then(lines));
+        log(&|| Record::game(number, names, self.opening).to_line());
 
         let limits = first.fold_wb(self.rules.limits, self.rules.limits.into_swapped());
         let mut referee = Referee::new(self.opening.clone(), Rules { limits, ..self.rules });
         let finish = referee.play_out(seats, random::derive(self.seed, number), |turn| {
             pair.profiles[usize::from(turn.game.position().turn() != first)].count(&turn);
-            log(&|| Record::turn(number, &turn));
+            log(&|| Record::lines_of_turn(number, &turn));
             Ok(())
         })?;
-        log(&|| Record::result(number, finish));
+        log(&|| Record::result(number, finish).to_line());
         debug!("{} against {}: {} ({})", names.white, names.black, finish.outcome, finish.termination);
 
         pair.pgn += &referee.pgn("Marchant match", &(self.index + 1).to_string(), names);

@@ -14,7 +14,7 @@ use crate::chess::{ByColor, Color, Ending, Game, Move, Outcome, Score};
 use crate::error::Result;
 use crate::formats::pgn;
 use crate::random;
-use crate::search::Limits;
+use crate::search::{Limits, Messages};
 
 /// Ends a game early when both players agree how it stands. A count of 0 switches its rule off.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -46,6 +46,8 @@ pub(crate) struct Rules {
     pub(crate) is_brief: bool,
     /// The side that begins far behind is never resigned. Otherwise any two players would tie at odds.
     pub(crate) spares_odds: bool,
+    /// Which of their messages the colonies keep, for the log.
+    pub(crate) messages: Option<Messages>,
 }
 
 /// In centipawns.
@@ -64,6 +66,7 @@ impl Rules {
             varied_plies: 0,
             is_brief: false,
             spares_odds: true,
+            messages: None,
         }
     }
 
@@ -177,10 +180,11 @@ impl Referee {
     /// Has `seat` make the next move, or forfeit.
     pub(crate) fn ask(&mut self, seat: &mut Seat, watch: impl FnOnce(Turn<'_>) -> Result<()>) -> Result<()> {
         let us = self.game.position().turn();
-        let _span = info_span!("move", ply = self.game.moves().len() + 1).entered();
+        let _span = info_span!("move", ply = self.game.moves().len() + 1, colony = %us).entered();
         let variety = if self.scores.len() < self.rules.varied_plies { OPENING_VARIETY } else { 0 };
         let clocks = self.clocks.map(|running| running.map(|running| running.clock));
-        let limits = Limits { clock: clocks[us], variety, ..self.rules.limits[us].limits() };
+        let limits =
+            Limits { clock: clocks[us], variety, messages: self.rules.messages, ..self.rules.limits[us].limits() };
         let answer = seat.choose(Request {
             game: &self.game,
             limits: &limits,

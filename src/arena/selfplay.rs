@@ -3,14 +3,14 @@
 use tracing::{info, info_span};
 
 use super::log::{Log, Record};
-use super::referee::{Finish, Referee, Rules, Turn};
-use super::{Limit, Seat, probe};
+use super::referee::{Finish, Referee, Rules};
+use super::{Limit, Seat, commentary, probe};
 use crate::chess::{ByColor, Game};
 use crate::config::Entrant;
 use crate::error::Result;
-use crate::formats::notation;
 use crate::io::{Cancel, pause};
 use crate::random;
+use crate::search::Messages;
 
 /// The `tracing` target of the line for each move and each result.
 pub(crate) const COMMENTARY: &str = "marchant::commentary";
@@ -25,6 +25,9 @@ pub(crate) struct Plan {
     pub(crate) games: u64,
     pub(crate) seed: u64,
     pub(crate) limits: ByColor<Limit>,
+    /// The first moves are drawn from those that are nearly as good as the best.
+    pub(crate) is_varied: bool,
+    pub(crate) messages: Option<Messages>,
 }
 
 pub(crate) struct Selfplay {
@@ -49,7 +52,7 @@ impl Selfplay {
 
     /// Plays every game, and hands each one's PGN to `keep` as it ends.
     pub(crate) fn run(&mut self, log: &Log, mut keep: impl FnMut(&str, Finish) -> Result<()>) -> Result<()> {
-        let Plan { players, openings, games, seed, limits } = &self.plan;
+        let Plan { players, openings, games, seed, limits, is_varied, messages } = &self.plan;
         let names = players.as_ref().map(Entrant::name);
         log.write(|| {
             Record::run(
@@ -62,7 +65,8 @@ impl Selfplay {
         })?;
         let rules = Rules {
             limits: *limits,
-            varied_plies: VARIED_PLIES,
+            varied_plies: if *is_varied { VARIED_PLIES } else { 0 },
+            messages: *messages,
             timeout: Seat::LONG_TIMEOUT,
             ..Rules::new(limits.white)
         };
@@ -73,8 +77,8 @@ impl Selfplay {
                 log.write(|| Record::game(number, names, opening))?;
                 let mut referee = Referee::new(opening.clone(), rules);
                 let finish = referee.play_out(self.seats.as_mut(), random::derive(*seed, number), |turn| {
-                    info!(target: COMMENTARY, "{}", describe(&turn, names.white.len().max(names.black.len())));
-                    log.write(|| Record::turn(number, &turn))
+                    info!(target: COMMENTARY, "{}", commentary::line(&turn, names.white.len().max(names.black.len())));
+                    if log.is_open() { log.write_lines(&Record::lines_of_turn(number, &turn)) } else { Ok(()) }
                 })?;
                 Ok((referee, finish))
             })?;
@@ -84,23 +88,4 @@ impl Selfplay {
         }
         Ok(())
     }
-}
-
-fn describe(&Turn { game, player, choice }: &Turn<'_>, name_width: usize) -> String {
-    let position = game.position();
-    let score = choice.score.map(|score| score.to_string()).unwrap_or_default();
-    let kept = choice
-        .decision
-        .as_ref()
-        .map(|decision| decision.kept())
-        .map(|(kept, legal)| format!("  kept {kept:>2} of {legal}"));
-    let (number, san) = (notation::move_number(position), notation::san(position, choice.mv));
-    let dots = number.find('.').unwrap_or(0);
-    format!(
-        "{:>3}{:<3} {san:<7} {player:<name_width$} {score:>7}  depth {:>2}{}",
-        &number[..dots],
-        &number[dots..],
-        choice.depth.unwrap_or(0),
-        kept.unwrap_or_default()
-    )
 }

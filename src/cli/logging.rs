@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use tracing::field::{Field, Visit};
 use tracing::span::{Attributes, Id};
 use tracing::{Event, Level, Subscriber};
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{FilterExt, Targets, filter_fn};
 use tracing_subscriber::layer::{Context, SubscriberExt};
 use tracing_subscriber::registry::LookupSpan;
 use tracing_subscriber::{EnvFilter, Layer};
@@ -34,6 +34,10 @@ pub(super) fn start(verbosity: u8, quiet: bool, log: Log, timeline: Option<Timel
     let filter = EnvFilter::builder()
         .with_default_directive(Level::WARN.into())
         .parse_lossy(format!("warn,{directives},{TIMELINE_TARGET}=off"));
+    // A filter that picks out one piece would otherwise drop the spans that say when it spoke.
+    let filter = filter
+        .or(filter_fn(|about| about.is_span() && ["game", "move"].contains(&about.name()))
+            .with_max_level_hint(Level::INFO));
     let timeline =
         timeline.map(|timeline| timeline.with_filter(Targets::new().with_target(TIMELINE_TARGET, Level::TRACE)));
     let _ = tracing::subscriber::set_global_default(
@@ -64,6 +68,10 @@ impl Visit for Fields {
         self.0.insert(field.name().to_owned(), value.into());
     }
 
+    fn record_bool(&mut self, field: &Field, value: bool) {
+        self.0.insert(field.name().to_owned(), value.into());
+    }
+
     fn record_u64(&mut self, field: &Field, value: u64) {
         self.0.insert(field.name().to_owned(), value.into());
     }
@@ -89,12 +97,18 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for LogLayer {
         let (mut record, mut names, mut path) = (Map::new(), Vec::new(), String::new());
         for span in context.event_scope(event).into_iter().flat_map(|scope| scope.from_root()) {
             let fields = span.extensions().get::<Fields>().map(|fields| fields.0.clone()).unwrap_or_default();
-            let listed: Vec<String> = fields.iter().map(|(name, value)| format!("{name}={}", plain(value))).collect();
+            let listed: Vec<String> = fields
+                .iter()
+                .filter(|(name, _)| *name != "colony")
+                .map(|(name, value)| format!("{name}={}", plain(value)))
+                .collect();
             let _ = write!(path, "{}{{{}}}:", span.name(), listed.join(" "));
             names.push(span.name());
             record.extend(fields);
         }
-        console::note(console_line(level, &path, &own.0));
+        let colony =
+            record.get("colony").filter(|_| level > Level::INFO).map(|colony| format!(" colony={}", plain(colony)));
+        console::note(console_line(level, &path, &own.0) + &colony.unwrap_or_default());
         if let (Some(gui), Some(message), true) = (GUI.get(), own.0.get("message"), level <= Level::WARN) {
             gui.remark(format_args!("warning: {}", plain(message)));
         }
@@ -124,7 +138,7 @@ fn console_line(level: Level, spans: &str, fields: &Map<String, Value>) -> Strin
     line.extend(
         fields
             .iter()
-            .filter(|(name, _)| !["kind", "to", "message"].contains(&name.as_str()))
+            .filter(|(name, _)| !["kind", "from", "to", "message"].contains(&name.as_str()))
             .map(|(name, value)| format!(" {name}={}", plain(value))),
     );
     line

@@ -1,6 +1,6 @@
 //! `marchant selfplay`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
@@ -10,6 +10,7 @@ use crate::arena::selfplay::{Plan, Selfplay};
 use crate::arena::{Limit, openings};
 use crate::chess::{ByColor, Outcome};
 use crate::error::Result;
+use crate::search::Messages;
 
 #[derive(clap::Args)]
 #[command(
@@ -33,12 +34,18 @@ pub(super) struct Args {
     /// Decides the openings and the choice among nearly equal moves
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
+    /// Play the best move from the first ply on, and not one of the nearly equal moves at random
+    #[arg(long)]
+    no_variety: bool,
     /// Write the games here, and not to standard output
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
     /// Write a log of every move and its marks, as JSON lines
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
+    /// Write the messages between actors to that log too: `all` of them, or those at the `root`
+    #[arg(long, value_name = "WHICH", requires = "log", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
+    messages: Option<Messages>,
     /// Write a Chrome trace, in which Perfetto shows God and the pieces at work
     #[arg(long, value_name = "FILE")]
     pub(super) timeline: Option<PathBuf>,
@@ -54,14 +61,22 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let usual = args.limit.given().unwrap_or(Limit::MoveTime(100));
-    let (white, black) = (args::with_limit(&args.white, usual)?, args::with_limit(&args.black, usual)?);
+    let (white, black) = (usual.unless_own(&args.white, Path::new(""))?, usual.unless_own(&args.black, Path::new(""))?);
     let (players, limits) = (ByColor { white: white.0, black: black.0 }, ByColor { white: white.1, black: black.1 });
     let openings = match &args.openings {
         Some(path) => openings::read(path, args.games as usize, args.seed)?,
         None => vec![args.position.game()?],
     };
-    let mut selfplay =
-        Selfplay::new(Plan { players, openings, games: args.games, seed: args.seed, limits }, &interrupt::catch()?)?;
+    let plan = Plan {
+        players,
+        openings,
+        games: args.games,
+        seed: args.seed,
+        limits,
+        is_varied: !args.no_variety,
+        messages: args.messages,
+    };
+    let mut selfplay = Selfplay::new(plan, &interrupt::catch()?)?;
     let [mut pgn_file, log_file, timeline_file] =
         args::create_outputs([&args.pgn, &args.log, &args.timeline], args.overwrite)?;
     timeline_file.into_iter().for_each(|file| context.timeline.attach(file));

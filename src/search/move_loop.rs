@@ -58,30 +58,30 @@ impl<W: Watcher> Searcher<'_, W> {
         let mut picker = Picker::new(selector.reads_marks_at(node.ply) && selector.needs_every_mark());
         let (mut tally, mut pruned) = (Tally::new(node.window), MoveList::new());
         while !tally.is_cut_off() {
-            let (mv, reduction) = if let Some(pick) = picker.next(self, node, &tally)? {
+            let (mv, verdict) = if let Some(pick) = picker.next(self, node, &tally)? {
                 self.task.table.prefetch(node.position.likely_key_after(pick.mv));
                 let verdict = self.judge(node, &tally, pick);
                 tally.seen += 1;
                 if verdict.action == Action::Prune {
-                    self.watcher.saw(&self.line, pick.mv, Event::Pruned(verdict.reason));
+                    self.note_pruned(node, &tally, pick.mv, verdict.reason);
                     pruned.push(pick.mv);
                     if self.condemns_the_rest(verdict.reason) && !tally.best.is_loss() {
-                        picker.give_up_quiets(self, node.position, verdict.reason);
+                        picker.give_up_quiets(self, node, &tally, verdict.reason);
                     }
                     continue;
                 }
-                (pick.mv, verdict.reduction())
+                (pick.mv, verdict)
             } else if tally.best.is_loss() && !pruned.is_empty() {
                 // Pruning never invents a result: a loss is claimed only over all the legal moves.
-                (pruned.remove(0), Reduction(0))
+                self.stats.pruned -= 1;
+                (pruned.remove(0), Verdict::search(Reason::Rescued))
             } else {
                 break;
             };
             let extension = if Some(mv) == node.hash_move { extension } else { 0 };
-            let score = self.search_move(node, &tally, mv, node.depth - 1 + extension, reduction)?;
+            let score = self.search_move(node, &tally, mv, node.depth - 1 + extension, verdict)?;
             self.count(node, &mut tally, mv, score);
         }
-        self.stats.pruned += pruned.len() as u64;
 
         if tally.is_empty() {
             let is_stalemate = !node.position.in_check() && !node.skips_hash_move;
@@ -95,7 +95,14 @@ impl<W: Watcher> Searcher<'_, W> {
         Ok((tally.best, tally.best_move))
     }
 
-    /// The same for a node that leaves out its hash move.
+    #[inline(always)]
+    pub(super) fn note_pruned(&mut self, node: &Node<'_>, tally: &Tally, mv: Move, reason: Reason) {
+        self.stats.pruned += 1;
+        self.stats.pruned_by_marks += u64::from(reason.is_of_the_marks());
+        self.watcher.saw(&self.line, mv, Event::Pruned { reason, depth: node.depth, alpha: tally.window.alpha });
+    }
+
+    /// [`Searcher::search_moves`] for a node that leaves out its hash move.
     #[inline(never)]
     pub(super) fn search_rivals(&mut self, node: &Node<'_>) -> Result<(Score, Option<Move>), Stopped> {
         self.search_moves(node, 0)
@@ -158,7 +165,7 @@ impl<W: Watcher> Searcher<'_, W> {
         tally: &Tally,
         mv: Move,
         mut depth: Depth,
-        reduction: Reduction,
+        verdict: Verdict,
     ) -> Result<Score, Stopped> {
         self.stats.searched += 1;
         let (window, late) = (tally.window, self.task.setup.pruning.reductions());
@@ -170,9 +177,10 @@ impl<W: Watcher> Searcher<'_, W> {
                 depth = depth.max(node.depth);
             }
             let narrow = Window::above(window.alpha).reply();
-            let reduced = (depth - reduction.plies()).max(Depth(1));
+            let reduced = (depth - verdict.reduction().plies()).max(Depth(1));
             if !tally.is_empty() && reduced < depth {
                 searcher.stats.reduced += 1;
+                searcher.stats.reduced_by_marks += u64::from(verdict.reason.is_of_the_marks());
                 let score = -searcher.search(child, reduced, narrow, Kind::Cut)?;
                 if score <= window.alpha {
                     return Ok((score, reduced, depth.0 - reduced.0));
@@ -193,7 +201,14 @@ impl<W: Watcher> Searcher<'_, W> {
         self.watcher.saw(
             &self.line,
             mv,
-            Event::Searched { depth, reduced_by, score, alpha: window.alpha, beta: window.beta },
+            Event::Searched {
+                depth,
+                reduced_by,
+                reason: verdict.reason,
+                score,
+                alpha: window.alpha,
+                beta: window.beta,
+            },
         );
         Ok(score)
     }

@@ -126,14 +126,14 @@ impl Picker {
     pub(super) fn give_up_quiets<W: Watcher>(
         &mut self,
         searcher: &mut Searcher<'_, W>,
-        position: &Position,
+        node: &Node<'_>,
+        tally: &Tally,
         reason: Reason,
     ) {
         self.queue.drop_from(self.first_quiet, |mv| {
-            let is_dropped = !self.spared.is_some_and(|checks| checks.include(position, mv));
+            let is_dropped = !self.spared.is_some_and(|checks| checks.include(node.position, mv));
             if is_dropped {
-                searcher.stats.pruned += 1;
-                searcher.watcher.saw(&searcher.line, mv, Event::Pruned(reason));
+                searcher.note_pruned(node, tally, mv, reason);
             }
             is_dropped
         });
@@ -159,7 +159,8 @@ impl Picker {
             if let Some(checks) = &self.spared {
                 list_checks(position, checks, &mut self.queue.moves);
             }
-            searcher.report_quiets_unlisted(node, self.killer, &self.queue.moves, reason);
+            let event = Event::Pruned { reason, depth: node.depth, alpha: tally.window.alpha };
+            searcher.report_quiets_unlisted(node, self.killer, &self.queue.moves, event);
         } else {
             list_quiet(position, &mut self.queue.moves);
         }
@@ -225,11 +226,11 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// Tells a watcher of the quiet moves that are dropped without so much as being listed.
-    fn report_quiets_unlisted(&mut self, node: &Node<'_>, killer: Option<Move>, listed: &[Move], reason: Reason) {
+    fn report_quiets_unlisted(&mut self, node: &Node<'_>, killer: Option<Move>, listed: &[Move], event: Event) {
         if W::IS_WATCHING {
             node.position.generate(Stage::Quiet, |mv| {
                 if ![node.hash_move, killer].contains(&Some(mv)) && !listed.contains(&mv) {
-                    self.watcher.saw(&self.line, mv, Event::Pruned(reason));
+                    self.watcher.saw(&self.line, mv, event);
                 }
             });
         }

@@ -10,7 +10,7 @@ use super::select::Cut;
 use super::select::verdict::{Action, Reason, Verdict};
 use super::tables::transposition::Bound;
 use super::task::time::Signs;
-use super::task::watch::{Event, Watcher};
+use super::task::watch::Watcher;
 use super::{Depth, Iteration, Line, Progress, Report, Stopped, Treatment};
 use crate::chess::{Checks, Cp, Move, Position, Score};
 use crate::marks::Mark;
@@ -217,15 +217,14 @@ impl<W: Watcher> Searcher<'_, W> {
             }
             if listed.verdict.action == Action::Prune {
                 if !tally.best.is_loss() {
-                    self.stats.pruned += 1;
-                    self.watcher.saw(&[], listed.mv, Event::Pruned(listed.verdict.reason));
+                    self.note_pruned(&node, &tally, listed.mv, listed.verdict.reason);
                     continue;
                 }
                 listed.verdict = Verdict::search(Reason::Rescued);
             }
             let nodes_before = self.nodes;
             tally.window = Window { alpha: lucky(window.alpha, -listed.luck), beta: lucky(window.beta, -listed.luck) };
-            let found = self.search_move(&node, &tally, listed.mv, depth - 1, listed.verdict.reduction())?;
+            let found = self.search_move(&node, &tally, listed.mv, depth - 1, listed.verdict)?;
             listed.nodes += self.nodes - nodes_before;
             let score = lucky(found, listed.luck);
             tally.best = tally.best.max(score);

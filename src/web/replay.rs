@@ -42,8 +42,7 @@ impl Replay {
 
 pub(crate) fn open(bytes: Vec<u8>) -> Result<Value> {
     let mut lines = Lines::new(Cursor::new(bytes), Path::new("input"))?.at_most(LARGEST_TEXT);
-    let first = lines.peek_content(|line| line.trim().is_empty())?.trim();
-    let is_log = first.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
+    let is_log = log::is_a_log(&mut lines)?;
     let mut remarks = Vec::new();
     let mut games = if is_log { from_log(lines)? } else { from_games(lines, &mut remarks)? };
     if games.is_empty() {
@@ -94,8 +93,7 @@ fn from_log(lines: Lines) -> Result<Vec<Replay>> {
         match record? {
             Record::Game { .. } if games.len() > MOST_GAMES => break,
             Record::Game { game: number, white, black, fen, chess960, opening, .. } => {
-                let mut game = Game::from_fen(&fen)?.in_chess960(chess960);
-                opening.iter().try_for_each(|mv| game.play(mv))?;
+                let game = log::opening(&fen, chess960, &opening)?;
                 let thoughts = vec![Value::Null; opening.len()];
                 // A game that was broken off is played again under the same number.
                 games.pop_if(|(earlier, _, replay)| *earlier == number && replay.result.is_none());
@@ -122,7 +120,7 @@ fn from_log(lines: Lines) -> Result<Vec<Replay>> {
                     .filter(|(number, ..)| *number == game)
                     .for_each(|(.., replay)| replay.result = Some(result));
             }
-            Record::Run { .. } | Record::Trace(_) | Record::Unknown => {}
+            Record::Run { .. } | Record::Message(_) | Record::Trace(_) | Record::Unknown => {}
         }
     }
     let complete = |(_, game, replay): (u64, Game, Replay)| {

@@ -55,11 +55,9 @@ fn signals_are_logged_as_messages_and_the_log_is_audited_without_the_file() {
     let desk = desk();
     desk.ok("selfplay --white mine.toml --black random --nodes 200 --seed 1 -vv --log game.jsonl");
     let log = desk.json_lines("game.jsonl");
-    for kind in ["Signal", "Lost"] {
-        let is_it =
-            |record: &&Value| record["kind"] == kind && record["message"].as_str().unwrap().starts_with("help from");
-        let message = log.iter().find(is_it).expect(kind);
-        assert!(message["piece"].is_string() && message["to"].is_string());
+    for lost in [Value::Null, json!(true)] {
+        let message = log.iter().find(|record| record["kind"] == "Signal" && record["lost"] == lost).unwrap();
+        assert!(message["message"].as_str().unwrap().starts_with("help from") && message["piece"] == message["from"]);
     }
     std::fs::remove_file(desk.path("mine.toml")).unwrap();
     assert!(desk.json("audit game.jsonl --depth 2")["moves"].as_u64() > Some(0));

@@ -134,11 +134,30 @@ fn a_busy_port_gets_a_clear_message() {
 }
 
 #[test]
-fn a_timeline_has_a_track_for_god_and_for_each_piece() {
+fn a_timeline_has_a_track_for_each_actor_and_an_arrow_for_each_message() {
     let desk = Desk::new();
-    desk.ok("selfplay -q --depth 1 --timeline trace.json");
+    desk.ok("selfplay -q --white march --black plain --depth 2 --timeline trace.json");
     let events: Vec<Value> = serde_json::from_str(&desk.read("trace.json")).unwrap();
-    assert_eq!(events.iter().filter(|event| event["name"] == "thread_name").count(), 2 * 33);
+    assert_eq!(events.iter().filter(|event| event["name"] == "thread_name").count(), 2 * 35);
+    let on_its_track = |end: &Value| {
+        let (time, spans) =
+            (end["ts"].as_f64().unwrap(), |work: &&Value| work["ph"] == "X" && work["tid"] == end["tid"]);
+        let start = |work: &Value| work["ts"].as_f64().unwrap();
+        events
+            .iter()
+            .filter(spans)
+            .any(|work| (start(work)..=start(work) + work["dur"].as_f64().unwrap()).contains(&time))
+    };
+    for kind in ["Survey", "Protected", "Strength", "Field", "Marks", "Move"] {
+        let ends: Vec<&Value> =
+            events.iter().filter(|event| event["cat"] == "message" && event["name"] == kind).take(2).collect();
+        assert!(
+            ends[0]["id"] == ends[1]["id"]
+                && ends[0]["tid"] != ends[1]["tid"]
+                && ends.iter().all(|end| on_its_track(end)),
+            "{kind}"
+        );
+    }
     for task in ["search", "round at the root", "Survey", "Respond", "Propose"] {
         assert!(events.iter().any(|event| event["name"] == task && event["dur"].as_f64() > Some(0.0)), "{task}");
     }

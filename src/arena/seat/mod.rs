@@ -172,8 +172,12 @@ impl Seat {
 
     /// Searches one position afresh, outside any game. Here a forfeit is a failure.
     pub(crate) fn analyse(&mut self, game: &Game, limits: &Limits) -> Result<Choice> {
+        self.analyse_with_seed(game, limits, 0)
+    }
+
+    pub(crate) fn analyse_with_seed(&mut self, game: &Game, limits: &Limits, seed: u64) -> Result<Choice> {
         self.accept(game)?;
-        self.new_game(game, 0)?;
+        self.new_game(game, seed)?;
         let answer = self.choose(Request {
             game,
             limits,

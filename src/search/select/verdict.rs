@@ -27,6 +27,13 @@ choice! {
     }
 }
 
+impl Reason {
+    /// Whether it is the marks that speak against a move, and not one of the conventional steps.
+    pub(crate) fn is_of_the_marks(self) -> bool {
+        matches!(self, Self::OutsideWidth | Self::OutsideMargin | Self::Unlikely)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Action {
     Search,

@@ -3,6 +3,7 @@
 pub(super) mod knowledge;
 pub(super) mod limits;
 pub(super) mod report;
+pub(crate) mod sample;
 pub(super) mod time;
 pub(crate) mod watch;
 

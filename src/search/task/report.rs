@@ -70,6 +70,9 @@ pub(crate) struct Stats {
     pub(crate) searched: u64,
     pub(crate) reduced: u64,
     pub(crate) pruned: u64,
+    /// The parts of those two that the marks brought about.
+    pub(crate) reduced_by_marks: u64,
+    pub(crate) pruned_by_marks: u64,
     pub(crate) cutoffs: u64,
     pub(crate) first_move_cutoffs: u64,
     /// Nodes below the root whose moves were marked.
@@ -86,6 +89,8 @@ impl AddAssign for Stats {
         add_count(&mut self.searched, other.searched);
         add_count(&mut self.reduced, other.reduced);
         add_count(&mut self.pruned, other.pruned);
+        add_count(&mut self.reduced_by_marks, other.reduced_by_marks);
+        add_count(&mut self.pruned_by_marks, other.pruned_by_marks);
         add_count(&mut self.cutoffs, other.cutoffs);
         add_count(&mut self.first_move_cutoffs, other.first_move_cutoffs);
         add_count(&mut self.marked_nodes, other.marked_nodes);

@@ -7,16 +7,11 @@ use crate::search::select::verdict::Reason;
 /// What became of the last move of a line.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Event {
-    Pruned(Reason),
+    /// `depth` is what was left at the position before it.
+    Pruned { reason: Reason, depth: Depth, alpha: Score },
     /// `depth` is what was left for the move's position, after losing `reduced_by` plies that it never got back.
     /// `score` is for the side that made it, and `alpha` is what it had to beat.
-    Searched {
-        depth: Depth,
-        reduced_by: i32,
-        score: Score,
-        alpha: Score,
-        beta: Score,
-    },
+    Searched { depth: Depth, reduced_by: i32, reason: Reason, score: Score, alpha: Score, beta: Score },
     /// The position after it was settled without looking at its moves.
     Settled(&'static str),
 }
@@ -26,6 +21,13 @@ pub(crate) trait Watcher {
 
     /// The line is `before` and then `last`.
     fn saw(&mut self, before: &[Option<Move>], last: Move, event: Event);
+}
+
+impl<A: Watcher, B: Watcher> Watcher for (A, B) {
+    fn saw(&mut self, before: &[Option<Move>], last: Move, event: Event) {
+        self.0.saw(before, last, event);
+        self.1.saw(before, last, event);
+    }
 }
 
 pub(crate) struct Unwatched;
@@ -99,8 +101,8 @@ impl Watcher for Follower<'_> {
             // The visit that filled the hash table says more than this one.
             Event::Settled(HASH_TABLE) if !self.trails[ply + 1].is_empty() => return,
             Event::Settled(cause) => return self.trails[ply + 1] = vec![Step::Unreached(cause)],
-            Event::Pruned(reason) => self.trails[ply] = vec![Step::Pruned(reason)],
-            Event::Searched { depth, reduced_by, score, alpha, beta } => {
+            Event::Pruned { reason, .. } => self.trails[ply] = vec![Step::Pruned(reason)],
+            Event::Searched { depth, reduced_by, score, alpha, beta, .. } => {
                 self.trails[ply] = [
                     &[Step::Searched { depth, reduced_by, score, alpha, beta, beaten_by: None }],
                     &self.trails[ply + 1][..],
