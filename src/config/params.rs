@@ -6,7 +6,7 @@ use crate::error::{Result, excerpt, nearest, refuse};
 use crate::eval::EvalParams;
 use crate::marks::behaviours::{BehaviourParams, Rules, SignalParams, TrailParams};
 use crate::marks::{self, MarksParams};
-use crate::params::{self, Catalogue, Field, Named, Parameter, Value, params};
+use crate::params::{self, Catalogue, Declaration, Field, Kind, Named, Parameter, Value, params};
 use crate::search::{KnowledgeParams, PruningParams, SearchParams, SelectParams, TimeParams, pvs, searches, select};
 
 params! {
@@ -51,8 +51,28 @@ impl Params {
         Rules { marks, behaviours, signals, trails, message_loss: agents.message_loss }
     }
 
-    /// The parameter with this key, even if it would take an override to bring it into being.
+    /// The parameters that a pattern sets together, with those that have an effect first. It never costs a player its
+    /// network, as a key of the learned rule would.
+    fn tied(&self, pattern: &str) -> Result<Vec<Parameter>> {
+        let all = self.parameters();
+        let is_tied = |own: &&Parameter| {
+            params::matches(pattern, &own.declared.key) && own.kind != Kind::Path && own.implied_choice(&all).is_none()
+        };
+        let mut tied: Vec<Parameter> = all.iter().filter(is_tied).cloned().collect();
+        if tied.is_empty() {
+            refuse!("`{}` matches no parameter of this player", excerpt(pattern));
+        }
+        tied.sort_by_cached_key(|own| own.why_idle(&all).is_some());
+        Ok(tied)
+    }
+
+    /// The parameter with this key, even if it would take an override to bring it into being. For a pattern it is the
+    /// first that matches, under the pattern's name.
     pub(crate) fn find(&self, key: &str) -> Result<Parameter> {
+        if key.contains('*') {
+            let first = self.tied(key)?.swap_remove(0);
+            return Ok(Parameter { declared: Declaration { key: key.to_owned(), ..first.declared }, ..first });
+        }
         let mut found = Catalogue::of(self.clone()).find(key)?.clone();
         if let Some(of_role) = marks::key_of_role(key) {
             let all = self.parameters();
@@ -63,7 +83,7 @@ impl Params {
 
     /// Refuses a key of a behaviour, signal or trail that neither it nor `overrides` define, which is a slip of the pen.
     pub(crate) fn check_table(&self, key: &str, overrides: &[(String, Value)]) -> Result<()> {
-        let Some((table, _)) = own_table(key) else { return Ok(()) };
+        let Some((table, _)) = own_table(key).filter(|_| !key.contains('*')) else { return Ok(()) };
         let all = self.parameters();
         let keys = || all.iter().map(|parameter| &parameter.declared.key);
         if defines(keys().chain(overrides.iter().map(|(key, _)| key)), table) {
@@ -92,7 +112,16 @@ impl Params {
 
     pub(super) fn apply_overrides(&mut self, overrides: &[(String, Value)]) -> Result<()> {
         overrides.iter().try_for_each(|(key, _)| self.check_table(key, overrides))?;
-        self.apply(overrides)
+        let mut values = Vec::new();
+        for (key, value) in overrides {
+            if key.contains('*') {
+                let of_one = |own: Parameter| own.accept(value).map(|value| (own.declared.key, value));
+                values.extend(self.tied(key)?.into_iter().map(of_one).collect::<Result<Vec<_>>>()?);
+            } else {
+                values.push((key.clone(), value.clone()));
+            }
+        }
+        self.apply(&values)
     }
 
     /// Why changing `key` would not change how this player plays, if it would not.

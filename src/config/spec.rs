@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::params::own_table;
 use super::{Player, check, file};
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::params::Catalogue;
 
 const LONGEST_SPEC: usize = 16 << 10;
 
@@ -59,12 +58,12 @@ impl Entrant {
         }
         let layers = file::chain(base, folder)?;
         let mut params = file::resolve(&layers)?;
-        let mut known = Catalogue::of(params.clone());
         let checked = |(key, text): &(String, String)| {
-            let parameter = known.find(key)?;
-            Ok((key.clone(), file::anchor(parameter, parameter.parse(text)?, folder)))
+            let parameter = params.find(key)?;
+            Ok((key.clone(), file::anchor(&parameter, parameter.parse(text)?, folder)))
         };
-        params.apply_overrides(&overrides.iter().map(checked).collect::<Result<Vec<_>>>()?)?;
+        let values = overrides.iter().map(checked).collect::<Result<Vec<_>>>()?;
+        params.apply_overrides(&values)?;
         check::expressions(&layers, &params)?;
         for layer in &layers {
             for (line, remark) in check::flat_behaviours(&layers, layer) {

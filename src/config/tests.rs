@@ -53,6 +53,15 @@ fn overrides_beat_the_file_which_beats_what_it_extends() {
 }
 
 #[test]
+fn a_pattern_sets_every_key_that_it_matches_and_leaves_the_rule_alone() {
+    let each =
+        ["pawn", "knight", "bishop", "rook", "queen", "king"].map(|role| format!(",marks.{role}.attack=0")).concat();
+    let [tied, listed] = [",marks.*.attack=0", &each].map(|rest| Player::load(&format!("default{rest}")).unwrap());
+    assert_eq!(tied.params(), listed.params());
+    assert!(Player::load("default,marks.*.raduis=2").unwrap_err().to_string().contains("matches no parameter"));
+}
+
+#[test]
 fn a_mistake_in_a_file_is_named_with_its_line() {
     for (toml, expected) in [
         ("\n[select]\nkep = 3", "p.toml:3: unknown key `select.kep`; the nearest is `select.keep`"),

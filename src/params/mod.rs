@@ -3,12 +3,14 @@
 
 mod condition;
 mod named;
+mod pattern;
 
 use std::fmt;
 use std::path::PathBuf;
 
 pub(crate) use condition::{Condition, chosen, has_any, is, is_any, is_none_of, is_not, is_on, reads};
 pub(crate) use named::{Catalogue, Entry, Named};
+pub(crate) use pattern::matches;
 
 use crate::error::{Error, Result, excerpt, refuse};
 
