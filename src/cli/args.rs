@@ -89,23 +89,6 @@ pub(super) fn entrant(spec: &str) -> Result<Entrant> {
     Entrant::parse(spec, Path::new(""))
 }
 
-/// A player, and its own limit if one is among its overrides.
-pub(super) fn with_limit(spec: &str, usual: Limit) -> Result<(Entrant, Limit)> {
-    let is_limit = |part: &&str| ["tc=", "movetime=", "nodes=", "depth="].iter().any(|key| part.starts_with(key));
-    let (limits, rest): (Vec<&str>, Vec<&str>) = spec.split(',').partition(is_limit);
-    let mut entrant = entrant(&rest.join(","))?;
-    match limits[..] {
-        [] => Ok((entrant, usual)),
-        [limit] => {
-            if !rest.iter().any(|part| part.starts_with("name=")) {
-                entrant.rename(format!("{},{limit}", entrant.name()));
-            }
-            Ok((entrant, limit.parse()?))
-        }
-        _ => refuse!("{} has more than one limit", entrant.name()),
-    }
-}
-
 /// Opens the files that are named, having first made sure that none of them holds anything.
 pub(super) fn create_outputs<const N: usize>(
     paths: [&Option<PathBuf>; N],

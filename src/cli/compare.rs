@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
-use super::args::{self, JobsArgs, LimitArgs};
+use super::args::{JobsArgs, LimitArgs};
 use super::progress::Progress;
 use super::{Context, console, interrupt, report};
 use crate::arena::Limit;
@@ -14,6 +14,7 @@ use crate::error::{Error, Result, refuse};
 use crate::io::Shard;
 use crate::lab::compare::{Contestant, MANIFEST, Manifest, Match, OpeningSource, Setup, Standing};
 use crate::lab::stats::{Sample, Sprt};
+use crate::search::Messages;
 
 const DEFAULT_LIMIT: &str = "tc=1+0.01";
 const DEFAULT_PAIRS: u64 = 50;
@@ -40,9 +41,9 @@ pub(super) struct Args {
     /// An EPD, FEN or PGN file [default: generated from the seed]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
-    /// Decides the openings, and whatever is random in the players
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    seed: u64,
+    /// Decides the openings, and whatever is random in the players [default: 1, or that of --from]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     #[command(flatten)]
     jobs: JobsArgs,
     /// Stop as soon as the first player's normalised Elo is shown to be nearer LO or HI
@@ -51,8 +52,8 @@ pub(super) struct Args {
     /// Play only part I of N, from 1; `report` merges the folders
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Repeat the run of this manifest.json, in a new folder
-    #[arg(long, value_name = "MANIFEST", conflicts_with_all = ["players", "gauntlet", "seed", "sprt", "LimitArgs", "resign", "draw", "no_adjudication", "timeout"])]
+    /// Repeat the run of this manifest.json in a new folder, or with --seed play its players afresh
+    #[arg(long, value_name = "MANIFEST", conflicts_with_all = ["players", "gauntlet", "sprt", "LimitArgs", "resign", "draw", "no_adjudication", "timeout"])]
     from: Option<PathBuf>,
     /// The run folder [default: one in runs/, named for this command]
     #[arg(long, value_name = "DIR")]
@@ -60,6 +61,9 @@ pub(super) struct Args {
     /// Write a log of every move and its marks, as JSON lines, for `audit`
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
+    /// Write the messages between actors to that log too: `all` of them, or those at the `root`
+    #[arg(long, value_name = "WHICH", requires = "log", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
+    messages: Option<Messages>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -88,6 +92,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let cancel = interrupt::catch()?;
     let mut run =
         Match::open(manifest, entrants, &folder, args.log.as_deref().map(|path| (path, &context.log)), &cancel)?;
+    run.messages = args.messages;
     let Standing { done, total, .. } = run.standing;
     match done {
         _ if context.quiet => {}
@@ -140,16 +145,15 @@ impl Args {
         Manifest::check_size(self.players.len(), pairs)?;
         let usual = self.limit.given().map_or_else(|| DEFAULT_LIMIT.parse(), Ok)?;
         let (mut entrants, limits): (Vec<Entrant>, Vec<Limit>) =
-            self.players.iter().map(|spec| args::with_limit(spec, usual)).collect::<Result<_>>()?;
+            self.players.iter().map(|spec| usual.unless_own(spec, Path::new(""))).collect::<Result<_>>()?;
         Entrant::tell_apart(&mut entrants);
+        let (seed, players) = (self.seed.unwrap_or(1), entrants.iter().cloned().zip(limits).collect::<Vec<_>>());
         let setup = Setup {
-            seed: self.seed,
-            players: entrants.iter().zip(limits).map(|(entrant, limit)| Contestant::new(entrant, limit)).collect(),
             gauntlet: self.gauntlet,
-            openings: OpeningSource::new(self.openings.as_deref(), self.seed)?,
             adjudication: self.adjudication()?,
             timeout_ms: self.timeout * 1000,
             sprt: self.sprt,
+            ..Setup::usual(&players, OpeningSource::new(self.openings.as_deref(), seed)?, seed)
         };
         Ok((Manifest::new(setup, pairs, self.shard)?, entrants))
     }
@@ -157,7 +161,7 @@ impl Args {
     /// `--openings` may say where the same file now lies.
     fn repeat(&self, from: &Path) -> Result<(Manifest, Vec<Entrant>)> {
         let path = if from.is_dir() { from.join(MANIFEST) } else { from.to_owned() };
-        let Manifest { mut setup, pairs, shard, .. } = Manifest::load(&path)?;
+        let Manifest { mut setup, pairs, quotas, shard, .. } = Manifest::load(&path)?;
         let openings = OpeningSource::new(self.openings.as_deref().or(setup.openings.file.as_deref()), setup.seed)?;
         if openings.sha256 != setup.openings.sha256 {
             refuse!(
@@ -165,7 +169,8 @@ impl Args {
                 path.display()
             );
         }
-        setup.openings = openings;
+        setup.seed = self.seed.unwrap_or(setup.seed);
+        setup.openings = OpeningSource::new(openings.file.as_deref(), setup.seed)?;
         let restore = |player: &Contestant| {
             player.entrant.restore(path.parent().unwrap_or(&path)).map_err(|cause| cause.at(path.display()))
         };
@@ -176,7 +181,9 @@ impl Args {
                 tracing::warn!("the program or book of {} has changed since that run", entrant.name());
             }
         }
-        Ok((Manifest::new(setup, self.pairs.unwrap_or(pairs), self.shard.or(shard))?, entrants))
+        let mut manifest = Manifest::new(setup, self.pairs.unwrap_or(pairs), self.shard.or(shard))?;
+        manifest.quotas = if self.pairs.is_some() { Vec::new() } else { quotas };
+        Ok((manifest, entrants))
     }
 
     fn adjudication(&self) -> Result<Adjudication> {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::Context;
-use super::console::{self, BARS, BOLD, styled};
+use super::console::{self, BARS};
 use crate::io::Meter;
 use crate::study::Audience;
 
@@ -93,10 +93,10 @@ impl Meter for Bars<'_> {
 }
 
 impl Audience for Bars<'_> {
-    fn announce(&mut self, command: &str) {
+    fn announce(&mut self, news: &str) {
         self.current = None;
         if !self.context.quiet {
-            console::note(styled(BOLD, command));
+            console::note(news);
         }
     }
 }

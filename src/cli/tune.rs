@@ -77,8 +77,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
 fn describe(outcome: &Outcome) -> String {
     let mut blocks = Vec::new();
     if !outcome.sweep.is_empty() {
-        let mut table = Table::new(["<point", "Elo"]);
-        outcome.sweep.iter().for_each(|point| table.row([point.name.clone(), point.estimate.in_words()]));
+        let mut table = Table::new(["<point", "games", "Elo"]);
+        outcome.sweep.iter().for_each(|point| table.row(point.cells()));
         blocks.push(table.render());
     }
     if !outcome.changes.is_empty() {

@@ -2,6 +2,8 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::plot::Chart;
+
 pub(crate) fn document(title: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
@@ -42,4 +44,9 @@ pub(crate) fn tiles(tiles: &[(String, String)]) -> Markup {
 
 pub(crate) fn figures(figures: impl IntoIterator<Item = Markup>) -> Markup {
     html! { div.figures { @for figure in figures { figure.card { (figure) } } } }
+}
+
+/// Those that have something to show.
+pub(crate) fn charts<'a>(charts: impl IntoIterator<Item = &'a Chart>) -> Markup {
+    figures(charts.into_iter().filter(|chart| !chart.is_empty()).map(Chart::render))
 }

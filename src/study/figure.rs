@@ -1,25 +1,31 @@
-//! One plot of the study, and its table.
+//! Some estimates with their intervals, as a plot and as a table.
 
-use serde::Serialize;
-use serde_json::Value;
+use maud::Markup;
+use serde::{Deserialize, Serialize};
 
 use crate::render::plot::{self, Finding};
 
-#[derive(Serialize)]
-pub(super) struct Figure {
-    name: String,
-    title: String,
-    unit: &'static str,
-    findings: Vec<Finding>,
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Figure {
+    pub(super) name: String,
+    pub(crate) title: String,
+    pub(super) unit: String,
+    pub(super) findings: Vec<Finding>,
     /// What a reader should know before believing it.
-    pub(super) notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Figure {
     pub(super) const ELO: &'static str = "Elo, with its 95% interval";
 
-    pub(super) fn new(name: &str, title: impl ToString, unit: &'static str) -> Self {
-        Self { name: name.to_owned(), title: title.to_string(), unit, findings: Vec::new(), notes: Vec::new() }
+    pub(super) fn new(name: &str, title: &str, unit: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            title: title.to_owned(),
+            unit: unit.to_owned(),
+            findings: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     pub(super) fn add(&mut self, label: impl ToString, value: f64, error: f64, detail: String) {
@@ -27,61 +33,58 @@ impl Figure {
         self.findings.push(Finding { label: label.to_string(), value, low, high, detail });
     }
 
-    /// Adds what `compare` found for its first player.
-    pub(super) fn add_match(&mut self, label: impl ToString, report: &Value) {
-        let (label, result) = (label.to_string(), &report["results"][0]);
-        let [value, low, high] = ["elo", "elo_low", "elo_high"].map(|key| result[key].as_f64());
-        let detail = format!("+{} ={} −{}", result["wins"], result["draws"], result["losses"]);
-        self.notes.extend(Self::forfeits(report));
-        let warnings = report["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        self.notes.extend(warnings.map(|warning| format!("{label}: {warning}")));
-        self.findings.push(Finding { label, value, low, high, detail });
+    pub(super) fn plot(&self) -> Markup {
+        plot::forest(&self.title, &self.unit, &self.findings)
     }
 
-    /// A sentence for each way in which a player of a match forfeited.
-    pub(super) fn forfeits(report: &Value) -> Vec<String> {
-        let mut notes = Vec::new();
-        for player in report["players"].as_array().into_iter().flatten() {
-            let name = player["name"].as_str().unwrap_or_default();
-            for (cause, count) in player["forfeits"].as_object().into_iter().flatten().filter(|(_, count)| **count != 0)
-            {
-                notes.push(format!("`{name}` forfeited {count} game(s): {cause}."));
-            }
-        }
-        notes
+    pub(crate) fn headings(&self) -> [&str; 4] {
+        ["", self.unit.split(',').next().unwrap_or_default(), "95% interval", "From"]
     }
 
-    pub(super) fn file_name(&self) -> String {
-        format!("{}.svg", self.name)
-    }
-
-    pub(super) fn plot(&self) -> String {
-        plot::forest(&self.title, self.unit, &self.findings).into_string() + "\n"
-    }
-
-    pub(super) fn markdown(&self) -> String {
-        let quantity = self.unit.split(',').next().unwrap_or_default();
-        let decimals = usize::from(quantity.contains('%'));
-        let number = |value: Option<f64>| {
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Vec<String>> {
+        let decimals = usize::from(self.headings()[1].contains('%'));
+        let number = move |value: Option<f64>| {
             value.map_or("–".to_owned(), |value| format!("{value:.decimals$}").replace('-', "−"))
         };
-        let row = |finding: &Finding| {
+        self.findings.iter().map(move |finding| {
             let interval = match (finding.low, finding.high) {
                 (low @ Some(_), None) => format!("at least {}", number(low)),
                 (None, high @ Some(_)) => format!("at most {}", number(high)),
                 (low, high) if low == high => "–".to_owned(),
                 (low, high) => format!("{} to {}", number(low), number(high)),
             };
-            // A label may hold the name of a user's file.
-            let label = finding.label.replace(|letter: char| letter.is_control() || "|<>[]`*\\".contains(letter), "?");
-            format!("| {label} | {} | {interval} | {} |\n", number(finding.value), finding.detail)
+            vec![finding.label.clone(), number(finding.value), interval, finding.detail.clone()]
+        })
+    }
+
+    /// `plot` is the name of its picture's file.
+    pub(super) fn markdown(&self, plot: &str) -> String {
+        let notes: String = self
+            .notes
+            .iter()
+            .map(|note| format!("\n{}\n", note.split('`').map(as_markdown).collect::<Vec<_>>().join("`")))
+            .collect();
+        if self.findings.is_empty() {
+            return notes;
+        }
+        let row = |cells: Vec<String>| {
+            format!("| {} |\n", cells.iter().map(|cell| as_markdown(cell)).collect::<Vec<_>>().join(" | "))
         };
-        let rows: String = self.findings.iter().map(row).collect();
-        let notes: String = self.notes.iter().map(|note| format!("\n{note}\n")).collect();
+        let (title, rows): (_, String) = (as_markdown(&self.title), self.rows().map(row).collect());
         format!(
-            "\n![{0}]({1})\n\n| {0} | {quantity} | 95% interval | From |\n| --- | --- | --- | --- |\n{rows}{notes}",
-            self.title,
-            self.file_name()
+            "\n![{title}]({plot})\n\n| {title}{} |\n| --- | --- | --- | --- |\n{rows}{notes}",
+            self.headings().join(" | ")
         )
     }
+}
+
+/// A user's text, which must stay text.
+pub(super) fn as_markdown(text: &str) -> String {
+    let escaped = |letter: char| match letter {
+        '<' => "&lt;".to_owned(),
+        _ if letter.is_control() => " ".to_owned(),
+        _ if "|[]`*\\&".contains(letter) => format!("\\{letter}"),
+        _ => letter.to_string(),
+    };
+    text.chars().map(escaped).collect()
 }

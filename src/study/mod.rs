@@ -1,85 +1,139 @@
-//! The study that answers the paper's questions: many matches, one after another, and a page of their results.
+//! Studies: a file of questions, the many matches that answer them, and one report.
 
+mod factors;
 mod figure;
+mod file;
 mod folder;
-mod questions;
-mod runner;
+mod measures;
+mod page;
+mod plan;
+mod plots;
+mod results;
+mod work;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use folder::{FORMAT, Folder};
-pub(crate) use runner::Audience;
-use runner::Runner;
-use serde_json::json;
+pub(crate) use file::{OUR_OWN, StudyFile};
+pub(crate) use folder::Folder;
+use folder::RunIndex;
+use measures::Instruments;
+use plan::Plan;
+pub(crate) use results::Results;
+use work::Work;
 
-use crate::error::{Error, Result, refuse};
-use crate::io::{Cancel, machine, output, versioned};
-use crate::lab::suite;
+use crate::arena::Limit;
+use crate::config::Entrant;
+use crate::error::{Error, Result};
+use crate::io::machine::Build;
+use crate::io::{Cancel, Meter, Shard};
+use crate::tune::{self, Recipe, TuneContext};
 
-pub(crate) const QUESTIONS: usize = 7;
+/// Whoever is waiting for a study.
+pub(crate) trait Audience: Meter {
+    fn announce(&mut self, news: &str);
+}
 
 pub(crate) struct Study {
+    pub(crate) file: StudyFile,
     pub(crate) folder: PathBuf,
-    /// Far fewer and shorter games, to see that it all works.
+    /// Two pairs for each cell, to see that it all works.
     pub(crate) is_quick: bool,
     /// A PGN file of people's games, or a folder of them.
     pub(crate) games: Option<PathBuf>,
-    /// Counted from 1.
+    /// Counted from 1. Empty means all.
     pub(crate) questions: Vec<usize>,
+    pub(crate) shard: Option<Shard>,
     pub(crate) jobs: usize,
 }
 
-impl Study {
-    /// Gives the path of the results.
-    pub(crate) fn run(&self, cancel: &Cancel, audience: &mut dyn Audience) -> Result<PathBuf> {
-        let games = self.games.as_deref().map(game_files).transpose()?.unwrap_or_default();
-        let (folder, Self { is_quick, jobs, .. }) = (Folder::open(&self.folder)?, self);
-        let mut runner = Runner { folder, is_quick: *is_quick, jobs: *jobs, cancel, audience, commands: Vec::new() };
-        let (version, cpu, path) = (env!("CARGO_PKG_VERSION"), machine::cpu(), self.folder.join("results.md"));
-        let mut page = format!("# Results\n\nMarchant {version} on {cpu}.\n");
-        let mut all = Vec::new();
-        for (number, (question, answer)) in
-            (1..).zip(questions::ALL).filter(|(number, _)| self.questions.contains(number))
-        {
-            page += &format!("\n## {number}. {question}\n");
-            let figures = answer(&mut runner, &games)?;
-            if figures.is_empty() {
-                page += "\nThis needs `--human-games`.\n";
-            }
-            for figure in figures {
-                output::replace_with(&self.folder.join(figure.file_name()), &figure.plot())?;
-                page += &figure.markdown();
-                all.push(figure);
-            }
-            page += &format!("\n```sh\n{}\n```\n", std::mem::take(&mut runner.commands).join("\n"));
-            let results = json!({ "version": version, "cpu": cpu, "quick": self.is_quick, "figures": all });
-            output::replace_with(&self.folder.join("results.json"), &versioned::line(&results, FORMAT))?;
-            output::replace_with(&path, &page)?;
-        }
-        Ok(path)
+/// Lets the loading of a player and the matches take turns with one audience.
+struct Shared<'a, 'b>(&'a RefCell<&'b mut dyn Audience>);
+
+impl Meter for Shared<'_, '_> {
+    fn begin(&mut self, unit: &str, done: u64, total: u64) {
+        self.0.borrow_mut().begin(unit, done, total);
+    }
+
+    fn show(&mut self, done: u64, detail: &str) {
+        self.0.borrow_mut().show(done, detail);
     }
 }
 
-/// The file itself, or the four largest PGN files under a folder.
-fn game_files(path: &Path) -> Result<Vec<PathBuf>> {
-    let (mut files, mut pending) = (Vec::new(), vec![(std::path::absolute(path).map_err(Error::reading(path))?, 0)]);
-    while let Some((path, depth)) = pending.pop() {
-        let found = path.metadata().map_err(Error::reading(&path))?;
-        if found.is_dir() && depth < 4 {
-            pending.extend(
-                path.read_dir().map_err(Error::reading(&path))?.flatten().map(|entry| (entry.path(), depth + 1)),
-            );
-        } else if depth == 0
-            || path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains(".pgn"))
-        {
-            files.push((std::cmp::Reverse(found.len()), path));
+impl Study {
+    /// What it would cost, and what it could show.
+    pub(crate) fn forecast(&self, cancel: &Cancel, audience: &mut dyn Audience) -> Result<String> {
+        let audience = RefCell::new(audience);
+        let load = &mut |spec: &str, limit: Limit| self.load(spec, limit, cancel, &mut Shared(&audience));
+        let plan = Plan::of(&self.file, &self.questions, self.is_quick, load)?;
+        Work::new(&plan, &self.folder, self.shard)?.forecast(self.jobs, load, cancel)
+    }
+
+    pub(crate) fn run(&self, cancel: &Cancel, audience: &mut dyn Audience) -> Result<Results> {
+        let human_games = &self.games.as_deref().map(measures::game_files).transpose()?.unwrap_or_default();
+        Folder::check(&self.folder, &Build::running())?;
+        let audience = RefCell::new(audience);
+        let meter = &mut Shared(&audience);
+        let load = &mut |spec: &str, limit: Limit| self.load(spec, limit, cancel, &mut Shared(&audience));
+        let mut plan = Plan::of(&self.file, &self.questions, self.is_quick, load)?;
+        let folder = &Folder::open(&self.folder, Build::running())?;
+        folder.save_plan(&plan)?;
+        if self.shard.is_none() {
+            work::merge(&plan, &RunIndex::of([&*folder.path]), folder)?;
         }
+        let work = Work::new(&plan, &folder.path, self.shard)?;
+        if work.lacking() > 0 {
+            let forecast = work.forecast(self.jobs, load, cancel)?;
+            audience.borrow_mut().announce(&forecast);
+            work.play(folder, self.jobs, load, cancel, meter)?;
+        }
+        if self.shard.is_none() {
+            let mut instruments =
+                Instruments { folder, human_games, is_quick: self.is_quick, jobs: self.jobs, load, cancel, meter };
+            for part in plan.questions.iter_mut().flat_map(|question| &mut question.parts) {
+                part.measured = instruments.measure(part)?;
+            }
+            folder.save_plan(&plan)?;
+        }
+        conclude(&plan, folder)
     }
-    if files.is_empty() {
-        refuse!("there is no PGN file in {}", path.display());
+
+    /// `tuned:RECIPE` is the player that a recipe gives. It is tuned in the study's folder when it is first needed.
+    fn load(&self, spec: &str, limit: Limit, cancel: &Cancel, meter: &mut dyn Meter) -> Result<(Entrant, Limit)> {
+        let Some(rest) = spec.trim().strip_prefix("tuned:") else { return limit.unless_own(spec, &self.file.folder) };
+        let (reference, overrides) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
+        let path = self.file.folder.join(reference);
+        let recipe = Recipe::load(&if path.is_file() { path.to_string_lossy() } else { reference.into() })?;
+        let name = Path::new("tuned").join(recipe.default_folder()?.file_name().unwrap_or_default());
+        let (folder, out) = (Folder::open(&self.folder, Build::running())?, self.folder.join(&name));
+        folder.answer(&format!("tune {}", name.display()), || {
+            let context = &mut TuneContext { jobs: self.jobs, data_folder: self.folder.join("data"), cancel, meter };
+            Ok(tune::run(&recipe, &out, context)?.summary.into())
+        })?;
+        limit.unless_own(&format!("{}{overrides}", name.join("player.toml").display()), &self.folder)
     }
-    files.sort();
-    // A bad file is found now, and not after hours of games.
-    let checked = |(_, path): (_, PathBuf)| suite::count(&path, questions::HUMAN_POSITIONS).map(|_| path);
-    files.into_iter().take(4).map(checked).collect()
+}
+
+fn conclude(plan: &Plan, folder: &Folder) -> Result<Results> {
+    folder.alone(|| Results::read(plan, folder).and_then(|results| results.write(plan, folder).map(|()| results)))
+}
+
+/// Merges the folders of one study into `out`, which may be one of them, and reports on it by the first one's plan.
+pub(crate) fn report(sources: &[PathBuf], out: &Path) -> Result<Results> {
+    let folders: Vec<Folder> = sources.iter().map(|path| Folder::load(path)).collect::<Result<_>>()?;
+    let first = folders.first().ok_or_else(|| Error::input("there is no study to report on"))?;
+    if let Some(other) = folders.iter().find(|other| other.build.differs_from(&first.build)) {
+        let [one, other] = [first, other].map(|folder| folder.path.display());
+        return Err(Error::Input(format!(
+            "{one} and {other} were played by different builds of Marchant; report on them apart"
+        )));
+    }
+    let (plan, folder) = (first.plan()?, Folder::open(out, first.build.clone())?);
+    let mut paths: Vec<&Path> = vec![out];
+    paths.extend(
+        sources.iter().map(PathBuf::as_path).filter(|path| path.canonicalize().ok() != out.canonicalize().ok()),
+    );
+    work::merge(&plan, &RunIndex::of(paths), &folder)?;
+    folder.save_plan(&plan)?;
+    conclude(&plan, &folder)
 }

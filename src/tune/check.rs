@@ -6,10 +6,11 @@ use crate::config::{Entrant, Player};
 use crate::error::Result;
 use crate::io::digest;
 use crate::lab::compare::Series;
-use crate::lab::report::MatchResult;
+use crate::lab::report::Summary;
 use crate::random;
 
 const USUAL_PAIRS: u64 = 100;
+const MOST_UNDER_SPRT: u64 = 20_000;
 
 pub(super) fn limit(recipe: &Recipe) -> Limit {
     recipe.check.limit.unwrap_or(recipe.games.limit)
@@ -21,9 +22,10 @@ pub(super) fn play(
     tuned: &Player,
     folder: &Folder,
     context: &mut TuneContext<'_>,
-) -> Result<Option<MatchResult>> {
+) -> Result<Option<Summary>> {
     let is_wanted = !recipe.method.fits() || recipe.check.limit.is_some();
-    let pairs = recipe.check.pairs.unwrap_or(if is_wanted { USUAL_PAIRS } else { 0 });
+    let usual = if is_wanted { USUAL_PAIRS } else { 0 };
+    let pairs = recipe.check.pairs.unwrap_or(if recipe.check.sprt.is_some() { MOST_UNDER_SPRT } else { usual });
     if pairs == 0 {
         return Ok(None);
     }
@@ -32,14 +34,17 @@ pub(super) fn play(
     let seed = random::derive(recipe.seed, u64::from_be_bytes(*b"checking")) >> 16;
     let series = Series {
         entrants,
-        gauntlet: true,
         limit: limit(recipe),
         pairs,
+        quotas: Vec::new(),
+        sprt: recipe.check.sprt,
         openings: recipe.check.openings.as_deref(),
         seed,
     };
     // Named for its settings, so that changing only the check keeps the tuning.
     let name = digest::of_text(&serde_json::to_string(&recipe.check).unwrap_or_default());
     let path = folder.file("check").join(&name[..8]);
-    Ok(series.play(&path, "pairs of the closing check", context.jobs, context.cancel, context.meter)?.results.pop())
+    let mut run = series.open(&path, context.cancel)?;
+    run.play_metered("pairs of the closing check", context.jobs, context.cancel, context.meter)?;
+    run.conclude().map(Some)
 }

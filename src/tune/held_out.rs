@@ -5,6 +5,15 @@ use serde::Serialize;
 use super::loss::{Metrics, mean};
 use crate::lab::stats;
 
+/// Fewer say too little of their own spread.
+const FEWEST_GAMES: usize = 6;
+
+/// The quantile of a two-sided 95% interval, by its expansion around the normal one. From 5 degrees it is within 1%.
+fn students_t(degrees: f64) -> f64 {
+    let z = stats::Z;
+    z + (z.powi(3) + z) / (4.0 * degrees) + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * degrees * degrees)
+}
+
 /// The base and the result on games that the fit never saw.
 #[derive(Debug, Serialize)]
 pub(crate) struct HeldOut {
@@ -12,7 +21,7 @@ pub(crate) struct HeldOut {
     pub(crate) games: usize,
     pub(crate) loss_before: f64,
     pub(crate) loss_after: f64,
-    /// Half the width of the 95% interval of the change, taking each game as one trial. `None` with one game.
+    /// Half the width of the 95% interval of the change, taking each game as one trial. `None` with too few.
     pub(crate) loss_error: Option<f64>,
     /// For marks: how often the best move is among the top three.
     pub(crate) top_3_before: Option<f64>,
@@ -34,7 +43,8 @@ impl HeldOut {
             games: old.len(),
             loss_before: before.loss,
             loss_after: after.loss,
-            loss_error: (old.len() > 1).then(|| stats::Z * variance.sqrt() / positions as f64),
+            loss_error: (old.len() >= FEWEST_GAMES)
+                .then(|| students_t(old.len() as f64 - 1.0) * variance.sqrt() / positions as f64),
             top_3_before: before.top_3,
             top_3_after: after.top_3,
         }
@@ -57,5 +67,26 @@ impl HeldOut {
             self.loss_after,
             ranks.unwrap_or_default()
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn equal_fits_get_a_false_verdict_one_time_in_twenty_however_few_the_games() {
+        let mut chance = crate::random::generator(1, 0);
+        for games in [3, 6, 10, 40] {
+            let mut losses = || -> Vec<_> {
+                let loss = |_| (1, Metrics { loss: (0..6).map(|_| chance.random::<f64>()).sum(), top_3: None });
+                (0..games).map(loss).collect()
+            };
+            let verdicts = (0..4000).filter(|_| HeldOut::new(&losses(), &losses()).is_better().is_some()).count();
+            // 200 are expected, give or take 14.
+            assert!(verdicts < 240, "{games}: {verdicts}");
+        }
     }
 }

@@ -41,8 +41,9 @@ pub(crate) fn run(recipe: &Recipe, path: &Path, context: &mut TuneContext<'_>) -
         Method::Train | Method::TrainMarks | Method::TrainEval => train::run(recipe, &folder, context)?,
     };
     let player = folder.save_player(recipe, &tuned)?;
-    let played = check::play(recipe, &player, &folder, context)?;
+    let played = if tuned.is_a_change(recipe) { check::play(recipe, &player, &folder, context)? } else { None };
     let outcome = Outcome::new(recipe, tuned, played, folder.player_path());
+    outcome.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     folder.save_report(&outcome).map(|()| outcome)
 }
 

@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::Recipe;
 use super::held_out::HeldOut;
 use super::method::Method;
-use crate::lab::report::MatchResult;
+use crate::lab::report::{MatchResult, Summary};
+use crate::lab::stats::{Conclusion, Estimate};
 use crate::params::Value;
 use crate::render::plot::Chart;
 use crate::render::sheet::{self, Sheet};
@@ -28,6 +29,14 @@ pub(super) struct Tuned {
     pub(super) points: Vec<SweepPoint>,
     pub(super) held_out: Option<HeldOut>,
     pub(super) networks: Vec<Trained>,
+}
+
+impl Tuned {
+    /// If it is not, a closing match would set the base against itself.
+    pub(super) fn is_a_change(&self, recipe: &Recipe) -> bool {
+        !self.weights.is_empty()
+            || !recipe.base.with(&self.settings).is_ok_and(|own| own.params() == recipe.base.params())
+    }
 }
 
 /// One network that a run trained.
@@ -55,15 +64,33 @@ impl Trained {
 pub(super) struct Path {
     pub(super) key: String,
     pub(super) points: Vec<(f64, f64)>,
+    /// For a parameter that is not a number: the values for which 0, 1 and so on stand.
+    pub(super) labels: Vec<String>,
+}
+
+impl Path {
+    pub(super) fn new(key: String, points: Vec<(f64, f64)>) -> Self {
+        Self { key, points, labels: Vec::new() }
+    }
 }
 
 #[derive(Debug, Serialize)]
 pub(crate) struct SweepPoint {
     pub(crate) name: String,
     pub(super) settings: BTreeMap<String, Value>,
+    /// None are played by the point that is the opponent itself.
+    pub(super) games: u64,
     /// From the point's side.
     #[serde(flatten)]
-    pub(crate) estimate: crate::lab::stats::Estimate,
+    pub(super) estimate: Estimate,
+}
+
+impl SweepPoint {
+    /// Its name, its games and its Elo.
+    pub(crate) fn cells(&self) -> Vec<String> {
+        let elo = if self.games == 0 { "0: it is the opponent".to_owned() } else { self.estimate.in_words() };
+        vec![self.name.clone(), self.games.to_string(), elo]
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -103,6 +130,9 @@ pub(crate) struct Outcome {
     pub(super) networks: Vec<Trained>,
     /// The closing match, from the tuned player's side.
     pub(crate) check: Option<MatchResult>,
+    /// What that match shows.
+    conclusion: Option<Conclusion>,
+    pub(super) warnings: Vec<String>,
     #[serde(skip)]
     pub(super) unit: &'static str,
     #[serde(skip)]
@@ -113,23 +143,32 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     /// A match has the last word, since play is what the tuning is for.
-    pub(super) fn new(recipe: &Recipe, tuned: Tuned, check: Option<MatchResult>, player: PathBuf) -> Self {
+    pub(super) fn new(recipe: &Recipe, tuned: Tuned, played: Option<Summary>, player: PathBuf) -> Self {
+        let is_a_change = tuned.is_a_change(recipe);
+        let (check, conclusion, sprt, mut warnings) = played.map_or_else(Default::default, |mut played| {
+            (played.results.pop(), played.conclusion, played.sprt, played.warnings)
+        });
         let Tuned { settings, unit, paths, charts, points, held_out, networks, .. } = tuned;
         let (name, base) = (&recipe.name, recipe.base.name().to_owned());
-        let by_match = check.as_ref().map(|result| result.estimate.is_stronger());
+        let by_match = conclusion.map(|conclusion| conclusion.first_is_stronger);
+        let advice =
+            conclusion.zip(check.as_ref()).and_then(|(conclusion, result)| conclusion.advice(result.estimate.elo));
         let mut verdicts =
             held_out.iter().chain(networks.iter().map(|trained| &trained.held_out)).map(HeldOut::is_better);
         let by_data = verdicts.next().flatten().filter(|&first| verdicts.all(|other| other == Some(first)));
         let summary = match (by_match, by_data) {
+            _ if !is_a_change => format!("Nothing changed: {name} has the very values of {base}."),
             (Some(Some(true)), _) => format!("It got better: {name} beats {base}."),
             (Some(Some(false)), _) => format!("It got worse: {name} loses to {base}."),
             (Some(None), Some(true)) => format!(
-                "It is not shown to play better: {name} fits the held-out games better than {base}, but the match is too close to call."
+                "It is not shown to play better: {name} fits the held-out games better than {base}, but the match cannot tell them apart."
             ),
             (None, Some(true)) => format!("It got better: {name} fits the held-out games better than {base}."),
             (None, Some(false)) => format!("It got worse: {name} fits the held-out games worse than {base}."),
             (_, _) => format!("It is not shown to be better: the check cannot tell {name} from {base}."),
         };
+        let summary = advice.map(|advice| format!("{summary} {advice}")).unwrap_or(summary);
+        warnings.extend(settings.iter().filter_map(|setting| on_a_bound(recipe, setting)));
         let of_match = |result: &MatchResult| {
             let MatchResult { games, wins, draws, losses, estimate, .. } = result;
             format!(
@@ -139,7 +178,7 @@ impl Outcome {
             )
         };
         let of_data = held_out.iter().map(HeldOut::in_words).chain(networks.iter().map(Trained::in_words));
-        let evidence = of_data.chain(check.iter().map(of_match)).collect();
+        let evidence = of_data.chain(check.iter().map(of_match)).chain(sprt.map(|sprt| sprt.in_words())).collect();
         let before = |key: &str| recipe.base.value_of(key).unwrap_or(Value::Switch(false));
         let start = |key: &str| {
             let knob = recipe.selection.knobs.iter().find(|knob| knob.key == key)?;
@@ -161,6 +200,8 @@ impl Outcome {
             held_out,
             networks,
             check,
+            conclusion,
+            warnings,
             unit,
             paths,
             charts,
@@ -171,9 +212,22 @@ impl Outcome {
         let mut sheet = Sheet::new(&["key", "step", "value"]);
         for path in &self.paths {
             path.points.iter().for_each(|&(step, value)| {
-                sheet.row([sheet::text(&path.key), step.to_string(), sheet::number(Some(value))])
+                let value = path
+                    .labels
+                    .get(value as usize)
+                    .map_or_else(|| sheet::number(Some(value)), |label| sheet::text(label));
+                sheet.row([sheet::text(&path.key), step.to_string(), value])
             });
         }
         sheet.finish()
     }
+}
+
+/// SPSA's values jitter, so one that presses against a bound ends within a fraction of a step of it.
+fn on_a_bound(recipe: &Recipe, (key, value): &(String, Value)) -> Option<String> {
+    let knob = recipe.selection.knobs.iter().find(|knob| knob.key == *key && recipe.method == Method::Spsa)?;
+    let reach = (knob.step / 10.0).min((knob.max - knob.min) / 50.0);
+    let is_near = |&(_, bound): &(&str, f64)| value.as_number().is_some_and(|value| (value - bound).abs() <= reach);
+    let (side, bound) = [("min", knob.min), ("max", knob.max)].into_iter().find(is_near)?;
+    Some(format!("`{key}` ended on its bound, the `{side}` of {bound}, so its best value may lie beyond."))
 }

@@ -12,7 +12,7 @@ pub(super) fn render(outcome: &Outcome) -> String {
         let size = |point: Option<&(f64, f64)>| point.map(|(_, size)| format!("{size:.3}")).unwrap_or_default();
         vec![path.key.clone(), size(path.points.first()), size(path.points.last())]
     });
-    let paths = outcome.paths.iter().map(|path| {
+    let paths = outcome.paths.iter().filter(|path| path.labels.is_empty()).map(|path| {
         let mut chart = Chart::new(
             &path.key,
             outcome.unit,
@@ -20,19 +20,21 @@ pub(super) fn render(outcome: &Outcome) -> String {
             Shape::Line,
         );
         chart.series.push((String::new(), path.points.iter().map(|&(x, y)| Point::at(x, y)).collect()));
-        chart.render()
+        chart
     });
+    let paths: Vec<Chart> = paths.filter(|chart| !chart.is_empty()).collect();
     let body = html! {
         div.kicker { "Marchant tuning report: " (outcome.method) }
         h1 { (outcome.summary) }
         @for sentence in &outcome.evidence { p { (sentence) } }
-        @if !outcome.charts.is_empty() {
+        @for warning in &outcome.warnings { p.warning { (warning) } }
+        @if !outcome.charts.iter().all(Chart::is_empty) {
             h2 { "Progress" }
-            (html::figures(outcome.charts.iter().map(Chart::render)))
+            (html::charts(&outcome.charts))
         }
         @if !outcome.sweep.is_empty() {
             p { "The best point of a sweep looks better than it is, because it was picked for its result. The closing match is the fair measure." }
-            (table(["point", "Elo"], outcome.sweep.iter().map(|point| vec![point.name.clone(), point.estimate.in_words()])))
+            (table(["point", "games", "Elo"], outcome.sweep.iter().map(|point| point.cells())))
         }
         @if !outcome.changes.is_empty() {
             h2 { "Before and after" }
@@ -41,9 +43,9 @@ pub(super) fn render(outcome: &Outcome) -> String {
             h2 { "Before and after" }
             (table(["table of weights", "root mean square at the start", "at the end"], sizes))
         }
-        @if !outcome.paths.is_empty() && outcome.networks.is_empty() {
+        @if !paths.is_empty() && outcome.networks.is_empty() {
             h2 { "Each parameter's path" }
-            div.small { (html::figures(paths)) }
+            div.small { (html::charts(&paths)) }
         }
     };
     html::document(&outcome.summary, &body)

@@ -12,8 +12,8 @@ use super::recipes;
 use super::selection::{self, Choice, Selection};
 use super::tables::{self, Check, Fit, Games, Train};
 use crate::config::{Entrant, Player, checked_name};
-use crate::error::{Error, Result, excerpt, nearest, refuse};
-use crate::io::{digest, text, toml_errors, versioned};
+use crate::error::{Error, Result, excerpt, refuse};
+use crate::io::{digest, text, toml_errors};
 use crate::lab::compare::{Contestant, OpeningSource};
 
 const FORMAT: u32 = 1;
@@ -81,10 +81,7 @@ impl Recipe {
             move |cause: Error| cause.at(place)
         };
         let untyped: toml::Table = toml.parse().unwrap_or_default();
-        if let Some(format) = untyped.get("format").and_then(toml::Value::as_integer) {
-            versioned::check_format(format, FORMAT).map_err(|cause| cause.at(&origin))?;
-        }
-        let written: Written = toml::from_str(toml).map_err(|error| explain(&origin, toml, &error))?;
+        let written: Written = toml_errors::parse(&origin, toml, FORMAT)?;
         let (method, seed) = (written.method, written.seed.unwrap_or(1));
         let Entrant::Own(base) = Entrant::parse(written.base.get_ref(), folder).map_err(at(written.base.span()))?
         else {
@@ -189,22 +186,6 @@ impl Recipe {
 /// Each `[[data]]` table has a seed of its own, so that two with one teacher do not play the same games.
 fn seed_of(recipe_seed: u64, table: u64) -> u64 {
     recipe_seed.wrapping_add(table)
-}
-
-/// serde lists the keys that it knows, and the nearest of them is the useful one.
-fn explain(origin: &str, toml: &str, error: &toml::de::Error) -> Error {
-    let mut quoted = error.message().split('`').skip(1).step_by(2);
-    match quoted
-        .next()
-        .filter(|_| error.message().starts_with("unknown field"))
-        .and_then(|key| Some((key, nearest(key, quoted)?)))
-    {
-        Some((key, near)) => {
-            let line = toml_errors::line_at(toml, error.span().map_or(0, |span| span.start));
-            Error::Input(format!("{origin}:{line}: unknown key `{}`; the nearest is `{near}`", excerpt(key)))
-        }
-        None => toml_errors::located(origin, toml, error),
-    }
 }
 
 #[cfg(test)]

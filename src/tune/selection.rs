@@ -12,7 +12,7 @@ use crate::error::{Result, excerpt, nearest, refuse};
 use crate::eval::hand_crafted;
 use crate::lab::compare::Manifest;
 use crate::marks::learned;
-use crate::params::{self, Field, Kind, Parameter, Value};
+use crate::params::{self, Field, Kind, Parameter, Value, matches};
 
 /// An entry of `parameters`: a key or a pattern with `*`, alone or in a table.
 pub(super) struct Choice(Details);
@@ -26,6 +26,8 @@ struct Details {
     step: Option<f64>,
     start: Option<f64>,
     values: Option<Vec<Value>>,
+    /// The keys of a pattern move as one.
+    tie: Option<bool>,
 }
 
 // By hand, because an untagged enum would hide which key of a table was wrong.
@@ -85,17 +87,6 @@ pub(super) struct Selection {
 
 /// The tables whose numbers `fit-marks` can move. The trails are laid once, as the data is read.
 const FITTED: [&str; 3] = ["marks.", "behaviours.", "signals."];
-
-fn matches(pattern: &str, key: &str) -> bool {
-    let (mut parts, mut rest) = (pattern.split('*'), key);
-    let (first, last) = (parts.next().unwrap_or_default(), parts.next_back());
-    let Some(last) = last else { return pattern == key };
-    let consume =
-        |found: Option<usize>, part: &str, of: &mut &str| found.map(|at| *of = &of[at + part.len()..]).is_some();
-    consume(rest.starts_with(first).then_some(0), first, &mut rest)
-        && parts.all(|part| consume(rest.find(part), part, &mut rest))
-        && rest.ends_with(last)
-}
 
 /// The key of the weights that a method fits for this player, and their terms.
 fn weights_of(base: &Player, method: Method) -> Option<(&'static str, Vec<&'static str>)> {
@@ -230,7 +221,10 @@ impl Selection {
         }
         let points = self.axes.iter().fold(1usize, |points, (_, values)| points.saturating_mul(values.len()));
         if !(1..Manifest::MOST_PLAYERS).contains(&points) {
-            refuse!("a sweep needs 1 to {} points, and this has {points}", Manifest::MOST_PLAYERS - 1);
+            refuse!(
+                "a sweep needs 1 to {} points, and this has {points}; `tie = true` makes one axis of a pattern",
+                Manifest::MOST_PLAYERS - 1
+            );
         }
         Ok(())
     }
@@ -245,12 +239,11 @@ impl Details {
         ])?;
         let base = if method == Method::FitMarks { &fitted } else { base };
         let can_fit = |key: &str| method != Method::FitMarks || FITTED.iter().any(|table| key.starts_with(table));
-        if self.key.contains('*') {
-            let found: Vec<Parameter> = base
-                .tunables()
-                .into_iter()
-                .filter(|found| matches(&self.key, &found.declared.key) && can_fit(&found.declared.key))
-                .collect();
+        let is_taken = |found: &Parameter| matches(&self.key, &found.declared.key);
+        let tunables: Vec<Parameter> = base.tunables().into_iter().filter(is_taken).collect();
+        // Keys with no step, such as the radii, are of use only when tied.
+        if self.key.contains('*') && !self.tie.unwrap_or(tunables.is_empty()) {
+            let found: Vec<Parameter> = tunables.into_iter().filter(|found| can_fit(&found.declared.key)).collect();
             if found.is_empty() {
                 refuse!("`{}` matches no tunable parameter that affects {}", excerpt(&self.key), base.name());
             }
@@ -311,26 +304,5 @@ impl Details {
         let mut values: Vec<Value> = numbers.map(|number| knob.setting(number).1).collect();
         values.dedup();
         Ok(values)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_star_stands_for_any_run_of_characters() {
-        let matched = [
-            "marks.*",
-            "*.attack",
-            "marks.*.attack",
-            "*night*",
-            "marks.knight.attack",
-            "marks.knight",
-            "*.knight",
-            "select.*",
-        ];
-        assert_eq!(
-            matched.map(|pattern| super::matches(pattern, "marks.knight.attack")),
-            [true, true, true, true, true, false, false, false]
-        );
     }
 }

@@ -98,8 +98,7 @@ struct Entry {
 pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_>) -> Result<Tuned> {
     let (games, knobs) = (&recipe.games, &recipe.selection.knobs);
     let mut spsa = Spsa::new(knobs, games.pairs, games.batch, games.r_end, recipe.seed);
-    let mut paths: Vec<Path> =
-        knobs.iter().map(|knob| Path { key: knob.key.clone(), points: vec![(0.0, knob.start)] }).collect();
+    let mut paths: Vec<Path> = knobs.iter().map(|knob| Path::new(knob.key.clone(), vec![(0.0, knob.start)])).collect();
     let mut take = |spsa: &mut Spsa<'_>, entry: &Entry| {
         if entry.iteration != spsa.done + 1 || entry.iteration > games.pairs || !(-2..=2).contains(&entry.lead) {
             refuse!("the journal of SPSA is damaged at iteration {}", entry.iteration);

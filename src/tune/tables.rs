@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::method::Method;
 use crate::arena::Limit;
@@ -11,6 +11,7 @@ use crate::error::{Result, refuse};
 use crate::eval::network::ValueNetwork;
 use crate::io::text;
 use crate::lab::compare::Manifest;
+use crate::lab::stats::Sprt;
 use crate::marks::network::MarksNetwork;
 use crate::nnue::{Architecture, Network};
 
@@ -19,7 +20,7 @@ use crate::nnue::{Architecture, Network};
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Games {
     pub(super) limit: Limit,
-    /// For each point of a sweep, or in all for SPSA.
+    /// On average for each point of a sweep, or in all for SPSA.
     pub(super) pairs: u64,
     pub(super) openings: Option<PathBuf>,
     /// Sweep: whom each point plays, if not the base.
@@ -120,6 +121,15 @@ pub(super) struct Check {
     pub(super) limit: Option<Limit>,
     pub(super) pairs: Option<u64>,
     pub(super) openings: Option<PathBuf>,
+    /// Stops the match as soon as the result is clear. `pairs` is then the most that it plays.
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "bounds")]
+    pub(super) sprt: Option<Sprt>,
+}
+
+/// `[0, 10]`, or `"0,10"` as on the command line.
+fn bounds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Sprt>, D::Error> {
+    let written = toml::Value::deserialize(deserializer)?;
+    written.as_str().map_or_else(|| written.to_string().parse(), str::parse).map(Some).map_err(serde::de::Error::custom)
 }
 
 pub(super) fn within<T: PartialOrd + std::fmt::Display>(key: &str, value: T, range: RangeInclusive<T>) -> Result<()> {

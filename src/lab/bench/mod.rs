@@ -7,6 +7,7 @@ mod positions;
 use std::time::Duration;
 
 pub(crate) use marks::cost_of_marks;
+pub(crate) use positions::all as positions;
 use serde::Serialize;
 
 use crate::arena::Seat;

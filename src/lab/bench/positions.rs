@@ -30,6 +30,6 @@ const FENS: [&str; 24] = [
     "8/8/4p3/2p1PP2/2p5/1kP4K/8/8 b - - 0 53",
 ];
 
-pub(super) fn all() -> Result<Vec<Game>> {
+pub(crate) fn all() -> Result<Vec<Game>> {
     FENS.into_iter().map(Game::from_fen).collect()
 }

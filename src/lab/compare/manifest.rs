@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::arena::referee::Adjudication;
+use crate::arena::referee::{Adjudication, Rules};
 use crate::arena::{Limit, Resources, external};
 use crate::config::{Entrant, StoredEntrant, is_users_own};
 use crate::error::{Error, Result, excerpt, refuse};
@@ -18,13 +18,16 @@ const LARGEST_FILE: usize = 16 << 20;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Manifest {
-    format: u32,
+    pub(super) format: u32,
     pub(crate) version: String,
     #[serde(default)]
     pub(crate) build: Build,
     pub(crate) cpu: String,
     /// For each two players that meet.
     pub(crate) pairs: u64,
+    /// If it is not empty, each match plays only this many of those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) quotas: Vec<u64>,
     pub(crate) shard: Option<Shard>,
     /// The `--log` file, which is appended to on resuming.
     pub(crate) log: Option<PathBuf>,
@@ -117,6 +120,7 @@ impl Manifest {
             build: Build::running(),
             cpu: machine::cpu(),
             pairs,
+            quotas: Vec::new(),
             shard,
             log: None,
             log_id: None,
@@ -171,8 +175,11 @@ impl Manifest {
 
     /// The pairs that this run plays. Every match gets one opening before any gets the next.
     pub(crate) fn schedule(&self) -> impl Iterator<Item = u64> + Send + use<> {
-        let (matches, shard) = (self.setup.matches().len() as u64, self.shard);
-        (0..self.pairs * matches).filter(move |index| shard.is_none_or(|shard| shard.owns(index / matches)))
+        let (matches, shard, quotas) = (self.setup.matches().len() as u64, self.shard, self.quotas.clone());
+        (0..self.pairs * matches).filter(move |index| {
+            let (opening, quota) = (index / matches, quotas.get((index % matches) as usize));
+            shard.is_none_or(|shard| shard.owns(opening)) && quota.is_none_or(|&quota| opening < quota)
+        })
     }
 
     /// A folder of its own for each command, so that the same command finds its run again.
@@ -184,6 +191,24 @@ impl Manifest {
 }
 
 impl Setup {
+    /// Under the usual rules, with no SPRT. The first player meets each of the others.
+    pub(crate) fn usual(players: &[(Entrant, Limit)], openings: OpeningSource, seed: u64) -> Self {
+        Self {
+            seed,
+            players: players.iter().map(|(entrant, limit)| Contestant::new(entrant, *limit)).collect(),
+            gauntlet: true,
+            openings,
+            adjudication: Adjudication::USUAL,
+            timeout_ms: Rules::TIMEOUT.as_millis() as u64,
+            sprt: None,
+        }
+    }
+
+    /// It names the games, wherever the files lie.
+    pub(crate) fn hash(&self) -> String {
+        digest::of_text(&self.identity().to_string())
+    }
+
     /// Whether any player's limit is one of time.
     pub(super) fn is_timed(&self) -> bool {
         self.players.iter().any(|player| !player.limit.is_repeatable())

@@ -33,10 +33,30 @@ impl Runs {
         runs.add(folder).map(|()| runs)
     }
 
-    /// Whether `folder` has the same set-up, and the same games wherever both have a pair. A timed match
-    /// that was played twice has not, and is two runs.
+    /// The first of its folders.
+    pub(crate) fn path(&self) -> &Path {
+        &self.folders[0].path
+    }
+
+    pub(crate) fn has_pair(&self, index: u64) -> bool {
+        self.places.contains_key(&index)
+    }
+
+    /// Reads it as a whole run of this many pairs, whatever more it has.
+    pub(crate) fn cut_to(&mut self, pairs: u64) {
+        self.places.split_off(&(pairs * self.folders[0].manifest.setup.matches().len() as u64));
+        for RunFolder { manifest, .. } in &mut self.folders {
+            (manifest.pairs, manifest.quotas, manifest.shard) = (pairs, Vec::new(), None);
+        }
+    }
+
+    /// Whether `folder` has the same set-up and the same build of any of our players, and the same games wherever both
+    /// have a pair. A timed match that was played twice has not, and is two runs.
     pub(crate) fn is_same_run(&self, folder: &RunFolder) -> Result<bool> {
-        let mut is_same = folder.manifest.setup.change_from(&self.folders[0].manifest.setup).is_none();
+        let Manifest { setup, build, .. } = &self.folders[0].manifest;
+        let is_rebuilt = build.differs_from(&folder.manifest.build)
+            && setup.players.iter().any(|player| matches!(player.entrant, StoredEntrant::Marchant { .. }));
+        let mut is_same = !is_rebuilt && folder.manifest.setup.change_from(setup).is_none();
         folder.scan(|pair, _| {
             is_same &= self
                 .places
@@ -102,7 +122,16 @@ impl Runs {
 
     /// Makes `path` the folder that one unbroken run would have left, so that any missing pair can be played there.
     pub(crate) fn write_merged(&self, path: &Path) -> Result<()> {
-        let mut merged = RunFolder { path: path.to_owned(), manifest: self.manifest() };
+        self.write_as(RunFolder { path: path.to_owned(), manifest: self.manifest() })
+    }
+
+    /// The same, and even a single shard becomes the start of the whole run.
+    pub(crate) fn write_whole(&self, path: &Path) -> Result<()> {
+        self.write_as(RunFolder { path: path.to_owned(), manifest: Manifest { shard: None, ..self.manifest() } })
+    }
+
+    fn write_as(&self, mut merged: RunFolder) -> Result<()> {
+        let path = &merged.path.clone();
         (merged.manifest.log, merged.manifest.log_id) = (None, None);
         // No match can be writing there while this is held.
         let mut lock = path.join(JOURNAL).exists().then(|| self.claim(path)).transpose()?;
@@ -121,6 +150,7 @@ impl Runs {
             Ok(())
         })?;
         merged.save_manifest()?;
-        self.write_games(path)
+        // The old journal may have been one of the sources.
+        Self::new(merged)?.write_games(path)
     }
 }

@@ -19,14 +19,17 @@ use crate::config::Entrant;
 use crate::error::Result;
 use crate::io::journal::Journal;
 use crate::io::output::{self, Output};
-use crate::io::{Cancel, machine, pool};
+use crate::io::{Cancel, Meter, machine, pool};
 use crate::lab::report::{self, Sources, Summary};
 use crate::random;
+use crate::search::Messages;
 
 /// A run that is ready to play.
 pub(crate) struct Match {
     pub(crate) folder: RunFolder,
     pub(crate) standing: Standing,
+    /// Which messages go into the log.
+    pub(crate) messages: Option<Messages>,
     entrants: Vec<Entrant>,
     openings: Openings,
     journal: Journal,
@@ -82,6 +85,7 @@ impl Match {
                 standing.count(&entry.pair);
             }
         })?;
+        standing.total = standing.done + lacking(&folder.manifest, &finished).count() as u64;
         if !standing.is_finished() {
             folder.manifest.credit(Manifest::VERSION, &machine::cpu());
         }
@@ -98,12 +102,44 @@ impl Match {
                 log.write(|| header)?;
             }
         }
-        Ok(Self { folder, standing, entrants, openings, journal, finished, log: log.map(|(_, log)| log.clone()) })
+        Ok(Self {
+            folder,
+            standing,
+            messages: None,
+            entrants,
+            openings,
+            journal,
+            finished,
+            log: log.map(|(_, log)| log.clone()),
+        })
+    }
+
+    /// Changes how many pairs each match is to play. Those already played are kept.
+    pub(crate) fn allot(&mut self, quotas: Vec<u64>) -> Result<()> {
+        self.folder.manifest.quotas = quotas;
+        self.standing.total = self.standing.done + lacking(&self.folder.manifest, &self.finished).count() as u64;
+        self.folder.save_manifest()
+    }
+
+    pub(crate) fn put_games_in_order(&self) -> Result<()> {
+        Runs::new(self.folder.clone())?.write_games(&self.folder.path)
+    }
+
+    /// [`Match::play`], with its progress on a meter. `unit` is what that calls a pair.
+    pub(crate) fn play_metered(
+        &mut self,
+        unit: &str,
+        jobs: usize,
+        cancel: &Cancel,
+        meter: &mut dyn Meter,
+    ) -> Result<()> {
+        meter.begin(unit, self.standing.done, self.standing.total);
+        self.play(jobs, cancel, |standing| meter.show(standing.done, ""))
     }
 
     /// Puts the games in order, and writes the report.
     pub(crate) fn conclude(&self) -> Result<Summary> {
-        Runs::new(self.folder.clone())?.write_games(&self.folder.path)?;
+        self.put_games_in_order()?;
         let summary = Sources::open(std::slice::from_ref(&self.folder.path))?.summarise()?;
         report::write(&summary, &self.folder.path).map(|()| summary)
     }
@@ -119,9 +155,9 @@ impl Match {
             self.folder.save_manifest()?;
         }
         // While the run lasts the games are added as they end. `conclude` puts them in order afterwards.
-        Runs::new(self.folder.clone())?.write_games(&self.folder.path)?;
+        self.put_games_in_order()?;
         let mut games = Output::claim(&self.folder.path.join(GAMES))?;
-        let Self { folder, standing, entrants, openings, journal, finished, log } = self;
+        let Self { folder, standing, messages, entrants, openings, journal, finished, log } = self;
         let (setup, matches) = (&folder.manifest.setup, folder.manifest.setup.matches());
         let hire = |cancel: &Cancel| Ok(Seats::new(entrants, cancel));
         let play = |seats: &mut Seats<'_>, index: u64| {
@@ -131,6 +167,7 @@ impl Match {
                 limits,
                 adjudication: setup.adjudication,
                 timeout: Duration::from_millis(setup.timeout_ms),
+                messages: *messages,
                 ..Rules::new(limits.white)
             };
             Pairing {
@@ -142,23 +179,22 @@ impl Match {
             }
             .play(seats.of([first, second])?)
         };
-        pool::run(
-            jobs,
-            cancel,
-            folder.manifest.schedule().filter(|index| !finished.contains(index)),
-            hire,
-            play,
-            |pair| {
-                log.iter().try_for_each(|log| log.write_lines(&pair.log))?;
-                let entry = Entry { log_length: log.as_ref().and_then(Log::length), pair };
-                journal.append(&entry)?;
-                standing.count(&entry.pair);
-                games.write(&entry.pair.pgn)?;
-                on_pair(standing);
-                Ok(if standing.accepted.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-            },
-        )
+        let already = finished.clone();
+        pool::run(jobs, cancel, lacking(&folder.manifest, &already), hire, play, |pair| {
+            log.iter().try_for_each(|log| log.write_lines(&pair.log))?;
+            let entry = Entry { log_length: log.as_ref().and_then(Log::length), pair };
+            journal.append(&entry)?;
+            standing.count(&entry.pair);
+            finished.insert(entry.pair.index);
+            games.write(&entry.pair.pgn)?;
+            on_pair(standing);
+            Ok(if standing.accepted.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })
     }
+}
+
+fn lacking<'a>(manifest: &Manifest, finished: &'a HashSet<u64>) -> impl Iterator<Item = u64> + Send + use<'a> {
+    manifest.schedule().filter(|index| !finished.contains(index))
 }
 
 /// Finds whatever would spoil the match before a game is played, and what each player takes of the machine.

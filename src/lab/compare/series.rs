@@ -1,48 +1,34 @@
-//! A run under the usual rules, from start to report, for work that plays many.
+//! A gauntlet under the usual rules, for work that plays many.
 
 use std::path::Path;
 
-use super::{Contestant, Manifest, Match, OpeningSource, Setup};
+use super::{Manifest, Match, OpeningSource, Setup};
 use crate::arena::Limit;
-use crate::arena::referee::{Adjudication, Rules};
 use crate::config::Entrant;
 use crate::error::Result;
-use crate::io::{Cancel, Meter};
-use crate::lab::report::Summary;
+use crate::io::Cancel;
+use crate::lab::stats::Sprt;
 
 pub(crate) struct Series<'a> {
+    /// The first meets each of the others.
     pub(crate) entrants: Vec<Entrant>,
-    /// The first meets each of the others, and they do not meet.
-    pub(crate) gauntlet: bool,
     pub(crate) limit: Limit,
     pub(crate) pairs: u64,
+    /// As in a [`Manifest`].
+    pub(crate) quotas: Vec<u64>,
+    pub(crate) sprt: Option<Sprt>,
     pub(crate) openings: Option<&'a Path>,
     pub(crate) seed: u64,
 }
 
 impl Series<'_> {
-    /// Plays into the folder at `path`, or takes up the run that is there. `unit` is what the meter calls a pair.
-    pub(crate) fn play(
-        mut self,
-        path: &Path,
-        unit: &str,
-        jobs: usize,
-        cancel: &Cancel,
-        meter: &mut dyn Meter,
-    ) -> Result<Summary> {
+    /// Creates the folder at `path`, or takes up the run that is there.
+    pub(crate) fn open(mut self, path: &Path, cancel: &Cancel) -> Result<Match> {
         Entrant::tell_apart(&mut self.entrants);
-        let setup = Setup {
-            seed: self.seed,
-            players: self.entrants.iter().map(|entrant| Contestant::new(entrant, self.limit)).collect(),
-            gauntlet: self.gauntlet,
-            openings: OpeningSource::new(self.openings, self.seed)?,
-            adjudication: Adjudication::USUAL,
-            timeout_ms: Rules::TIMEOUT.as_millis() as u64,
-            sprt: None,
-        };
-        let mut run = Match::open(Manifest::new(setup, self.pairs, None)?, self.entrants, path, None, cancel)?;
-        meter.begin(unit, run.standing.done, run.standing.total);
-        run.play(jobs, cancel, |standing| meter.show(standing.done, ""))?;
-        run.conclude()
+        let players: Vec<_> = self.entrants.iter().map(|entrant| (entrant.clone(), self.limit)).collect();
+        let setup = Setup::usual(&players, OpeningSource::new(self.openings, self.seed)?, self.seed);
+        let mut manifest = Manifest::new(Setup { sprt: self.sprt, ..setup }, self.pairs, None)?;
+        manifest.quotas = self.quotas;
+        Match::open(manifest, self.entrants, path, None, cancel)
     }
 }

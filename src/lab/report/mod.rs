@@ -4,6 +4,7 @@ mod doubts;
 mod figures;
 mod games;
 mod page;
+mod side_by_side;
 mod sources;
 mod spreadsheet;
 mod summary;
@@ -12,6 +13,7 @@ mod words;
 
 use std::path::Path;
 
+pub(crate) use side_by_side::Tuning;
 pub(crate) use sources::Sources;
 pub(crate) use summary::{MatchResult, PlayerResult, Summary};
 pub(crate) use tally::Tally;
@@ -44,10 +46,10 @@ pub(crate) fn write(summary: &Summary, folder: &Path) -> Result<()> {
         spreadsheet::elo(summary),
         spreadsheet::pairs(summary),
         spreadsheet::depth(summary),
-        figures::elo(headline).into_string(),
-        figures::outcomes(headline).into_string(),
-        figures::depth(summary).into_string(),
-        figures::kept(summary).into_string(),
+        figures::elo(headline).render().into_string(),
+        figures::outcomes(headline).render().into_string(),
+        figures::depth(summary).render().into_string(),
+        figures::kept(summary).render().into_string(),
     ];
     FILES.iter().zip(contents).try_for_each(|(name, text)| output::replace_with(&folder.join(name), &text))
 }

@@ -2,8 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::{MatchResult, PlayerResult, Summary, figures};
+use super::{MatchResult, PlayerResult, Summary, Tuning, figures};
 use crate::render::html::{self, table};
+use crate::render::plot::{self, Chart};
 
 /// A database of games can hold thousands of players. The CSV and JSON have them all.
 const MOST_PLAYERS: usize = 24;
@@ -12,14 +13,19 @@ const MOST_PLOTTED: usize = 6;
 
 pub(super) fn render(summary: &Summary) -> String {
     let players = summary.leaders(MOST_PLAYERS);
+    let of_match = |result| [figures::elo(Some(result)), figures::outcomes(Some(result))];
+    let charts: Vec<Chart> = summary.main_results(MOST_PLOTTED).into_iter().flat_map(of_match).collect();
     let body = html! {
         div.kicker { "Marchant match report" }
         h1 { (summary.verdict) }
         @if let Some(conditions) = summary.conditions() { p { (conditions) } }
         @if let Some(sprt) = &summary.sprt { p { (sprt.in_words()) } }
         @for warning in &summary.warnings { p.warning { (warning) } }
-        @if let [only] = &summary.results[..] { (headline(only)) } @else { (standings(summary, &players)) }
-        (html::figures(summary.main_results(MOST_PLOTTED).into_iter().flat_map(|result| [figures::elo(Some(result)), figures::outcomes(Some(result))])))
+        @if let [only] = &summary.results[..] { (headline(only)) }
+        @if !summary.runs.is_empty() { (side_by_side(summary)) }
+        @for tuning in &summary.tunings { (tuned(tuning)) }
+        @if summary.results.len() > 1 { (standings(summary, &players)) }
+        (html::charts(&charts))
         @if players.iter().any(|player| player.profile.depth.is_some()) { (why(summary, &players)) }
         @if !summary.differences.is_empty() { (differences(summary)) }
     };
@@ -28,17 +34,46 @@ pub(super) fn render(summary: &Summary) -> String {
 
 fn headline(result: &MatchResult) -> Markup {
     let estimate = &result.estimate;
-    let or_unknown = |text: Option<String>| text.unwrap_or_else(|| "n/a".to_owned());
-    html::tiles(&[
-        (format!("Elo of {}", result.first), estimate.in_words()),
-        ("Wins, draws, losses".to_owned(), format!("{} · {} · {}", result.wins, result.draws, result.losses)),
-        ("Score".to_owned(), format!("{:.1}%", 100.0 * result.points() / result.games.max(1) as f64)),
-        (
-            "Normalised Elo".to_owned(),
-            or_unknown(estimate.nelo.zip(estimate.nelo_error).map(|(nelo, error)| format!("{nelo:+.0} ± {error:.0}"))),
-        ),
-        ("Likelihood of superiority".to_owned(), or_unknown(estimate.los.map(|los| format!("{:.1}%", 100.0 * los)))),
-    ])
+    let nelo = estimate.nelo.zip(estimate.nelo_error).map(|(nelo, error)| format!("{nelo:+.0} ± {error:.0}"));
+    let tiles = [
+        (format!("Elo of {}", result.first), Some(estimate.in_words())),
+        ("Wins, draws, losses".to_owned(), Some(format!("{} · {} · {}", result.wins, result.draws, result.losses))),
+        ("Score".to_owned(), Some(format!("{:.1}%", 100.0 * result.points() / result.games.max(1) as f64))),
+        ("Normalised Elo".to_owned(), nelo),
+        ("Likelihood of superiority".to_owned(), estimate.los_in_words()),
+    ];
+    html::tiles(&tiles.into_iter().filter_map(|(label, value)| Some((label, value?))).collect::<Vec<_>>())
+}
+
+fn side_by_side(summary: &Summary) -> Markup {
+    let matches =
+        || summary.runs.iter().flat_map(|run| run.results.iter().map(move |result| (run, result))).take(MOST_MATCHES);
+    let findings: Vec<_> = (1..)
+        .zip(matches())
+        .map(|(number, (_, result))| result.finding(format!("{number}. {} against {}", result.first, result.second)))
+        .collect();
+    let rows = matches().zip(&findings).map(|((run, result), finding)| {
+        vec![
+            finding.label.clone(),
+            finding.detail.clone(),
+            result.estimate.in_words(),
+            run.folder.clone(),
+            run.conditions.clone(),
+        ]
+    });
+    html! {
+        h2 { "Side by side" }
+        (html::figures([plot::forest("Each run by itself", "Elo of the first, with its 95% interval", &findings)]))
+        (table(["match", "wins, draws, losses", "Elo of the first", "folder", "conditions"], rows))
+    }
+}
+
+fn tuned(tuning: &Tuning) -> Markup {
+    html! {
+        h2 { "The tuning in " (tuning.folder) }
+        @for sentence in [&tuning.summary].into_iter().chain(&tuning.evidence) { p { (sentence) } }
+        @if tuning.changes().next().is_some() { (table(["parameter", "before", "after"], tuning.changes())) }
+    }
 }
 
 fn standings(summary: &Summary, players: &[&PlayerResult]) -> Markup {
@@ -60,9 +95,11 @@ fn standings(summary: &Summary, players: &[&PlayerResult]) -> Markup {
             .collect()
     });
     html! {
-        h2 { "Ratings and cross-table" }
-        @if summary.players.len() > players.len() { p { "The " (players.len()) " of " (summary.players.len()) " players with the most games." } }
-        (table(["player", "rating", "points"].into_iter().chain(numbers.iter().map(String::as_str)), cross))
+        @if summary.is_linked || summary.runs.is_empty() {
+            h2 { "Ratings and cross-table" }
+            @if summary.players.len() > players.len() { p { "The " (players.len()) " of " (summary.players.len()) " players with the most games." } }
+            (table(["player", "rating", "points"].into_iter().chain(numbers.iter().map(String::as_str)), cross))
+        }
         h2 { "Matches" }
         (table(["match", "games", "wins", "draws", "losses", "Elo of the first"], matches))
     }
@@ -89,7 +126,7 @@ fn why(summary: &Summary, players: &[&PlayerResult]) -> Markup {
         h2 { "Why: how each player searched" }
         p { "Depth leaves out moves whose result was already proven." }
         (table(["player"].into_iter().chain(PlayerResult::WHY), searches))
-        (html::figures([figures::depth(summary), figures::kept(summary)]))
+        (html::charts(&[figures::depth(summary), figures::kept(summary)]))
         @if !colonies.is_empty() {
             h2 { "What each role did" }
             p { "Moves at the root: those that the pieces proposed, that God kept, that were played, and that were played onto an attacked square." }

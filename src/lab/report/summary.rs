@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::doubts;
+use super::side_by_side::{RunSummary, Tuning};
 use super::tally::{MatchTally, Tally};
 use crate::arena::Forfeit;
 use crate::arena::profile::Averages;
 use crate::config::{StoredEntrant, is_users_own};
 use crate::lab::compare::{Contestant, Manifest, Standing};
-use crate::lab::stats::{self, Estimate, Hypothesis, Pentanomial, Sample, Sprt};
+use crate::lab::stats::{self, Conclusion, Estimate, Hypothesis, Pentanomial, Sample, Sprt};
 
 const FORMAT: u32 = 1;
 
@@ -25,12 +26,22 @@ pub(crate) struct Summary {
     pub(crate) verdict: String,
     /// The same, under the key that the first release gave it.
     summary: String,
+    /// What the verdict rests on, if there is just one match.
+    pub(crate) conclusion: Option<Conclusion>,
     pub(crate) results: Vec<MatchResult>,
     pub(crate) players: Vec<PlayerResult>,
     pub(crate) sprt: Option<SprtResult>,
     /// Each setting in which the players differ, with each player's value.
     pub(crate) differences: BTreeMap<String, Vec<Option<String>>>,
     pub(crate) warnings: Vec<String>,
+    /// Each run by itself, if there are several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) runs: Vec<RunSummary>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) tunings: Vec<Tuning>,
+    /// The matches link every player to every other, so their ratings can be compared.
+    #[serde(skip)]
+    pub(crate) is_linked: bool,
     #[serde(skip)]
     pub(crate) manifest: Option<Manifest>,
 }
@@ -120,7 +131,9 @@ impl Summary {
     pub(super) fn new(mut tally: Tally, standing: Option<&Standing>) -> Self {
         let (results, samples): (Vec<_>, Vec<_>) =
             tally.matches.iter().map(|games| MatchResult::new(games, &tally)).unzip();
-        let players = rate(&tally, &results, samples);
+        let stopping = standing.and_then(|standing| Some((standing.sprt?, standing.accepted)));
+        let conclusion = samples.first().filter(|_| samples.len() == 1).map(|only| Conclusion::of(only, stopping));
+        let (players, is_linked) = (rate(&tally, &results, samples), is_linked(&tally));
         let sprt = standing.and_then(|standing| {
             let bounds = standing.sprt?;
             Some(SprtResult {
@@ -132,8 +145,15 @@ impl Summary {
         });
         let mut warnings = std::mem::take(&mut tally.warnings);
         warnings.extend(doubts::of_results(&tally, &results, sprt.as_ref()));
-        let verdict = match (&results[..], players.iter().max_by(|a, b| a.rating.total_cmp(&b.rating))) {
-            ([only], _) => only.verdict(),
+        let verdict = match (&conclusion, players.iter().max_by(|a, b| a.rating.total_cmp(&b.rating))) {
+            (Some(conclusion), _) => results[0].verdict(conclusion),
+            _ if !is_linked => {
+                format!(
+                    "These {} matches do not link all {} players, so there is no one ranking.",
+                    results.len(),
+                    players.len()
+                )
+            }
             (_, Some(best)) => format!(
                 "{} rates highest of {} players, at {:+.0} ± {:.0} Elo against their average.",
                 best.name,
@@ -147,6 +167,10 @@ impl Summary {
             format: FORMAT,
             summary: verdict.clone(),
             verdict,
+            conclusion,
+            runs: Vec::new(),
+            tunings: Vec::new(),
+            is_linked,
             results,
             players,
             sprt,
@@ -154,6 +178,18 @@ impl Summary {
             warnings,
             manifest: tally.manifest,
         }
+    }
+
+    /// A single tuning run's conclusion is the report's.
+    pub(super) fn take_in(&mut self, tunings: Vec<Tuning>) {
+        match &tunings[..] {
+            [only] if self.results.len() <= 1 => self.verdict.clone_from(&only.summary),
+            _ if self.results.is_empty() => {
+                self.verdict = format!("{} tuning runs, which played no match.", tunings.len())
+            }
+            _ => {}
+        }
+        (self.summary, self.tunings) = (self.verdict.clone(), tunings);
     }
 
     /// What `--json` prints of a report that was written to `folder`.
@@ -183,6 +219,19 @@ impl Summary {
         results.truncate(most);
         results
     }
+}
+
+fn is_linked(tally: &Tally) -> bool {
+    let mut opponents = vec![Vec::new(); tally.players.len()];
+    for &MatchTally { players: [one, other], .. } in &tally.matches {
+        opponents[one].push(other);
+        opponents[other].push(one);
+    }
+    let mut reached: Vec<usize> = (0..opponents.len().min(1)).collect();
+    while let Some(player) = reached.pop() {
+        reached.append(&mut opponents[player]);
+    }
+    opponents.iter().all(Vec::is_empty)
 }
 
 fn rate(tally: &Tally, results: &[MatchResult], samples: Vec<Sample>) -> Vec<PlayerResult> {

@@ -4,24 +4,34 @@ use super::summary::{MatchResult, PlayerResult, SprtResult, Summary};
 use crate::arena::{Limit, Resources};
 use crate::config::StoredEntrant;
 use crate::lab::compare::{Contestant, Manifest};
-use crate::lab::stats::{Hypothesis, Sprt};
+use crate::lab::stats::{Conclusion, Estimate, Hypothesis, Sprt};
+use crate::render::plot::Finding;
 
 impl MatchResult {
-    pub(super) fn verdict(&self) -> String {
+    pub(crate) fn verdict(&self, conclusion: &Conclusion) -> String {
         let Self { first, second, games, estimate, .. } = self;
-        let lead = || estimate.in_words().replace("at most", "at least").replace(['+', '-'], "");
-        match estimate.is_stronger() {
-            Some(true) => format!("{first} is stronger than {second}, by {} Elo over {games} games.", lead()),
-            Some(false) => format!("{second} is stronger than {first}, by {} Elo over {games} games.", lead()),
+        let lead = |estimate: Estimate| estimate.in_words().replace('+', "");
+        let advice = conclusion.advice(estimate.elo).unwrap_or_default();
+        match conclusion.first_is_stronger {
+            Some(true) => format!("{first} is stronger than {second}, by {} Elo over {games} games.", lead(*estimate)),
+            Some(false) => {
+                format!("{second} is stronger than {first}, by {} Elo over {games} games.", lead(estimate.reversed()))
+            }
             None if estimate.elo_error.is_none() => format!(
-                "{first} scored {} of {games} against {second}, which does not show that either is stronger.",
+                "We cannot tell which is stronger: {first} scored {} of {games} against {second}. {advice}",
                 self.points()
             ),
             None => format!(
-                "Neither is clearly stronger: {first} is at {} Elo against {second} over {games} games.",
+                "We cannot tell which is stronger: {first} is at {} Elo against {second} over {games} games. {advice}",
                 estimate.in_words()
             ),
         }
+    }
+
+    /// Its Elo as a line of a forest plot.
+    pub(crate) fn finding(&self, label: String) -> Finding {
+        let Estimate { elo: value, elo_low: low, elo_high: high, .. } = self.estimate;
+        Finding { label, value, low, high, detail: format!("+{} ={} −{}", self.wins, self.draws, self.losses) }
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) struct Sample {
     pub(super) games_each: f64,
     pub(super) mean: f64,
     pub(super) variance: f64,
+    /// How many trials ended one step from level, and two, whoever won them.
+    pub(super) decided: [u64; 2],
 }
 
 /// Each figure is `None` where it is undefined, as after a clean sweep.
@@ -35,8 +37,21 @@ pub(crate) struct Estimate {
     pub(crate) los: Option<f64>,
 }
 
-fn elo_of(score: f64) -> Option<f64> {
+pub(super) fn elo_of(score: f64) -> Option<f64> {
     (score > 0.0 && score < 1.0).then(|| 400.0 * libm::log10(score / (1.0 - score)))
+}
+
+/// The true mean that gives `found` or more at most one time in twenty, by Hoeffding's bound, which holds for any scores
+/// from 0 to 1 and any number of trials.
+fn least_mean(found: f64, trials: f64) -> f64 {
+    let surprise =
+        |mean: f64| found * libm::log(found / mean) + (1.0 - found) * libm::log((1.0 - found) / (1.0 - mean));
+    let (mut below, mut above) = (0.0, found);
+    for _ in 0..50 {
+        let middle = (below + above) / 2.0;
+        *(if trials * surprise(middle) > libm::log(20.0) { &mut below } else { &mut above }) = middle;
+    }
+    below
 }
 
 impl Sample {
@@ -49,7 +64,12 @@ impl Sample {
                 / trials.max(1.0)
         };
         let mean = average(&|score| score);
-        Self { trials, games_each: steps / 2.0, mean, variance: average(&|score| (score - mean) * (score - mean)) }
+        let off_by = |steps: usize| {
+            let those = counts.iter().enumerate().filter(|(step, _)| step.abs_diff(counts.len() / 2) == steps);
+            those.map(|(_, count)| count).sum()
+        };
+        let variance = average(&|score| (score - mean) * (score - mean));
+        Self { trials, games_each: steps / 2.0, mean, variance, decided: [1, 2].map(off_by) }
     }
 
     pub(crate) fn estimate(&self) -> Estimate {
@@ -62,8 +82,15 @@ impl Sample {
             return Estimate { elo, elo_low, elo_high, ..Estimate::default() };
         }
         let error = libm::sqrt(self.variance / self.trials);
-        let (elo_low, elo_high) = (elo_of(self.mean - Z * error), elo_of(self.mean + Z * error));
         let normalise = |lead: f64| NORMALISED * lead / libm::sqrt(self.games_each * self.variance);
+        let best = self.mean.max(1.0 - self.mean);
+        if best > 0.5 && best + if best > 0.75 { 3.0 } else { Z } * error >= 1.0 {
+            // The loser's points are too few for the normal approximation, and no bound on the far side is worth giving.
+            let (elo_low, nelo) = (elo_of(least_mean(best, self.trials)), Some(normalise(best - 0.5)));
+            let of_winner = Estimate { elo: elo_of(best), elo_low, nelo, ..Estimate::default() };
+            return if self.mean > 0.5 { of_winner } else { of_winner.reversed() };
+        }
+        let (elo_low, elo_high) = (elo_of(self.mean - Z * error), elo_of(self.mean + Z * error));
         Estimate {
             elo,
             elo_error: elo_low.zip(elo_high).map(|(low, high)| (high - low) / 2.0),
@@ -99,8 +126,17 @@ impl Estimate {
         }
     }
 
+    /// The likelihood of superiority, which is never shown as a certainty.
+    pub(crate) fn los_in_words(&self) -> Option<String> {
+        self.los.map(|los| match 100.0 * los {
+            99.9.. => "over 99.9%".to_owned(),
+            ..0.1 => "under 0.1%".to_owned(),
+            percent => format!("{percent:.1}%"),
+        })
+    }
+
     /// Whether the 95% interval lies wholly above zero, wholly below it, or neither.
-    pub(crate) fn is_stronger(&self) -> Option<bool> {
+    pub(super) fn is_stronger(&self) -> Option<bool> {
         if self.elo_low.is_some_and(|low| low > 0.0) {
             Some(true)
         } else {
@@ -127,6 +163,14 @@ mod tests {
                 assert!((found.unwrap() - expected).abs() < 1e-4, "{counts:?}: {found:?} is not {expected}");
             }
         }
+    }
+
+    #[test]
+    fn a_lopsided_match_gives_a_one_sided_bound() {
+        // 8·(⅞·ln(⅞/m) + ⅛·ln(⅛/(1 − m))) is ln 20 at m = 0.4632, which is −26 Elo.
+        let words = |counts: Pentanomial| Sample::of(&counts).estimate().in_words();
+        assert_eq!([words([0, 0, 1, 2, 5]), words([5, 2, 1, 0, 0])], ["+338 (at least -26)", "-338 (at most +26)"]);
+        assert_eq!(Sample::of(&[0, 0, 1, 2, 5]).estimate().los, None);
     }
 
     #[test]

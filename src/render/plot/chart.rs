@@ -16,6 +16,12 @@ pub(crate) struct Point {
 }
 
 impl Point {
+    /// An estimate with either end of its interval unknown. With no value, as after a sweep, the dot is at its bound.
+    pub(crate) fn estimated(x: f64, [value, low, high]: [Option<f64>; 3]) -> Option<Self> {
+        let y = value.or(low).or(high)?;
+        Some(Self { x, y, range: Some((low.unwrap_or(y), high.unwrap_or(y))) })
+    }
+
     pub(crate) fn at(x: f64, y: f64) -> Self {
         Self { x, y, range: None }
     }
@@ -51,6 +57,11 @@ impl Chart {
             series: Vec::new(),
             categories: Vec::new(),
         }
+    }
+
+    /// A line needs two points.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.series.iter().all(|(_, points)| points.len() <= usize::from(self.shape == Shape::Line))
     }
 
     pub(crate) fn render(&self) -> Markup {

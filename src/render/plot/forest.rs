@@ -5,7 +5,7 @@ use maud::{Markup, PreEscaped, html};
 use super::{COLORS, RIGHT, STYLE, Scale, WIDTH, shortened};
 
 /// One line of a [`forest`].
-#[derive(Debug, Clone, serde::Serialize)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Finding {
     pub(crate) label: String,
     /// `None` where it is off the scale, as after a clean sweep. The same goes for each end of its 95% interval.

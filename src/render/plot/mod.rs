@@ -2,9 +2,11 @@
 
 mod chart;
 mod forest;
+mod heat;
 
 pub(crate) use chart::{Chart, Point, Shape};
 pub(crate) use forest::{Finding, forest};
+pub(crate) use heat::heat_map;
 
 const WIDTH: f64 = 560.0;
 const RIGHT: f64 = WIDTH - 18.0;

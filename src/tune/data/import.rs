@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use crate::chess::{Color, Game, Outcome};
-use crate::error::Result;
+use super::movers::Movers;
+use crate::chess::{ByColor, Color, Game, Outcome};
+use crate::error::{Result, refuse};
 use crate::formats::positions::{self, Entry};
 use crate::formats::training::{self, LabelledPosition, Reader};
 use crate::formats::{epd, pgn};
@@ -13,8 +14,15 @@ use crate::io::Cancel;
 type Take<'a> = dyn FnMut(&[LabelledPosition<'_>]) -> Result<bool> + 'a;
 
 /// Hands over each game of a file. A line of EPD counts as a game.
-pub(super) fn games(path: &Path, cancel: &Cancel, take: &mut Take<'_>) -> Result<()> {
+pub(super) fn games(path: &Path, movers: &Movers, cancel: &Cancel, take: &mut Take<'_>) -> Result<()> {
+    let check_has_no_names = || {
+        if !movers.is_everyone() {
+            refuse!("{} is not in PGN, so it has no players or ratings to choose by", path.display());
+        }
+        Ok(())
+    };
     if training::is_training_data(path) {
+        check_has_no_names()?;
         let mut reader = Reader::open(path)?;
         while let Some(game) = reader.next_game()?
             && take(&game.positions())?
@@ -27,8 +35,8 @@ pub(super) fn games(path: &Path, cancel: &Cancel, take: &mut Take<'_>) -> Result
     for entry in &mut entries {
         cancel.check()?;
         let wants_more = match entry? {
-            Entry::Position(record) => take(&[of_position(&record)?])?,
-            Entry::Game(record, game) => of_game(&record, &game, take)?,
+            Entry::Position(record) => check_has_no_names().and_then(|()| take(&[of_position(&record)?]))?,
+            Entry::Game(record, game) => of_game(&record, &game, movers, take)?,
         };
         if !wants_more {
             break;
@@ -53,12 +61,17 @@ fn of_position(record: &epd::Record) -> Result<LabelledPosition<'_>> {
 }
 
 /// The move played is taken as the best, unless it came from a book.
-fn of_game(record: &pgn::Record, game: &Game, take: &mut Take<'_>) -> Result<bool> {
+fn of_game(record: &pgn::Record, game: &Game, movers: &Movers, take: &mut Take<'_>) -> Result<bool> {
     // A game that ended by a fault says nothing of its positions.
     let outcome: Option<Outcome> = record.outcome().filter(|_| {
         record.tag("Termination").is_none_or(|how| ["normal", "adjudication"].contains(&how.to_lowercase().as_str()))
     });
-    let chosen = game.moves().iter().zip(&record.moves).enumerate().filter(|(_, (_, written))| !written.is_book());
+    let is_wanted = ByColor::new_with(|color| movers.include(record, color));
+    if !is_wanted.white && !is_wanted.black {
+        return Ok(true);
+    }
+    let moves = game.moves().iter().zip(&record.moves).enumerate();
+    let chosen = moves.filter(|&(ply, (_, written))| !written.is_book() && is_wanted[game.positions()[ply].turn()]);
     let labelled = chosen.map(|(ply, (&mv, written))| LabelledPosition {
         position: &game.positions()[ply],
         game: Some((game, ply)),

@@ -2,6 +2,7 @@
 
 mod cache;
 mod import;
+mod movers;
 mod sample;
 mod source;
 mod teacher;

@@ -7,10 +7,11 @@ use serde_json::json;
 
 use super::cache::{self, Gathered};
 use super::import;
+use super::movers::Movers;
 use super::teacher::Teacher;
 use crate::arena::Limit;
 use crate::config::Entrant;
-use crate::error::{Result, refuse};
+use crate::error::{Result, excerpt, refuse};
 use crate::formats::training::LabelledPosition;
 use crate::io::{Cancel, Shard, digest, text};
 use crate::params::Value;
@@ -34,6 +35,9 @@ pub(crate) struct Written {
     plies: Option<usize>,
     seed: Option<u64>,
     file: Option<PathBuf>,
+    player: Option<String>,
+    min_rating: Option<u32>,
+    max_rating: Option<u32>,
     positions: Option<u64>,
 }
 
@@ -41,6 +45,7 @@ pub(crate) struct Written {
 pub(crate) struct Source {
     origin: Origin,
     pub(crate) positions: u64,
+    movers: Movers,
     /// The teacher is the player that is being trained.
     is_self_taught: bool,
 }
@@ -57,8 +62,10 @@ impl Source {
         let overrides = written.teacher.as_ref().and_then(|spec| spec.trim().strip_prefix("self"));
         let own = own.zip(overrides.filter(|rest| rest.is_empty() || rest.starts_with(',')));
         let own = own.map(|(base, overrides)| format!("{base}{overrides}"));
+        let movers =
+            Movers { player: written.player.clone(), min_rating: written.min_rating, max_rating: written.max_rating };
         let origin = match written {
-            Written { teacher: Some(spec), file: None, .. } => {
+            Written { teacher: Some(spec), file: None, .. } if movers.is_everyone() => {
                 let random_moves = written.random_moves.unwrap_or(0.02);
                 within("random_moves", random_moves, 0.0..=0.5)?;
                 let plies = written.plies.unwrap_or(MOST_PLIES);
@@ -88,15 +95,20 @@ impl Source {
                 Origin::File { sha256: digest::of_file(&path)?, path }
             }
             _ => refuse!(
-                "a [[data]] table needs either a `teacher`, with any `limit`, `random_moves`, `openings`, `plies` and `seed`, or a `file`"
+                "a [[data]] table needs either a `teacher`, with any `limit`, `random_moves`, `openings`, `plies` and `seed`, or a `file`, with any `player`, `min_rating` and `max_rating`"
             ),
         };
         let positions = written.positions.unwrap_or(if written.file.is_some() { OF_A_FILE } else { 100_000 });
         within("positions", positions, 1..=MOST_POSITIONS).map(|()| Self {
             origin,
             positions,
+            movers,
             is_self_taught: own.is_some(),
         })
+    }
+
+    pub(crate) fn takes_every_move(&self) -> bool {
+        self.movers.is_everyone()
     }
 
     pub(crate) fn is_self_taught(&self) -> bool {
@@ -127,7 +139,10 @@ impl Source {
             Origin::Teacher(teacher) => {
                 json!({ "from": [teacher.identity(), teacher.seed], "positions": self.positions })
             }
-            Origin::File { sha256, .. } => json!({ "from": sha256, "positions": self.positions }),
+            Origin::File { sha256, .. } if self.movers.is_everyone() => {
+                json!({ "from": sha256, "positions": self.positions })
+            }
+            Origin::File { sha256, .. } => json!({ "from": [sha256, self.movers], "positions": self.positions }),
         }
     }
 
@@ -140,7 +155,11 @@ impl Source {
                 teacher.entrant.name(),
                 teacher.limit.in_words()
             ),
-            Origin::File { path, .. } => path.file_name().unwrap_or_default().display().to_string(),
+            Origin::File { path, .. } => {
+                let chosen =
+                    (!self.movers.is_everyone()).then(|| format!(" (the moves of {})", self.movers.in_words()));
+                format!("{}{}", path.file_name().unwrap_or_default().display(), chosen.unwrap_or_default())
+            }
         }
     }
 
@@ -167,13 +186,19 @@ impl Source {
         mut take: impl FnMut(Vec<T>) -> Result<()>,
     ) -> Result<()> {
         let (mut left, mut games, mut barren) = (self.positions, 0u64, 0u64);
-        import::games(file, cancel, &mut |positions| {
+        import::games(file, &self.movers, cancel, &mut |positions| {
             let wanted = &positions[..(positions.len() as u64).min(left) as usize];
             left -= wanted.len() as u64;
             let samples = usable(wanted);
             (games, barren) = (games + 1, barren + u64::from(samples.is_empty()));
             take(samples).map(|()| left > 0)
         })?;
+        if !self.movers.is_everyone() {
+            if games == 0 {
+                refuse!("{} has no game of {}", file.display(), excerpt(&self.movers.in_words()));
+            }
+            tracing::info!("{} has {games} game(s) of {}.", file.display(), self.movers.in_words());
+        }
         if barren > 0 && matches!(self.origin, Origin::File { .. }) {
             tracing::warn!(
                 "{}: {barren} of {games} line(s) or game(s) give this method nothing; marks need a move, and the evaluation needs a quiet position with a result or a score",

@@ -202,6 +202,7 @@ fn compare<M: Model>(model: &M, before: &[f32], after: &[f32], data: &Dataset) -
 fn paths(history: &[Milestone]) -> Vec<Path> {
     let path = |(index, (key, _)): (usize, &(String, f64))| Path {
         key: key.clone(),
+        labels: Vec::new(),
         points: (0..)
             .zip(history)
             .filter_map(|(epoch, milestone)| Some((f64::from(epoch), milestone.gauges.get(index)?.1)))

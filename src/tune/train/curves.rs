@@ -24,7 +24,7 @@ pub(super) fn add(tuned: &mut Tuned, key: &str, history: &[Milestone]) {
                 chart
                     .series
                     .push((data.replace('_', " "), points.iter().map(|&(x, y)| Point::at(x / 1e6, y)).collect()));
-                tuned.paths.push(Path { key: format!("{key}.{data}_{name}"), points });
+                tuned.paths.push(Path::new(format!("{key}.{data}_{name}"), points));
             }
         }
         tuned.charts.extend((!chart.series.is_empty()).then_some(chart));

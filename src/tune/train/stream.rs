@@ -82,7 +82,7 @@ impl Stream {
             Self { shelves: Vec::new(), blocks: Vec::new(), is_usable, positions: 0, held_out: Vec::new() };
         for (number, source) in sources.iter().enumerate() {
             let file = source.file(context)?;
-            stream.shelves.push(if training::is_training_data(&file) {
+            stream.shelves.push(if training::is_training_data(&file) && source.takes_every_move() {
                 Shelf::Games(file)
             } else {
                 Shelf::Spool(Spool::write(folder.join(format!("spool-{number}")), |write| {

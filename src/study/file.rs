@@ -1,0 +1,109 @@
+//! A study as its file has it.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::arena::Limit;
+use crate::error::{Result, refuse};
+use crate::io::{text, toml_errors};
+
+const FORMAT: u32 = 1;
+const LARGEST_FILE: usize = 1 << 20;
+pub(crate) const OUR_OWN: &str = include_str!("../../config/study/paper.toml");
+
+/// The whole file, a question, or a part of one. Each takes what it lacks from the one that it is in.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Entry {
+    #[serde(rename = "format")]
+    _format: Option<i64>,
+    pub(super) title: Option<String>,
+    /// Names its plot's file.
+    pub(super) name: Option<String>,
+    pub(super) limit: Option<Limit>,
+    pub(super) quick_limit: Option<Limit>,
+    pub(super) pairs: Option<u64>,
+    pub(super) seeds: Option<Seeds>,
+    pub(super) openings: Option<PathBuf>,
+    pub(super) base: Option<toml::Value>,
+    pub(super) against: Option<toml::Value>,
+    pub(super) with: Option<toml::Value>,
+    pub(super) vary: Option<toml::Table>,
+    pub(super) matches: Option<Vec<[String; 2]>>,
+    pub(super) ladder: Option<Vec<String>>,
+    pub(super) measure: Option<Measure>,
+    #[serde(default)]
+    pub(super) questions: Vec<Spanned<Entry>>,
+    #[serde(default)]
+    pub(super) parts: Vec<Spanned<Entry>>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(untagged, expecting = "expected a list of seeds, or how many to use")]
+pub(super) enum Seeds {
+    Count(u64),
+    Listed(Vec<u64>),
+}
+
+/// What a part finds out about its `base` without playing a match.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Measure {
+    DispatchSpeed,
+    HumanMoves,
+}
+
+impl Entry {
+    pub(super) fn within(&self, outer: &Self) -> Self {
+        let (own, outer) = (self.clone(), outer.clone());
+        Self {
+            limit: own.limit.or(outer.limit),
+            quick_limit: own.quick_limit.or(outer.quick_limit),
+            pairs: own.pairs.or(outer.pairs),
+            seeds: own.seeds.or(outer.seeds),
+            openings: own.openings.or(outer.openings),
+            base: own.base.or(outer.base),
+            against: own.against.or(outer.against),
+            with: own.with.or(outer.with),
+            vary: own.vary.or(outer.vary),
+            matches: own.matches.or(outer.matches),
+            ladder: own.ladder.or(outer.ladder),
+            measure: own.measure.or(outer.measure),
+            ..own
+        }
+    }
+}
+
+pub(crate) struct StudyFile {
+    origin: String,
+    toml: String,
+    /// What paths in it are relative to.
+    pub(super) folder: PathBuf,
+    pub(super) top: Entry,
+}
+
+impl StudyFile {
+    /// Without a path it is Marchant's own.
+    pub(crate) fn load(path: Option<&Path>) -> Result<Self> {
+        let toml = path.map_or_else(|| Ok(OUR_OWN.to_owned()), |path| text::read_small(path, LARGEST_FILE))?;
+        let origin = path.map_or_else(|| "the built-in study".to_owned(), |path| path.display().to_string());
+        let top: Entry = toml_errors::parse(&origin, &toml, FORMAT)?;
+        if top.questions.is_empty() {
+            refuse!("{origin} has no [[questions]]; `marchant study --show` prints an example");
+        }
+        let is_flat = |part: &Spanned<Entry>| part.get_ref().parts.is_empty() && part.get_ref().questions.is_empty();
+        let is_sound = |question: &Entry| question.questions.is_empty() && question.parts.iter().all(is_flat);
+        if !top.parts.is_empty() || !top.questions.iter().map(Spanned::get_ref).all(is_sound) {
+            refuse!(
+                "{origin}: a study has [[questions]], and a question may have [[questions.parts]], which go no deeper"
+            );
+        }
+        Ok(Self { origin, toml, folder: path.and_then(Path::parent).unwrap_or(Path::new("")).to_owned(), top })
+    }
+
+    pub(super) fn place(&self, entry: &Spanned<Entry>) -> String {
+        format!("{}:{}", self.origin, toml_errors::line_at(&self.toml, entry.span().start))
+    }
+}
