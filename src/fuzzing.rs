@@ -17,15 +17,16 @@ use crate::io::text::Lines;
 use crate::io::{Cancel, Meter};
 use crate::lab::compare::{Manifest, RunFolder};
 use crate::lab::report::{self, Sources};
-use crate::lab::{audit, suite};
+use crate::lab::{audit, colony, suite};
 use crate::nnue::{Architecture, Network};
 use crate::search::Limits;
+use crate::study::{Audience, Study, StudyFile};
 use crate::tune::{self, Recipe, TuneContext};
 
 type Target = fn(&[u8], &Path) -> Result<()>;
 
 /// Each has a folder of samples by its name in `tests/fuzz/seeds`.
-const TARGETS: [(&str, Target); 15] = [
+const TARGETS: [(&str, Target); 16] = [
     ("uci-commands", uci_commands),
     ("uci-replies", uci_replies),
     ("epd", positions),
@@ -35,6 +36,7 @@ const TARGETS: [(&str, Target); 15] = [
     ("player-file", player_file),
     ("expression", expression),
     ("recipe", recipe),
+    ("study", study),
     ("polyglot", polyglot),
     ("weights", weights),
     ("network", network),
@@ -165,6 +167,23 @@ fn recipe(bytes: &[u8], scratch: &Path) -> Result<()> {
     Recipe::load(&put(scratch, "recipe.toml", bytes)?)?.default_folder().map(drop)
 }
 
+fn study(bytes: &[u8], scratch: &Path) -> Result<()> {
+    if harmless(bytes)?.contains("tuned:") {
+        return Err(Error::input("it would run a tuning"));
+    }
+    let file = StudyFile::load(Some(Path::new(&put(scratch, "study.toml", bytes)?)))?;
+    let study = Study {
+        file,
+        folder: scratch.join("out"),
+        is_quick: true,
+        games: None,
+        questions: Vec::new(),
+        shard: None,
+        jobs: 1,
+    };
+    study.forecast(&Cancel::default(), &mut Unseen).map(drop)
+}
+
 fn polyglot(bytes: &[u8], scratch: &Path) -> Result<()> {
     let book = Book::open(Path::new(&put(scratch, "book.bin", bytes)?)).ok_or_else(|| Error::input("no book"))?;
     let mut game = Game::new();
@@ -212,6 +231,10 @@ impl Meter for Unseen {
     fn show(&mut self, _: u64, _: &str) {}
 }
 
+impl Audience for Unseen {
+    fn announce(&mut self, _: &str) {}
+}
+
 fn training_data(bytes: &[u8], scratch: &Path) -> Result<()> {
     put(scratch, "data.bin", bytes)?;
     let toml = "base = 'march'\nmethod = 'fit-marks'\nparameters = ['marks.check']\n[[data]]\nfile = 'data.bin'\npositions = 150\n[fit]\nepochs = 1\nheld_out = 0.5";
@@ -223,8 +246,11 @@ fn training_data(bytes: &[u8], scratch: &Path) -> Result<()> {
 fn log(bytes: &[u8], scratch: &Path) -> Result<()> {
     let _ = crate::web::open_text(bytes.to_vec());
     let judge = Entrant::parse("full-width,search.hash=1", scratch)?;
-    let plan = audit::Plan { judge, limit: Limit::Nodes(50), least_loss: 0, with_reduced: true, jobs: 1 };
-    plan.run(Path::new(&put(scratch, "log.jsonl", bytes)?), &Cancel::default(), |_| {}).map(drop)
+    let plan =
+        audit::Plan { judge, limit: Limit::Nodes(50), least_loss: 0, with_reduced: true, sample: 2, seed: 1, jobs: 1 };
+    let path = std::path::PathBuf::from(put(scratch, "log.jsonl", bytes)?);
+    let _ = colony::Report::of(std::slice::from_ref(&path), &Cancel::default()).map(|report| report.write(scratch));
+    plan.run(&path, &audit::Inventory::of(&path)?, &Cancel::default(), |_| {}).map(drop)
 }
 
 #[cfg(test)]

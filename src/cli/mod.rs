@@ -79,7 +79,7 @@ enum Command {
     Tune(tune::Args),
     /// Have a recipe's teachers play its training data, and train nothing
     Gather(gather::Args),
-    /// Statistics and a page from run folders or any PGN files
+    /// Statistics and a page from runs, PGN files, or the pieces in a log
     Report(report::Args),
     /// Find the moves in a log where pruning lost something
     Audit(audit::Args),
@@ -94,7 +94,7 @@ enum Command {
     /// Play, watch and see the marks in a browser
     #[cfg(feature = "web")]
     Serve(serve::Args),
-    /// Rerun the experiments that answer the paper's questions
+    /// Run an experiment from a file, or our own that answers the paper's questions
     Study(study::Args),
     /// List, show and check players
     #[command(subcommand)]

@@ -3,19 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use super::console::{self, BOLD, styled};
+use super::interrupt;
 use super::table::Table;
-use crate::error::Result;
+use crate::arena::log;
+use crate::error::{Result, refuse};
+use crate::io::text::Lines;
 use crate::io::{digest, output};
+use crate::lab::colony::{self, Measures, PieceRecord};
 use crate::lab::compare::{GAMES, MANIFEST};
-use crate::lab::report::{self, MatchResult, PlayerResult, Sources, Summary};
+use crate::lab::report::{self, MatchResult, PlayerResult, Sources, Summary, Tuning};
+use crate::study;
 
 const MOST_ROWS: usize = 30;
+/// Both colours of two players. The page has them all.
+const MOST_PIECES: usize = 64;
 /// A wider cross-table does not fit a terminal.
 const MOST_COLUMNS: usize = 12;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Run folders, which are merged if they are shards of one run, or PGN files from anywhere
+    /// Run folders, tuning folders and PGN files, side by side; or logs, for what each piece did; or a study's folders.
+    /// Shards are merged
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// Where the page and plots go [default: a single run's own folder, or else one in runs/]
@@ -29,24 +37,68 @@ pub(super) struct Args {
     json: bool,
 }
 
+impl Args {
+    fn folder(&self) -> PathBuf {
+        match (&self.out, &self.paths[..]) {
+            (Some(folder), _) => folder.clone(),
+            // A tuning run's own report is another.
+            (None, [only]) if only.is_dir() && !Tuning::is_in(only) => only.clone(),
+            (None, paths) => output::run_folder(&["report"], &digest::of_text(&format!("{paths:?}"))),
+        }
+    }
+
+    fn check_unused(&self, names: impl IntoIterator<Item = &'static str>) -> Result<()> {
+        let Some(folder) = self.out.as_ref().filter(|_| !self.overwrite) else { return Ok(()) };
+        names.into_iter().try_for_each(|name| output::check_unused(&folder.join(name), Some("--overwrite")))
+    }
+}
+
 pub(super) fn run(args: &Args) -> Result<()> {
-    let sources = Sources::open(&args.paths)?;
-    let summary = sources.summarise()?;
-    let folder = match (&args.out, &args.paths[..]) {
-        (Some(folder), _) => folder.clone(),
-        (None, [only]) if only.is_dir() => only.clone(),
-        (None, paths) => output::run_folder(&["report"], &digest::of_text(&format!("{paths:?}"))),
+    // Looking into a pipe would use it up.
+    let is_a_log = |path: &&PathBuf| {
+        path.is_file() && Lines::open(path).and_then(|mut lines| log::is_a_log(&mut lines)).unwrap_or(false)
     };
+    let logs = args.paths.iter().filter(|path| !path.ends_with(MANIFEST)).filter(is_a_log).count();
+    if args.paths.iter().any(|path| study::Folder::is_at(path)) {
+        super::study::print(&study::report(&args.paths, &args.folder())?, args.json)
+    } else if logs == args.paths.len() {
+        on_logs(args)
+    } else if logs > 0 {
+        refuse!("a log is reported piece by piece, so name it apart from run folders and PGN files")
+    } else {
+        on_games(args)
+    }
+}
+
+fn on_logs(args: &Args) -> Result<()> {
+    args.check_unused(colony::FILES)?;
+    let (found, folder) = (colony::Report::of(&args.paths, &interrupt::catch()?)?, args.folder());
+    found.write(&folder)?;
+    if args.json {
+        let mut document = serde_json::json!(found);
+        document["folder"] = folder.display().to_string().into();
+        return console::print_json(&document);
+    }
+    let mut colonies = Table::new(["<player"].into_iter().chain(Measures::HEADINGS));
+    found.colonies.iter().for_each(|own| colonies.row([own.player.clone()].into_iter().chain(own.whole.in_words())));
+    let mut pieces = Table::new(["<player", "<piece"].into_iter().chain(PieceRecord::HEADINGS));
+    for own in found.pieces.iter().take(MOST_PIECES) {
+        pieces.row([own.player.clone(), own.piece.clone()].into_iter().chain(own.figures()));
+    }
+    let page = format!("The report is {}\n", folder.join(report::PAGE).display());
+    console::print(&[styled(BOLD, &found.summary) + "\n", colonies.render(), pieces.render(), page].join("\n"))
+}
+
+fn on_games(args: &Args) -> Result<()> {
+    let (sources, folder) = (Sources::open(&args.paths)?, args.folder());
+    let summary = sources.summarise()?;
     let is_a_source = args.paths.iter().any(|path| {
         path.canonicalize()
             .is_ok_and(|path| folder.canonicalize().is_ok_and(|folder| path == folder || path == folder.join(MANIFEST)))
     });
     let merged = sources.only_run().filter(|_| !is_a_source);
-    if args.out.is_some() && !args.overwrite && !(is_a_source && args.paths.len() == 1) {
-        let run_files = [GAMES, MANIFEST].into_iter().filter(|_| merged.is_some());
-        run_files
-            .chain(report::FILES)
-            .try_for_each(|name| output::check_unused(&folder.join(name), Some("--overwrite")))?;
+    if !(is_a_source && sources.only_run().is_some() && args.paths.len() == 1) {
+        args.check_unused([GAMES, MANIFEST].into_iter().filter(|_| merged.is_some()).chain(report::FILES))?;
     }
     merged.iter().try_for_each(|runs| runs.write_merged(&folder))?;
     report::write(&summary, &folder)?;
@@ -61,8 +113,16 @@ pub(super) fn print(summary: &Summary, folder: &Path, json: bool) -> Result<()> 
     let mut lines = vec![styled(BOLD, summary.verdict.replace(char::is_control, " "))];
     lines.extend(summary.conditions());
     lines.extend(summary.sprt.as_ref().map(|sprt| sprt.in_words()));
-    let mut blocks = vec![lines.join("\n") + "\n", matches(&summary.main_results(MOST_ROWS))];
-    if summary.players.len() > 2 {
+    let mut blocks = vec![lines.join("\n") + "\n"];
+    if !summary.runs.is_empty() {
+        blocks.push(side_by_side(summary));
+    }
+    for tuning in &summary.tunings {
+        let sentences = [&tuning.summary].into_iter().chain(&tuning.evidence).map(|sentence| format!("  {sentence}\n"));
+        blocks.push(format!("The tuning in {}:\n{}", tuning.folder, sentences.collect::<String>()));
+    }
+    blocks.extend((!summary.results.is_empty()).then(|| matches(&summary.main_results(MOST_ROWS))));
+    if summary.players.len() > 2 && (summary.is_linked || summary.runs.is_empty()) {
         blocks.push(cross_table(summary));
     }
     let players = summary.leaders(MOST_ROWS);
@@ -71,6 +131,20 @@ pub(super) fn print(summary: &Summary, folder: &Path, json: bool) -> Result<()> 
     }
     blocks.push(format!("The report is {}\n", folder.join(report::PAGE).display()));
     console::print(&blocks.join("\n"))
+}
+
+fn side_by_side(summary: &Summary) -> String {
+    let mut table = Table::new(["<run", "<first", "<second", "games", "Elo of first", "<conditions"]);
+    for run in &summary.runs {
+        // The machine is in the page and the JSON.
+        let conditions = run.conditions.split(';').next().unwrap_or_default();
+        for MatchResult { first, second, games, estimate, .. } in run.results.iter().take(MOST_ROWS) {
+            table.row(
+                [&run.folder, first, second, &games.to_string(), &estimate.in_words(), conditions].map(str::to_owned),
+            );
+        }
+    }
+    table.render()
 }
 
 fn matches(results: &[&MatchResult]) -> String {
@@ -83,7 +157,7 @@ fn matches(results: &[&MatchResult]) -> String {
             or_unknown(result.pentanomial.map(|pairs| pairs.map(|count| count.to_string()).join(" "))),
             result.estimate.in_words(),
             or_unknown(result.estimate.nelo.map(|nelo| format!("{nelo:+.0}"))),
-            or_unknown(result.estimate.los.map(|los| format!("{:.1}%", 100.0 * los))),
+            or_unknown(result.estimate.los_in_words()),
         ];
         table.row([result.first.clone(), result.second.clone()].into_iter().chain(counts).chain(figures));
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod audit;
 pub(crate) mod bench;
+pub(crate) mod colony;
 pub(crate) mod compare;
 pub(crate) mod line;
 pub(crate) mod report;

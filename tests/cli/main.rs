@@ -2,6 +2,7 @@
 
 mod behaviours;
 mod classic;
+mod colony;
 mod commands;
 mod compare;
 mod engines;
@@ -15,6 +16,7 @@ mod report;
 mod selfplay;
 mod serve;
 mod stored;
+mod study;
 mod train;
 mod tune;
 mod uci;

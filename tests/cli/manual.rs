@@ -85,18 +85,3 @@ fn every_link_leads_to_a_file() {
         }
     }
 }
-
-#[test]
-fn a_quick_study_writes_plots_and_tables_and_resumes() {
-    let desk = Desk::new();
-    desk.ok("study --quick --questions 1,7 --out study");
-    let results = desk.read("study/results.md");
-    assert!(
-        results.contains("| Root, top 5 |")
-            && results.contains("This needs `--human-games`")
-            && desk.read("study/paper.svg").starts_with("<svg")
-    );
-    let again = desk.ok("study --quick --questions 1,7 --out study");
-    assert_eq!((again.err.as_str(), desk.read("study/results.md")), ("", results));
-    desk.refuses("study --quick --out .", "something other than a study");
-}

@@ -69,14 +69,54 @@ fn what_holds_no_games_is_refused() {
 }
 
 #[test]
-fn runs_under_other_limits_or_by_other_builds_are_not_merged() {
+fn runs_under_other_limits_or_by_other_builds_are_kept_apart_and_set_side_by_side() {
     let desk = Desk::new();
     for (out, rest) in [("a", "--nodes 50 --shard 1/2"), ("b", "--nodes 50 --shard 2/2"), ("c", "--nodes 60")] {
         desk.ok(&format!("compare march mab-cmgs --pairs 2 {rest} --out {out}"));
     }
-    desk.refuses("report a c", "march was played at 50 nodes a move and at 60");
+    let apart = desk.json("report a c --out both");
+    assert!(apart["warnings"][0].as_str().unwrap().contains("march was played at 50 nodes a move and at 60"));
+    assert_eq!([&apart["results"][1]["first"], &apart["runs"][1]["folder"]], ["march (nodes=60)", "c"]);
+    assert!(
+        desk.read("both/report.html").contains("Side by side") && !desk.read("both/report.html").contains("Ratings")
+    );
     assert!(desk.ok("report a/games.pgn c/games.pgn").err.contains("In 4 game(s) a player has another limit"));
     let mut manifest: Value = serde_json::from_str(&desk.read("b/manifest.json")).unwrap();
     manifest["build"] = json!("another");
-    desk.write("b/manifest.json", manifest.to_string()).refuses("report a b", "by different builds");
+    desk.write("b/manifest.json", manifest.to_string());
+    let apart = desk.ok("report a b");
+    assert!(apart.err.contains("by different builds") && apart.out.contains("march (b)"), "{}", apart.out);
+}
+
+#[test]
+fn a_lopsided_match_gets_a_bound_and_no_empty_panel() {
+    let desk = Desk::new();
+    let found = desk.json("compare mab-cmgs plain --nodes 300 --pairs 8 --out run");
+    let (result, page) = (&found["results"][0], desk.read("run/report.html"));
+    assert!(
+        result["elo_high"].as_f64() < Some(0.0) && result["elo_low"].is_null() && result["elo_error"].is_null(),
+        "{result}"
+    );
+    assert!(
+        page.contains("at least")
+            && !["±", "Nothing to plot", "Likelihood", "n/a"].iter().any(|text| page.contains(text))
+    );
+}
+
+#[test]
+fn a_close_match_says_how_many_games_would_tell_and_can_be_played_afresh() {
+    let desk = Desk::new();
+    let found = desk.json("compare march march --nodes 10 --pairs 4 --out run");
+    let needed = found["conclusion"]["games_needed"].as_u64().unwrap();
+    let verdict = found["verdict"].as_str().unwrap();
+    assert!(
+        needed > 8 && verdict.contains("cannot tell") && verdict.contains(&format!("About {needed} games")),
+        "{verdict}"
+    );
+    desk.ok("compare --from run --seed 2 --out afresh");
+    desk.ok("compare march march --nodes 10 --pairs 4 --seed 2 --out direct");
+    let [run, afresh, direct] =
+        ["run", "afresh", "direct"].map(|name| movetexts(&desk.read(&format!("{name}/games.pgn"))));
+    assert!(afresh == direct && afresh != run);
+    assert_eq!(desk.json("report run afresh")["results"][0]["games"], 16);
 }

@@ -179,3 +179,75 @@ fn a_built_in_recipe_can_be_listed_and_copied() {
     assert!(ok("tune").out.contains("sweep-width") && ok("tune quick --show").out.contains("base = \"mab-cmgs\""));
     Desk::new().refuses("tune quik", "the built-in recipes are quick");
 }
+
+#[test]
+fn a_sweep_spends_its_games_on_the_contenders_and_none_on_the_base() {
+    let desk = with_recipe(
+        "base = 'mab-cmgs'\nmethod = 'sweep'\nparameters = [{ key = 'select.keep', values = [1, 2, 5, 30, 60] }]\n[games]\nlimit = 'nodes=500'\npairs = 4\n[check]\nsprt = [0, 100]",
+    );
+    let found = desk.json("tune r.toml --out run");
+    let games: Vec<&Value> = found["sweep"].as_array().unwrap().iter().map(|point| &point["games"]).collect();
+    assert_eq!(games, [4, 4, 0, 12, 12]);
+    assert!(
+        found["improved"] == true
+            && found["check"]["games"].as_u64() < Some(100)
+            && found["evidence"].to_string().contains("H1 accepted")
+    );
+    let path = desk.read("run/paths.csv");
+    assert!(
+        path.starts_with("key,step,value\nselect.keep,0,5.0000\nselect.keep,8,") && path.lines().count() == 4,
+        "{path}"
+    );
+    assert_eq!(desk.json("tune r.toml --out run"), found);
+
+    let (own, report) = (desk.read("run/report.html"), desk.json("report run"));
+    assert_eq!((&report["results"][0], &report["tunings"][0]["summary"]), (&found["check"], &found["summary"]));
+    assert_eq!(desk.read("run/report.html"), own);
+}
+
+#[test]
+fn a_sweep_that_the_base_wins_changes_nothing_and_plays_no_check() {
+    let desk = with_recipe(
+        "base = 'plain-pruned'\nmethod = 'sweep'\nparameters = [{ key = 'marks.*.radius', values = [0, 7] }]\n[games]\nlimit = 'nodes=1000'\npairs = 8",
+    );
+    let found = desk.json("tune r.toml --out run");
+    assert!(found["summary"].as_str().unwrap().starts_with("Nothing changed") && found["check"].is_null(), "{found}");
+    assert_eq!(desk.read("run/sweep/manifest.json").matches(".radius\": 0").count(), 6);
+}
+
+#[test]
+fn spsa_moves_tied_keys_as_one_and_warns_of_a_bound() {
+    let keys =
+        "[{ key = 'select.keep', min = 1, max = 4, start = 2, step = 2 }, { key = 'marks.*.attack', tie = true }]";
+    let desk = with_recipe(&format!(
+        "base = 'mab-cmgs'\nmethod = 'spsa'\nparameters = {keys}\ngames = {{ limit = 'nodes=200', pairs = 12, r_end = 0.5 }}\ncheck.pairs = 2"
+    ));
+    let found = desk.json("tune r.toml --out run");
+    assert!(found["warnings"].to_string().contains("`select.keep` ended on its bound, the `max` of 4"), "{found}");
+    assert!(
+        found["summary"].as_str().unwrap().contains("cannot tell")
+            && found["conclusion"]["games_needed"].as_u64() > Some(4)
+    );
+    let tuned = format!("\nattack = {}\n", found["changes"][1]["after"]);
+    assert!(desk.read("run/player.toml").matches(&tuned).count() >= 6 && tuned != "\nattack = 1.0\n");
+}
+
+#[test]
+fn a_fit_learns_the_style_of_the_player_that_it_is_told_to() {
+    let desk = Desk::new();
+    let game = |white, black, moves| {
+        format!("[White \"{white}\"]\n[Black \"{black}\"]\n[WhiteElo \"2400\"]\n[BlackElo \"1500\"]\n\n{moves} *\n\n")
+    };
+    let games = game("Rider, Ann", "Walker", "1. Nf3 a6 2. Nc3 b6 3. Ne4 c6").repeat(20);
+    desk.write("games.pgn", games)
+        .write("base.toml", "marks.rule = 'none'\n[behaviours.ride]\nwho = ['knight']\nweight = 0");
+    let recipe = |choice| {
+        format!("base = 'base.toml'\nmethod = 'fit-marks'\nfit.batch = 16\n[[data]]\nfile = 'games.pgn'\n{choice}")
+    };
+    let liking =
+        |choice| desk.write("r.toml", recipe(choice)).json("tune r.toml")["changes"][0]["after"].as_f64().unwrap();
+    assert!(
+        liking("player = 'ann rider'") > 0.2 && liking("min_rating = 2000") > 0.2 && liking("max_rating = 2000") < -0.2
+    );
+    desk.write("r.toml", recipe("player = 'Ride'")).refuses("tune r.toml", "has no game of Ride");
+}

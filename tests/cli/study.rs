@@ -1,0 +1,147 @@
+//! A user's own experiment, from its file to its report.
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+const STUDY: &str = r#"
+limit = "nodes=100"
+pairs = 2
+
+[[questions]]
+title = "=Does <b>sight</b> matter?"
+base = "mab-cmgs,search.hash=1"
+against = "march"
+vary = { "select.keep" = [1, 9], "marks.*.radius" = [1, 7] }
+"#;
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("s.toml", STUDY);
+    desk
+}
+
+/// Without where their games lie.
+fn cells(found: &Value) -> Vec<Value> {
+    let mut cells = found["questions"][0]["results"].as_array().unwrap().clone();
+    cells.iter_mut().for_each(|cell| cell["runs"] = Value::Null);
+    cells
+}
+
+#[test]
+fn each_cell_is_the_match_that_compare_would_play() {
+    let desk = desk();
+    let run = desk.ok("study s.toml --out out --json");
+    assert!(
+        run.err.contains("16 games to play")
+            && run.err.contains("will take about")
+            && run.err.contains("too few to detect"),
+        "{}",
+        run.err
+    );
+    let cells = cells(&serde_json::from_str(&run.out).unwrap());
+    assert_eq!((cells.len(), &cells[2]["values"]), (4, &json!({ "select.keep": 9, "marks.*.radius": 1 })));
+    let alone = desk
+        .json("compare mab-cmgs,search.hash=1,select.keep=9,marks.*.radius=1 march --nodes 100 --pairs 2 --out alone");
+    for (key, value) in alone["results"][0].as_object().unwrap() {
+        assert_eq!(&cells[2][key], value, "{key}");
+    }
+    let (page, sheet) = (desk.read("out/report.html"), desk.read("out/results.csv"));
+    assert!(page.contains("&lt;b&gt;sight") && !page.contains("<b>") && page.matches("<svg").count() == 2);
+    assert!(sheet.starts_with("question,title,part,select.keep,marks.*.radius,limit,"), "{sheet}");
+    assert!(sheet.lines().skip(1).filter(|row| row.starts_with("1,'=Does")).count() == 4, "{sheet}");
+    assert!(
+        desk.write("s.toml", STUDY.replace("pairs = 2", "pairs = 100"))
+            .ok("study s.toml --dry-run")
+            .out
+            .contains("about 56 Elo")
+    );
+}
+
+#[test]
+fn an_edit_plays_only_what_is_new() {
+    let desk = desk();
+    let first = desk.json("study s.toml --out out");
+    assert_eq!(desk.ok("study s.toml --out out").err, "");
+    for (old, new, games) in
+        [("[1, 9]", "[1, 4, 9]", 8), ("pairs = 2", "pairs = 2\nseeds = [1, 5]", 16), ("pairs = 2", "pairs = 3", 8)]
+    {
+        let run = desk.write("s.toml", STUDY.replace(old, new)).ok("study s.toml --out out");
+        assert!(run.err.contains(&format!("There are {games} games to play")), "{new}: {}", run.err);
+    }
+    assert_eq!(cells(&desk.write("s.toml", STUDY).json("study s.toml --out out")), cells(&first));
+}
+
+#[test]
+fn shards_give_the_result_of_a_single_run_in_one_folder_or_in_several() {
+    let desk = desk();
+    let whole = desk.json("study s.toml --out whole");
+    for (shard, out) in [(1, "shared"), (2, "shared"), (1, "a"), (2, "b")] {
+        let part = desk.json(&format!("study s.toml --shard {shard}/2 --out {out}"));
+        assert_eq!(part["complete"], (shard, out) == (2, "shared"));
+    }
+    let merged = desk.ok("study s.toml --out shared --json");
+    assert_eq!((merged.err.as_str(), cells(&serde_json::from_str(&merged.out).unwrap())), ("", cells(&whole)));
+    std::fs::remove_file(desk.path("s.toml")).unwrap();
+    assert_eq!(cells(&desk.json("report a b --out both")), cells(&whole));
+    assert_eq!(
+        [desk.read("shared/results.csv"), desk.read("both/results.csv")],
+        [0; 2].map(|_| desk.read("whole/results.csv"))
+    );
+}
+
+#[test]
+fn a_mistake_is_named_before_anything_is_played() {
+    let desk = Desk::new();
+    for (old, new, cause) in [
+        ("against", "agianst", "s.toml:8: unknown key `agianst`; the nearest is `against`"),
+        ("[1, 9]", "[1, 0]", "s.toml:5: `select.keep` must be a whole number from 1 to 256"),
+        ("[1, 9]", "[1, 1]", "has 1 twice"),
+        ("[1, 9]", "[]", "`select.keep` is empty"),
+        ("*.radius", "*.raduis", "matches no parameter"),
+        ("pairs = 2", "seeds = 9000", "more than the limit of 10000 runs"),
+        ("pairs = 2", "openings = 'missing.epd'", "cannot read"),
+        ("base =", "name = '../up'\nbase =", "must begin with a letter"),
+    ] {
+        desk.write("s.toml", STUDY.replace(old, new)).refuses("study s.toml --out out", cause);
+        assert!(!desk.path("out").exists());
+    }
+    let idle = desk.write("s.toml", STUDY.replace("mab-cmgs", "plain")).ok("study s.toml --dry-run").out;
+    assert!(idle.contains("`select.keep` has no effect"), "{idle}");
+}
+
+#[test]
+fn a_ladder_gives_ratings_from_its_foot() {
+    let desk = Desk::new();
+    desk.write(
+        "s.toml",
+        "limit = 'nodes=300'\npairs = 3\n[[questions]]\nladder = ['random', 'uci:no-such-engine', 'march', 'plain']",
+    );
+    let figure = &desk.json("study s.toml")["figures"][0];
+    let (top, foot) = (&figure["findings"][0], &figure["findings"][2]);
+    assert_eq!((&top["label"], &foot["label"], &foot["value"]), (&json!("plain"), &json!("random"), &json!(0.0)));
+    assert!(figure["notes"][0].as_str().unwrap().contains("is not installed"));
+}
+
+#[test]
+fn our_own_quick_study_writes_plots_and_tables_and_resumes() {
+    let desk = Desk::new();
+    desk.ok("study --quick --questions 1,7 --out study");
+    let results = desk.read("study/results.md");
+    assert!(
+        results.contains("| Root, top 5 |")
+            && results.contains("This needs `--human-games`")
+            && desk.read("study/paper.svg").starts_with("<svg")
+    );
+    let again = desk.ok("study --quick --questions 1,7 --out study");
+    assert_eq!((again.err.as_str(), desk.read("study/results.md")), ("", results));
+    desk.refuses("study --quick --out .", "something other than a study");
+}
+
+#[test]
+fn every_player_of_our_own_study_loads() {
+    let desk = Desk::new();
+    // Tuning the constants takes a minute.
+    desk.write("own.toml", desk.ok("study --show").out.replace("tuned:quick", "bold-knights"));
+    assert!(desk.ok("study own.toml --quick --dry-run").out.contains("Question 6"));
+}
