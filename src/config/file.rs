@@ -26,7 +26,7 @@ pub(super) struct Layer {
     pub(super) extends: Option<(String, usize)>,
     pub(super) settings: Vec<Setting>,
     /// Each `[signals.NAME]` and the like that has no key under it.
-    bare_tables: Vec<String>,
+    pub(super) bare_tables: Vec<String>,
     pub(super) toml: String,
     has_format: bool,
     /// What paths in it are relative to.
@@ -87,12 +87,7 @@ pub(super) fn chain(reference: &str, folder: &Path) -> Result<Vec<Layer>> {
 /// The declared defaults, with the layers laid over them.
 pub(super) fn resolve(layers: &[Layer]) -> Result<Params> {
     let mut params = Params::default();
-    for Layer { settings, bare_tables, .. } in layers.iter().rev() {
-        bare_tables.iter().try_for_each(|table| params.make_room(table))?;
-        params
-            .apply(&settings.iter().map(|setting| (setting.key.clone(), setting.value.clone())).collect::<Vec<_>>())?;
-    }
-    Ok(params)
+    layers.iter().rev().try_for_each(|layer| layer.lay_on(&mut params)).map(|()| params)
 }
 
 /// Makes a path parameter absolute, so that it means the same wherever the player is used or stored.
@@ -126,7 +121,14 @@ impl Layer {
         Ok(Self { identity: path.canonicalize().unwrap_or(path), ..layer })
     }
 
-    fn parse(path: &Path, toml: &str, known: &mut Catalogue<Params>) -> Result<Self> {
+    pub(super) fn lay_on(&self, params: &mut Params) -> Result<()> {
+        self.bare_tables.iter().try_for_each(|table| params.make_room(table))?;
+        params.apply(
+            &self.settings.iter().map(|setting| (setting.key.clone(), setting.value.clone())).collect::<Vec<_>>(),
+        )
+    }
+
+    pub(super) fn parse(path: &Path, toml: &str, known: &mut Catalogue<Params>) -> Result<Self> {
         let mut layer = Self {
             origin: path.display().to_string(),
             name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -200,6 +202,24 @@ fn explain_unknown(key: &str, unknown: Error) -> Error {
         )),
         None => unknown,
     }
+}
+
+/// A file that extends a preset, and sets only these keys.
+pub(super) fn write_heir(preset: &str, keys: &[String], params: &Params) -> Result<String> {
+    let (mut text, mut open) =
+        (format!("format = {FORMAT}\nextends = {}\n", Value::from(preset).to_toml()), String::new());
+    let mut parameters = keys.iter().map(|key| params.find(key)).collect::<Result<Vec<_>>>()?;
+    let table_of = |parameter: &Parameter| parameter.declared.key.rsplit_once('.').unwrap_or_default().0.to_owned();
+    parameters.sort_by_cached_key(|parameter| (table_of(parameter), parameter.declared.key.clone()));
+    parameters.dedup_by(|one, other| one.declared.key == other.declared.key);
+    for parameter in &parameters {
+        if table_of(parameter) != open {
+            open = table_of(parameter);
+            let _ = write!(text, "\n[{open}]\n");
+        }
+        let _ = writeln!(text, "{} = {}", &parameter.declared.key[open.len() + 1..], parameter.to_toml());
+    }
+    Ok(text)
 }
 
 /// A file that sets every parameter, each under its description. A name made of many overrides is cut short.

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Entrant, Params, file};
+use super::{Entrant, Params, check, file};
 use crate::chess::Game;
 use crate::classic::ClassicParams;
 use crate::error::{Result, excerpt, refuse};
@@ -11,7 +11,7 @@ use crate::eval::Model;
 use crate::formats::weights::WeightsFile;
 use crate::marks::behaviours::Custom;
 use crate::marks::{MarksWeights, Prospect, Rulebook};
-use crate::params::{Field, Parameter, Value};
+use crate::params::{Catalogue, Field, Parameter, Value};
 use crate::search::{Knowledge, Setup};
 
 /// The version of the player file format.
@@ -89,8 +89,37 @@ impl Player {
     pub(crate) fn with(&self, values: &[(String, Value)]) -> Result<Self> {
         let mut params = Params::clone(&self.params);
         params.apply_overrides(values)?;
+        self.with_params(params, |key| values.iter().any(|(set, _)| set == key))
+    }
+
+    /// A copy with a text laid over it as a file would be, and then some checked `values`. Gives the keys that the text
+    /// sets too. `allow` may refuse any of those, and must refuse every path.
+    pub(crate) fn taught(
+        &self,
+        origin: &str,
+        toml: &str,
+        values: &[(String, Value)],
+        allow: impl Fn(&Parameter) -> Result<()>,
+    ) -> Result<(Self, Vec<String>)> {
+        let (mut params, known) = (Params::clone(&self.params), &mut Catalogue::of(Params::clone(&self.params)));
+        let layer = file::Layer::parse(Path::new(origin), toml, known)?;
+        if let Some((_, line)) = layer.extends {
+            refuse!("{origin}:{line}: this is laid over the player that you start from, so it takes no `extends`");
+        }
+        for setting in &layer.settings {
+            allow(known.find(&setting.key)?).map_err(|cause| cause.at(format_args!("{origin}:{}", setting.line)))?;
+        }
+        layer.lay_on(&mut params)?;
+        params.apply_overrides(values)?;
+        check::expressions(std::slice::from_ref(&layer), &params)?;
+        let keys: Vec<String> =
+            layer.settings.into_iter().map(|setting| setting.key).chain(layer.bare_tables).collect();
+        let is_set = |key: &str| keys.iter().chain(values.iter().map(|(set, _)| set)).any(|set| set == key);
+        Ok((self.with_params(params, is_set)?, keys))
+    }
+
+    fn with_params(&self, params: Params, is_set: impl Fn(&str) -> bool) -> Result<Self> {
         let mut player = self.clone();
-        let is_set = |key: &str| values.iter().any(|(set, _)| set == key);
         let mut weights = self.rulebook.weights.clone();
         weights.learned.take_if(|_| is_set("marks.weights"));
         weights.network.take_if(|_| is_set("marks.network"));
@@ -165,7 +194,12 @@ impl Player {
         self.to_toml_with(&[])
     }
 
-    /// The same, with these paths in place of its own.
+    /// A player file that gives it by setting `keys` on a preset.
+    pub(crate) fn to_toml_over(&self, preset: &str, keys: &[String]) -> Result<String> {
+        file::write_heir(preset, keys, &self.params)
+    }
+
+    /// [`Player::to_toml`] with these paths in place of its own.
     pub(crate) fn to_toml_with(&self, paths: &[(&str, String)]) -> String {
         let mut params = Params::clone(&self.params);
         params.assign(

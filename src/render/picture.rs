@@ -5,6 +5,7 @@
 
 use maud::{Markup, PreEscaped, html};
 use serde::Deserialize;
+use shakmaty::attacks::between;
 
 use crate::agents::Explanation;
 use crate::chess::{Color, Game, Square, role_name};
@@ -30,6 +31,8 @@ pub(crate) enum Heat {
 pub(crate) struct Look {
     pub(crate) flipped: bool,
     pub(crate) heat: Heat,
+    /// The name of a trail, which colours the squares in place of the strengths.
+    trail: Option<String>,
     pub(crate) threats: bool,
     /// A move to draw as God's choice, and one to draw as lost to pruning, in UCI notation.
     pub(crate) chosen: Option<String>,
@@ -38,7 +41,7 @@ pub(crate) struct Look {
 
 impl Default for Look {
     fn default() -> Self {
-        Self { flipped: false, heat: Heat::Balance, threats: true, chosen: None, lost: None }
+        Self { flipped: false, heat: Heat::Balance, trail: None, threats: true, chosen: None, lost: None }
     }
 }
 
@@ -78,8 +81,10 @@ impl Look {
 
     /// White's strength counts as positive.
     fn strength(&self, explanation: &Explanation, square: Square) -> f64 {
-        let (white, black) =
-            (explanation.white_strength[square.to_usize()], explanation.black_strength[square.to_usize()]);
+        let trail = explanation.trails.iter().find(|trail| Some(&trail.name) == self.trail.as_ref());
+        let maps = trail
+            .map_or([&explanation.white_strength, &explanation.black_strength], |trail| [&trail.white, &trail.black]);
+        let [white, black] = maps.map(|map| map[square.to_usize()]);
         match self.heat {
             Heat::Balance => white - black,
             Heat::White => white,
@@ -93,21 +98,32 @@ impl Look {
         let ((x, y), strength, position) = (self.corner(square), self.strength(explanation, square), game.position());
         let was_touched = game.moves().last().is_some_and(|mv| [mv.from(), mv.landing()].contains(&square));
         let (tint, ink) = if strength > 0.0 { ("#2f9be0", "#063a5c") } else { ("#f59416", "#5c2c00") };
-        // A threatened king calls for help with a strength of 1000, so the scale has to flatten.
-        let opacity = (0.02 + 0.21 * (1.0 + strength.abs()).log2()).min(0.75);
+        let king = position.king(position.turn());
+        let mut checkers =
+            (position.attackers(king, position.occupied()) & position.side(!position.turn())).into_iter();
+        // A king in check calls for help with a strength of 1000, which says less than a word does.
+        let is_a_call = self.trail.is_none()
+            && strength.abs() >= 100.0
+            && checkers.any(|checker| between(king, checker).contains(square));
+        // Trails are often well under 1.
+        let (boost, scale) = if self.trail.is_some() { (4.0, 100.0) } else { (1.0, 10.0) };
+        let opacity = (0.02 + 0.21 * (1.0 + boost * strength.abs()).log2()).min(0.75);
         let digits =
-            if strength.abs() < 10.0 { (strength.abs() * 10.0).round() / 10.0 } else { strength.abs().round() };
+            if strength.abs() < 10.0 { (strength.abs() * scale).round() / scale } else { strength.abs().round() };
         html! {
             rect x=(x) y=(y) width=(SIDE) height=(SIDE) fill=(if square.is_light() { LIGHT } else { DARK }) {}
             @if digits != 0.0 {
                 rect.heat x=(x) y=(y) width=(SIDE) height=(SIDE) fill=(tint) opacity=(format!("{opacity:.2}")) {}
                 text x=(x + 95.0) y=(y + 18.0) font-size="15" font-weight="600" text-anchor="end" fill=(ink) {
-                    (if strength > 0.0 { "+" } else { "−" }) (digits)
+                    @if is_a_call { "help!" } @else { (if strength > 0.0 { "+" } else { "−" }) (digits) }
                 }
             }
             @if was_touched { rect x=(x + 2.0) y=(y + 2.0) width="96" height="96" fill="none" stroke="#1b1c20" stroke-opacity="0.5" stroke-width="4" {} }
             @if position.in_check() && square == position.king(position.turn()) {
                 circle cx=(x + 50.0) cy=(y + 50.0) r="45" fill="#d92d20" fill-opacity="0.45" stroke="#d92d20" stroke-width="4" {}
+            }
+            @if self.threats && explanation.signals.iter().any(|signal| signal.from == square.to_string()) {
+                circle.signal cx=(x + 50.0) cy=(y + 52.0) r="46" fill="none" stroke="#a02c7d" stroke-width="4" stroke-dasharray="9 7" {}
             }
             @if x == 0.0 { text x="5" y=(y + 18.0) font-size="15" fill="#4a4840" { (square.rank()) } }
             @if y == 7.0 * SIDE { text x=(x + 95.0) y="794" font-size="15" text-anchor="end" fill="#4a4840" { (square.file()) } }

@@ -9,8 +9,9 @@ macro_rules! files {
 
 const FILES: &[(&str, &str)] = files! {
     "index.html" "style.css" "icon.svg"
-    "main.js" "api.js" "board.js" "dom.js" "game.js" "graph.js" "marks.js" "players.js" "view.js"
-    "modes/compare.js" "modes/play.js" "modes/replay.js" "modes/tune.js" "modes/watch.js"
+    "main.js" "address.js" "api.js" "board.js" "collection.js" "dom.js" "editor.js" "library.js" "marks.js" "players.js"
+    "record.js" "round.js" "round-picture.js" "score-sheet.js" "screen.js" "session.js" "store.js" "tasks.js"
+    "modes/compare.js" "modes/play.js" "modes/replay.js" "modes/runs.js" "modes/tune.js" "modes/watch.js"
 };
 
 pub(super) async fn serve(request: HttpRequest) -> HttpResponse {

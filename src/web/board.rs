@@ -1,4 +1,4 @@
-//! What the page asks about a game: the marks in a position, a search of it, and its PGN.
+//! What the page asks about a game: the marks in a position, and a search of it.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -7,7 +7,7 @@ use super::players::{Players, Wish};
 use crate::agents::Engine;
 use crate::arena::referee::{Referee, Rules, Turn};
 use crate::arena::{Limit, Seat};
-use crate::chess::{ByColor, Game, Move, Square, role_name};
+use crate::chess::{Game, Move, Square, role_name};
 use crate::config::{Entrant, Player};
 use crate::error::{Error, Result, refuse};
 use crate::formats::{fen, notation, typed};
@@ -20,18 +20,20 @@ const LONGEST_SEARCH_MS: u64 = 60_000;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Scoresheet {
+pub(super) struct Scoresheet {
     /// The first position, if it is not the usual one.
     fen: Option<String>,
     moves: Vec<String>,
+    /// It is Chess960 even if its first position does not show that.
+    chess960: bool,
 }
 
 impl Scoresheet {
-    fn game(&self) -> Result<Game> {
+    pub(super) fn game(&self) -> Result<Game> {
         if self.moves.len() > MOST_PLIES {
             refuse!("a game here may have at most {MOST_PLIES} plies");
         }
-        let mut game = self.fen.as_deref().map_or_else(|| Ok(Game::new()), Game::from_fen)?;
+        let mut game = self.fen.as_deref().map_or_else(|| Ok(Game::new()), Game::from_fen)?.in_chess960(self.chess960);
         self.moves.iter().try_for_each(|mv| game.play(mv))?;
         Ok(game)
     }
@@ -49,6 +51,12 @@ pub(super) struct MarksQuestion {
     player: Wish,
     #[serde(default)]
     look: Look,
+    /// Decides which messages are lost, as in a search.
+    #[serde(default)]
+    seed: u64,
+    /// The answer is to have every message of the round.
+    #[serde(default)]
+    messages: bool,
 }
 
 pub(super) fn marks(players: &Players, question: &MarksQuestion) -> Result<Value> {
@@ -69,16 +77,24 @@ pub(super) fn marks(players: &Players, question: &MarksQuestion) -> Result<Value
     };
     // Nothing is searched, so a small colony will do.
     let small = ["search.hash", "search.threads"].map(|key| (key.to_owned(), params::Value::Integer(1)));
-    let explanation = Engine::new(player.with(&small)?)?.explain(&game)?;
+    let mut engine = Engine::new(player.with(&small)?)?;
+    if question.seed != 0 {
+        engine.new_game(question.seed)?;
+    }
+    let explanation = engine.explain(&game)?;
 
-    let ending = game.ending();
+    let (ending, lineup) = (game.ending(), game.lineup());
     let legal = |&mv: &Move| {
         let [from, to, rook] = [mv.from(), mv.landing(), mv.to()].map(|square| square.to_string());
         json!({ "uci": game.uci(mv), "from": from, "to": to, "rook": mv.is_castle().then_some(rook), "promotion": mv.promotion().map(role_name) })
     };
     let piece = |square: Square| {
         position.piece_at(square).map(|piece| {
-            (square.to_string(), json!({ "color": piece.color.to_string(), "role": role_name(piece.role) }))
+            let name = lineup.at(square).map(|id| id.to_string());
+            (
+                square.to_string(),
+                json!({ "color": piece.color.to_string(), "role": role_name(piece.role), "name": name }),
+            )
         })
     };
     // A slip in typing is an everyday answer, and no failure.
@@ -98,6 +114,8 @@ pub(super) fn marks(players: &Players, question: &MarksQuestion) -> Result<Value
         "player": player.name(),
         "remark": remark,
         "svg": picture::draw(&game, &explanation, &question.look),
+        "in_check": position.in_check(),
+        "messages": question.messages.then_some(&explanation.messages),
         "explanation": explanation,
     }))
 }
@@ -139,26 +157,4 @@ pub(super) fn search(players: &Players, question: &SearchQuestion, cancel: &Canc
     })?;
     thought
         .ok_or_else(|| Error::failed(referee.finish().map(|finish| finish.termination.to_string()).unwrap_or_default()))
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct PgnQuestion {
-    game: Scoresheet,
-    white: String,
-    black: String,
-    /// The result of a game that did not end on the board.
-    result: Option<crate::chess::Outcome>,
-}
-
-pub(super) fn pgn(question: &PgnQuestion) -> Result<Value> {
-    let game = question.game.game()?;
-    let result = game.result().or(question.result.map(|outcome| outcome.word())).unwrap_or("*");
-    let tags = crate::arena::referee::seven_tags(
-        "Casual game",
-        "-",
-        ByColor { white: &question.white, black: &question.black },
-        result,
-    );
-    Ok(json!({ "pgn": crate::formats::pgn::write(&game, &tags, &vec![String::new(); game.moves().len()], result) }))
 }

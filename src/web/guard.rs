@@ -43,7 +43,9 @@ pub(super) async fn admit(
         (header::CACHE_CONTROL, "no-cache"),
     ];
     for (name, value) in rules {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        if !response.headers().contains_key(&name) {
+            response.headers_mut().insert(name, HeaderValue::from_static(value));
+        }
     }
     Ok(response)
 }

@@ -3,10 +3,12 @@
 
 mod assets;
 mod board;
+mod export;
 mod guard;
 mod players;
 mod replay;
 mod routes;
+mod runs;
 
 use std::io::ErrorKind;
 use std::net::{SocketAddr, TcpListener};
@@ -16,6 +18,7 @@ use actix_web::{App, HttpServer, web};
 
 #[cfg(any(test, fuzzing))]
 pub(crate) use self::replay::open as open_text;
+pub(crate) use self::runs::RunsFolder;
 use crate::config::Entrant;
 use crate::error::{Error, Result};
 
@@ -23,6 +26,7 @@ use crate::error::{Error, Result};
 pub(crate) fn serve(
     address: SocketAddr,
     guests: Vec<Entrant>,
+    runs: Option<RunsFolder>,
     announce: impl FnOnce(SocketAddr) -> Result<()>,
 ) -> Result<()> {
     let listener = TcpListener::bind(address).map_err(|cause| match cause.kind() {
@@ -33,7 +37,7 @@ pub(crate) fn serve(
         _ => Error::Input(format!("cannot listen on {address}: {cause}")),
     })?;
     let address = listener.local_addr().map_err(Error::failed)?;
-    let lobby = web::Data::new(routes::Lobby::new(players::Players::new(guests)));
+    let lobby = web::Data::new(routes::Lobby::new(players::Players::new(guests), runs));
     actix::System::new().block_on(async move {
         let app = move || {
             App::new()

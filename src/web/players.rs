@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::config::{Entrant, presets};
 use crate::error::{Result, excerpt, refuse};
+use crate::marks::behaviours::facts::{Declared, SUBJECTS};
 use crate::params::{Catalogue, Field, Kind, Parameter, Value};
 
 /// A player as a request gives it.
@@ -17,7 +18,13 @@ pub(super) struct Wish {
     name: String,
     #[serde(default)]
     overrides: BTreeMap<String, Value>,
+    /// Tables of behaviours and the like, as a file has them. The overrides go on top.
+    #[serde(default)]
+    tables: String,
 }
+
+/// What errors in those tables call them.
+const EDITOR: &str = "editor";
 
 pub(super) struct Players {
     guests: Vec<Entrant>,
@@ -31,6 +38,21 @@ fn is_harmless(parameter: &Parameter) -> bool {
     parameter.kind != Kind::Path
         && (key == "agents.message_loss" || tables.iter().any(|table| key.starts_with(table)))
         && !["search.hash", "search.threads"].contains(&key)
+}
+
+fn allow(parameter: &Parameter) -> Result<()> {
+    if !is_harmless(parameter) {
+        refuse!("`{}` can be set only on the command line", parameter.declared.key);
+    }
+    Ok(())
+}
+
+/// For the editor.
+pub(super) fn facts() -> serde_json::Value {
+    let of_subject = |(subject, facts): (&'static str, &'static [Declared])| {
+        facts.iter().map(move |fact| json!({ "name": format!("{subject}.{}", fact.name), "doc": fact.doc }))
+    };
+    json!({ "facts": SUBJECTS.into_iter().flat_map(of_subject).collect::<Vec<_>>() })
 }
 
 impl Players {
@@ -51,6 +73,11 @@ impl Players {
     }
 
     pub(super) fn get(&self, wish: &Wish) -> Result<Entrant> {
+        self.grant(wish).map(|(entrant, _)| entrant)
+    }
+
+    /// The player, and the keys that the wish's tables set.
+    fn grant(&self, wish: &Wish) -> Result<(Entrant, Vec<String>)> {
         let base = match (self.guest(&wish.name), presets::find(&wish.name)) {
             (Some(guest), _) => guest.clone(),
             (None, Some(preset)) => Entrant::parse(preset.name, Path::new(""))?,
@@ -59,22 +86,25 @@ impl Players {
             }
         };
         match base {
-            _ if wish.overrides.is_empty() => Ok(base),
+            _ if wish.overrides.is_empty() && wish.tables.is_empty() => Ok((base, Vec::new())),
             Entrant::External(program) => refuse!("{} is another engine, and has none of our parameters", program.name),
             Entrant::Own(player) => {
                 let mut known = Catalogue::of(player.params().clone());
-                let check = |(key, value): (&String, &Value)| match known.find(key)? {
-                    parameter if is_harmless(parameter) => Ok((key.clone(), parameter.accept(value)?)),
-                    _ => refuse!("`{key}` can be set only on the command line"),
+                let check = |(key, value): (&String, &Value)| {
+                    let parameter = known.find(key)?;
+                    allow(parameter).and_then(|()| Ok((key.clone(), parameter.accept(value)?)))
                 };
-                player.with(&wish.overrides.iter().map(check).collect::<Result<Vec<_>>>()?).map(Entrant::Own)
+                let values = wish.overrides.iter().map(check).collect::<Result<Vec<_>>>()?;
+                player.taught(EDITOR, &wish.tables, &values, allow).map(|(player, keys)| (Entrant::Own(player), keys))
             }
         }
     }
 
     /// The declarations of the parameters that affect it, for the page's controls, and the player as a file.
     pub(super) fn describe(&self, wish: &Wish) -> Result<serde_json::Value> {
-        let Entrant::Own(player) = self.get(wish)? else { refuse!("another engine has none of our parameters") };
+        let (Entrant::Own(player), taught) = self.grant(wish)? else {
+            refuse!("another engine has none of our parameters")
+        };
         let declare = |Parameter { declared, kind, value }: Parameter| {
             let (kind, choices) = match kind {
                 Kind::Choice(words) => ("choice", words),
@@ -90,13 +120,8 @@ impl Players {
         let toml = if self.guest(&wish.name).is_some() {
             player.to_toml()
         } else {
-            let line = |key: &String| Some(format!("{key} = {}\n", player.params().find(key).ok()?.to_toml()));
-            format!(
-                "format = 1\nextends = \"{}\"\n\n{}",
-                wish.name,
-                wish.overrides.keys().filter_map(line).collect::<String>()
-            )
+            player.to_toml_over(&wish.name, &taught.iter().chain(wish.overrides.keys()).cloned().collect::<Vec<_>>())?
         };
-        Ok(json!({ "parameters": parameters, "toml": toml }))
+        Ok(json!({ "parameters": parameters, "toml": toml, "taught": taught }))
     }
 }

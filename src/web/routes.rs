@@ -2,19 +2,22 @@
 
 use std::sync::Arc;
 
-use actix_web::HttpResponse;
-use actix_web::http::StatusCode;
-use actix_web::web::{self, Data, Payload, ServiceConfig};
+use actix_web::http::{StatusCode, header};
+use actix_web::web::{self, Data, Payload, Query, ServiceConfig};
+use actix_web::{HttpRequest, HttpResponse};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
-use super::players::Players;
-use super::{board, replay};
+use super::players::{self, Players};
+use super::runs::{Place, RunsFolder};
+use super::{board, export, replay};
 use crate::error::{Error, Result, excerpt};
 use crate::io::Cancel;
 
 const LARGEST_REQUEST: usize = 256 << 10;
+/// With its comments and variations.
+const LARGEST_GAME: usize = 4 << 20;
 const LARGEST_FILE: usize = 32 << 20;
 /// A game costs the server something only while a move is being searched, so this is also how many can be under way.
 const MOST_SEARCHES: usize = 8;
@@ -24,16 +27,23 @@ const MOST_FILES: usize = 2;
 
 pub(super) struct Lobby {
     players: Players,
+    runs: Option<RunsFolder>,
     searches: Arc<Semaphore>,
     errands: Arc<Semaphore>,
     files: Arc<Semaphore>,
 }
 
 impl Lobby {
-    pub(super) fn new(players: Players) -> Self {
+    pub(super) fn new(players: Players, runs: Option<RunsFolder>) -> Self {
         let [searches, errands, files] =
             [MOST_SEARCHES, MOST_ERRANDS, MOST_FILES].map(|most| Arc::new(Semaphore::new(most)));
-        Self { players, searches, errands, files }
+        Self { players, runs, searches, errands, files }
+    }
+
+    fn runs(&self) -> Result<&RunsFolder> {
+        self.runs
+            .as_ref()
+            .ok_or_else(|| Error::input("start the server with `--runs DIR` to see the runs in that folder"))
     }
 }
 
@@ -42,7 +52,11 @@ pub(super) fn configure(routes: &mut ServiceConfig) {
         .route("/api/players", web::get().to(async |lobby: Data<Lobby>| HttpResponse::Ok().json(lobby.players.list())))
         .route("/api/player", errand(|players, wish| players.describe(&wish)))
         .route("/api/marks", errand(|players, question| board::marks(players, &question)))
-        .route("/api/pgn", errand(|_, question| board::pgn(&question)))
+        .route("/api/facts", web::get().to(async || HttpResponse::Ok().json(players::facts())))
+        .route("/api/pgn", web::post().to(pgn))
+        .route("/api/runs", web::get().to(runs))
+        .route("/api/runs/games", web::post().to(games_of_a_run))
+        .route("/api/runs/report", web::get().to(report))
         .route("/api/search", web::post().to(search))
         .route("/api/open", web::post().to(open));
 }
@@ -60,8 +74,47 @@ async fn search(lobby: Data<Lobby>, body: Payload) -> HttpResponse {
     .await
 }
 
-async fn open(lobby: Data<Lobby>, body: Payload) -> HttpResponse {
-    run(lobby.files.clone(), body, LARGEST_FILE, |body, _| replay::open(body.to_vec())).await
+async fn pgn(lobby: Data<Lobby>, body: Payload) -> HttpResponse {
+    run(lobby.errands.clone(), body, LARGEST_GAME, |body, _| export::pgn(&parse(body)?)).await
+}
+
+async fn open(lobby: Data<Lobby>, request: HttpRequest, body: Payload) -> HttpResponse {
+    #[derive(serde::Deserialize)]
+    struct Paging {
+        #[serde(default)]
+        first: usize,
+    }
+    let paging = query::<Paging>(&request);
+    run(lobby.files.clone(), body, LARGEST_FILE, |body, cancel| replay::open(body.to_vec(), paging?.first, cancel))
+        .await
+}
+
+async fn runs(lobby: Data<Lobby>, body: Payload) -> HttpResponse {
+    let list = |lobby: &Lobby| lobby.runs.as_ref().map_or_else(|| json!({ "runs": null }), RunsFolder::list);
+    run(lobby.errands.clone(), body, 0, move |_, _| Ok(list(&lobby))).await
+}
+
+async fn games_of_a_run(lobby: Data<Lobby>, body: Payload) -> HttpResponse {
+    run(lobby.files.clone(), body, LARGEST_REQUEST, move |body, cancel| lobby.runs()?.games(&parse(body)?, cancel))
+        .await
+}
+
+/// Anyone may have written the file, so the browser is told to run none of it.
+async fn report(lobby: Data<Lobby>, request: HttpRequest) -> HttpResponse {
+    let place = query::<Place>(&request);
+    match web::block(move || lobby.runs()?.report(&place?)).await.unwrap_or_else(|cause| Err(Error::failed(cause))) {
+        Ok(page) => HttpResponse::Ok()
+            .content_type("text/html; charset=utf-8")
+            .insert_header((header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'; style-src 'unsafe-inline'"))
+            .body(page),
+        Err(cause) => failure(StatusCode::NOT_FOUND, cause),
+    }
+}
+
+fn query<Q: DeserializeOwned>(request: &HttpRequest) -> Result<Q> {
+    Query::from_query(request.query_string())
+        .map(Query::into_inner)
+        .map_err(|cause| Error::input(excerpt(&cause.to_string())))
 }
 
 fn parse<Q: DeserializeOwned>(body: &[u8]) -> Result<Q> {

@@ -39,6 +39,12 @@ impl Server {
         (reply[9..12].parse().unwrap(), serde_json::from_str(reply.split_once("\r\n\r\n").unwrap().1).unwrap())
     }
 
+    fn get(&self, route: &str) -> String {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        write!(stream, "GET /api/{route} HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n\r\n", self.address).unwrap();
+        std::io::read_to_string(stream).unwrap()
+    }
+
     fn ask(&self, route: &str, body: Value) -> (u16, Value) {
         self.ask_with(route, "", body.to_string().as_bytes())
     }
@@ -124,6 +130,78 @@ fn a_log_opens_with_what_its_players_thought() {
     let (_, opened) = Server::start(&desk, "").ask_with("open", "", desk.read("game.jsonl").as_bytes());
     let (game, logged) = (&opened["games"][0], desk.json_lines("game.jsonl"));
     assert_eq!((&game["moves"][0], &game["thoughts"][0]["moves"]), (&logged[2]["uci"], &logged[2]["moves"]));
+}
+
+#[test]
+fn a_game_is_written_back_with_its_tags_comments_and_variations() {
+    let server = Server::start(&Desk::new(), "");
+    let moves = "{Before.} 1. e4 $1 {Best by test.} ( 1. d4 d5 ( 1... Nf6 {Indian.} ) 2. c4 ) 1... e5 *";
+    let open = |pgn: &str| server.ask_with("open", "", pgn.as_bytes()).1["games"][0].take();
+    let game = open(&format!("[Date \"1999.12.31\"]\n[ECO \"C20\"]\n\n{moves}"));
+    let mut request = json!({"game": {"moves": game["moves"]}, "white": "A \"B\"", "black": "C"});
+    for key in ["tags", "preface", "annotations"] {
+        request[key] = game[key].clone();
+    }
+    let written = server.ask("pgn", request.clone()).1["pgn"].as_str().unwrap().replace('\n', " ");
+    for part in [moves, "[Date \"1999.12.31\"]", "[ECO \"C20\"]", r#"[White "A \"B\""]"#] {
+        assert!(written.contains(part), "{part} is not in {written}");
+    }
+
+    request["annotations"] = json!([{"comment": "} 1... d5 {"}]);
+    assert_eq!(open(server.ask("pgn", request).1["pgn"].as_str().unwrap())["moves"], json!(["e2e4", "e7e5"]));
+}
+
+#[test]
+fn a_long_file_comes_a_hundred_games_at_a_time() {
+    let server = Server::start(&Desk::new(), "");
+    let games: String = (0..230).map(|number| format!("[White \"{number}\"]\n\n1. e4 *\n\n")).collect();
+    for (route, count, white) in [("open", 100, "0"), ("open?first=200", 30, "200")] {
+        let (_, page) = server.ask_with(route, "", games.as_bytes());
+        let found = page["games"].as_array().unwrap();
+        assert_eq!((found.len(), &found[0]["white"], &page["total"]), (count, &json!(white), &json!(230)));
+    }
+}
+
+#[test]
+fn the_editors_text_is_bounded_like_a_file_and_opens_none() {
+    let server = Server::start(&Desk::new(), "");
+    let deep = format!("[behaviours.deep]\namount = \"{}1{}\"", "(".repeat(200), ")".repeat(200));
+    for (tables, cause) in [
+        (deep.as_str(), "editor:2:"),
+        ("[knowledge]\nbook = 'other.toml'", "only on the command line"),
+        ("[marks]\nnetwork = 'other.toml'", "only on the command line"),
+        ("extends = 'other.toml'", "extends"),
+    ] {
+        let (status, answer) = server.ask("player", json!({"name": "default", "tables": tables}));
+        assert!(status == 400 && answer["error"].as_str().unwrap().contains(cause), "{answer}");
+    }
+}
+
+#[test]
+fn runs_are_read_from_their_folder_and_from_nowhere_else() {
+    let desk = Desk::new();
+    for folder in ["runs/duel", "private"] {
+        desk.ok(&format!("compare -q march random --depth 1 --pairs 1 --out {folder}"));
+    }
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::symlink;
+        symlink(desk.path("private"), desk.path("runs/linked")).unwrap();
+        std::fs::create_dir(desk.path("runs/hollow")).unwrap();
+        for entry in desk.path("private").read_dir().unwrap().flatten() {
+            symlink(entry.path(), desk.path("runs/hollow").join(entry.file_name())).unwrap();
+        }
+    }
+    let server = Server::start(&desk, "--runs runs");
+    let listed: Value = serde_json::from_str(server.get("runs").split_once("\r\n\r\n").unwrap().1).unwrap();
+    assert_eq!(listed["runs"].as_array().unwrap().iter().map(|run| &run["path"]).collect::<Vec<_>>(), ["duel"]);
+    assert_eq!(server.ask("runs/games", json!({"path": "duel"})).1["total"], 2);
+    assert!(server.get("runs/report?path=duel").contains("content-security-policy: sandbox"));
+    for path in ["../private", "duel/../../private", "linked", "hollow", desk.path("private").to_str().unwrap()] {
+        assert_eq!(server.ask("runs/games", json!({"path": path})).0, 400, "{path}");
+        assert!(server.get(&format!("runs/report?path={path}")).starts_with("HTTP/1.1 404"), "{path}");
+    }
+    desk.refuses("serve --port 0 --runs missing", "missing");
 }
 
 #[test]

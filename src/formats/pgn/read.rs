@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::annotation::{Annotation, braced};
 use super::record::{Ply, Record, is_forfeit, parse_outcome};
 use crate::error::{Result, excerpt, refuse};
 use crate::io::text::{LONGEST_LINE, Lines};
@@ -22,6 +23,7 @@ pub(crate) struct Reader {
     after_blank_line: bool,
     games: usize,
     failed: bool,
+    keeps_annotations: bool,
 }
 
 /// The game being read.
@@ -51,7 +53,35 @@ impl Iterator for Reader {
 
 impl Reader {
     pub(crate) fn new(lines: Lines) -> Self {
-        Self { lines, line: String::new(), column: 0, after_blank_line: false, games: 0, failed: false }
+        Self {
+            lines,
+            line: String::new(),
+            column: 0,
+            after_blank_line: false,
+            games: 0,
+            failed: false,
+            keeps_annotations: false,
+        }
+    }
+
+    pub(crate) fn keep_annotations(&mut self) {
+        self.keeps_annotations = true;
+    }
+
+    /// Where the latest move's annotation goes, if it is wanted.
+    fn annotation<'a>(&self, record: &'a mut Record) -> Option<&'a mut Annotation> {
+        let Record { moves, preface, .. } = self.keeps_annotations.then_some(record)?;
+        Some(moves.last_mut().map_or(preface, |ply| ply.annotation.get_or_insert_default()))
+    }
+
+    fn note_comment(&self, draft: &mut Draft, comment: &str) {
+        let Some(annotation) = self.annotation(&mut draft.record) else { return };
+        draft.size += comment.len();
+        if draft.nesting == 0 {
+            annotation.add_comment(comment)
+        } else {
+            annotation.add_to_variation(braced(comment.trim()))
+        }
     }
 
     fn rest(&self) -> &str {
@@ -75,11 +105,12 @@ impl Reader {
     }
 
     /// Skips white space and comments that run to the end of a line, and shows what comes next.
-    fn peek(&mut self) -> Result<Option<char>> {
+    fn peek(&mut self, draft: &mut Draft) -> Result<Option<char>> {
         loop {
             self.column = self.line.len() - self.rest().trim_start().len();
             match self.rest().chars().next() {
                 Some('%' | '#') if self.column == 0 => {}
+                Some(';') if draft.has_movetext => self.note_comment(draft, &self.rest()[1..]),
                 Some(';') | None => {}
                 letter => return Ok(letter),
             }
@@ -92,7 +123,7 @@ impl Reader {
 
     fn read_game(&mut self) -> Result<Option<Record>> {
         let mut draft = Draft::default();
-        while let Some(letter) = self.peek()? {
+        while let Some(letter) = self.peek(&mut draft)? {
             if self.begins_another_game(&draft) {
                 break;
             }
@@ -195,11 +226,17 @@ impl Reader {
             draft.size += comment.len();
             ply.comment.push_str(comment.trim());
         }
+        self.note_comment(draft, &comment);
         Ok(true)
     }
 
     fn nest(&mut self, draft: &mut Draft, bracket: char) -> Result<()> {
-        self.column += 1;
+        (self.column, draft.size) = (self.column + 1, draft.size + 1);
+        match (self.annotation(&mut draft.record), bracket, draft.nesting) {
+            (Some(annotation), '(', 0) => annotation.variations.push(Vec::new()),
+            (None, ..) | (_, ')', 0 | 1) => {}
+            (Some(annotation), ..) => annotation.add_to_variation(bracket.to_string()),
+        }
         draft.nesting = match (bracket, draft.nesting) {
             (')', 0) => {
                 self.spoil(draft, "a `)` closes no variation");
@@ -223,6 +260,9 @@ impl Reader {
         self.column += word.len();
         (draft.has_movetext, draft.seems_over, draft.size) = (true, is_result(word), draft.size + word.len());
         if draft.nesting > 0 {
+            self.annotation(&mut draft.record)
+                .into_iter()
+                .for_each(|annotation| annotation.add_to_variation(word.to_owned()));
             return false;
         }
         if draft.seems_over {
@@ -236,6 +276,7 @@ impl Reader {
             || ["e.p.", "N", "D"].contains(&text)
             || (!["--", "@@@@"].contains(&text) && !text.contains(|letter: char| letter.is_ascii_alphanumeric()));
         if is_glyph {
+            self.annotation(&mut draft.record).into_iter().for_each(|annotation| annotation.add_glyph(text));
             return false;
         }
         if text.chars().count() > 16
@@ -243,14 +284,16 @@ impl Reader {
         {
             self.spoil(draft, format_args!("\"{}\" is not a move; is this a PGN file?", excerpt(word)));
         } else if draft.record.fault.is_none() {
-            draft.record.moves.push(Ply { text: text.to_owned(), comment: String::new() });
+            draft.record.moves.push(Ply { text: text.to_owned(), comment: String::new(), annotation: None });
+            let suffix = &text[text.trim_end_matches(['!', '?']).len()..];
+            self.annotation(&mut draft.record).into_iter().for_each(|annotation| annotation.add_glyph(suffix));
         }
         false
     }
 }
 
 /// Whether the word can only be a game's result. `0-0` may be castling, and `+/-` an assessment.
-fn is_result(word: &str) -> bool {
+pub(super) fn is_result(word: &str) -> bool {
     word.starts_with(['0', '1', '½', '*'])
         && (word == "*" || parse_outcome(word).is_some() || (is_forfeit(word) && word.contains(['1', '½'])))
 }

@@ -2,6 +2,7 @@
 
 use tracing::warn;
 
+use super::Annotation;
 use crate::chess::{Game, Outcome, Score};
 use crate::error::{Error, Result};
 use crate::formats::{fen, notation};
@@ -15,7 +16,9 @@ const CHESS960: &str = "960 9lx frc dfrc fischerandom fischerrandom doublefische
 pub(crate) struct Record {
     /// `file:line` of its start, and its number in the file.
     pub(crate) place: String,
-    pub(super) tags: Vec<(String, String)>,
+    pub(crate) tags: Vec<(String, String)>,
+    /// What stands before its first move, if annotations were asked for.
+    pub(crate) preface: Annotation,
     /// The main line.
     pub(crate) moves: Vec<Ply>,
     /// The result that ends its movetext.
@@ -28,6 +31,8 @@ pub(crate) struct Record {
 pub(crate) struct Ply {
     pub(crate) text: String,
     pub(crate) comment: String,
+    /// Only if annotations were asked for.
+    pub(crate) annotation: Option<Box<Annotation>>,
 }
 
 impl Ply {

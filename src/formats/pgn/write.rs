@@ -1,6 +1,8 @@
 //! Writing a game in PGN's export format.
 
+use super::annotation::{Annotation, braced};
 use crate::chess::{Game, Position, Score};
+use crate::error::Result;
 use crate::formats::{fen, notation};
 
 const LINE_WIDTH: usize = 79;
@@ -17,6 +19,30 @@ pub(crate) fn score(score: Score) -> String {
 ///
 /// The tags that describe the first position are added to `tags`.
 pub(crate) fn write(game: &Game, tags: &[(&str, String)], comments: &[String], result: &str) -> String {
+    let after = |ply: usize| comments.get(ply).filter(|comment| !comment.is_empty()).map(|comment| braced(comment));
+    write_tokens(game, tags, Vec::new(), |ply| Vec::from_iter(after(ply)), result)
+}
+
+/// The same with whole annotations. `preface` goes before the first move.
+pub(crate) fn write_annotated(
+    game: &Game,
+    tags: &[(&str, String)],
+    preface: &Annotation,
+    annotations: &[Annotation],
+    result: &str,
+) -> Result<String> {
+    let tokens: Vec<Vec<String>> = annotations.iter().map(Annotation::tokens).collect::<Result<_>>()?;
+    Ok(write_tokens(game, tags, preface.tokens()?, |ply| tokens.get(ply).cloned().unwrap_or_default(), result))
+}
+
+/// `words` come before the first move, and `after` gives what follows each.
+fn write_tokens(
+    game: &Game,
+    tags: &[(&str, String)],
+    mut words: Vec<String>,
+    after: impl Fn(usize) -> Vec<String>,
+    result: &str,
+) -> String {
     let mut tags = tags.to_vec();
     if game.is_chess960() {
         tags.push(("Variant", "Chess960".to_owned()));
@@ -27,7 +53,6 @@ pub(crate) fn write(game: &Game, tags: &[(&str, String)], comments: &[String], r
     tags.sort_by_key(|&(name, _)| (ROSTER.iter().position(|&first| first == name).unwrap_or(ROSTER.len()), name));
     let mut text: String = tags.iter().map(|(name, value)| format!("[{name} \"{}\"]\n", escape(value))).collect();
 
-    let mut words = Vec::new();
     let mut needs_number = true;
     for (index, (&mv, position)) in game.moves().iter().zip(game.positions()).enumerate() {
         let number = if needs_number || position.turn().is_white() {
@@ -36,11 +61,9 @@ pub(crate) fn write(game: &Game, tags: &[(&str, String)], comments: &[String], r
             String::new()
         };
         words.push(number + &notation::san(position, mv));
-        let comment = comments.get(index).filter(|comment| !comment.is_empty());
-        words.extend(
-            comment.map(|comment| format!("{{{}}}", comment.replace(|c: char| c == '}' || c.is_control(), " "))),
-        );
-        needs_number = comment.is_some();
+        let remarks = after(index);
+        needs_number = !remarks.is_empty();
+        words.extend(remarks);
     }
     words.push(result.to_owned());
 

@@ -84,6 +84,14 @@ impl Iterator for Entries {
 }
 
 impl Entries {
+    /// Games then come with their glyphs and variations, and every comment.
+    pub(crate) fn with_annotations(mut self) -> Self {
+        if let Source::Games(reader) = &mut self.source {
+            reader.keep_annotations();
+        }
+        self
+    }
+
     fn remark(&mut self, remark: String) {
         if self.remarks.len() < MOST_REMARKS { self.remarks.push(remark) } else { self.untold += 1 }
     }

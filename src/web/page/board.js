@@ -13,10 +13,11 @@ export class Board {
   /** @type {MarkedMove[]} */ #moves = [];
   #flipped = false;
   #cursor = "e2";
+  #wasDragged = false;
   /** @type {?{piece: SVGElement, from: string, wasSelected: boolean}} */ #drag = null;
   #element = byId("board");
 
-  /** @param {{mayMove: () => boolean, onMove: (uci: string) => void, onSelect: () => void}} owner */
+  /** @param {{mayMove: () => boolean, onMove: (uci: string) => void, onSelect: () => void, onRefusal: () => void}} owner */
   constructor(owner) {
     this.owner = owner;
     this.#element.addEventListener("pointerdown", (event) => this.#press(event));
@@ -31,7 +32,9 @@ export class Board {
   /** @param {Marks} marks @param {MarkedMove[]} moves @param {boolean} flipped */
   show(marks, moves, flipped) {
     if (marks.fen !== this.#marks?.fen) {
-      [this.selected, this.#drag] = [null, null];
+      // A person who has picked a piece while the opponent thought keeps it.
+      const stays = marks.turn === marks.pieces[this.selected]?.color && marks.pieces[this.selected].name === this.#marks?.pieces[this.selected]?.name;
+      [this.selected, this.#drag] = [stays ? this.selected : null, null];
       byId("promotion").hidden = true;
     }
     if (marks.svg !== this.#marks?.svg) byId("picture").replaceChildren(drawing(marks.svg));
@@ -85,6 +88,12 @@ export class Board {
 
   /** Plays the chosen piece to `target`, if it may go there. @param {?string} target @returns {boolean} */
   #tryMove(target) {
+    const [piece, there] = [this.selected, target].map((square) => this.#marks.pieces[square]);
+    if (piece && target && there?.color !== piece.color && !this.owner.mayMove()) {
+      // A click on another piece is a wish to look at it, unless that piece could be taken or this one was dragged there.
+      const isAnAttempt = !there || this.#wasDragged || this.#marks.explanation.threats.some(({ from, to }) => from === this.selected && to === target);
+      if (isAnAttempt) this.owner.onRefusal();
+    }
     const own = this.owner.mayMove() ? this.#marks.legal.filter((move) => move.from === this.selected) : [];
     // A king castles by going to its rook, or to where it lands if that is no other move.
     const plain = own.filter((move) => (move.rook ?? move.to) === target);
@@ -138,7 +147,9 @@ export class Board {
     this.#drag = null;
     if (!drag) return;
     // A piece that is played stays where it was dropped until the next position is drawn.
+    this.#wasDragged = true;
     if (target === drag.from || !this.#tryMove(target) || !byId("promotion").hidden) drag.piece.removeAttribute("transform");
+    this.#wasDragged = false;
     if (target === drag.from && drag.wasSelected) this.select(null);
   }
 

@@ -30,8 +30,9 @@ export const drawing = (source) => new DOMParser().parseFromString(source, "imag
 /** @type {(word: string) => string} */
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
-/** Shows a message, or hides the last one. @type {(message?: string) => void} */
-export function notify(message) {
+/** Shows a message, or hides the last one. @type {(message?: string, action?: {label: string, run: () => unknown}) => void} */
+export function notify(message, action) {
+  Object.assign(byId("retry"), { hidden: !action, textContent: action?.label ?? "", onclick: () => notify() ?? action.run() });
   byId("alert").hidden = !message;
   byId("alert").firstChild.textContent = message ?? "";
 }

@@ -1,69 +1,90 @@
 // Starts the page, and wires up the controls that every mode shares.
 
-/** @import {Mode} from "./view.js" */
+/** @import {Mode} from "./session.js" */
+import { gameAt, isOwnAddress, readAddress, recallMenus, rememberMenus, takeMenusFrom } from "./address.js";
 import { ask } from "./api.js";
 import { byId, download, notify } from "./dom.js";
-import { begin, game, readAddress, upTo } from "./game.js";
+import { openStored, showLibrary } from "./library.js";
 import { compare } from "./modes/compare.js";
 import { playing } from "./modes/play.js";
 import { replay } from "./modes/replay.js";
+import { runs } from "./modes/runs.js";
 import { tune } from "./modes/tune.js";
 import { watch } from "./modes/watch.js";
 import { fillMenus, takeChangesFrom } from "./players.js";
-import { board, fetchMarks, goTo, instead, play, refresh, search, show, stepIn, view } from "./view.js";
+import { forDownload, newRecord, upTo } from "./record.js";
+import { fetchMarks, goTo, objection, play, refresh, refuse, searchHere, stepIn } from "./screen.js";
+import { keep, note, session, take } from "./session.js";
+import { forgetOldDrafts } from "./store.js";
+import { Task, complain } from "./tasks.js";
 
-const MODES = [playing, watch, compare, tune, replay];
-const SEARCH_MS = 1000;
+const MODES = [playing, watch, compare, tune, replay, runs];
+const [following, errand] = [new Task(), new Task()];
+let hasStarted = false;
 
 /** @type {(mode: Mode) => void} */
 function enter(mode) {
-  view.mode?.interrupt?.();
-  view.mode = mode;
+  session.mode.leave?.();
+  session.mode = mode;
   document.body.dataset.view = mode.name;
   for (const tab of byId("modes").children) tab.setAttribute("aria-current", tab.dataset.mode === mode.name);
   for (const panel of document.querySelectorAll("[data-panel]")) panel.hidden = panel.dataset.panel !== mode.name;
   mode.enter?.();
 }
 
-/** @type {() => Promise<void>} */
-async function followAddress() {
-  const query = readAddress();
+/** Only a refusal means that the address is wrong. Any other failure is worth another try. */
+const unlessRefused = (what) => (error) => {
+  if (error.cause !== 400 && !(error instanceof SyntaxError)) throw error;
+  notify(`The address holds no ${what}: ${error.message}`);
+  return false;
+};
+
+const check = (record, signal) => ask("marks", { game: upTo(record), player: { name: "march" } }, signal);
+
+/** @type {(signal: AbortSignal) => Promise<void>} */
+async function followAddress(signal) {
+  const [query, isOwn] = [readAddress(), isOwnAddress()];
   const mode = MODES.find(({ name }) => name === query.get("mode")) ?? (query.has("fen") || query.has("moves") ? replay : playing);
-  for (const id of mode.menus) {
-    if ([...byId(id).options].some((option) => option.value === query.get(id))) byId(id).value = query.get(id);
-    else if (query.has(id)) notify(`There is no "${query.get(id)}" here, so ${byId(id).value} is used.`);
+  // A tab that is left may still add its announced move, and that writes the address.
+  session.mode.leave?.();
+  if (!hasStarted) await fillMenus().then(recallMenus);
+  if (!hasStarted || !isOwn) {
+    takeMenusFrom(query, mode.menus);
+    await takeChangesFrom(query).catch(unlessRefused("player"));
   }
-  await takeChangesFrom(query).catch((error) => notify(`The address holds no player: ${error.message}`));
-  view.mode ??= mode;
-  await fetchMarks().catch((error) => {
-    notify(`The address holds no game: ${error.message}`);
-    begin();
-  });
+  let { record, ply, isNew } = await gameAt(query, session.record);
+  if (isNew && !record.stamp) record.kind = mode.kind ?? "analysis";
+  if (isNew && !(await check(record, signal).catch(unlessRefused("game")))) [record, ply] = [newRecord(), 0];
+  signal.throwIfAborted();
+  Object.assign(session, { record, ply });
+  if (isNew) keep();
+  if (!hasStarted) wireUp();
+  hasStarted = true;
   enter(mode);
   await refresh();
 }
 
-/** @type {(event: SubmitEvent) => Promise<void>} */
-async function playTyped(event) {
-  event.preventDefault();
-  const { typed } = await fetchMarks({ typed: byId("typed").value });
+/** @type {(signal: AbortSignal) => Promise<void>} */
+async function playTyped(signal) {
+  if (session.mode.objection?.()) return refuse();
+  const [{ record, ply }, { typed }] = [{ ...session }, await fetchMarks({ typed: byId("typed").value }, signal)];
+  if (objection()) return refuse();
+  if (record !== session.record || ply !== session.ply) return notify("The position has changed.");
   if (typed.problem) return notify(typed.problem.replace(", or `help`", "").replace(" or a command", ""));
-  if (!board.owner.mayMove()) return notify("It is not your move.");
   byId("typed").value = "";
   play(typed.uci);
 }
 
-/** @type {(signal: AbortSignal) => Promise<void>} */
-async function searchHere(signal) {
-  view.mode.interrupt?.();
-  const found = await search(view.mode.player(), SEARCH_MS, signal);
-  if (!view.mode.ignoresThoughts) game.thoughts[game.ply] = found;
-  const marks = await show(signal, found);
-  await view.mode.arrive?.(marks, signal);
+async function setPosition(box, signal) {
+  const record = newRecord({ fen: box.value.trim() || null });
+  if (!(await check(record, signal).catch((error) => (error.cause === 400 ? complain(error) : Promise.reject(error))))) return;
+  box.blur();
+  take(record);
+  stepIn();
 }
 
 function flip() {
-  view.flipped = !view.flipped;
+  session.flipped = !session.flipped;
   refresh();
 }
 
@@ -73,36 +94,52 @@ function switchTheme() {
   localStorage.theme = root.theme = isDark ? "light" : "dark";
 }
 
-const STEPS = { first: () => goTo(0), back: () => goTo(game.ply - 1), forward: () => goTo(game.ply + 1), last: () => goTo(Infinity), flip };
+const STEPS = { first: () => goTo(0), back: () => goTo(session.ply - 1), forward: () => goTo(session.ply + 1), last: () => goTo(Infinity), flip };
 const KEYS = { Home: STEPS.first, ArrowLeft: STEPS.back, ArrowRight: STEPS.forward, End: STEPS.last, f: flip };
+
+const submitting = (work) => (event) => {
+  event.preventDefault();
+  errand.start(work);
+};
+
+function wireUp() {
+  for (const [id, step] of Object.entries(STEPS)) byId(id).onclick = step;
+  for (const tab of byId("modes").children) {
+    tab.onclick = () => {
+      enter(MODES.find(({ name }) => name === tab.dataset.mode));
+      note(true);
+      stepIn();
+    };
+  }
+  byId("heat").onchange = byId("threats").onchange = byId("talk").onchange = refresh;
+  byId("typing").onsubmit = submitting(playTyped);
+  for (const box of ["fen", "compare-fen"].map(byId)) {
+    box.form.onsubmit = submitting((signal) => setPosition(box, signal));
+    box.onfocus = () => box.select();
+  }
+  byId("search").onclick = searchHere;
+  byId("open-library").onclick = () => errand.start(showLibrary);
+  byId("parent").onclick = () => errand.start(() => openStored(session.record.parent));
+  byId("download").onclick = () => errand.start(async () => download("marchant.pgn", (await ask("pgn", forDownload(session.record))).pgn));
+  addEventListener("change", ({ target }) => {
+    if (!target.matches("[data-remembered]")) return;
+    rememberMenus();
+    note();
+  });
+  addEventListener("keydown", (event) => {
+    if (!(event.key in KEYS) || event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input:not([type=checkbox]), select, textarea, dialog")) return;
+    event.preventDefault();
+    KEYS[event.key]();
+  });
+}
 
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
-  notify(event.reason.message);
+  complain(event.reason, refresh);
 });
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
-await fillMenus();
-
-for (const [id, step] of Object.entries(STEPS)) byId(id).onclick = step;
-for (const tab of byId("modes").children) {
-  tab.onclick = () => {
-    enter(MODES.find(({ name }) => name === tab.dataset.mode));
-    stepIn();
-  };
-}
-byId("heat").onchange = byId("threats").onchange = refresh;
-byId("typing").onsubmit = playTyped;
-byId("search").onclick = () => instead(searchHere);
 byId("theme").onclick = switchTheme;
-byId("alert").lastChild.onclick = () => notify();
-byId("fen").onfocus = () => byId("fen").select();
-byId("download").onclick = async () => {
-  download("marchant.pgn", (await ask("pgn", { game: upTo(), white: game.white, black: game.black, result: game.result })).pgn);
-};
-addEventListener("keydown", (event) => {
-  if (!(event.key in KEYS) || event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea")) return;
-  event.preventDefault();
-  KEYS[event.key]();
-});
-addEventListener("hashchange", followAddress);
-await followAddress();
+byId("dismiss").onclick = () => notify();
+addEventListener("popstate", () => following.start(followAddress));
+await following.start(followAddress);
+forgetOldDrafts().catch(() => undefined);

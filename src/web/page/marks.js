@@ -20,6 +20,18 @@ export function verdictOf({ player, san, score, color, depth, nodes, pv_san: lin
   return [`${player} plays `, html("strong", {}, san), `${worth}${effort}. ${depth ? line.split(" ").slice(0, 9).join(" ") : ""}`];
 }
 
+/** Why a player chose the move that it `played`. @type {(thought: Thought, played: string) => string} */
+export function reasonFor({ player, uci, san, moves, score, depth, pv_san: line }, played) {
+  const marked = moves.find((move) => move.uci === played);
+  const terms = Object.entries(marked?.terms ?? {}).filter(([, value]) => value > 0).sort((a, b) => b[1] - a[1]).slice(0, 3);
+  const grounds = terms.length ? `, mostly for ${terms.map(([name]) => name.replaceAll("_", " ")).join(", ")}` : "";
+  return [
+    marked && `The ${marked.role} marked ${marked.san} at ${short(marked.mark, 2)}${grounds}, which ranks ${marked.rank} of ${moves.length}.`,
+    uci !== played && `Searching again now, ${player} prefers ${san}.`,
+    depth ? `At depth ${depth} it expects ${line.split(" ").slice(0, 6).join(" ")}${score ? `, with ${scoreText(score)} for itself` : ""}.` : "It did not search.",
+  ].filter(Boolean).join(" ");
+}
+
 /** `own` are the moves to shade.
  * @type {(moves: MarkedMove[], options: {chosen?: string, lost?: string, own?: string[], onPick: (uci: string) => void}) => Element} */
 export function listOf(moves, { chosen, lost, own = [], onPick }) {

@@ -9,18 +9,18 @@ const CHANGED = "\tchanged";
 const TIMES = [20, 100, 200, 500, 1000, 3000, 10_000];
 
 /** The player on the Parameters tab, which every other menu offers too. @type {Required<Player>} */
-export const changed = { name: "", overrides: {} };
+export const changed = { name: "", overrides: {}, tables: "" };
 
 /** @type {() => Promise<void>} */
 export async function fillMenus() {
   const { players } = await ask("players");
   for (const menu of document.querySelectorAll("select[data-players]")) {
-    menu.append(...players.map(({ name, summary }) => html("option", { value: name, title: summary }, name)));
+    menu.replaceChildren(...players.map(({ name, summary }) => html("option", { value: name, title: summary }, name)));
     if (menu.id !== "tune-base") menu.append(html("option", { value: CHANGED }, "yours, from Parameters"));
     menu.value = menu.dataset.players;
   }
   for (const menu of document.querySelectorAll("select[data-times]")) {
-    menu.append(...TIMES.map((ms) => html("option", { value: ms }, ms < 1000 ? `${ms} ms` : `${ms / 1000} s`)));
+    menu.replaceChildren(...TIMES.map((ms) => html("option", { value: ms }, ms < 1000 ? `${ms} ms` : `${ms / 1000} s`)));
     menu.value = menu.dataset.times;
   }
   changed.name = byId("tune-base").value;
@@ -30,7 +30,7 @@ export async function fillMenus() {
 export const playerIn = (menu) => (byId(menu).value === CHANGED ? changed : { name: byId(menu).value });
 
 /** @type {(player: Player) => string} */
-export const nameOf = ({ name, overrides = {} }) => (Object.keys(overrides).length ? `${name} (changed)` : name);
+export const nameOf = ({ name, overrides = {}, tables = "" }) => (Object.keys(overrides).length || tables.trim() ? `${name} (changed)` : name);
 
 /** @type {(menu: string) => number} */
 export const timeIn = (menu) => Number(byId(menu).value);
@@ -38,14 +38,14 @@ export const timeIn = (menu) => Number(byId(menu).value);
 /** @type {() => Record<string, string>} */
 export function changesForAddress() {
   const entries = Object.entries(changed.overrides).map(([key, value]) => [key, JSON.stringify(value)]);
-  return entries.length ? { "tune-base": changed.name, ...Object.fromEntries(entries) } : {};
+  return entries.length || changed.tables ? { "tune-base": changed.name, tables: changed.tables, ...Object.fromEntries(entries) } : {};
 }
 
 /** A parameter's key is the only kind of field with a dot in its name. @type {(query: URLSearchParams) => Promise<void>} */
 export async function takeChangesFrom(query) {
   const entries = [...query].filter(([key]) => key.includes(".")).map(([key, text]) => [key, JSON.parse(text)]);
-  if (entries.length === 0) return;
-  const wish = { name: query.get("tune-base"), overrides: Object.fromEntries(entries) };
+  if (entries.length === 0 && !query.has("tables")) return void Object.assign(changed, { name: byId("tune-base").value, overrides: {}, tables: "" });
+  const wish = { name: query.get("tune-base"), overrides: Object.fromEntries(entries), tables: query.get("tables") ?? "" };
   await ask("player", wish);
   byId("tune-base").value = Object.assign(changed, wish).name;
 }

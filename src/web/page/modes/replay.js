@@ -1,54 +1,66 @@
 // A pasted position or game, or a PGN or log file.
 
-/** @import {Mode} from "../view.js" */
-import { ask } from "../api.js";
-import { byId, capital, html, notify } from "../dom.js";
-import { begin, game } from "../game.js";
+/** @import {Mode} from "../session.js" */
+import { drawCollection, openFile } from "../collection.js";
+import { byId, notify } from "../dom.js";
 import { playerIn } from "../players.js";
-import { instead, search, show, stepIn } from "../view.js";
+import { fetchMarks, refresh, search, stepIn } from "../screen.js";
+import { keep, session } from "../session.js";
+import { Task } from "../tasks.js";
 
 const SCORE_MS = 100;
 
-/** @type {{white: string, black: string, event: string, result: ?string, fen: string, moves: string[], thoughts: any[]}[]} */
-let games = [];
+const scoring = new Task();
 
-/** @type {() => Promise<void>} */
-function showChosen() {
-  const { white, black, result, fen, moves, thoughts } = structuredClone(games[byId("games").selectedIndex]);
-  begin({ white: white || "White", black: black || "Black", result, fen, moves, thoughts });
-  return stepIn();
+function stopScoring() {
+  scoring.stop();
+  byId("score-all").textContent = "Score the game";
 }
 
-/** @type {(content: Blob) => Promise<void>} */
-async function open(content) {
-  const opened = await ask("open", content).catch((error) => notify(capital(error.message)));
-  if (!opened) return;
-  games = opened.games;
-  const title = ({ white, black, event, result, fen }, index) => `${index + 1}. ${white ? `${white} – ${black} ${result ?? ""} (${event})` : fen}`;
-  byId("games").replaceChildren(...games.map((replayed, index) => html("option", {}, title(replayed, index))));
-  byId("games-field").hidden = games.length < 2;
-  await showChosen();
-  notify(opened.remarks.slice(-3).map(capital).join(". "));
-}
-
-/** Steps through the game, searching each position that has no score. @type {(signal: AbortSignal) => Promise<void>} */
+/** Searches each position that this player has not scored yet. @type {(signal: AbortSignal) => Promise<void>} */
 async function scoreAll(signal) {
-  for (let ply = 0; ply <= game.moves.length; ply += 1) {
-    if (game.thoughts[ply]?.score) continue;
-    game.ply = ply;
-    if ((await show(signal)).legal.length) game.thoughts[ply] = await search(replay.player(), SCORE_MS, signal);
+  const [{ record }, player] = [session, structuredClone(replay.player())];
+  const key = JSON.stringify(player);
+  const review = record.reviews[key] ?? {};
+  const { legal } = await fetchMarks({ ply: record.plies.length }, signal);
+  for (let ply = 0; ply < record.plies.length + Math.sign(legal.length); ply += 1) {
+    byId("score-all").textContent = `Stop (${ply} of ${record.plies.length})`;
+    const isNew = !review[ply];
+    review[ply] ??= await search(player, SCORE_MS, ply, signal);
+    if (ply === 1 && !review[0].score && !review[1].score) return notify(`${review[0].player} does not search, so it has no scores to give.`);
+    Object.assign(record, { reviewer: key, isDraft: false }).reviews[key] = review;
+    if (isNew) refresh();
   }
-  await show(signal);
+}
+
+async function score() {
+  const { record } = session;
+  notify();
+  await scoring.start(scoreAll, score);
+  keep(record);
+  if (scoring.isRunning) return;
+  stopScoring();
+  refresh();
 }
 
 /** @type {Mode} */
-export const replay = { name: "replay", menus: ["replay-player"], player: () => playerIn("replay-player") };
+export const replay = {
+  name: "replay",
+  menus: ["replay-player"],
+  player: () => playerIn("replay-player"),
+  leave: stopScoring,
+  arrive: drawCollection,
+};
 
-byId("load").onclick = () => open(new Blob([byId("pasted").value]));
+byId("load").onclick = () => openFile(new Blob([byId("pasted").value]), "what was pasted");
 byId("file").onchange = async ({ target }) => {
-  if (target.files.length) await open(target.files[0]);
+  if (target.files.length) await openFile(new Blob([await target.files[0].arrayBuffer()]), target.files[0].name);
   target.value = "";
 };
-byId("games").onchange = showChosen;
-byId("replay-player").onchange = stepIn;
-byId("score-all").onclick = () => instead(scoreAll);
+byId("replay-player").onchange = () => {
+  const wasScored = session.record.reviewer != null;
+  session.record.reviewer = null;
+  stepIn();
+  if (wasScored) score();
+};
+byId("score-all").onclick = () => (scoring.isRunning ? stopScoring() : score());

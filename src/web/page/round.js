@@ -1,0 +1,122 @@
+// The colony talking: one round of messages, a step at a time.
+
+/** @import {MarkedMove, Marks, Message, Thought} from "./api.js" */
+import { byId, html } from "./dom.js";
+import { short } from "./marks.js";
+import { pictureOf } from "./round-picture.js";
+
+/**
+ * @typedef {{marks: Marks, thought?: Thought, moves: MarkedMove[], selected: ?string, flipped: boolean}} Scene
+ * @typedef {{name: string, caption: string, has: (message: Message) => boolean}} Step
+ */
+
+/** @type {Step[]} */
+const STEPS = [
+  {
+    name: "Strengths",
+    caption: "Each piece tells the Board which squares it attacks. Blue is where White is stronger, and orange where Black is.",
+    has: ({ kind, is_a_call: isCall }) => kind === "Strength" && !isCall,
+  },
+  {
+    name: "Threats",
+    caption: "Each piece tells the enemies that it attacks (red arrows), and the friends that it protects (green).",
+    has: ({ kind }) => kind === "Threatened" || kind === "Protected",
+  },
+  {
+    name: "Answers",
+    caption: "A threatened piece calls for a friend on the squares between it and its attacker. Under the network rule, each piece also sends the Board a vector (rings).",
+    has: ({ kind, is_a_call: isCall }) => kind === "Vector" || Boolean(isCall),
+  },
+  { name: "Signals", caption: "The pieces send the player's own signals.", has: ({ kind }) => kind === "Signal" },
+  { name: "Marks", caption: "Each piece that can move marks its moves, and sends them to God. These are its best.", has: ({ kind }) => kind === "Marks" },
+  { name: "Order", caption: "", has: ({ kind }) => kind === "Move" },
+];
+
+let current = STEPS[0];
+
+export const round = { isShown: () => byId("talk").checked && document.body.dataset.view !== "compare" };
+
+/** A log without messages still tells what was lost, what was signalled and how each move was marked. The rest follows from
+ * the position. @type {(marks: Marks, thought: Thought) => Message[]} */
+function rebuilt({ messages, pieces }, { lost = [], signals = [], moves }) {
+  /** @type {(message: Message) => Message} */
+  const withLoss = (message) => ({ ...message, lost: lost.some(({ from, to }) => from === message.origin && to === message.target) });
+  const sent = signals.flatMap(({ name, from, to }) =>
+    to.map((target) => ({ kind: "Signal", from: pieces[from]?.name, to: pieces[target]?.name, origin: from, target, signal: name })));
+  const marked = [...new Set(moves.map(({ piece }) => piece))].map((from) => ({ kind: "Marks", from, to: "God", marks: moves.filter(({ piece }) => piece === from) }));
+  return [...(messages ?? []).filter(({ kind }) => kind !== "Marks").map(withLoss), ...sent, ...marked];
+}
+
+/** @type {(scene: Scene) => {messages: Message[], remark: string}} */
+function messagesOf({ marks, thought }) {
+  const move = marks.legal.find(({ uci }) => uci === thought?.uci);
+  const order = move ? [{ kind: "Move", from: "God", to: marks.pieces[move.from].name, origin: move.from, target: move.to }] : [];
+  if (thought?.messages?.length) return { messages: [...thought.messages, ...order], remark: "These are the messages in the log." };
+  if (thought?.moves.length && !thought.wish) {
+    return { messages: [...rebuilt(marks, thought), ...order], remark: "The marks are the log's, and the rest follows from the position." };
+  }
+  return { messages: [...(marks.messages ?? []), ...order], remark: "" };
+}
+
+/** @type {(scene: Scene) => string} */
+function orderInWords({ thought, moves }) {
+  if (!thought?.uci) return `God has not searched here yet. ${moves.length ? `The top mark is for ${moves[0].san}: press Search to see if God agrees.` : ""}`;
+  const [rank, kept] = [moves.find(({ uci }) => uci === thought.uci)?.rank, moves.filter(({ verdict }) => verdict !== "pruned").length];
+  const weighed = thought.depth ? `God searches ${kept} of the ${moves.length} moves, and orders` : "With no search, God orders";
+  return `${weighed} ${thought.san}${rank ? `, which the marks rank ${rank}` : ""}.`;
+}
+
+/** @type {(message: Message, named: (party: string) => string, isSent: boolean) => string} */
+function inWords({ kind, from, to, squares = [], amount = 0, is_a_call: isCall, signal, marks = [], target, lost }, named, isSent) {
+  const party = isSent ? `To ${named(to)}` : `From ${named(from)}`;
+  const content = {
+    Strength: `${isCall ? "I want a friend on" : `+${short(amount, 2)} on`} ${squares.join(" ") || "no square"}`,
+    Threatened: "I threaten you",
+    Protected: "I protect you",
+    Vector: "my vector",
+    Signal: `“${signal}”`,
+    Marks: marks.map(({ san, mark }) => `${san} ${short(mark, 2)}`).join(", "),
+    Move: `go to ${target}`,
+  }[kind];
+  return `${party}: ${content}${lost ? " (lost on the way)" : ""}`;
+}
+
+/** What one piece was told, and what it made of that. @type {(marks: Marks, square: string, messages: Message[]) => Node[]} */
+function mailOf({ pieces }, square, messages) {
+  /** @type {(party: string) => string} */
+  const named = (party) => {
+    const [place, piece] = Object.entries(pieces).find(([, own]) => own.name === party) ?? [];
+    return piece ? `the ${piece.color} ${piece.role} on ${place}` : party.replace("Board", "the Board");
+  };
+  /** @type {(title: string, isSent: boolean) => Node[]} */
+  const box = (title, isSent) => {
+    const own = messages.filter((message) => (isSent ? message.from : message.to) === pieces[square].name && STEPS.some(({ has }) => has(message)));
+    const items = own.map((message) => html("li", { class: current.has(message) && "now" }, inWords(message, named, isSent)));
+    return [html("h3", {}, title), html("ul", {}, ...(items.length ? items : [html("li", {}, "Nothing.")]))];
+  };
+  return [...box(`The inbox of ${named(pieces[square].name)}`, false), ...box("What it sent", true)];
+}
+
+/** @type {(scene: Scene) => void} */
+export function drawRound(scene) {
+  const isShown = round.isShown() && Boolean(scene.marks.messages);
+  byId("round").hidden = byId("talking").hidden = !isShown;
+  byId("stage").classList.toggle("talks", isShown);
+  if (!isShown) return;
+  const { messages, remark } = messagesOf(scene);
+  const steps = STEPS.filter(({ name, has }) => name !== "Signals" || messages.some(has));
+  if (!steps.includes(current)) current = steps[0];
+  /** @type {(step: Step) => void} */
+  const go = (step) => {
+    current = step;
+    drawRound(scene);
+  };
+  const hadFocus = byId("round-steps").contains(document.activeElement);
+  byId("round-steps").replaceChildren(...steps.map((step) => html("button", { "aria-current": `${step === current}`, click: () => go(step) }, step.name)));
+  if (hadFocus) byId("round-steps").children[steps.indexOf(current)].focus();
+  byId("round-next").onclick = () => go(steps[(steps.indexOf(current) + 1) % steps.length]);
+  const now = messages.filter(current.has);
+  byId("round-caption").textContent = current.caption ? `${current.caption} ${now.length} message${now.length === 1 ? "" : "s"}. ${remark}` : orderInWords(scene);
+  byId("mail").replaceChildren(...(scene.selected ? mailOf(scene.marks, scene.selected, messages) : [html("p", {}, "Choose a piece to see its inbox.")]));
+  byId("talking").replaceChildren(pictureOf(now, scene));
+}
