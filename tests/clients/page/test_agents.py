@@ -1,0 +1,101 @@
+"""Parameters, the editor of behaviours, and the colony talking."""
+
+import json
+
+from driver import WAC_1, marchant
+
+EDGE = '[behaviours.edge]\nwho = ["knight"]\nwhen = "to.file == 1"\nweight = 50\n'
+
+
+def test_a_value_out_of_range_is_an_error_and_nothing_is_saved(visit):
+    person = visit("mode=tune")
+    person.fill('[id="select.keep"]', "9999")
+    person.sees('.control:has([id="select.keep"]) .problem').to_contain_text("It must be a whole number from")
+    person.click("#tune-save")
+    person.sees("#alert").to_contain_text("Nothing was downloaded, because of select.keep")
+
+
+def test_another_base_asks_before_edits_are_discarded(visit):
+    person = visit("mode=tune")
+    person.fill('[id="select.keep"]', "1")
+    person.once("dialog", lambda question: question.dismiss())
+    person.select_option("#tune-base", "march")
+    person.sees("#tune-base").to_have_value("mab-cmgs")
+    person.sees("#list tr.pruned").to_have_count(19)
+    person.once("dialog", lambda question: question.accept())
+    person.select_option("#tune-base", "default")
+    person.sees("#summary").to_contain_text("The marks of default,")
+
+
+def test_a_parameter_is_found_by_its_labels_words(visit):
+    person = visit("mode=tune&tune-base=default")
+    person.fill("#tune-filter", "message loss")
+    person.sees('[id="agents.message_loss"]').to_be_visible()
+
+
+def test_a_behaviour_acts_as_it_is_typed_and_its_download_marks_the_same(visit, tmp_path):
+    person = visit("mode=tune")
+    person.click("#editor > summary")
+    person.fill("#tables", EDGE)
+    person.sees("#list tbody tr:first-child th").to_have_text("Na3")
+    person.reload()
+    person.sees("#tables").to_have_value(EDGE)
+    person.sees("#list tbody tr:first-child th").to_have_text("Na3")
+    (tmp_path / "mine.toml").write_text(person.downloads("#tune-save"))
+    moves = json.loads(marchant("explain", "--player", tmp_path / "mine.toml", "--json"))["moves"]
+    person.sees("#list tbody th").to_have_text([move["san"] for move in moves])
+    assert moves[0]["terms"]["edge"] == 50
+
+
+def test_a_mistake_is_shown_at_its_place_and_stops_a_download(visit):
+    person = visit("mode=tune")
+    person.click("#editor > summary")
+    person.fill("#tables", EDGE.replace("to.file == 1", "1 == to.fiel"))
+    person.sees("#tables-status").to_contain_text("Line 3, column 14")
+    person.sees("#tables-copy mark").to_have_text("to.fiel")
+    person.click("#tune-save")
+    person.sees("#alert").to_contain_text("Nothing was downloaded")
+
+
+def test_every_example_is_sound_and_a_new_trail_is_drawn(visit):
+    person = visit("mode=tune&moves=g1f3,g8f6,b1c3")
+    person.click("#editor > summary")
+    for example in person.locator("#examples button").all():
+        example.click()
+    person.sees("#heat").to_have_value("trail:seen")
+    person.sees("#tables-status").to_be_empty()
+    person.click("#facts-box summary")
+    person.locator("#facts button", has_text="to.rank").first.click()
+    assert person.input_value("#tables").endswith("to.rank")
+
+
+def test_a_round_is_stepped_through_from_strengths_to_gods_order(visit):
+    person = visit(f"mode=replay&replay-player=full-width&fen={WAC_1}")
+    person.check("#talk")
+    person.sees("#round-caption").to_contain_text("tells the Board")
+    person.click("#round-next")
+    person.clicks("f6")
+    person.sees("#mail").to_contain_text("From the black pawn on g7: I threaten you")
+    person.sees("#mail").to_contain_text("From the white rook on f1: I protect you")
+    person.sees("#talking .threatened:not(.faint)").to_have_count(2)
+    person.click("#search")
+    person.get_by_role("button", name="Order").click()
+    person.sees("#round-caption").to_contain_text("orders Qg6")
+    person.sees("#talking .move").to_have_count(1)
+
+
+def test_a_logs_round_is_the_same_with_its_messages_or_without(visit, tmp_path):
+    counts = []
+    for name, flags, remark in [("all", ["--messages"], "messages in the log"), ("few", [], "marks are the log's")]:
+        player = "call-for-help,agents.message_loss=0.3"
+        game = ["--white", player, "--fen", WAC_1, "--depth", "1", "--seed", "1"]
+        marchant("selfplay", *game, "--log", tmp_path / f"{name}.jsonl", *flags)
+        person = visit("mode=replay")
+        person.check("#talk")
+        person.set_input_files("#file", tmp_path / f"{name}.jsonl")
+        person.sees("#round-caption").to_contain_text(remark)
+        for step, kinds in [("Threats", [".threatened", ".protected", ".lost"]), ("Signals", [".signal"])]:
+            person.get_by_role("button", name=step).click()
+            counts += [person.locator(f"#talking {kind}").count() for kind in kinds]
+    assert counts[:4] == counts[4:]
+    assert all(counts)

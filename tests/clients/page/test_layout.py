@@ -1,0 +1,61 @@
+"""Every tab, on small screens and in both themes. Set `SCREENSHOTS` to a folder to keep a picture of each."""
+
+import os
+
+import pytest
+from driver import QUICK_GAME, ROOT, WAC_1
+
+PHONE = {"has_touch": True, "is_mobile": True}
+DEVICES = {
+    "upright": {"viewport": {"width": 360, "height": 740}, **PHONE},
+    "sideways": {"viewport": {"width": 740, "height": 360}, **PHONE},
+    "laptop": {"viewport": {"width": 1280, "height": 720}},
+}
+TABS = ["play", "watch", "compare", "tune", "replay", "runs"]
+LAST_DRAWN = {"compare": "#duel .card >> nth=1", "runs": "#run-list li >> nth=1"}
+CUT_OFF = """(width) => [...document.querySelectorAll("button, select, input, textarea, .button, #board")]
+    .filter((own) => own.checkVisibility() && !own.closest(".scroll, .unseen"))
+    .filter((own) => own.getBoundingClientRect().left < 0 || own.getBoundingClientRect().right > width)
+    .map((own) => own.id || own.textContent)"""
+FAINT = """async () => (await axe.run({ runOnly: ["color-contrast"] })).violations
+    .flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => html + failureSummary))"""
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("device", DEVICES)
+def test_everything_is_within_reach_and_legible(visit, device, theme):
+    screen = DEVICES[device]["viewport"]
+    person = visit(f"{QUICK_GAME}&fen={WAC_1}", color_scheme=theme, reduced_motion="reduce", **DEVICES[device])
+    person.evaluate((ROOT / ".ci/node_modules/axe-core/axe.min.js").read_text())
+    person.plays("Qf4")
+    for tab in TABS:
+        person.opens_tab(tab)
+        person.sees(LAST_DRAWN.get(tab, "#list")).to_be_visible()
+        if tab in ["tune", "replay"]:
+            person.clicks("e5")
+            person.set_checked("#talk", tab == "replay")
+            person.sees("#round").to_be_visible(visible=tab == "replay")
+        person.evaluate("scrollTo(0, 0)")
+        if folder := os.environ.get("SCREENSHOTS"):
+            person.screenshot(path=f"{folder}/{device}-{theme}-{tab}.png", full_page=device != "laptop")
+        assert person.evaluate("document.documentElement.scrollWidth") <= screen["width"], tab
+        assert person.evaluate(CUT_OFF, screen["width"]) == [], tab
+        if board := person.locator("#board").bounding_box():
+            assert board["y"] + board["height"] <= screen["height"], tab
+        if device == "laptop":
+            assert person.evaluate(FAINT) == [], tab
+
+
+@pytest.mark.parametrize("device", ["upright", "sideways"])
+def test_moves_are_made_by_taps_and_by_a_finger_that_drags(visit, device):
+    person = visit(QUICK_GAME, **DEVICES[device])
+    for square in ["a2", "a3"]:
+        person.touchscreen.tap(*person.centre(square))
+    person.sees_plies(2)
+    touch = person.context.new_cdp_session(person.page)
+    for kind, squares in [("touchStart", ["g1"]), ("touchMove", ["g2"]), ("touchMove", ["f3"]), ("touchEnd", [])]:
+        points = [dict(zip("xy", person.centre(square), strict=True)) for square in squares]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    person.sees("#history li:nth-child(3) button span").to_have_text("Nf3")
+    person.tap("#resign")
+    person.sees("#status").to_contain_text("resignation")
