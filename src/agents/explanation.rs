@@ -1,7 +1,6 @@
 //! What the pieces said about a position, in natural units.
 
 use serde::{Deserialize, Serialize};
-use shakmaty::san::SanPlus;
 
 use super::piece::Proposal;
 use super::round::{Answers, Broadcast};
@@ -9,6 +8,7 @@ use super::transcript::{Envelope, as_text};
 use crate::chess::{Color, Game, Score, Square, role_name};
 use crate::classic::Opinion;
 use crate::config::Player;
+use crate::formats::notation;
 use crate::marks::Mark;
 use crate::marks::behaviours::Behaviours;
 use crate::search::select::verdict::{Reason, Verdict};
@@ -196,12 +196,12 @@ impl Explanation {
         has_searched: bool,
     ) -> Self {
         let (position, classic) = (game.position(), &player.params().classic);
-        let chess = position.to_shakmaty();
+        let san = notation::speller(position);
         let names = || player.rulebook().terms().iter().map(String::as_str);
         let mut moves: Vec<MarkedMove> = (answers.proposals.iter().zip(fates))
             .map(|(proposal, &(verdict, score))| MarkedMove {
                 uci: game.uci(proposal.mv),
-                san: SanPlus::from_move(chess.clone(), position.move_to_shakmaty(proposal.mv)).to_string(),
+                san: san(proposal.mv),
                 piece: proposal.piece.to_string(),
                 role: role_name(position.mover(proposal.mv)).to_owned(),
                 mark: proposal.mark.natural(),

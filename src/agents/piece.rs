@@ -87,6 +87,7 @@ impl Piece {
     }
 
     fn strengthen(&self, round: &Round, squares: Bitboard, amount: Mark, attacker: Option<Role>) {
+        let squares = squares & round.position.variant().board();
         self.tell(round, Party::Board, || Content::Strength {
             squares,
             amount: amount.natural(),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Forfeit;
 use super::process::{Heard, Process};
-use crate::chess::{Game, Position, Score};
+use crate::chess::{Game, Position, Score, Variant};
 use crate::config::Program;
 use crate::error::{Error, Result, excerpt, nearest, refuse};
 use crate::formats::fen;
@@ -26,6 +26,7 @@ pub(super) struct External {
     /// The names of the options that it declares, with the rest of each declaration.
     options: Vec<(String, String)>,
     chess960: bool,
+    variant: Variant,
     cancel: Cancel,
 }
 
@@ -76,7 +77,7 @@ impl External {
             refuse!("it is not on PATH{hint}");
         };
         let process = Process::spawn(&path).map_err(|cause| Error::Input(format!("cannot start it: {cause}")))?;
-        Ok(Self { process, options: Vec::new(), chess960: false, cancel: cancel.clone() })
+        Ok(Self { process, options: Vec::new(), chess960: false, variant: Variant::Standard, cancel: cancel.clone() })
     }
 
     fn greet(&mut self, program: &Program) -> Result<()> {
@@ -141,8 +142,16 @@ impl External {
         self.options.iter().find(|(name, _)| name.eq_ignore_ascii_case(option)).map(|(_, rest)| rest.as_str())
     }
 
-    pub(super) fn plays_chess960(&self) -> bool {
-        self.declaration("UCI_Chess960").is_some()
+    /// Why it cannot play a game, if it cannot.
+    pub(super) fn objection(&self, game: &Game) -> Option<&'static str> {
+        let variants = self.declaration("UCI_Variant").unwrap_or_default();
+        if game.is_chess960() && self.declaration("UCI_Chess960").is_none() {
+            Some("does not play Chess960: it has no option UCI_Chess960")
+        } else if !game.variant().is_standard() && !variants.split(' ').any(|name| name == Variant::LOS_ALAMOS) {
+            Some("does not play Los Alamos chess: it has no option UCI_Variant that offers losalamos")
+        } else {
+            None
+        }
     }
 
     /// What a whole-numbered option is: the last value that `program` sets, or else the engine's default.
@@ -178,7 +187,12 @@ impl External {
         Ok(())
     }
 
-    pub(super) fn new_game(&mut self, chess960: bool) -> Result<(), Silence> {
+    pub(super) fn new_game(&mut self, game: &Game) -> Result<(), Silence> {
+        let (chess960, variant) = (game.is_chess960(), game.variant());
+        if std::mem::replace(&mut self.variant, variant) != variant {
+            let name = if variant.is_standard() { "chess" } else { Variant::LOS_ALAMOS };
+            self.send(&format!("setoption name UCI_Variant value {name}"));
+        }
         if std::mem::replace(&mut self.chess960, chess960) != chess960 {
             self.send(&format!("setoption name UCI_Chess960 value {chess960}"));
         }

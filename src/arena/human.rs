@@ -89,7 +89,8 @@ impl HumanGame {
 
     pub(crate) fn hint(&self) -> Result<String> {
         self.check_not_over()?;
-        let mut adviser = Seat::new(&Entrant::Own(Player::load("default")?), &Cancel::default())?;
+        let strongest = if self.game().variant().is_standard() { "default" } else { "plain" };
+        let mut adviser = Seat::new(&Entrant::Own(Player::load(strongest)?), &Cancel::default())?;
         let choice = adviser.analyse(self.game(), &Limits::nodes(HINT_NODES))?;
         let outlook =
             choice.score.map(|score| format!(" That leaves {}.", in_words(score, self.person))).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use shakmaty::CastlingMode;
 
-use super::{Color, Lineup, Move, Position};
+use super::{Color, Lineup, Move, Position, Variant};
 use crate::params::choice;
 
 /// A game of chess: its first position and every move since.
@@ -68,6 +68,10 @@ impl Game {
 
     pub(crate) fn is_chess960(&self) -> bool {
         self.chess960
+    }
+
+    pub(crate) fn variant(&self) -> Variant {
+        self.start().variant()
     }
 
     /// Chooses Chess960's notation for castling, which a position that needs it keeps anyway.

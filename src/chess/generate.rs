@@ -4,6 +4,7 @@
 
 use shakmaty::{Rank, attacks};
 
+use super::variant::los_alamos_moves;
 use super::{Bitboard, Move, MoveList, Position, Role, Square, attacks_of, beside, forward};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,11 +30,16 @@ impl Position {
     /// Hands each legal move of the stage to `emit`.
     #[inline(always)]
     pub(crate) fn generate(&self, stage: Stage, emit: impl FnMut(Move)) {
-        self.generate_from(self.side(self.turn()), stage, emit);
+        if self.variant().is_standard() {
+            self.generate_from(self.side(self.turn()), stage, emit);
+        } else {
+            los_alamos_moves(self, stage).into_iter().for_each(emit);
+        }
     }
 
+    /// By the rules of standard chess.
     #[inline(always)]
-    fn generate_from(&self, origins: Bitboard, stage: Stage, mut emit: impl FnMut(Move)) {
+    pub(super) fn generate_from(&self, origins: Bitboard, stage: Stage, mut emit: impl FnMut(Move)) {
         let targets = match stage {
             Stage::Noisy => self.side(!self.turn()),
             Stage::Quiet => !self.occupied(),
@@ -56,6 +62,7 @@ impl Position {
         let origin = self.side(us) & Bitboard::from_square(from);
         match self.role_at(from) {
             _ if origin.is_empty() => false,
+            _ if !self.variant().is_standard() => los_alamos_moves(self, Stage::All).contains(&mv),
             Some(Role::King) if mv.is_plain() => {
                 (attacks::king_attacks(from) & !self.side(us)).contains(to) && self.is_safe_for_king(to)
             }

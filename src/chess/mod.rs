@@ -20,6 +20,7 @@ mod tablebases;
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
+mod variant;
 
 pub(crate) use attacks::{AttackMap, Coverage, LazyAttacks};
 pub(crate) use checks::Checks;
@@ -37,6 +38,7 @@ pub(crate) use score::{Cp, MAX_PLY};
 pub(crate) use shakmaty::{Bitboard, ByColor, ByRole, Color, Piece, Role, Square};
 pub(crate) use sliders::{bishop_attacks, rays, rook_attacks};
 pub(crate) use tablebases::Tablebases;
+pub(crate) use variant::Variant;
 
 /// Compiles a function once for any CPU and again for x86-64 with POPCNT, BMI and AVX2, and picks at
 /// run time. Only what is inlined into it gains, so its callees are `#[inline(always)]`. A debug build makes do

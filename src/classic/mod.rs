@@ -2,6 +2,7 @@
 //!
 //! They share a [`tree::Tree`], which counts nodes and minds the clock, and nothing with the fast search.
 
+mod maniac;
 mod material;
 mod shannon;
 #[cfg(test)]
@@ -15,7 +16,8 @@ use rand::seq::IteratorRandom;
 use tree::Tree;
 
 use crate::chess::{Game, Move, MoveList, Position, Score};
-use crate::error::Result;
+use crate::error::{Result, refuse};
+use crate::formats::fen;
 use crate::params::{Condition, choice, is, params};
 use crate::search::select::verdict::{Reason, Verdict};
 use crate::search::{self, Algorithm, Marker, Progress, Report, Setup, Task};
@@ -25,6 +27,7 @@ choice! {
         Full = "full",
         Material = "material",
         Shannon = "shannon",
+        Maniac = "maniac",
     }
 }
 
@@ -35,10 +38,11 @@ pub(crate) fn evaluates_by(evaluation: Evaluation) -> Condition {
 
 params! {
     pub(crate) struct ClassicParams {
-        /// What a textbook search scores its leaves by: the `full` evaluation, `material` alone, or `shannon`'s.
+        /// What a textbook search scores its leaves by: the `full` evaluation, `material` alone, `shannon`'s, or `maniac`'s.
         evaluation: Evaluation = Evaluation::Full, when search::textbook();
         material: material::Values, when evaluates_by(Evaluation::Material);
         shannon: shannon::Weights, when is("search.algorithm", Algorithm::ShannonB).or(evaluates_by(Evaluation::Shannon));
+        maniac: maniac::Weights, when evaluates_by(Evaluation::Maniac);
         shannon_b: shannon::TypeB, when is("search.algorithm", Algorithm::ShannonB);
         turochamp: turochamp::Turochamp, when is("search.algorithm", Algorithm::Turochamp);
     }
@@ -61,8 +65,15 @@ pub(crate) struct Opinion {
 
 impl ClassicParams {
     /// Refuses a game that the player cannot play.
-    pub(crate) fn accept(algorithm: Algorithm, game: &Game) -> Result<()> {
-        if algorithm == Algorithm::Torres { torres::choose(game.position()).map(drop) } else { Ok(()) }
+    pub(crate) fn accept(&self, algorithm: Algorithm, game: &Game) -> Result<()> {
+        match algorithm {
+            Algorithm::Torres => torres::choose(game.position()).map(drop),
+            Algorithm::Pvs | Algorithm::TopMark | Algorithm::Random => Ok(()),
+            _ if self.evaluation_of(algorithm) == Evaluation::Maniac && game.variant().is_standard() => {
+                refuse!("MANIAC plays only Los Alamos chess, which needs {}", fen::NEEDS_VARIANT)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Chooses a move, in a position that has one.
@@ -92,6 +103,7 @@ impl ClassicParams {
             Evaluation::Full => setup.eval.evaluate(position),
             Evaluation::Material => self.material.score(position),
             Evaluation::Shannon => self.shannon.score(position),
+            Evaluation::Maniac => self.maniac.score(position),
         };
         let mut tree = Tree::new(task, marker, &evaluate);
         Ok(match setup.search.algorithm {
@@ -123,6 +135,7 @@ impl ClassicParams {
             (Algorithm::Turochamp, _) => Some(self.turochamp.position_play(position, us, false).to_vec()),
             (_, Evaluation::Material) => Some(self.material.terms(position, us).to_vec()),
             (_, Evaluation::Shannon) => Some(self.shannon.terms(position, us).to_vec()),
+            (_, Evaluation::Maniac) => Some(self.maniac.terms(position, us).to_vec()),
         }
     }
 

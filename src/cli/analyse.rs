@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Context;
-use super::args::{LimitArgs, PositionArgs};
+use super::args::{LimitArgs, PositionArgs, VariantArgs};
 use super::console::{self, BOLD, grouped, styled};
 use super::interrupt;
 use super::table::Table;
@@ -18,11 +18,13 @@ use crate::search::{Algorithm, Limits, Progress};
 #[derive(clap::Args)]
 #[command(after_help = "With no limit, it searches for one second.")]
 pub(super) struct Args {
-    /// Who searches
-    #[arg(long, default_value = "default")]
-    player: String,
+    /// Who searches [default: default]
+    #[arg(long)]
+    player: Option<String>,
     #[command(flatten)]
     position: PositionArgs,
+    #[command(flatten)]
+    rules: VariantArgs,
     /// Say at which ply this line was pruned, reduced or refuted, as in --line "e4 e5 Nf3"
     #[arg(long, value_name = "MOVES", num_args = 1..)]
     line: Vec<String>,
@@ -34,7 +36,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
-    let (player, game) = (Player::load(&args.player)?, args.position.game()?);
+    let (player, game) =
+        (Player::load(args.rules.player(&args.player, "default"))?, args.position.game(args.rules.variant)?);
     let search = &player.params().search;
     if !args.line.is_empty() && search.algorithm != Algorithm::Pvs {
         refuse!(

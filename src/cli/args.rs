@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::PossibleValue;
 use clap::value_parser;
 
 use crate::arena::{Limit, TimeControl};
-use crate::chess::Game;
+use crate::chess::{Game, Variant};
 use crate::config::Entrant;
 use crate::error::{Result, refuse};
 use crate::formats::fen;
@@ -41,6 +42,30 @@ impl LimitArgs {
     }
 }
 
+impl clap::ValueEnum for Variant {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Standard, Self::LosAlamos]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.word()).aliases((!self.is_standard()).then_some(Self::LOS_ALAMOS)))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct VariantArgs {
+    /// The game. Los Alamos chess has a 6×6 board, and its default player is maniac
+    #[arg(long, value_name = "NAME", default_value = "standard")]
+    pub(super) variant: Variant,
+}
+
+impl VariantArgs {
+    /// The player that was named, or else `usual` if that can play the game.
+    pub(super) fn player<'a>(&self, named: &'a Option<String>, usual: &'a str) -> &'a str {
+        named.as_deref().unwrap_or(if self.variant.is_standard() { usual } else { "maniac" })
+    }
+}
+
 #[derive(clap::Args)]
 pub(super) struct PositionArgs {
     /// The position, in quotes [default: the starting position]
@@ -52,9 +77,9 @@ pub(super) struct PositionArgs {
 }
 
 impl PositionArgs {
-    pub(super) fn game(&self) -> Result<Game> {
-        let mut game =
-            self.fen.as_deref().filter(|fen| *fen != "startpos").map_or_else(|| Ok(Game::new()), Game::from_fen)?;
+    pub(super) fn game(&self, variant: Variant) -> Result<Game> {
+        let fen = self.fen.as_deref().filter(|fen| *fen != "startpos");
+        let mut game = fen.map_or_else(|| Ok(Game::new_in(variant)), |fen| Game::from_fen_in(variant, fen))?;
         if game.is_chess960() {
             tracing::warn!("--fen: {}", fen::READ_AS_CHESS960);
         }

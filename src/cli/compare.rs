@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
-use super::args::{JobsArgs, LimitArgs};
+use super::args::{JobsArgs, LimitArgs, VariantArgs};
 use super::progress::Progress;
 use super::{Context, console, interrupt, report};
 use crate::arena::Limit;
@@ -38,6 +38,8 @@ pub(super) struct Args {
     /// The first player meets each of the others, and they do not meet
     #[arg(long)]
     gauntlet: bool,
+    #[command(flatten)]
+    rules: VariantArgs,
     /// An EPD, FEN or PGN file [default: generated from the seed]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -53,7 +55,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Repeat the run of this manifest.json in a new folder, or with --seed play its players afresh
-    #[arg(long, value_name = "MANIFEST", conflicts_with_all = ["players", "gauntlet", "sprt", "LimitArgs", "resign", "draw", "no_adjudication", "timeout"])]
+    #[arg(long, value_name = "MANIFEST", conflicts_with_all = ["players", "gauntlet", "variant", "sprt", "LimitArgs", "resign", "draw", "no_adjudication", "timeout"])]
     from: Option<PathBuf>,
     /// The run folder [default: one in runs/, named for this command]
     #[arg(long, value_name = "DIR")]
@@ -149,6 +151,7 @@ impl Args {
         Entrant::tell_apart(&mut entrants);
         let (seed, players) = (self.seed.unwrap_or(1), entrants.iter().cloned().zip(limits).collect::<Vec<_>>());
         let setup = Setup {
+            variant: self.rules.variant,
             gauntlet: self.gauntlet,
             adjudication: self.adjudication()?,
             timeout_ms: self.timeout * 1000,

@@ -32,7 +32,8 @@ impl Diagram {
     }
 
     pub(super) fn draw(self, game: &Game) -> String {
-        let order: [u32; 8] = std::array::from_fn(|index| self.near.fold_wb(index, 7 - index) as u32);
+        let size = game.variant().size();
+        let order: Vec<u32> = (0..size).map(|index| self.near.fold_wb(index, size - 1 - index)).collect();
         let mut text = String::from("\n");
         for rank in order.iter().rev() {
             let squares: String = order.iter().map(|file| self.cell(game, Square::new(8 * rank + file))).collect();

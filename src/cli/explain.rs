@@ -8,7 +8,7 @@ use super::args::{PositionArgs, create_outputs};
 use super::console::{self, BOLD, DIM, styled};
 use super::table::Table;
 use crate::agents::{Engine, Explanation, MarkedMove};
-use crate::chess::{Game, Square};
+use crate::chess::{Game, Square, Variant};
 use crate::config::Player;
 use crate::error::Result;
 use crate::render::picture::{self, Look};
@@ -39,7 +39,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let (player, game) = (Player::load(&args.player)?, args.position.game()?);
+    let (player, game) = (Player::load(&args.player)?, args.position.game(Variant::Standard)?);
     let name = player.name().to_owned();
     let has_remarks = matches!(player.params().search.algorithm, Algorithm::ShannonB | Algorithm::Torres);
     let behaviours = player.rulebook().terms_of_behaviours().to_vec();

@@ -31,11 +31,13 @@ use std::io::{self, IsTerminal};
 use std::panic;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::arena::log::Log;
 use crate::config::Player;
 use crate::error::{Error, Result};
+use crate::formats::fen;
 use crate::uci::{self, Speaker};
 
 const EXAMPLES: &str = "\
@@ -132,7 +134,7 @@ struct Context {
 /// [`register_rule`](crate::register_rule) has named by then works in every command. It needs the feature `cli`.
 pub fn main() -> ExitCode {
     let genfens = genfens::among_arguments();
-    let cli = if genfens.is_some() { Cli::parse_from(["marchant"]) } else { Cli::parse() };
+    let cli = if genfens.is_some() { Cli::parse_from(["marchant"]) } else { parse() };
     let context = Context { log: Log::default(), timeline: timeline::Timeline::default(), quiet: cli.quiet };
     let wants_timeline = matches!(&cli.command, Some(Command::Selfplay(args)) if args.timeline.is_some());
     logging::start(cli.verbose, cli.quiet, context.log.clone(), wants_timeline.then(|| context.timeline.clone()));
@@ -160,6 +162,18 @@ pub fn main() -> ExitCode {
             })
         }
     }
+}
+
+/// Exits with a message if the arguments are wrong.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|mut error| {
+        if error.get(ContextKind::InvalidArg) == Some(&ContextValue::String("--variant".to_owned())) {
+            let tip = format!("this command plays only standard chess; Los Alamos chess needs {}", fen::NEEDS_VARIANT);
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            error.remove(ContextKind::SuggestedArg);
+        }
+        error.exit()
+    })
 }
 
 fn run(cli: Cli, context: &Context) -> Result<()> {

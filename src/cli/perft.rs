@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::args::PositionArgs;
+use super::args::{PositionArgs, VariantArgs};
 use super::console;
 use crate::chess::perft;
 use crate::error::Result;
@@ -14,6 +14,8 @@ pub(super) struct Args {
     depth: u32,
     #[command(flatten)]
     position: PositionArgs,
+    #[command(flatten)]
+    rules: VariantArgs,
     /// Also give the count after each first move
     #[arg(long)]
     divide: bool,
@@ -23,7 +25,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let game = args.position.game()?;
+    let game = args.position.game(args.rules.variant)?;
     let first_moves = game.position().legal_moves().into_iter().filter(|_| args.depth > 0);
     let counts: Vec<(String, u64)> =
         first_moves.map(|mv| (game.uci(mv), perft(&game.position().after(mv), args.depth - 1))).collect();

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use super::args::{self, LimitArgs, PositionArgs};
+use super::args::{self, LimitArgs, PositionArgs, VariantArgs};
 use super::console;
 use super::diagram::Diagram;
 use crate::arena::Limit;
@@ -35,14 +35,16 @@ enum Side {
 #[derive(clap::Args)]
 #[command(after_help = "With no limit, your opponent gets at most a second a move. You are never on the clock.")]
 pub(super) struct Args {
-    /// Your opponent: level-1 to level-10, or any other player
-    #[arg(long, default_value = "level-4")]
-    player: String,
+    /// Your opponent: level-1 to level-10, or any other player [default: level-4]
+    #[arg(long)]
+    player: Option<String>,
     /// Your side [default: the side to move]
     #[arg(long, alias = "colour")]
     color: Option<Side>,
     #[command(flatten)]
     position: PositionArgs,
+    #[command(flatten)]
+    rules: VariantArgs,
     /// Decides your opponent's choice among nearly equal moves [default: from the clock]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -61,14 +63,16 @@ struct Table {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let (start, seed) = (args.position.game()?, args.seed.unwrap_or_else(crate::random::seed_from_the_clock));
+    let (start, seed) =
+        (args.position.game(args.rules.variant)?, args.seed.unwrap_or_else(crate::random::seed_from_the_clock));
     let person = args.color.map_or(start.position().turn(), |side| match side {
         Side::White => Color::White,
         Side::Black => Color::Black,
         Side::Random => Color::from_white(crate::random::derive(seed, 0).is_multiple_of(2)),
     });
     let limit = args.limit.given().unwrap_or(Limit::MoveTime(1000));
-    let human_game = HumanGame::new(&args::entrant(&args.player)?, start, person, limit, seed)?;
+    let opponent = args::entrant(args.rules.player(&args.player, "level-4"))?;
+    let human_game = HumanGame::new(&opponent, start, person, limit, seed)?;
     console::print_line(format_args!("You have {person} against {}. Type a move, or `help`.", human_game.opponent()))?;
     let mut table = Table { human_game, diagram: Diagram::new(person, args.ascii), saved: Vec::new() };
     table.go_on()?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::args::{self, LimitArgs, PositionArgs};
+use super::args::{self, LimitArgs, PositionArgs, VariantArgs};
 use super::{Context, console, interrupt};
 use crate::arena::selfplay::{Plan, Selfplay};
 use crate::arena::{Limit, openings};
@@ -17,17 +17,19 @@ use crate::search::Messages;
     after_help = "With no limit, each move gets 100 ms. A player can have its own, as in --white default,nodes=500."
 )]
 pub(super) struct Args {
-    /// The player of the white pieces
-    #[arg(long, value_name = "PLAYER", default_value = "default")]
-    white: String,
-    /// The player of the black pieces
-    #[arg(long, value_name = "PLAYER", default_value = "default")]
-    black: String,
+    /// The player of the white pieces [default: default]
+    #[arg(long, value_name = "PLAYER")]
+    white: Option<String>,
+    /// The player of the black pieces [default: default]
+    #[arg(long, value_name = "PLAYER")]
+    black: Option<String>,
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     games: u64,
     #[command(flatten)]
     position: PositionArgs,
+    #[command(flatten)]
+    rules: VariantArgs,
     /// Start each game from a position or game in this EPD, FEN or PGN file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
     openings: Option<PathBuf>,
@@ -61,11 +63,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let usual = args.limit.given().unwrap_or(Limit::MoveTime(100));
-    let (white, black) = (usual.unless_own(&args.white, Path::new(""))?, usual.unless_own(&args.black, Path::new(""))?);
+    let entrant = |named| usual.unless_own(args.rules.player(named, "default"), Path::new(""));
+    let (white, black) = (entrant(&args.white)?, entrant(&args.black)?);
     let (players, limits) = (ByColor { white: white.0, black: black.0 }, ByColor { white: white.1, black: black.1 });
     let openings = match &args.openings {
-        Some(path) => openings::read(path, args.games as usize, args.seed)?,
-        None => vec![args.position.game()?],
+        Some(path) => openings::read(path, args.rules.variant, args.games as usize, args.seed)?,
+        None => vec![args.position.game(args.rules.variant)?],
     };
     let plan = Plan {
         players,

@@ -7,9 +7,12 @@ use super::params::{defines, own_table};
 use super::{Params, Player, StoredEntrant};
 use crate::chess::Game;
 use crate::error::{Result, nearest, refuse};
+use crate::eval::EvaluatorName;
 use crate::io::toml_errors;
+use crate::marks::RuleName;
 use crate::marks::behaviours::{Behaviours, Mistake};
 use crate::params::{self, Field};
+use crate::search::{Algorithm, KnowledgeParams};
 
 /// An expression may read a signal from another file, so it can be checked only now. A mistake is traced back to the
 /// file that has it, unless an override does.
@@ -23,6 +26,31 @@ pub(super) fn expressions(layers: &[Layer], params: &Params) -> Result<()> {
             refuse!("{origin}:{line}:{column}: `{key}`: {cause}")
         }
         _ => Err(mistake.into()),
+    }
+}
+
+/// Refuses a player that goes by anything that was made for the 8×8 board.
+pub(super) fn plays_los_alamos(player: &Player) -> Result<()> {
+    let (params, all) = (player.params(), player.params().parameters());
+    let matters = |key: &str| params::find(&all, key).is_ok_and(|own| own.why_idle(&all).is_none());
+    let (behaviours, KnowledgeParams { book, syzygy, .. }) = (player.rulebook().behaviours(), &params.knowledge);
+    let has_fitted_marks = [RuleName::LEARNED, RuleName::NETWORK].contains(&params.marks.rule);
+    let hindrances = [
+        (
+            matches!(params.search.algorithm, Algorithm::ShannonB | Algorithm::Turochamp | Algorithm::Torres),
+            "rules are",
+        ),
+        (matters("eval.evaluator") && params.eval.evaluator == EvaluatorName::Network, "value network is"),
+        (matters("marks.rule") && (has_fitted_marks || behaviours.custom().is_some()), "`marks.rule` is"),
+        (matters("marks.rule") && behaviours.names().len() > 0, "behaviours are"),
+        (book.is_some() || syzygy.is_some(), "book or endgame tables are"),
+    ];
+    match hindrances.into_iter().find(|&(is_so, _)| is_so) {
+        Some((_, what)) => refuse!(
+            "{} cannot play Los Alamos chess: its {what} for the 8×8 board; maniac, march, mab-cmgs and plain can",
+            player.name()
+        ),
+        None => Ok(()),
     }
 }
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::{Entrant, Params, check, file};
 use crate::chess::Game;
-use crate::classic::ClassicParams;
 use crate::error::{Result, excerpt, refuse};
 use crate::eval::Model;
 use crate::formats::weights::WeightsFile;
@@ -142,7 +141,10 @@ impl Player {
 
     /// Refuses a game that it cannot play.
     pub(crate) fn accept(&self, game: &Game) -> Result<()> {
-        ClassicParams::accept(self.params.search.algorithm, game)
+        if !game.variant().is_standard() {
+            super::check::plays_los_alamos(self)?;
+        }
+        self.params.classic.accept(self.params.search.algorithm, game)
     }
 
     pub(crate) fn value_of(&self, key: &str) -> Option<Value> {

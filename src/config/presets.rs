@@ -15,7 +15,7 @@ presets! {
     "default" "conventional" "agent-pruned" "full-width" "plain" "plain-pruned"
     "march" "mab-cmgs" "mab-cmgs-every-ply" "bold-knights"
     "march-by-behaviours" "call-for-help" "ant-trails"
-    "shannon-a" "shannon-b" "turochamp" "torres" "material" "random"
+    "shannon-a" "shannon-b" "turochamp" "torres" "maniac" "material" "random"
     "minimax" "alpha-beta" "negascout" "mtdf" "sss" "aspiration"
     "level-1" "level-2" "level-3" "level-4" "level-5" "level-6" "level-7" "level-8" "level-9" "level-10"
     "attacking" "positional"

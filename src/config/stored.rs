@@ -13,8 +13,18 @@ use crate::io::digest;
 use crate::params::{Catalogue, Field, Parameter, Value};
 
 /// The parameters that have been added since the first release.
-const LATER_KEYS: [&str; 5] =
-    ["eval.evaluator", "eval.network", "marks.network", "knowledge.syzygy_pieces", "agents.message_loss"];
+const LATER_KEYS: &[&str] = &[
+    "eval.evaluator",
+    "eval.network",
+    "marks.network",
+    "knowledge.syzygy_pieces",
+    "agents.message_loss",
+    "classic.maniac.pawn",
+    "classic.maniac.knight",
+    "classic.maniac.rook",
+    "classic.maniac.queen",
+    "classic.maniac.mobility",
+];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]

@@ -1,7 +1,7 @@
 //! EPD, lists of FENs and lines of training data: one position a line, with or without move counters and operations.
 
 use super::{fen, notation, pgn};
-use crate::chess::{Move, Outcome, Position, Score};
+use crate::chess::{Move, Outcome, Position, Score, Variant};
 use crate::error::{Result, excerpt, refuse};
 use crate::io::text::Lines;
 
@@ -29,9 +29,13 @@ pub(super) fn is_comment(line: &str) -> bool {
 }
 
 /// The next record of a file.
-pub(super) fn next_record(lines: &mut Lines) -> Option<Result<Record>> {
+pub(super) fn next_record(lines: &mut Lines, variant: Variant) -> Option<Result<Record>> {
     let line = lines.find(|line| !line.as_ref().is_ok_and(|line| is_comment(line)))?;
-    Some(line.and_then(|line| Record::parse(line.trim(), lines.place()).map_err(|cause| cause.at(lines.place()))))
+    Some(
+        line.and_then(|line| {
+            Record::parse(line.trim(), lines.place(), variant).map_err(|cause| cause.at(lines.place()))
+        }),
+    )
 }
 
 fn cell(text: &str) -> &str {
@@ -95,7 +99,7 @@ fn clauses(line: &str, escapes: bool) -> Vec<Vec<String>> {
 }
 
 impl Record {
-    fn parse(line: &str, place: String) -> Result<Self> {
+    fn parse(line: &str, place: String, variant: Variant) -> Result<Self> {
         // A spreadsheet may have quoted the whole line.
         let unquoted = line.strip_prefix('"').and_then(|line| line.strip_suffix('"'));
         let line = from_columns(line)?.or(unquoted.map(|line| line.replace("\"\"", "\""))).unwrap_or(line.to_owned());
@@ -113,7 +117,7 @@ impl Record {
                 fields.push(named.or(counters.get(index)).map_or(default, String::as_str).to_owned());
             }
         }
-        let parsed = fen::parse(&fields.join(" "))?;
+        let parsed = fen::parse_in(variant, &fields.join(" "))?;
         Ok(Self { position: parsed.position, place, repairs: parsed.repairs, operations })
     }
 
@@ -188,7 +192,7 @@ mod tests {
     const BOARD: &str = "r3k2r/8/8/8/8/8/4P3/R3K1NR w KQkq -";
 
     fn record(rest: &str) -> Record {
-        next_record(&mut lines_of(format!("# a comment\n\n{BOARD}{rest}"))).unwrap().unwrap()
+        next_record(&mut lines_of(format!("# a comment\n\n{BOARD}{rest}")), Variant::Standard).unwrap().unwrap()
     }
 
     #[test]
@@ -241,7 +245,7 @@ mod tests {
         for rest in [" 0 9 | -41 | 0.5", "|-41|1/2-1/2", " 0 9; -41; 0.5;", " 0 9,-41,0.5", " 0 9\t-41\t0.5"] {
             assert_eq!(record(rest).label().unwrap(), (Some(Outcome::Draw), Some(Score::estimate(-41))), "{rest}");
         }
-        let first = |text: String| next_record(&mut lines_of(text)).unwrap();
+        let first = |text: String| next_record(&mut lines_of(text), Variant::Standard).unwrap();
         let quoted = first(format!("FEN,score,result\n\"{BOARD}\",\"7\",\"1-0\"")).unwrap();
         assert_eq!(quoted.label().unwrap(), (Some(Outcome::WhiteWins), Some(Score::estimate(7))));
         assert!(first(format!("{BOARD} | 0.41 | 1.0")).unwrap_err().to_string().contains("whole centipawns"));
@@ -251,7 +255,7 @@ mod tests {
     fn an_error_names_the_line_and_the_cause() {
         assert!(record(" bm e5;").moves("bm").unwrap_err().to_string().starts_with("sample:3: `bm`: e5 is not legal"));
         assert!(
-            next_record(&mut lines_of("\n8/8/8 w - -"))
+            next_record(&mut lines_of("\n8/8/8 w - -"), Variant::Standard)
                 .unwrap()
                 .unwrap_err()
                 .to_string()

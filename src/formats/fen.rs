@@ -3,7 +3,7 @@
 use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Chess, FromSetup, PositionError, PositionErrorKinds as Kinds};
 
-use crate::chess::{Color, Game, Position};
+use crate::chess::{Color, Game, Position, Role, Variant};
 use crate::error::{Error, Result, excerpt, refuse};
 
 /// A position, and what had to be dropped from its FEN to make it one.
@@ -29,6 +29,8 @@ const REPAIRED: [(Kinds, &str); 2] = [
 /// For wherever nothing but the FEN has said that the game is Chess960. The rights may just be stale.
 pub(crate) const READ_AS_CHESS960: &str = "it has castling rights that only Chess960 allows, and is read as that";
 
+const LOS_ALAMOS_START: &str = "rnqknr/pppppp/6/6/PPPPPP/RNQKNR w - - 0 1";
+
 /// Reads a FEN of four to six fields. Composed positions that no game could reach are accepted.
 pub(crate) fn parse(text: &str) -> Result<Parsed> {
     parse_as(text, true)
@@ -36,7 +38,39 @@ pub(crate) fn parse(text: &str) -> Result<Parsed> {
 
 /// Unless `chess960` is set, `KQkq` give rights only to a king and rooks on their standard squares.
 pub(crate) fn parse_as(text: &str, chess960: bool) -> Result<Parsed> {
-    parse_fields(text, chess960).map_err(|cause| cause.at(format_args!("bad FEN \"{}\"", excerpt(text.trim()))))
+    if small_board(text).is_some() {
+        refuse!("\"{}\" is a 6×6 board of Los Alamos chess, which needs {}", excerpt(text.trim()), NEEDS_VARIANT);
+    }
+    parse_fields(text, chess960).map_err(blame(text))
+}
+
+pub(crate) const NEEDS_VARIANT: &str = "`--variant los-alamos` of selfplay, compare, play, analyse or perft";
+
+pub(crate) fn parse_in(variant: Variant, text: &str) -> Result<Parsed> {
+    if variant.is_standard() { parse(text) } else { parse_los_alamos(text).map_err(blame(text)) }
+}
+
+fn blame(text: &str) -> impl Fn(Error) -> Error {
+    move |cause| cause.at(format_args!("bad FEN \"{}\"", excerpt(text.trim())))
+}
+
+/// If the FEN has six ranks of six squares, this is the same with two empty files and ranks added.
+fn small_board(text: &str) -> Option<String> {
+    let (board, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
+    let squares = |rank: &str| rank.chars().map(|letter| letter.to_digit(10).unwrap_or(1) as usize).sum::<usize>();
+    board.split('/').map(squares).eq([6; 6]).then(|| format!("8/8/{}2 {rest}", board.replace('/', "2/")))
+}
+
+fn parse_los_alamos(text: &str) -> Result<Parsed> {
+    let Some(padded) = small_board(text) else { refuse!("Los Alamos chess has six ranks of six squares") };
+    let Parsed { position, repairs } = parse_fields(&padded, false)?;
+    let promoted = position.role(Role::Pawn) & Variant::LosAlamos.promotion_rank(Color::White);
+    if position.role(Role::Bishop).any() || position.castling_rooks().any() || position.en_passant().is_some() {
+        refuse!("Los Alamos chess has no bishops, no castling and no en passant");
+    } else if promoted.any() {
+        refuse!("a pawn stands on a back rank");
+    }
+    Ok(Parsed { position: position.in_variant(Variant::LosAlamos), repairs })
 }
 
 fn parse_fields(text: &str, chess960: bool) -> Result<Parsed> {
@@ -69,7 +103,14 @@ fn parse_fields(text: &str, chess960: bool) -> Result<Parsed> {
 }
 
 pub(crate) fn write(position: &Position) -> String {
-    Fen::try_from_setup(position.setup()).unwrap_or_else(|lossy| lossy.ignore()).to_string()
+    let fen = Fen::try_from_setup(position.setup()).unwrap_or_else(|lossy| lossy.ignore()).to_string();
+    let Some((board, rest)) = fen.split_once(' ').filter(|_| !position.variant().is_standard()) else { return fen };
+    // Each rank ends in a count of empty squares, two of which are off the board.
+    let narrowed = |rank: &str| match rank.split_at(rank.len() - 1) {
+        (pieces, "2") => pieces.to_owned(),
+        (pieces, count) => format!("{pieces}{}", count.as_bytes()[0] - b'2'),
+    };
+    format!("{} {rest}", board.split('/').skip(2).map(narrowed).collect::<Vec<_>>().join("/"))
 }
 
 /// With castling rights as the rooks' files, which every engine that plays Chess960 reads alike.
@@ -91,7 +132,16 @@ impl Game {
     ///
     /// Impossible castling rights or en passant squares are dropped, with a `tracing` warning.
     pub fn from_fen(fen: &str) -> Result<Self> {
-        let parsed = parse(fen)?;
+        Self::from_fen_in(Variant::Standard, fen)
+    }
+
+    pub(crate) fn new_in(variant: Variant) -> Self {
+        let small = || parse_los_alamos(LOS_ALAMOS_START).expect("it is a sound FEN").position;
+        Self::starting_at(if variant.is_standard() { Position::default() } else { small() })
+    }
+
+    pub(crate) fn from_fen_in(variant: Variant, fen: &str) -> Result<Self> {
+        let parsed = parse_in(variant, fen)?;
         for repair in parsed.repairs {
             tracing::warn!("FEN: {repair}");
         }

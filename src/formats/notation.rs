@@ -1,6 +1,6 @@
 //! Moves as text: SAN, long algebraic and UCI.
 
-use shakmaty::san::{San, SanPlus};
+use shakmaty::san::San;
 use shakmaty::uci::UciMove;
 
 use crate::chess::{Game, Move, Position, Role};
@@ -10,7 +10,18 @@ use crate::error::{Result, excerpt, refuse};
 pub(super) const DASHES: [char; 8] = ['-', '‐', '‑', '‒', '–', '—', '―', '−'];
 
 pub(crate) fn san(position: &Position, mv: Move) -> String {
-    SanPlus::from_move(position.to_shakmaty(), position.move_to_shakmaty(mv)).to_string()
+    speller(position)(mv)
+}
+
+/// [`san`] for many moves of one position.
+pub(crate) fn speller(position: &Position) -> impl Fn(Move) -> String {
+    let chess = position.to_shakmaty();
+    move |mv| {
+        // Whether a check is mate depends on the variant, of which shakmaty knows nothing.
+        let after = position.after(mv);
+        let sign = after.in_check().then(|| if after.has_legal_move() { "+" } else { "#" });
+        format!("{}{}", San::from_move(&chess, position.move_to_shakmaty(mv)), sign.unwrap_or_default())
+    }
 }
 
 /// The number that goes before a move: `12.` or `12...`.

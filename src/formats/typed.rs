@@ -38,6 +38,7 @@ fn why_not(position: &Position, san: San) -> String {
     let us = position.turn();
     let (role, file, rank, to) = match san {
         San::Normal { role, file, rank, to, .. } => (role, file, rank, to),
+        San::Castle(_) if !position.variant().is_standard() => return "There is no castling in this game.".to_owned(),
         San::Castle(side) => return why_not_castle(position, side),
         San::Put { .. } | San::Null => return "That is not a move in chess.".to_owned(),
     };
@@ -55,7 +56,8 @@ fn why_not(position: &Position, san: San) -> String {
         let attacks = attacks_of(role.of(us), from, position.occupied());
         let step = forward(us, from.into()) & empty;
         let double = forward(us, step) & empty & Bitboard::from_rank(us.relative_rank(shakmaty::Rank::Fourth));
-        if role == Role::Pawn { attacks & position.side(!us) | step | double } else { attacks }
+        let pushes = if position.variant().is_standard() { step | double } else { step };
+        position.variant().board() & if role == Role::Pawn { attacks & position.side(!us) | pushes } else { attacks }
     };
     let cause = if pieces.is_empty() {
         return format!("You have no {name} that could go to {to}.");

@@ -8,6 +8,7 @@ use super::factors::{self, Effect, Factor};
 use super::figure::Figure;
 use super::file::{Entry, Measure, Seeds, StudyFile};
 use crate::arena::{Limit, openings};
+use crate::chess::Variant;
 use crate::config::Entrant;
 use crate::error::{Result, excerpt, refuse};
 use crate::lab::compare::{Manifest, OpeningSource, Setup};
@@ -164,7 +165,7 @@ impl Part {
         *room = left;
         let source = |&seed: &u64| Ok((seed, OpeningSource::new(part.openings.as_deref(), seed)?));
         let sources: Vec<(u64, OpeningSource)> = seeds.iter().map(source).collect::<Result<_>>()?;
-        part.openings.iter().try_for_each(|path| openings::read(path, 1, 0).map(drop))?;
+        part.openings.iter().try_for_each(|path| openings::read(path, Variant::Standard, 1, 0).map(drop))?;
 
         let is_shown = |factor: &Factor| factor.is_a_key || factor.levels.len() > 1;
         let mut idle: Vec<(&str, Option<String>)> =

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::method::Method;
 use crate::arena::Limit;
+use crate::chess::Variant;
 use crate::error::{Result, refuse};
 use crate::eval::network::ValueNetwork;
 use crate::io::text;
@@ -142,7 +143,9 @@ pub(super) fn within<T: PartialOrd + std::fmt::Display>(key: &str, value: T, ran
 /// Makes the path relative to the recipe, and finds a bad file now and not after hours of tuning.
 fn checked_openings(openings: Option<PathBuf>, folder: &Path) -> Result<Option<PathBuf>> {
     let check = |path: PathBuf| {
-        text::check_rereadable(&path).and_then(|()| crate::arena::openings::read(&path, 1, 0)).map(|_| path)
+        text::check_rereadable(&path)
+            .and_then(|()| crate::arena::openings::read(&path, Variant::Standard, 1, 0))
+            .map(|_| path)
     };
     openings.map(|path| check(folder.join(path))).transpose()
 }

@@ -10,6 +10,7 @@ mod gather;
 mod harness;
 mod interruptions;
 mod knowledge;
+mod los_alamos;
 mod manual;
 mod play;
 mod report;

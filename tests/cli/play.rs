@@ -33,6 +33,22 @@ fn a_game_can_be_played_through_a_pipe_in_plain_letters() {
 }
 
 #[test]
+fn los_alamos_chess_has_a_small_board_and_rules_of_its_own() {
+    let said = play(&Desk::new(), "--variant los-alamos --depth 2", "d4;0-0;d3;why;hint;flip");
+    for part in [
+        "\n\n 6  r  n  q  k  n  r\n",
+        "    a  b  c  d  e  f\n",
+        "    f  e  d  c  b  a\n",
+        "Your pawn cannot reach d4",
+        "no castling",
+        "maniac plays 1...",
+        "Try ",
+    ] {
+        assert!(said.contains(part), "no `{part}` in {said}");
+    }
+}
+
+#[test]
 fn a_mate_ends_the_game_and_can_be_taken_back() {
     let said = play(&Desk::new(), "--fen '6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1'", "undo;ra8;undo;moves");
     assert!(

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use tracing::warn;
 
-use crate::chess::Game;
+use crate::chess::{Game, Variant};
 use crate::error::{Result, refuse};
 use crate::formats::positions::{self, Entry};
 use crate::random;
@@ -13,10 +13,10 @@ use crate::random;
 /// At most `most` of a file's distinct openings, in an order that the seed decides.
 ///
 /// Every record is checked, but only the chosen ones are held. Asking for more keeps the order of the first.
-pub(crate) fn read(path: &Path, most: usize, seed: u64) -> Result<Vec<Game>> {
+pub(crate) fn read(path: &Path, variant: Variant, most: usize, seed: u64) -> Result<Vec<Game>> {
     let mut chosen: BTreeMap<u64, Game> = BTreeMap::new();
     let (mut seen, mut skipped) = (HashSet::new(), BTreeMap::<&str, usize>::new());
-    let mut entries = positions::read(path)?;
+    let mut entries = positions::read(path)?.of_variant(variant);
     for entry in &mut entries {
         let opening = match entry? {
             Entry::Position(record) => Game::starting_at(record.position),

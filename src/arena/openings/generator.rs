@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use crate::chess::{Game, Move, MoveList, Position, Role, Square, Stage, relative};
+use crate::chess::{Game, Move, MoveList, Position, Role, Square, Stage, Variant, relative};
 use crate::random;
 
 const PLIES: usize = 8;
@@ -13,6 +13,7 @@ const PLIES: usize = 8;
 const WIDEST_GAP: i32 = 3;
 
 pub(crate) struct Generator {
+    start: Game,
     seed: u64,
     attempts: u64,
     lines: Vec<[Move; PLIES]>,
@@ -20,21 +21,21 @@ pub(crate) struct Generator {
 }
 
 impl Generator {
-    pub(super) fn new(seed: u64) -> Self {
-        Self { seed, attempts: 0, lines: Vec::new(), seen: HashSet::new() }
+    pub(super) fn new(variant: Variant, seed: u64) -> Self {
+        Self { start: Game::new_in(variant), seed, attempts: 0, lines: Vec::new(), seen: HashSet::new() }
     }
 
     /// No two end in the same position.
     pub(super) fn get(&mut self, index: usize) -> Game {
         while self.lines.len() <= index {
             self.attempts += 1;
-            if let Some(game) =
-                attempt(random::derive(self.seed, self.attempts)).filter(|game| self.seen.insert(game.position().key()))
+            if let Some(game) = attempt(self.start.clone(), random::derive(self.seed, self.attempts))
+                .filter(|game| self.seen.insert(game.position().key()))
             {
                 self.lines.push(std::array::from_fn(|ply| game.moves()[ply]));
             }
         }
-        let mut game = Game::new();
+        let mut game = self.start.clone();
         self.lines[index].iter().for_each(|&mv| game.push(mv));
         game
     }
@@ -42,7 +43,7 @@ impl Generator {
 
 /// An opening for a seed, which another seed may give too.
 pub(crate) fn any(seed: u64) -> Game {
-    (1..).find_map(|attempts| attempt(random::derive(seed, attempts))).unwrap_or_default()
+    (1..).find_map(|attempts| attempt(Game::new(), random::derive(seed, attempts))).unwrap_or_default()
 }
 
 /// The game with up to `plies` more moves at random, none of which loses material or ends it.
@@ -57,8 +58,8 @@ pub(crate) fn played_on(mut game: Game, plies: u64, seed: u64) -> Game {
     game
 }
 
-fn attempt(seed: u64) -> Option<Game> {
-    let (mut game, mut gap) = (Game::new(), 0);
+fn attempt(mut game: Game, seed: u64) -> Option<Game> {
+    let mut gap = 0;
     for ply in 0..PLIES {
         let position = game.position();
         let mut moves = position.legal_moves();
@@ -83,6 +84,8 @@ fn merit(position: &Position, mv: Move) -> i32 {
     let (from, to): (Square, Square) = (relative(position.turn(), mv.from()), relative(position.turn(), mv.to()));
     let (file, rank, is_first_move) = (to.file().to_usize(), to.rank().to_usize(), from.rank().to_usize() <= 1);
     match position.mover(mv) {
+        // The small board has no such lore.
+        _ if !position.variant().is_standard() => 0,
         _ if mv.is_castle() || position.victim(mv).is_some() => 6,
         Role::Pawn if is_first_move && rank == 2 => [3, 4, 5, 6, 6, 0, 5, 3][file],
         Role::Pawn if is_first_move => [2, 1, 6, 7, 7, 2, 0, 1][file],
@@ -128,16 +131,17 @@ mod tests {
 
     #[test]
     fn openings_are_distinct_and_the_same_in_whatever_order_they_are_asked_for() {
-        let (mut forwards, mut backwards) = (Generator::new(5), Generator::new(5));
+        let (mut forwards, mut backwards) =
+            (Generator::new(Variant::Standard, 5), Generator::new(Variant::Standard, 5));
         let last = backwards.get(499);
         let keys: HashSet<u64> = (0..500).map(|index| forwards.get(index).position().key()).collect();
         assert_eq!((keys.len(), forwards.get(499)), (500, last));
-        assert_ne!(Generator::new(6).get(0), forwards.get(0));
+        assert_ne!(Generator::new(Variant::Standard, 6).get(0), forwards.get(0));
     }
 
     #[test]
     fn stored_runs_still_get_the_openings_that_they_were_played_with() {
-        let game = Generator::new(1).get(999);
+        let game = Generator::new(Variant::Standard, 1).get(999);
         assert_eq!(san_line(game.start(), game.moves()), "1. d4 Nf6 2. Nc3 g6 3. e4 Nc6 4. f4 d5");
     }
 }

@@ -10,7 +10,7 @@ pub(crate) use file::read;
 use generator::Generator;
 pub(crate) use generator::{any, played_on};
 
-use crate::chess::Game;
+use crate::chess::{Game, Variant};
 use crate::error::Result;
 
 /// An endless, seeded series of openings.
@@ -23,9 +23,13 @@ pub(crate) enum Openings {
 impl Openings {
     /// From a file if there is one, of which `needed` will be used.
     pub(crate) fn new(file: Option<&Path>, needed: u64, seed: u64) -> Result<Self> {
+        Self::of(Variant::Standard, file, needed, seed)
+    }
+
+    pub(crate) fn of(variant: Variant, file: Option<&Path>, needed: u64, seed: u64) -> Result<Self> {
         Ok(match file {
-            Some(path) => Self::Listed(read(path, needed as usize, seed)?),
-            None => Self::Generated(Box::new(Mutex::new(Generator::new(seed)))),
+            Some(path) => Self::Listed(read(path, variant, needed as usize, seed)?),
+            None => Self::Generated(Box::new(Mutex::new(Generator::new(variant, seed)))),
         })
     }
 

@@ -110,10 +110,10 @@ impl Seat {
     /// Refuses a game that the player cannot play.
     pub(crate) fn accept(&self, game: &Game) -> Result<()> {
         match &self.occupant {
-            Occupant::Program(program, Some(process)) if game.is_chess960() && !process.plays_chess960() => {
-                refuse!("{} does not play Chess960: it has no option UCI_Chess960", program.name)
-            }
-            Occupant::Program(..) => Ok(()),
+            Occupant::Program(program, process) => match process.as_ref().and_then(|own| own.objection(game)) {
+                Some(objection) => refuse!("{} {objection}", program.name),
+                None => Ok(()),
+            },
             Occupant::Colony(engine) => engine.player().accept(game),
         }
     }
@@ -124,12 +124,12 @@ impl Seat {
             Occupant::Colony(engine) => return engine.new_game(seed),
             Occupant::Program(program, slot) => (program, slot),
         };
-        if slot.as_mut().is_none_or(|process| process.new_game(game.is_chess960()).is_err()) {
+        if slot.as_mut().is_none_or(|process| process.new_game(game).is_err()) {
             self.cancel.check()?;
             *slot = None;
             let mut process = External::start(program, &self.cancel)?;
             // If it fails again at once, it forfeits when it is asked for a move.
-            *slot = process.new_game(game.is_chess960()).is_ok().then(|| Box::new(process));
+            *slot = process.new_game(game).is_ok().then(|| Box::new(process));
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use shakmaty::{
     CastlingMode, CastlingSide, Chess, EnPassantMode, FromSetup, Position as _, PositionError, Setup, attacks,
 };
 
-use super::{Bitboard, ByColor, ByRole, Color, Move, Piece, Role, Square, bishop_attacks, rays, rook_attacks};
+use super::{Bitboard, ByColor, ByRole, Color, Move, Piece, Role, Square, Variant, bishop_attacks, rays, rook_attacks};
 
 /// Everything that the rules need to know, except which positions came before.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -32,6 +32,7 @@ pub(crate) struct Position {
     /// Set if a pawn stands ready for the capture, legal or not, as Polyglot books require.
     passed_square: Option<Square>,
     turn: Color,
+    variant: Variant,
 }
 
 impl Default for Position {
@@ -59,6 +60,7 @@ impl Position {
             en_passant: None,
             passed_square: None,
             turn,
+            variant: Variant::Standard,
         }
     }
 
@@ -77,6 +79,16 @@ impl Position {
         position.key = chess.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0;
         position.find_checks_and_pins();
         position
+    }
+
+    /// The same pieces under a variant's rules. They must stand on its board.
+    pub(crate) fn in_variant(self, variant: Variant) -> Self {
+        Self { variant, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn variant(&self) -> Variant {
+        self.variant
     }
 
     pub(crate) fn setup(&self) -> Setup {

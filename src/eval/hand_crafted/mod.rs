@@ -5,6 +5,7 @@ mod officers;
 mod passers;
 mod pawns;
 mod placement;
+mod small_board;
 mod terms;
 mod threats;
 mod weights;
@@ -94,6 +95,9 @@ fn of_side(position: &Position, attacks: &AttackMap, us: Color, passers: Bitboar
 
 kernel! {
     fn finish(placement: Sum<'_>, cache: &mut PawnCache, position: &Position, attacks: &AttackMap) -> Score {
+        if !position.variant().is_standard() {
+            return small_board::evaluate(position, attacks);
+        }
         let mut sum = placement;
         let passers = cache.add_to(&mut sum, position);
         of_activity(position, attacks, passers, &mut sum);

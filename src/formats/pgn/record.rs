@@ -3,7 +3,7 @@
 use tracing::warn;
 
 use super::Annotation;
-use crate::chess::{Game, Outcome, Score};
+use crate::chess::{Game, Outcome, Score, Variant};
 use crate::error::{Error, Result};
 use crate::formats::{fen, notation};
 
@@ -97,21 +97,25 @@ impl Record {
         names.split(' ').any(|name| name == variant)
     }
 
-    /// The name of its variant, if that is not chess.
-    pub(in crate::formats) fn other_variant(&self) -> Option<&str> {
-        self.tag("Variant")
-            .filter(|_| !(self.variant().is_empty() || self.is_one_of(STANDARD) || self.is_one_of(CHESS960)))
+    /// The name of its variant, if that is not the one that is `wanted`.
+    pub(in crate::formats) fn other_variant(&self, wanted: Variant) -> Option<&str> {
+        let is_chess = self.variant().is_empty() || self.is_one_of(STANDARD) || self.is_one_of(CHESS960);
+        let is_wanted = if wanted.is_standard() { is_chess } else { self.is_one_of(Variant::LOS_ALAMOS) };
+        (!is_wanted).then(|| self.tag("Variant").unwrap_or("Standard"))
     }
 
     /// The game before its first move, and what had to be done to its FEN.
     fn start(&self) -> Result<(Game, Vec<&'static str>)> {
-        let is_chess960 = self.is_one_of(CHESS960);
+        let (is_chess960, is_small) = (self.is_one_of(CHESS960), self.is_one_of(Variant::LOS_ALAMOS));
+        let variant = if is_small { Variant::LosAlamos } else { Variant::Standard };
         let Some(text) = self.tag("FEN").filter(|text| !text.is_empty()) else {
-            return Ok((Game::new().in_chess960(is_chess960), Vec::new()));
+            return Ok((Game::new_in(variant).in_chess960(is_chess960), Vec::new()));
         };
         // Some programs write a game of Chess960 from its first position with no `Variant`.
         let may_be_shuffled = self.tag("Variant").is_none() && text.contains("/pppppppp/8/8/8/8/PPPPPPPP/");
-        let mut parsed = fen::parse_as(text, is_chess960 || may_be_shuffled).map_err(|cause| cause.at(&self.place))?;
+        let parsed =
+            if is_small { fen::parse_in(variant, text) } else { fen::parse_as(text, is_chess960 || may_be_shuffled) };
+        let mut parsed = parsed.map_err(|cause| cause.at(&self.place))?;
         let game = Game::starting_at(parsed.position);
         parsed.repairs.extend((game.is_chess960() && !is_chess960).then_some(fen::READ_AS_CHESS960));
         Ok((game.in_chess960(is_chess960), parsed.repairs))

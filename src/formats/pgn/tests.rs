@@ -96,7 +96,7 @@ fn every_public_file_has_its_true_number_of_legal_games() {
     ];
     for (name, count) in counts {
         let records = Reader::new(Lines::open(&data(&format!("games/{name}.pgn"))).unwrap()).map(Result::unwrap);
-        let checked = records.inspect(|record| match record.other_variant() {
+        let checked = records.inspect(|record| match record.other_variant(crate::chess::Variant::Standard) {
             Some(_) => assert!(name.starts_with("variants")),
             None => drop(record.game().unwrap()),
         });

@@ -1,7 +1,7 @@
 //! Writing a game in PGN's export format.
 
 use super::annotation::{Annotation, braced};
-use crate::chess::{Game, Position, Score};
+use crate::chess::{Game, Position, Score, Variant};
 use crate::error::Result;
 use crate::formats::{fen, notation};
 
@@ -46,6 +46,8 @@ fn write_tokens(
     let mut tags = tags.to_vec();
     if game.is_chess960() {
         tags.push(("Variant", "Chess960".to_owned()));
+    } else if game.variant() == Variant::LosAlamos {
+        tags.push(("Variant", Variant::LOS_ALAMOS.to_owned()));
     }
     if game.is_chess960() || *game.start() != Position::default() {
         tags.extend([("SetUp", "1".to_owned()), ("FEN", fen::write(game.start()))]);

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{epd, pgn};
-use crate::chess::Game;
+use crate::chess::{Game, Variant};
 use crate::error::{Error, Result, excerpt};
 use crate::io::text::Lines;
 
@@ -28,6 +28,8 @@ enum Source {
 pub(crate) struct Entries {
     source: Source,
     path: PathBuf,
+    /// Games of any other are skipped.
+    variant: Variant,
     has_yielded: bool,
     first_fault: Option<Error>,
     /// The first few.
@@ -53,6 +55,7 @@ pub(crate) fn entries(mut lines: Lines) -> Result<Entries> {
     Ok(Entries {
         path: lines.path().to_owned(),
         source: if is_epd { Source::Positions(lines) } else { Source::Games(pgn::Reader::new(lines)) },
+        variant: Variant::Standard,
         has_yielded: false,
         first_fault: None,
         remarks: Vec::new(),
@@ -69,7 +72,9 @@ impl Iterator for Entries {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let entry = match &mut self.source {
-                Source::Positions(lines) => epd::next_record(lines)?.map(|record| Some(self.take_position(record))),
+                Source::Positions(lines) => {
+                    epd::next_record(lines, self.variant)?.map(|record| Some(self.take_position(record)))
+                }
                 Source::Games(reader) => match reader.next() {
                     Some(record) => record.map(|record| self.take_game(record)),
                     None => return self.first_fault.take().filter(|_| !self.has_yielded).map(Err),
@@ -84,6 +89,10 @@ impl Iterator for Entries {
 }
 
 impl Entries {
+    pub(crate) fn of_variant(self, variant: Variant) -> Self {
+        Self { variant, ..self }
+    }
+
     /// Games then come with their glyphs and variations, and every comment.
     pub(crate) fn with_annotations(mut self) -> Self {
         if let Source::Games(reader) = &mut self.source {
@@ -105,7 +114,7 @@ impl Entries {
     }
 
     fn take_game(&mut self, record: pgn::Record) -> Option<Entry> {
-        if let Some(variant) = record.other_variant() {
+        if let Some(variant) = record.other_variant(self.variant) {
             *self.variants.entry(excerpt(variant)).or_default() += 1;
             return None;
         }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::arena::referee::{Adjudication, Rules};
 use crate::arena::{Limit, Resources, external};
+use crate::chess::Variant;
 use crate::config::{Entrant, StoredEntrant, is_users_own};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::io::machine::{self, Build};
@@ -54,6 +55,8 @@ pub(crate) struct Crowding {
 /// What must be the same for two sets of pairs to belong to one run.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Setup {
+    #[serde(default, skip_serializing_if = "Variant::is_standard")]
+    pub(crate) variant: Variant,
     pub(crate) seed: u64,
     pub(crate) players: Vec<Contestant>,
     /// The first player meets each of the others, and they do not meet.
@@ -194,6 +197,7 @@ impl Setup {
     /// Under the usual rules, with no SPRT. The first player meets each of the others.
     pub(crate) fn usual(players: &[(Entrant, Limit)], openings: OpeningSource, seed: u64) -> Self {
         Self {
+            variant: Variant::Standard,
             seed,
             players: players.iter().map(|(entrant, limit)| Contestant::new(entrant, *limit)).collect(),
             gauntlet: true,
@@ -230,7 +234,8 @@ impl Setup {
 
     /// The first thing that has changed since `earlier`, if any has.
     pub(crate) fn change_from(&self, earlier: &Self) -> Option<String> {
-        difference("", &earlier.identity(), &self.identity())
+        difference("variant", &json!(earlier.variant), &json!(self.variant))
+            .or_else(|| difference("", &earlier.identity(), &self.identity()))
     }
 }
 

@@ -70,7 +70,8 @@ impl Match {
             (manifest.build, manifest.crowding) = (earlier.build.clone(), earlier.crowding);
             (manifest.version, manifest.cpu) = (earlier.version.clone(), earlier.cpu.clone());
         }
-        let openings = Openings::new(manifest.setup.openings.file.as_deref(), manifest.pairs, manifest.setup.seed)?;
+        let setup = &manifest.setup;
+        let openings = Openings::of(setup.variant, setup.openings.file.as_deref(), manifest.pairs, setup.seed)?;
         manifest.resources = vet(&manifest, &entrants, &openings, cancel)?;
 
         manifest.log = log_path.clone().or(earlier.and_then(|earlier| earlier.log));
@@ -202,7 +203,7 @@ fn vet(manifest: &Manifest, entrants: &[Entrant], openings: &Openings, cancel: &
     let (listed, mut resources) = (openings.listed().unwrap_or_default(), Vec::new());
     for (entrant, player) in entrants.iter().zip(&manifest.setup.players) {
         let seat = Seat::new(entrant, cancel)?;
-        listed.iter().try_for_each(|opening| seat.accept(opening))?;
+        listed.iter().chain([&openings.get(0)]).try_for_each(|opening| seat.accept(opening))?;
         probe::check_obeys(entrant, player.limit, cancel)?;
         resources.push(seat.resources());
     }
