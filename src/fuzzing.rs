@@ -136,7 +136,7 @@ fn positions(bytes: &[u8], scratch: &Path) -> Result<()> {
 
 fn games(bytes: &[u8], scratch: &Path) -> Result<()> {
     let _ = Sources::open(&[put(scratch, "input", bytes)?.into()])?.summarise();
-    crate::web::open_text(bytes.to_vec(), 0, &Cancel::default()).map(drop)
+    crate::web::open_text(bytes.to_vec(), None, &Cancel::default()).map(drop)
 }
 
 fn player_spec(bytes: &[u8], scratch: &Path) -> Result<()> {
@@ -244,7 +244,7 @@ fn training_data(bytes: &[u8], scratch: &Path) -> Result<()> {
 }
 
 fn log(bytes: &[u8], scratch: &Path) -> Result<()> {
-    let _ = crate::web::open_text(bytes.to_vec(), 0, &Cancel::default());
+    let _ = crate::web::open_text(bytes.to_vec(), None, &Cancel::default());
     let judge = Entrant::parse("full-width,search.hash=1", scratch)?;
     let plan =
         audit::Plan { judge, limit: Limit::Nodes(50), least_loss: 0, with_reduced: true, sample: 2, seed: 1, jobs: 1 };

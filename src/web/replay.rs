@@ -70,12 +70,12 @@ impl Page {
     }
 }
 
-pub(crate) fn open(bytes: Vec<u8>, first: usize, cancel: &Cancel) -> Result<Value> {
+pub(crate) fn open(bytes: Vec<u8>, first: Option<usize>, cancel: &Cancel) -> Result<Value> {
     page_of(Lines::new(Cursor::new(bytes), Path::new("input"))?.at_most(LARGEST_TEXT), first, cancel)
 }
 
-pub(super) fn page_of(mut lines: Lines, first: usize, cancel: &Cancel) -> Result<Value> {
-    let mut page = Page { first, ..Page::default() };
+pub(super) fn page_of(mut lines: Lines, first: Option<usize>, cancel: &Cancel) -> Result<Value> {
+    let mut page = Page { first: first.unwrap_or(0), ..Page::default() };
     let read = if log::is_a_log(&mut lines)? {
         from_log(lines, &mut page, cancel)
     } else {
@@ -92,6 +92,9 @@ pub(super) fn page_of(mut lines: Lines, first: usize, cancel: &Cancel) -> Result
             "there is no game or position in that{}",
             page.remarks.first().map(|remark| format!(": {remark}")).unwrap_or_default()
         );
+    }
+    if first.is_none() && page.total > GAMES_A_PAGE {
+        page.remarks.push(format!("only the first {GAMES_A_PAGE} games are shown"));
     }
     Ok(json!(page))
 }
@@ -116,7 +119,7 @@ fn of_record(record: &pgn::Record, game: &Game) -> Replay {
         let thought = |(score, depth)| json!({ "color": position.turn().to_string(), "score": score, "depth": depth, "moves": [] });
         ply.assessment().map_or(Value::Null, thought)
     };
-    Replay {
+    let mut replay = Replay {
         white: tag("White"),
         black: tag("Black"),
         event: tag("Event"),
@@ -126,7 +129,15 @@ fn of_record(record: &pgn::Record, game: &Game) -> Replay {
         preface: record.preface.clone(),
         annotations: plies().map(|ply| ply.annotation.as_deref().cloned().unwrap_or_default()).collect(),
         ..Replay::default()
+    };
+    // The result of a game that was cut at a null move is not that of the moves which are left.
+    if let rest @ [_, ..] = &record.moves[game.moves().len()..] {
+        let words = rest.iter().map(|ply| format!("{} {}", ply.text, ply.comment).trim().to_owned());
+        let words: Vec<String> = words.chain(replay.result.take().map(|result| result.to_string())).collect();
+        let last = replay.annotations.last_mut().unwrap_or(&mut replay.preface);
+        last.add_comment(&format!("The game goes on: {}", words.join(" ")));
     }
+    replay
 }
 
 /// A game of a log, while it is being read.

@@ -81,8 +81,7 @@ async fn pgn(lobby: Data<Lobby>, body: Payload) -> HttpResponse {
 async fn open(lobby: Data<Lobby>, request: HttpRequest, body: Payload) -> HttpResponse {
     #[derive(serde::Deserialize)]
     struct Paging {
-        #[serde(default)]
-        first: usize,
+        first: Option<usize>,
     }
     let paging = query::<Paging>(&request);
     run(lobby.files.clone(), body, LARGEST_FILE, |body, cancel| replay::open(body.to_vec(), paging?.first, cancel))

@@ -129,7 +129,7 @@ impl RunsFolder {
         let (path, name) = (self.file(&place.path, GAMES)?, joined(&place.path, GAMES));
         replay::page_of(
             Lines::new(File::open(&path).map_err(Error::reading(Path::new(&name)))?, Path::new(&name))?,
-            place.first,
+            Some(place.first),
             cancel,
         )
     }

@@ -152,6 +152,15 @@ fn a_game_is_written_back_with_its_tags_comments_and_variations() {
 }
 
 #[test]
+fn what_follows_a_result_or_a_null_move_stays_with_its_game() {
+    let pgn = "1. e4 1-0 {On time}\n\n[White \"B\"]\n\n1. e4 -- 2. d4 {Deep} 1-0";
+    let games = Server::start(&Desk::new(), "").ask_with("open", "", pgn.as_bytes()).1["games"].take();
+    let [first, second] = [0, 1].map(|index| &games[index]["annotations"][0]["comment"]);
+    assert_eq!([first, second, &games[1]["preface"]["comment"]], ["On time", "The game goes on: -- d4 Deep 1-0", ""]);
+    assert_eq!(games[1]["result"], Value::Null);
+}
+
+#[test]
 fn a_long_file_comes_a_hundred_games_at_a_time() {
     let server = Server::start(&Desk::new(), "");
     let games: String = (0..230).map(|number| format!("[White \"{number}\"]\n\n1. e4 *\n\n")).collect();
@@ -159,6 +168,7 @@ fn a_long_file_comes_a_hundred_games_at_a_time() {
         let (_, page) = server.ask_with(route, "", games.as_bytes());
         let found = page["games"].as_array().unwrap();
         assert_eq!((found.len(), &found[0]["white"], &page["total"]), (count, &json!(white), &json!(230)));
+        assert_eq!(page["remarks"][0] == "only the first 100 games are shown", route == "open");
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) fn braced(comment: &str) -> String {
 }
 
 impl Annotation {
-    pub(super) fn add_comment(&mut self, comment: &str) {
+    pub(crate) fn add_comment(&mut self, comment: &str) {
         self.comment = [self.comment.as_str(), comment.trim()].join(" ").trim().to_owned();
     }
 

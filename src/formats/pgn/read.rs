@@ -84,6 +84,15 @@ impl Reader {
         }
     }
 
+    /// A comment on the line of the result is about the game that has ended.
+    fn read_closing_comment(&mut self, draft: &mut Draft) {
+        if let Some((comment, after)) = self.rest().trim_start().strip_prefix('{').and_then(|rest| rest.split_once('}'))
+        {
+            self.note_comment(draft, comment);
+            self.column = self.line.len() - after.len();
+        }
+    }
+
     fn rest(&self) -> &str {
         &self.line[self.column..]
     }
@@ -140,7 +149,10 @@ impl Reader {
                 '{' if self.read_comment(&mut draft)? => {}
                 '{' => return Ok(Some(draft.record)),
                 '(' | ')' => self.nest(&mut draft, letter)?,
-                _ if self.read_word(&mut draft) => return Ok(Some(draft.record)),
+                _ if self.read_word(&mut draft) => {
+                    self.read_closing_comment(&mut draft);
+                    return Ok(Some(draft.record));
+                }
                 _ => {}
             }
             if draft.record.moves.len() > MOST_PLIES || draft.record.tags.len() > MOST_TAGS || draft.size > LARGEST_GAME

@@ -2,7 +2,7 @@
 
 /** @import {GameRecord} from "./record.js" */
 import { byId, notify } from "./dom.js";
-import { changesForAddress } from "./players.js";
+import { changesForAddress, rememberChanges } from "./players.js";
 import { newRecord, upTo } from "./record.js";
 import { loadGame } from "./store.js";
 
@@ -47,10 +47,12 @@ export const isOwnAddress = () => history.state === "marchant";
 /** @type {(record: GameRecord, ply: number, mode: {name: string, menus: string[]}, isNewEntry: boolean) => void} */
 export function writeAddress(record, ply, { name, menus }, isNewEntry) {
   const { fen, moves } = upTo(record);
+  const seats = record.kind === "play" && moves.length > 0 && { side: record.side, opponent: record.opponent };
   const fields = {
-    mode: name, ...Object.fromEntries(menus.map((id) => [id, byId(id).value])), ...changesForAddress(),
-    game: record.id, fen, moves: moves.join(","), ply: ply < moves.length && `${ply}`,
+    mode: name, ...Object.fromEntries(menus.map((id) => [id, byId(id).value])), ...seats, ...changesForAddress(),
+    game: record.id, fen, moves: moves.join(","), ply: ply < moves.length && `${ply}`, resigned: record.ending === "resignation" && record.result,
   };
+  rememberChanges();
   const query = new URLSearchParams(Object.entries(fields).flatMap(([key, value]) => (value ? [[key, value]] : [])));
   const address = `${location.pathname}#${`${query}`.replaceAll("%2C", ",").replaceAll("%2F", "/")}`;
   if (address !== location.pathname + location.hash || !isOwnAddress()) history[isNewEntry ? "pushState" : "replaceState"]("marchant", "", address);
@@ -63,7 +65,8 @@ export async function gameAt(query, current) {
   const [id, fen, moves] = [query.get("game"), query.get("fen"), query.get("moves")?.split(",").filter(Boolean) ?? []];
   const stored = id === current.id ? current : id && (await loadGame(id).catch(() => undefined));
   const agrees = stored && stored.fen === fen && stored.plies.every(({ uci }, ply) => (moves[ply] ?? uci) === uci);
-  const record = agrees ? stored : newRecord({ fen });
+  const result = ["1-0", "0-1"].find((own) => own === query.get("resigned"));
+  const record = agrees ? stored : newRecord({ fen, ...(result && { result, ending: "resignation" }) });
   const isNew = !agrees || moves.length > record.plies.length;
   record.plies.push(...moves.slice(record.plies.length).map((uci) => ({ uci })));
   const ply = Number.parseInt(query.get("ply") ?? "");

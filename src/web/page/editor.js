@@ -6,6 +6,7 @@ import { changed } from "./players.js";
 import { Task } from "./tasks.js";
 
 const PAUSE_MS = 150;
+const DRAFT = "tables";
 /** How the server places a mistake. */
 const PLACE = /^editor:(\d+)(?::(\d+))?: /;
 
@@ -49,6 +50,7 @@ export async function takeText(signal) {
     /** @type {(key: string) => boolean} */
     const stays = (key) => !taught.includes(key) && (!/^(behaviours|signals|trails)\./.test(key) || parameters.some((own) => own.key === key));
     Object.assign(changed, { tables, overrides: Object.fromEntries(Object.entries(changed.overrides).filter(([key]) => stays(key))) });
+    if (tables === box.value) sessionStorage.removeItem(DRAFT);
     showMistake();
     return true;
   } catch (error) {
@@ -61,8 +63,17 @@ export async function takeText(signal) {
 /** Puts the player's text in the box. @type {() => void} */
 export function resetEditor() {
   checking.stop();
+  sessionStorage.removeItem(DRAFT);
   box.value = changed.tables;
   showMistake();
+}
+
+/** The same, unless a text that the player could not take was left there. @type {() => void} */
+export function resumeEditor() {
+  const draft = sessionStorage.getItem(DRAFT);
+  if (draft === null) return resetEditor();
+  box.value = draft;
+  box.dispatchEvent(new Event("input"));
 }
 
 /** @type {() => boolean} */
@@ -87,6 +98,7 @@ async function listFacts() {
 export function wireEditor(onChange) {
   box.oninput = () =>
     checking.start(async (signal) => {
+      sessionStorage.setItem(DRAFT, box.value);
       byId("tables-copy").replaceChildren();
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
       if (await takeText(signal)) onChange();

@@ -11,7 +11,7 @@ import { replay } from "./modes/replay.js";
 import { runs } from "./modes/runs.js";
 import { tune } from "./modes/tune.js";
 import { watch } from "./modes/watch.js";
-import { fillMenus, takeChangesFrom } from "./players.js";
+import { fillMenus, recallChanges, takeChangesFrom } from "./players.js";
 import { forDownload, newRecord, upTo } from "./record.js";
 import { fetchMarks, goTo, objection, play, refresh, refuse, searchHere, stepIn } from "./screen.js";
 import { keep, note, session, take } from "./session.js";
@@ -47,10 +47,10 @@ async function followAddress(signal) {
   const mode = MODES.find(({ name }) => name === query.get("mode")) ?? (query.has("fen") || query.has("moves") ? replay : playing);
   // A tab that is left may still add its announced move, and that writes the address.
   session.mode.leave?.();
-  if (!hasStarted) await fillMenus().then(recallMenus);
+  if (!hasStarted) await fillMenus().then(recallMenus).then(recallChanges);
   if (!hasStarted || !isOwn) {
     takeMenusFrom(query, mode.menus);
-    await takeChangesFrom(query).catch(unlessRefused("player"));
+    await takeChangesFrom(query, isOwn).catch(unlessRefused("player"));
   }
   let { record, ply, isNew } = await gameAt(query, session.record);
   if (isNew && !record.stamp) record.kind = mode.kind ?? "analysis";

@@ -41,11 +41,32 @@ export function changesForAddress() {
   return entries.length || changed.tables ? { "tune-base": changed.name, tables: changed.tables, ...Object.fromEntries(entries) } : {};
 }
 
-/** A parameter's key is the only kind of field with a dot in its name. @type {(query: URLSearchParams) => Promise<void>} */
-export async function takeChangesFrom(query) {
-  const entries = [...query].filter(([key]) => key.includes(".")).map(([key, text]) => [key, JSON.parse(text)]);
-  if (entries.length === 0 && !query.has("tables")) return void Object.assign(changed, { name: byId("tune-base").value, overrides: {}, tables: "" });
-  const wish = { name: query.get("tune-base"), overrides: Object.fromEntries(entries), tables: query.get("tables") ?? "" };
+/** What this window last stored or recalled, so that it overwrites another's only with a change of its own. */
+let known = "";
+
+/** @type {() => void} */
+export function rememberChanges() {
+  if (known !== JSON.stringify(changed)) localStorage.setItem("changed", (known = JSON.stringify(changed)));
+}
+
+/** @type {(wish: Player) => Promise<void>} */
+async function adopt(wish) {
   await ask("player", wish);
   byId("tune-base").value = Object.assign(changed, wish).name;
+}
+
+/** @type {() => Promise<void>} */
+export async function recallChanges() {
+  const stored = localStorage.getItem("changed");
+  if (stored) await adopt(JSON.parse(stored)).catch((error) => error.cause === 400 || Promise.reject(error));
+  known = JSON.stringify(changed);
+}
+
+/** A parameter's key is the only kind of field with a dot in its name. @type {(query: URLSearchParams, isOwn: boolean) => Promise<void>} */
+export async function takeChangesFrom(query, isOwn) {
+  const entries = [...query].filter(([key]) => key.includes(".")).map(([key, text]) => [key, JSON.parse(text)]);
+  const wish = { name: query.get("tune-base") ?? changed.name, overrides: Object.fromEntries(entries), tables: query.get("tables") ?? "" };
+  byId("tune-base").value = changed.name;
+  if (nameOf(wish) === changed.name || JSON.stringify(wish) === JSON.stringify(changed)) return;
+  if (isOwn || nameOf(changed) === changed.name || confirm(`This address has a player of its own. Discard your changes to ${changed.name}?`)) await adopt(wish);
 }

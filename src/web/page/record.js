@@ -118,8 +118,10 @@ export function copyOf(record, ply, kind) {
 
 /** The moves from `from` on, as the variations of a move that takes their place.
  * @type {(record: GameRecord, from: number, history: {number: string, san: string}[]) => string[][]} */
-export function asVariations({ plies }, from, history) {
-  const line = plies.slice(from).flatMap(({ annotation: { glyphs = [], comment, variations = [] } = {} }, index) => {
+export function asVariations(record, from, history) {
+  const { plies } = record;
+  const line = plies.slice(from).flatMap((_, index) => {
+    const { glyphs = [], comment, variations = [] } = withScore(record, from + index);
     const { number, san } = history[from + index];
     const inner = index === 0 ? [] : variations.flatMap((tokens) => ["(", ...tokens, ")"]);
     return [...(index === 0 || !number.endsWith("...") ? [number] : []), san, ...glyphs, ...(comment ? [`{${comment}}`] : []), ...inner];
@@ -136,7 +138,10 @@ export function scoreOf(record, ply) {
   const found = [review[ply + 1], ifChosen(review[ply]), thought, ifChosen(record.searches[ply])].find((own) => own?.score);
   if (!found?.score) return null;
   const [{ cp = 0, mate }, sign] = [found.score, found.color === "white" ? 1 : -1];
-  return { score: mate == null ? { cp: sign * cp } : { mate: sign * mate }, depth: found.depth, isInComment: Boolean(found.isInComment) };
+  // The mover's own search counted this move among those to its mate.
+  const left = mate && mate > 0 && found.uci === uci && found !== review[ply + 1] ? mate - 1 : mate;
+  if (left === 0) return null;
+  return { score: left == null ? { cp: sign * cp } : { mate: sign * left }, depth: found.depth, isInComment: Boolean(found.isInComment) };
 }
 
 /** @type {(result: string, ending: ?string) => string} */
@@ -145,15 +150,18 @@ export function resultInWords(result, ending) {
   return `${outcome}${ending ? ` by ${ending.replace("fifty", "the fifty")}` : ""} (${result})`;
 }
 
-/** What the server needs to write it as PGN. Scores go into the comments as `[%eval]`. @type {(record: GameRecord) => object} */
+/** A move's annotation, with its score in the comment as `[%eval]`. @type {(record: GameRecord, ply: number) => Annotation} */
+function withScore(record, ply) {
+  const [{ annotation = {} }, found] = [record.plies[ply], scoreOf(record, ply)];
+  if (!found || found.isInComment) return annotation;
+  const { score: { cp = 0, mate }, depth } = found;
+  const written = `[%eval ${mate == null ? (cp / 100).toFixed(2) : `#${mate}`}${depth ? `,${depth}` : ""}]`;
+  return { ...annotation, comment: `${annotation.comment ?? ""} ${written}`.trim() };
+}
+
+/** What the server needs to write it as PGN. @type {(record: GameRecord) => object} */
 export function forDownload(record) {
-  const annotations = record.plies.map(({ annotation = {} }, ply) => {
-    const found = scoreOf(record, ply);
-    if (!found || found.isInComment) return annotation;
-    const { score: { cp = 0, mate }, depth } = found;
-    const written = `[%eval ${mate == null ? (cp / 100).toFixed(2) : `#${mate}`}${depth ? `,${depth}` : ""}]`;
-    return { ...annotation, comment: `${annotation.comment ?? ""} ${written}`.trim() };
-  });
+  const annotations = record.plies.map((_, ply) => withScore(record, ply));
   const [white, black] = COLORS.map((color) => playerOf(record, color));
   return { game: upTo(record), white, black, result: record.result, tags: record.tags, preface: record.preface, annotations };
 }

@@ -10,6 +10,7 @@ import { scoreOf } from "./record.js";
 const SIGNS = { $1: "!", $2: "?", $3: "!!", $4: "??", $5: "!?", $6: "?!" };
 /** What programs write for each other: `book`, `+0.35/12 0.10s` and `[%clk 0:01:00]`. */
 const MACHINE_TALK = /^book$|^[-+]?M?[\d.]+\/\d+ [\d.]+s,?|\[%[^\]]*\]/g;
+const EVAL_ALONE = / \{\[%eval [^\]]*\]\}/g;
 
 /** From -1 to 1, and flatter the more one side leads. @type {(score: Score) => number} */
 const lead = ({ cp = 0, mate }) => (mate == null ? Math.tanh(cp / 250) : Math.sign(mate));
@@ -43,7 +44,7 @@ export function drawGraph(record, ply, goTo) {
 /** @type {(annotation?: Annotation) => ?HTMLElement} */
 function remarksOf({ comment = "", variations = [] } = {}) {
   const words = comment.replace(MACHINE_TALK, "").trim();
-  const lines = variations.map((tokens) => html("em", {}, ` (${tokens.map((token) => SIGNS[token] ?? token).join(" ")})`));
+  const lines = variations.map((tokens) => html("em", {}, ` (${tokens.map((token) => SIGNS[token] ?? token).join(" ").replace(EVAL_ALONE, "")})`));
   return words || lines.length ? html("span", { class: "remarks" }, words, ...lines) : null;
 }
 

@@ -60,8 +60,9 @@ function tryOut(uci) {
   const { record, ply } = session;
   const variations = asVariations(record, ply, screen.marks?.history ?? []);
   goOnAs("analysis");
-  if (record !== session.record && record.kind === "analysis") supersede(record);
-  append({ uci, annotation: { variations } });
+  if (record !== session.record && record.kind === "analysis" && record.parent) supersede(record);
+  if (record !== session.record) session.record.parent ??= record.id;
+  append({ uci, by: "You", annotation: { variations } });
 }
 
 /** @type {(ply: number) => Promise<unknown>} */
@@ -107,7 +108,9 @@ export function refresh() {
     // A logged round is rebuilt on one in which nothing is lost or added.
     const plain = thought?.moves.length && !thought.wish ? { player: { name: "march" } } : {};
     const extras = round.isShown() ? { ...plain, messages: true, look: { heat: "none", trail: null, threats: false } } : { look: { chosen: thought?.uci } };
-    const marks = await fetchMarks({ ...asPlayed, ...extras }, signal);
+    // The server may no longer have the player that made the move, whose marks are in the thought.
+    const marks = await fetchMarks({ ...asPlayed, ...extras }, signal).catch((error) =>
+      error.cause === 400 && thought?.wish ? fetchMarks(extras, signal) : Promise.reject(error));
     Object.assign(screen, { marks, thought, isStale: false });
     noteAnyEnding(marks);
     board.show(marks, markedMoves(), session.flipped);

@@ -71,6 +71,7 @@ export function goOnAs(kind) {
 export function append(ply) {
   if (session.ply === session.record.plies.length) session.ply += 1;
   session.record.plies.push(ply);
+  session.record.isDraft = false;
   note();
   keep();
 }

@@ -55,6 +55,24 @@ def test_a_mistake_is_shown_at_its_place_and_stops_a_download(visit):
     person.sees("#tables-copy mark").to_have_text("to.fiel")
     person.click("#tune-save")
     person.sees("#alert").to_contain_text("Nothing was downloaded")
+    person.reload()
+    person.sees("#tables-copy mark").to_have_text("to.fiel")
+
+
+def test_changes_to_a_player_outlast_the_window_and_a_link_asks_before_it_replaces_them(visit, address):
+    person = visit("mode=tune&tune-base=march")
+    person.click("#editor > summary")
+    person.fill("#tables", EDGE)
+    person.sees("#list tbody tr:first-child th").to_have_text("Na3")
+    later = type(person)(person.context.new_page())
+    later.goto(f"{address}#mode=tune")
+    later.sees("#tune-base").to_have_value("march")
+    later.sees("#tables").to_have_value(EDGE)
+    with later.expect_event("dialog") as question:
+        later.once("dialog", lambda own: own.dismiss())
+        later.goto(f"{address}#mode=tune&tune-base=mab-cmgs&select.keep=2")
+    assert "Discard your changes to march?" in question.value.message
+    later.sees("#tables").to_have_value(EDGE)
 
 
 def test_every_example_is_sound_and_a_new_trail_is_drawn(visit):

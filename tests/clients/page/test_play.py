@@ -70,6 +70,43 @@ def test_a_move_while_the_engine_thinks_is_out_of_turn_and_not_illegal(visit):
     person.sees("#alert span").to_have_text("Not your turn.")
     release()
     person.sees_plies(2)
+    person.sees("#alert").to_be_hidden()
+
+
+def test_a_game_that_is_taken_up_again_after_undo_is_listed(visit):
+    person = visit(QUICK_GAME)
+    person.plays("a3")
+    person.click("#undo")
+    person.sees_plies(0)
+    person.go_back()
+    person.sees_plies(2)
+    person.plays("h3")
+    person.click("#open-library")
+    person.sees("#stored").to_contain_text("Unfinished, 2 moves")
+
+
+def test_a_shared_address_has_the_players_and_the_result_of_the_game(visit):
+    person = visit(QUICK_GAME)
+    person.plays("a3")
+    person.click("#resign")
+    person.select_option("#opponent", "level-9")
+    person.select_option("#side", "black")
+    headers = visit(person.url.split("#")[1]).downloads_game().headers
+    assert [headers[tag] for tag in ["White", "Black", "Result"]] == ["You", "mab-cmgs", "0-1"]
+
+
+def test_a_game_opens_when_the_server_no_longer_has_its_player(visit):
+    person = visit(QUICK_GAME)
+    person.plays("a3")
+    person.click("#resign")
+    person.select_option("#opponent", "march")
+
+    def forget_the_player(request):
+        request.continue_(post_data=request.request.post_data.replace("mab-cmgs", "gone"))
+
+    person.route("**/api/marks", forget_the_player)
+    person.click("#back")
+    person.sees("#summary").to_contain_text("mab-cmgs plays")
 
 
 def test_a_new_game_keeps_the_old_one_for_back_and_in_the_list(visit):

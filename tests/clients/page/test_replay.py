@@ -17,7 +17,7 @@ ANNOTATED = """[Event "Club night"]
 
 def score(person):
     person.click("#score-all")
-    person.sees("#history small").to_have_count(4)
+    person.sees("#history small").to_have_count(3)
     person.sees("#score-all").to_have_text("Score the game")
 
 
@@ -29,10 +29,10 @@ def test_a_scored_download_has_all_that_the_file_had(visit):
     game = person.downloads_game()
     assert [game.headers[tag] for tag in ["Date", "White", "Annotator"]] == ["1999.12.31", "Müller", "A model"]
     assert game.comments == ["A short one."]
-    first, _, blunder, _ = game.mainline()
+    first, _, blunder, mate = game.mainline()
     assert (first.comments[0][:10], first.nags, blunder.nags) == ("Weakening.", {6}, {4})
     assert [node.san() for node in game.variations[1].variations] == ["e5", "c5"]
-    assert blunder.eval().white() == chess.engine.Mate(-1)
+    assert (blunder.eval().white(), mate.eval()) == (chess.engine.Mate(-1), None)
 
 
 def test_scores_are_kept_beside_their_moves_and_redone_for_a_new_player(visit):
@@ -47,6 +47,11 @@ def test_scores_are_kept_beside_their_moves_and_redone_for_a_new_player(visit):
     person.sees("#graph p").to_contain_text("by default")
     person.select_option("#replay-player", "conventional")
     person.sees("#graph p").to_contain_text("by conventional")
+    person.click("#next-game")
+    person.sees_plies(1)
+    person.select_option("#replay-player", "plain")
+    person.click("#previous-game")
+    person.sees("#graph p").to_contain_text("by plain")
 
 
 def test_a_player_that_does_not_search_scores_nothing(visit):
@@ -92,12 +97,16 @@ def test_every_good_game_of_a_long_file_is_reached_and_the_rest_is_said(visit, t
 
 def test_a_move_of_ones_own_keeps_the_games_line_as_a_variation(visit):
     person = visit("mode=replay")
-    person.pastes("1. e4 e5 2. Nf3 *")
+    person.pastes("1. e4 e5 2. Nf3 {[%eval 0.25]} *")
     person.sees_plies(3)
     person.types("d4")
     person.sees_plies(1)
     own, original = person.downloads_game().variations
     assert (own.san(), original.end().san()) == ("d4", "Nf3")
+    assert original.end().eval().white() == chess.engine.Cp(25)
+    person.sees("#near").to_contain_text("You")
+    person.click("#parent")
+    person.sees_plies(3)
 
 
 def test_runs_are_listed_with_their_reports_and_games(visit):

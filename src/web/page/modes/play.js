@@ -10,6 +10,8 @@ import { goTo, pick, refresh, screen, search, searchHere, stepIn } from "../scre
 import { append, belongsTo, goOnAs, keep, session, supersede, take } from "../session.js";
 import { Task } from "../tasks.js";
 
+const OUT_OF_TURN = "Not your turn.";
+
 const thinking = new Task();
 /** The game that the menus were last set from. */
 let seated = null;
@@ -48,6 +50,7 @@ async function answer(signal) {
   const { record } = session;
   const thought = await search(playerIn("opponent"), timeIn("play-time"), record.plies.length, signal, record.seed);
   append({ uci: thought.uci, by: thought.player, thought });
+  if (byId("alert").firstChild.textContent === OUT_OF_TURN) notify();
   byId("spoken").textContent = `${thought.player} plays ${thought.san}`;
 }
 
@@ -79,7 +82,7 @@ export const playing = {
     if (!belongsTo("play")) return "This game was not begun here. Press “Play on from here” to go on with a copy of it.";
     if (ply === record.plies.length && record.result) return "The game is over.";
     if (moverAt(record, ply) === record.side) return null;
-    return ply < record.plies.length ? "This is an earlier position. Go back to the game to play on." : "Not your turn.";
+    return ply < record.plies.length ? "This is an earlier position. Go back to the game to play on." : OUT_OF_TURN;
   },
   onMove(uci) {
     goOnAs("play");
@@ -134,7 +137,7 @@ byId("undo").onclick = () => {
 };
 byId("resign").onclick = () => {
   thinking.stop();
-  Object.assign(session.record, { result: session.record.side === "white" ? "0-1" : "1-0", ending: "resignation" });
+  Object.assign(session.record, { result: session.record.side === "white" ? "0-1" : "1-0", ending: "resignation", isDraft: false });
   keep();
   goTo(Infinity);
 };

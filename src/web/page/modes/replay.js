@@ -9,6 +9,7 @@ import { keep, session } from "../session.js";
 import { Task } from "../tasks.js";
 
 const SCORE_MS = 100;
+const PLIES_A_SAVE = 4;
 
 const scoring = new Task();
 
@@ -29,6 +30,7 @@ async function scoreAll(signal) {
     review[ply] ??= await search(player, SCORE_MS, ply, signal);
     if (ply === 1 && !review[0].score && !review[1].score) return notify(`${review[0].player} does not search, so it has no scores to give.`);
     Object.assign(record, { reviewer: key, isDraft: false }).reviews[key] = review;
+    if (isNew && ply % PLIES_A_SAVE === 0) keep(record);
     if (isNew) refresh();
   }
 }
@@ -49,7 +51,13 @@ export const replay = {
   menus: ["replay-player"],
   player: () => playerIn("replay-player"),
   leave: stopScoring,
-  arrive: drawCollection,
+  arrive() {
+    drawCollection();
+    const { record } = session;
+    if (record.reviewer == null || record.reviewer === JSON.stringify(replay.player())) return;
+    record.reviewer = null;
+    score();
+  },
 };
 
 byId("load").onclick = () => openFile(new Blob([byId("pasted").value]), "what was pasted");
@@ -58,9 +66,7 @@ byId("file").onchange = async ({ target }) => {
   target.value = "";
 };
 byId("replay-player").onchange = () => {
-  const wasScored = session.record.reviewer != null;
-  session.record.reviewer = null;
+  stopScoring();
   stepIn();
-  if (wasScored) score();
 };
 byId("score-all").onclick = () => (scoring.isRunning ? stopScoring() : score());

@@ -3,7 +3,7 @@
 /** @import {Mode} from "../session.js" */
 import { ask } from "../api.js";
 import { byId, download, html, notify } from "../dom.js";
-import { hasText, mistakeInEditor, resetEditor, takeText, wireEditor } from "../editor.js";
+import { hasText, mistakeInEditor, resetEditor, resumeEditor, takeText, wireEditor } from "../editor.js";
 import { changed } from "../players.js";
 import { stepIn } from "../screen.js";
 import { Task } from "../tasks.js";
@@ -136,7 +136,7 @@ export const tune = {
   player: () => changed,
   ignoresThoughts: true,
   enter() {
-    if (!mistakeInEditor()) resetEditor();
+    resumeEditor();
     byId("editor").open ||= hasText();
     loadControls();
   },
