@@ -157,6 +157,9 @@ impl RunIndex {
     pub(super) fn games(&self, name: &str) -> Result<Option<Runs>> {
         let [first, rest @ ..] = self.folders(name) else { return Ok(None) };
         let mut runs = Runs::new(RunFolder::load(first)?)?;
-        rest.iter().try_for_each(|path| runs.add(RunFolder::load(path)?)).map(|()| Some(runs))
+        rest.iter().try_for_each(|path| runs.add(RunFolder::load(path)?))?;
+        // A merged run lies beside its shards, so here that is nothing to remark on.
+        runs.duplicates = 0;
+        Ok(Some(runs))
     }
 }

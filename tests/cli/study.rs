@@ -82,6 +82,7 @@ fn shards_give_the_result_of_a_single_run_in_one_folder_or_in_several() {
     }
     let merged = desk.ok("study s.toml --out shared --json");
     assert_eq!((merged.err.as_str(), cells(&serde_json::from_str(&merged.out).unwrap())), ("", cells(&whole)));
+    assert_eq!(desk.read("shared/results.md"), desk.read("whole/results.md"));
     std::fs::remove_file(desk.path("s.toml")).unwrap();
     assert_eq!(cells(&desk.json("report a b --out both")), cells(&whole));
     assert_eq!(
