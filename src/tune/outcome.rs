@@ -165,6 +165,9 @@ impl Outcome {
             ),
             (None, Some(true)) => format!("It got better: {name} fits the held-out games better than {base}."),
             (None, Some(false)) => format!("It got worse: {name} fits the held-out games worse than {base}."),
+            (None, None) if held_out.is_none() && networks.is_empty() => {
+                format!("It was not checked: {name} played no closing match against {base}.")
+            }
             (_, _) => format!("It is not shown to be better: the check cannot tell {name} from {base}."),
         };
         let summary = advice.map(|advice| format!("{summary} {advice}")).unwrap_or(summary);
