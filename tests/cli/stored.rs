@@ -109,6 +109,35 @@ fn an_spsa_journal_gives_the_same_result() {
 }
 
 #[test]
+fn a_sweep_that_dropped_its_worst_points_gives_the_same_result() {
+    let desk = format_1();
+    let before = desk.read("sweep/sweep/pairs.jsonl");
+    assert_eq!(desk.json("tune sweep.toml --out sweep")["changes"][0]["after"], 9.0);
+    assert_eq!(desk.read("sweep/sweep/pairs.jsonl"), before);
+}
+
+#[test]
+fn a_study_of_a_users_own_questions_is_reported() {
+    let desk = format_1();
+    desk.ok("report questions --out again");
+    assert_eq!(desk.read("again/results.csv"), desk.read("questions/results.csv"));
+}
+
+#[test]
+fn a_log_with_messages_is_reported_piece_by_piece() {
+    let report = format_1().json("report messages.jsonl --out pieces");
+    let movers = report["pieces"].as_array().unwrap().iter().filter(|piece| piece["played"] == 1);
+    assert_eq!(movers.map(|piece| &piece["piece"]).collect::<Vec<_>>(), ["white-rook-a1", "black-knight-c4"]);
+}
+
+#[test]
+fn a_match_of_los_alamos_chess_is_repeated() {
+    let desk = format_1();
+    desk.ok("compare --from los-alamos --out repeated");
+    assert_eq!(movetexts(&desk.read("repeated/games.pgn")), movetexts(&desk.read("los-alamos/games.pgn")));
+}
+
+#[test]
 fn a_study_is_known_for_another_builds_and_left_alone() {
     let desk = format_1();
     let before = desk.read("study/results.md");
