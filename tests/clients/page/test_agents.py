@@ -112,7 +112,7 @@ def test_a_logs_round_is_the_same_with_its_messages_or_without(visit, tmp_path):
         person.check("#talk")
         person.set_input_files("#file", tmp_path / f"{name}.jsonl")
         person.sees("#round-caption").to_contain_text(remark)
-        for step, kinds in [("Threats", [".threatened", ".protected", ".lost"]), ("Signals", [".signal"])]:
+        for step, kinds in [("Threats", [".threatened", ".protected", ".lost"]), ("Signals", [".signal:not(.lost)"])]:
             person.get_by_role("button", name=step).click()
             counts += [person.locator(f"#talking {kind}").count() for kind in kinds]
     assert counts[:4] == counts[4:]
