@@ -162,6 +162,9 @@ impl Handler<Think> for God {
         if self.thought.is_some() {
             return on_decision(Err(Error::failed("the colony is already thinking")));
         }
+        if let Err(refusal) = self.player.accept(&game) {
+            return on_decision(Err(refusal));
+        }
         let transcript = Transcript::new(limits.messages, game.is_chess960());
         let asking = self.ask_at_root(&game, &span, &transcript);
         self.thought = Some(Thought {

@@ -59,14 +59,14 @@ fn the_manual_says_how_many_of_maniacs_moves_ours_repeats() {
 fn the_players_that_can_play_it_stay_on_the_board_and_their_games_read_back() {
     let desk = Desk::new();
     let players = "maniac random material minimax negascout mtdf sss aspiration shannon-a march mab-cmgs mab-cmgs-every-ply plain";
-    desk.ok(&format!("compare -q {players} --gauntlet --variant los-alamos --nodes 300 --pairs 1 --out run"));
+    desk.ok(&format!("compare -q {players} --gauntlet --variant los-alamos --nodes 300 --pairs 1 --no-adjudication --out run"));
     desk.ok(
         "selfplay -q --variant los-alamos --white march --black mab-cmgs --depth 3 --log game.jsonl --messages=root",
     );
     let is_off_the_board =
         |word: &str| matches!(word.as_bytes(), [b'g' | b'h', b'1'..=b'8'] | [b'a'..=b'h', b'7' | b'8']);
     assert_eq!(desk.read("game.jsonl").split('"').find(|word| is_off_the_board(word)), None);
-    assert_eq!(desk.json("report run --out again")["matches"].as_array().unwrap().len(), 12);
+    assert_eq!(desk.json("report run --out again")["results"].as_array().unwrap().len(), 12);
     desk.refuses("selfplay --variant los-alamos --openings run/games.pgn", "holds no opening to play");
 }
 
@@ -85,6 +85,8 @@ fn a_match_takes_openings_of_the_variant_and_resumes_only_as_that() {
         "compare material random --pairs 1 --depth 2 --openings mixed.pgn --out mixed.pgn.run",
         "`variant` was",
     );
+    desk.ok("compare -q material random --pairs 1 --depth 1 --out usual");
+    desk.refuses("report usual small.epd.run", "different variants");
     desk.ok("compare -q --from small.epd.run --out again");
     let manifest: serde_json::Value = serde_json::from_str(&desk.read("again/manifest.json")).unwrap();
     assert_eq!(manifest["variant"], json!("los-alamos"));
@@ -99,6 +101,7 @@ fn whoever_cannot_play_a_game_says_so() {
         ("compare default maniac --variant los-alamos --out run", "default cannot play Los Alamos chess"),
         ("selfplay --variant los-alamos --black turochamp", "turochamp cannot play Los Alamos chess"),
         ("play --variant los-alamos --player level-3", "level-3 cannot play Los Alamos chess"),
+        ("analyse --variant los-alamos --player full-width", "full-width cannot play Los Alamos chess"),
         ("explain --variant los-alamos", "this command plays only standard chess"),
         (&format!("analyse --fen '{START}'"), "needs `--variant los-alamos`"),
         ("perft 1 --variant los-alamos --fen '4k3/8/8/8/8/8/8/4K3 w - -'", "six ranks of six squares"),

@@ -41,6 +41,9 @@ impl Sources {
     fn add_run(&mut self, path: &Path) -> Result<()> {
         let folder = RunFolder::load(path)?;
         for runs in &mut self.runs {
+            if runs.manifest().setup.variant != folder.manifest.setup.variant {
+                refuse!("{} and {} are of different variants of chess", runs.path().display(), path.display());
+            }
             if runs.is_same_run(&folder)? {
                 return runs.add(folder);
             }

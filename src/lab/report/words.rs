@@ -62,8 +62,9 @@ impl Summary {
             (!known.is_empty()).then(|| format!(" {} has {}.", program.name, known.join(" and ")))
         };
         let engines: String = setup.players.iter().zip(resources).filter_map(of_engine).collect();
+        let game = if setup.variant.is_standard() { "At" } else { "Los Alamos chess at" };
         Some(format!(
-            "At {}, with {openings}, seed {}; Marchant {version} on {cpu}.{engines}",
+            "{game} {}, with {openings}, seed {}; Marchant {version} on {cpu}.{engines}",
             Limit::all_in_words(setup.players.iter().map(|player| player.limit)),
             setup.seed
         ))
