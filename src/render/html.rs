@@ -4,6 +4,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::plot::Chart;
 
+/// A longer cell is set as text, and may wrap.
+const LONGEST_FIGURE: usize = 48;
+
 pub(crate) fn document(title: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
@@ -30,7 +33,7 @@ pub(crate) fn table<'a>(
             thead { tr { @for heading in headings { th { (heading) } } } }
             tbody { @for row in rows { tr {
                 @for (column, cell) in row.iter().enumerate() {
-                    @if column == 0 { th scope="row" { (cell) } } @else { td { (cell) } }
+                    @if column == 0 { th scope="row" { (cell) } } @else { td.prose[cell.len() > LONGEST_FIGURE] { (cell) } }
                 }
             } } }
         } }
