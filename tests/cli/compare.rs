@@ -239,3 +239,12 @@ fn the_json_has_every_key_that_the_manual_names() {
     }
     assert!(checked > 20 && found["verdict"] == found["summary"]);
 }
+
+#[test]
+fn one_pair_played_many_times_shows_nothing() {
+    let desk = Desk::new();
+    desk.write("one.epd", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -");
+    let found = desk.json("compare plain mab-cmgs --depth 2 --pairs 12 --openings one.epd");
+    assert_eq!((&found["results"][0]["wins"], &found["results"][0]["repeated_games"]), (&24.into(), &22.into()));
+    assert!(found["verdict"].as_str().unwrap().contains("cannot tell"), "{found}");
+}

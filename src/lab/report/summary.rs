@@ -95,7 +95,8 @@ impl MatchResult {
         self.wins as f64 + self.draws as f64 / 2.0
     }
 
-    fn new(games: &MatchTally, tally: &Tally) -> (Self, Sample) {
+    /// With it come the sample of all its games, and that sample cut down to the share of them that are distinct.
+    fn new(games: &MatchTally, tally: &Tally) -> (Self, Sample, Sample) {
         let is_paired = !games.pairs.is_empty() && 2 * games.pairs.len() >= games.singles.len();
         let (trials, mut counts) = if is_paired { (&games.pairs, vec![0; 5]) } else { (&games.singles, vec![0; 3]) };
         let mut history = Vec::new();
@@ -105,7 +106,12 @@ impl MatchResult {
                 history.push(((done * (counts.len() - 1) / 2) as u64, Sample::of(&counts).estimate()));
             }
         }
-        let sample = Sample::of(if is_paired { &counts } else { &games.outcomes });
+        let counted: &[u64] = if is_paired { &counts } else { &games.outcomes };
+        let sample = Sample::of(counted);
+        // A game that is played again is no further evidence.
+        let played: u64 = games.outcomes.iter().sum();
+        let distinct = |&count: &u64| (count * (played - games.repeated) + played / 2) / played.max(1);
+        let evidence = Sample::of(&counted.iter().map(distinct).collect::<Vec<_>>());
         let ([first, second], [losses, draws, wins]) =
             (games.players.map(|player| tally.players[player].name.clone()), games.outcomes);
         let (pentanomial, estimate) = (counts.try_into().ok(), sample.estimate());
@@ -123,16 +129,17 @@ impl MatchResult {
                 history,
             },
             sample,
+            evidence,
         )
     }
 }
 
 impl Summary {
     pub(super) fn new(mut tally: Tally, standing: Option<&Standing>) -> Self {
-        let (results, samples): (Vec<_>, Vec<_>) =
-            tally.matches.iter().map(|games| MatchResult::new(games, &tally)).unzip();
+        let (results, samples, evidence): (Vec<_>, Vec<_>, Vec<_>) =
+            tally.matches.iter().map(|games| MatchResult::new(games, &tally)).collect();
         let stopping = standing.and_then(|standing| Some((standing.sprt?, standing.accepted)));
-        let conclusion = samples.first().filter(|_| samples.len() == 1).map(|only| Conclusion::of(only, stopping));
+        let conclusion = evidence.first().filter(|_| evidence.len() == 1).map(|only| Conclusion::of(only, stopping));
         let (players, is_linked) = (rate(&tally, &results, samples), is_linked(&tally));
         let sprt = standing.and_then(|standing| {
             let bounds = standing.sprt?;
