@@ -60,7 +60,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     };
     let logs = args.paths.iter().filter(|path| !path.ends_with(MANIFEST)).filter(is_a_log).count();
     if args.paths.iter().any(|path| study::Folder::is_at(path)) {
-        super::study::print(&study::report(&args.paths, &args.folder())?, args.json)
+        super::study::print(&study::report(&args.paths, &args.folder(), args.overwrite)?, args.json)
     } else if logs == args.paths.len() {
         on_logs(args)
     } else if logs > 0 {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::file::Entry;
 use crate::arena::{Limit, external};
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::params::Value;
+use crate::params::{self, Value};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Factor {
@@ -125,6 +125,9 @@ pub(super) fn of(entry: &Entry, is_quick: bool, notes: &mut Vec<String>) -> Resu
     let mut factors =
         Vec::from_iter(entry.with.as_ref().map(|with| by_label("with", with, Effect::Overrides)).transpose()?);
     match entry {
+        Entry { ladder: Some(_), matches: Some(_), .. }
+        | Entry { base: Some(_), ladder: Some(_), .. }
+        | Entry { base: Some(_), matches: Some(_), .. } => refuse!("give only one of `base`, `matches` and `ladder`"),
         Entry { ladder: Some(rungs), .. } => factors.push(of_ladder(rungs, if is_quick { 1 } else { 2 }, notes)?),
         Entry { matches: Some(matches), .. } => factors.push(Factor::of_matches(matches.iter().cloned())?),
         Entry { base: Some(base), against, .. } => {
@@ -134,5 +137,14 @@ pub(super) fn of(entry: &Entry, is_quick: bool, notes: &mut Vec<String>) -> Resu
         _ => refuse!("a question needs a `base`, `matches` or a `ladder`"),
     }
     entry.vary.iter().try_for_each(|vary| of_keys(vary, "", &mut factors))?;
+    if entry.ladder.is_some() && factors.iter().any(|own| own.name != "match" && own.levels.len() > 1) {
+        refuse!("a `ladder` is one rating list, so nothing can vary beside it; give each level a part of its own");
+    }
+    let keys = || factors.iter().filter(|own| own.is_a_key).map(|own| own.name.as_str());
+    for pattern in keys() {
+        if let Some(key) = keys().find(|&key| key != pattern && params::matches(pattern, key)) {
+            refuse!("`{}` sets `{}` too, so they cannot both vary", excerpt(pattern), excerpt(key));
+        }
+    }
     Ok(factors)
 }

@@ -57,7 +57,11 @@ pub(super) enum Measure {
 
 impl Entry {
     pub(super) fn within(&self, outer: &Self) -> Self {
-        let (own, outer) = (self.clone(), outer.clone());
+        let (own, mut outer) = (self.clone(), outer.clone());
+        // These are three ways to say who plays.
+        if own.base.is_some() || own.matches.is_some() || own.ladder.is_some() {
+            (outer.base, outer.matches, outer.ladder) = (None, None, None);
+        }
         Self {
             limit: own.limit.or(outer.limit),
             quick_limit: own.quick_limit.or(outer.quick_limit),

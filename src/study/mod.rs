@@ -24,7 +24,7 @@ use work::Work;
 
 use crate::arena::Limit;
 use crate::config::Entrant;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::io::machine::Build;
 use crate::io::{Cancel, Meter, Shard};
 use crate::tune::{self, Recipe, TuneContext};
@@ -118,8 +118,8 @@ fn conclude(plan: &Plan, folder: &Folder) -> Result<Results> {
     folder.alone(|| Results::read(plan, folder).and_then(|results| results.write(plan, folder).map(|()| results)))
 }
 
-/// Merges the folders of one study into `out`, which may be one of them, and reports on it by the first one's plan.
-pub(crate) fn report(sources: &[PathBuf], out: &Path) -> Result<Results> {
+/// Merges the folders of one study into `out`, which may be one of them, and reports on it.
+pub(crate) fn report(sources: &[PathBuf], out: &Path, overwrite: bool) -> Result<Results> {
     let folders: Vec<Folder> = sources.iter().map(|path| Folder::load(path)).collect::<Result<_>>()?;
     let first = folders.first().ok_or_else(|| Error::input("there is no study to report on"))?;
     if let Some(other) = folders.iter().find(|other| other.build.differs_from(&first.build)) {
@@ -128,7 +128,20 @@ pub(crate) fn report(sources: &[PathBuf], out: &Path) -> Result<Results> {
             "{one} and {other} were played by different builds of Marchant; report on them apart"
         )));
     }
-    let (plan, folder) = (first.plan()?, Folder::open(out, first.build.clone())?);
+    let plan = first.plan()?;
+    for other in &folders[1..] {
+        if !other.plan()?.is_like(&plan) {
+            refuse!(
+                "{} and {} are different studies; report on them apart",
+                first.path.display(),
+                other.path.display()
+            );
+        }
+    }
+    if !overwrite && Folder::load(out).and_then(|earlier| earlier.plan()).is_ok_and(|earlier| !earlier.is_like(&plan)) {
+        refuse!("{} holds another study; choose another --out, or give --overwrite", out.display());
+    }
+    let folder = Folder::open(out, first.build.clone())?;
     let mut paths: Vec<&Path> = vec![out];
     paths.extend(
         sources.iter().map(PathBuf::as_path).filter(|path| path.canonicalize().ok() != out.canonicalize().ok()),

@@ -11,7 +11,7 @@ pub(super) fn render(results: &Results, pictures: &[Vec<Vec<Markup>>]) -> String
         div.kicker { "Marchant study" }
         h1 { (results.title) }
         p { "Marchant " (results.version) " on " (results.cpu) "." }
-        @if !results.complete { p.warning { "The study is not complete. These are the games so far." } }
+        @for caveat in results.caveats() { p.warning { (caveat) } }
         @for (answer, pictures) in results.questions.iter().zip(pictures) {
             h2 { (answer.number) ". " (answer.title) }
             @if answer.results.len() > 1 {

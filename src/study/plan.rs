@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::factors::{self, Effect, Factor};
 use super::figure::Figure;
 use super::file::{Entry, Measure, Seeds, StudyFile};
-use crate::arena::{Limit, openings};
-use crate::chess::Variant;
+use crate::arena::Limit;
+use crate::arena::openings::Openings;
 use crate::config::Entrant;
 use crate::error::{Result, excerpt, refuse};
 use crate::lab::compare::{Manifest, OpeningSource, Setup};
@@ -114,6 +114,16 @@ impl Plan {
         self.questions.iter().flat_map(|question| &question.parts)
     }
 
+    /// Whether the two name the same runs, under the same questions.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let outline = |plan: &Self| {
+            let runs =
+                |part: &Part| part.cells.iter().flat_map(|cell| &cell.runs).map(|run| run.name.clone()).collect();
+            plan.parts().map(|part| (part.name.clone(), runs(part))).collect::<Vec<(String, Vec<String>)>>()
+        };
+        outline(self) == outline(other)
+    }
+
     /// Whether a stored one can be reported on safely.
     pub(super) fn is_sound(&self) -> bool {
         self.parts().all(|part| {
@@ -152,7 +162,9 @@ impl Part {
         let limit = entry.quick_limit.filter(|_| quick).or(entry.limit).unwrap_or(USUAL_LIMIT);
         if let Some(measure) = entry.measure {
             let Some(base) = &entry.base else { refuse!("a `measure` needs a `base`") };
-            return Ok(Self { measure: Some((measure, factors::labelled("base", base)?)), ..part });
+            let players = factors::labelled("base", base)?;
+            players.iter().try_for_each(|(_, spec)| load(spec, limit).map(drop))?;
+            return Ok(Self { measure: Some((measure, players)), ..part });
         }
         part.pairs = if quick { QUICK_PAIRS } else { entry.pairs.unwrap_or(USUAL_PAIRS) };
         Manifest::check_size(2, part.pairs)?;
@@ -165,7 +177,7 @@ impl Part {
         *room = left;
         let source = |&seed: &u64| Ok((seed, OpeningSource::new(part.openings.as_deref(), seed)?));
         let sources: Vec<(u64, OpeningSource)> = seeds.iter().map(source).collect::<Result<_>>()?;
-        part.openings.iter().try_for_each(|path| openings::read(path, Variant::Standard, 1, 0).map(drop))?;
+        let first_opening = Openings::new(part.openings.as_deref(), 1, 0)?.get(0);
 
         let is_shown = |factor: &Factor| factor.is_a_key || factor.levels.len() > 1;
         let mut idle: Vec<(&str, Option<String>)> =
@@ -175,6 +187,11 @@ impl Part {
             cell.levels =
                 all.iter().zip(levels).filter(|(factor, _)| is_shown(factor)).map(|(_, level)| level).collect();
             let players = cell.load(load)?;
+            for (entrant, _) in &players {
+                if let Entrant::Own(player) = entrant {
+                    player.accept(&first_opening)?;
+                }
+            }
             idle.retain_mut(|(key, cause)| {
                 *cause = if let Entrant::Own(player) = &players[0].0 { player.params().why_idle(key) } else { None };
                 cause.is_some()

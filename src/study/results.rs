@@ -81,6 +81,10 @@ impl Reading<'_> {
     fn part(&mut self, part: &Part) -> Result<Figure> {
         let mut figure = part.measured.clone().unwrap_or_else(|| Figure::new(&part.name, &part.title, Figure::ELO));
         figure.notes.extend(part.notes.iter().cloned());
+        if part.cells.is_empty() && part.measured.is_none() {
+            self.results.complete = false;
+            figure.notes.push("This has not been measured yet. `study` without `--shard` does that.".to_owned());
+        }
         let mut all = Vec::new();
         for cell in &part.cells {
             let runs = self.cell(part, cell, &mut figure)?;
@@ -197,8 +201,16 @@ impl Results {
         Ok(results)
     }
 
+    /// What a reader must know before any figure.
+    pub(super) fn caveats(&self) -> impl Iterator<Item = &'static str> {
+        let quick = "This was a quick run, of two pairs for each cell. It shows only that the study works.";
+        let incomplete = "The study is not complete. These are the games so far.";
+        self.quick.then_some(quick).into_iter().chain((!self.complete).then_some(incomplete))
+    }
+
     pub(super) fn write(&self, plan: &Plan, folder: &Folder) -> Result<()> {
         let mut markdown = format!("# {}\n\nMarchant {} on {}.\n", as_markdown(&self.title), self.version, self.cpu);
+        markdown.extend(self.caveats().map(|caveat| format!("\n{caveat}\n")));
         let mut pictures = Vec::new();
         for (question, answer) in plan.questions.iter().zip(&self.questions) {
             markdown += &format!("\n## {}. {}\n", answer.number, as_markdown(&answer.title));

@@ -92,6 +92,20 @@ fn shards_give_the_result_of_a_single_run_in_one_folder_or_in_several() {
 }
 
 #[test]
+fn one_study_is_not_taken_for_another_nor_a_quick_or_unmeasured_one_for_the_whole() {
+    let desk = desk();
+    let questions =
+        "limit = 'depth=1'\nmatches = [['material', 'random']]\n[[questions]]\nbase = 'march'\nagainst = 'plain'";
+    desk.write("t.toml", format!("{questions}\n[[questions]]\nbase = 'march'\nmeasure = 'human-moves'"));
+    let shard = desk.json("study t.toml --quick --shard 1/1 --out t");
+    assert!(shard["questions"][0]["results"][0]["first"] == "march" && shard["complete"] == false, "{shard}");
+    assert!(["a quick run", "not been measured"].iter().all(|words| desk.read("t/report.html").contains(words)));
+    desk.ok("study s.toml --out s");
+    desk.refuses("report s t --out both", "different studies");
+    desk.refuses("report t --out s", "holds another study");
+}
+
+#[test]
 fn a_mistake_is_named_before_anything_is_played() {
     let desk = Desk::new();
     for (old, new, cause) in [
@@ -100,6 +114,11 @@ fn a_mistake_is_named_before_anything_is_played() {
         ("[1, 9]", "[1, 1]", "has 1 twice"),
         ("[1, 9]", "[]", "`select.keep` is empty"),
         ("*.radius", "*.raduis", "matches no parameter"),
+        ("base =", "matches = [['march', 'random']]\nbase =", "only one of `base`, `matches` and `ladder`"),
+        ("select.keep", "marks.knight.radius", "`marks.*.radius` sets `marks.knight.radius` too"),
+        ("base = ", "base = 'torres' # ", "s.toml:5: torres cannot play"),
+        ("base = ", "measure = 'human-moves'\nbase = 'nobody' # ", "s.toml:5: there is no preset or file"),
+        ("base = ", "ladder = ['random', 'march'] # ", "nothing can vary beside it"),
         ("pairs = 2", "seeds = 9000", "more than the limit of 10000 runs"),
         ("pairs = 2", "openings = 'missing.epd'", "cannot read"),
         ("base =", "name = '../up'\nbase =", "must begin with a letter"),
