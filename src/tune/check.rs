@@ -1,11 +1,14 @@
 //! The closing match of a tuning run, which is an ordinary run in a folder of its own.
 
+use std::path::PathBuf;
+
+use super::tables::Check;
 use super::{Folder, Recipe, TuneContext};
 use crate::arena::Limit;
 use crate::config::{Entrant, Player};
 use crate::error::Result;
 use crate::io::digest;
-use crate::lab::compare::Series;
+use crate::lab::compare::{RunFolder, Series};
 use crate::lab::report::Summary;
 use crate::random;
 
@@ -14,6 +17,15 @@ const MOST_UNDER_SPRT: u64 = 20_000;
 
 pub(super) fn limit(recipe: &Recipe) -> Limit {
     recipe.check.limit.unwrap_or(recipe.games.limit)
+}
+
+/// Named for its settings, so that changing only the check keeps the tuning. More `pairs` extend the same match, unless it is
+/// from the first release, which counted them among the settings.
+fn place(check: &Check, folder: &Folder) -> PathBuf {
+    let named = |check: &Check| {
+        folder.file("check").join(&digest::of_text(&serde_json::to_string(check).unwrap_or_default())[..8])
+    };
+    Some(named(check)).filter(|path| path.exists()).unwrap_or_else(|| named(&Check { pairs: None, ..check.clone() }))
 }
 
 /// The closing match against the base. A fit has its held-out games, and plays one only if the recipe asks.
@@ -32,7 +44,7 @@ pub(super) fn play(
     let entrants = vec![Entrant::Own(tuned.clone()), Entrant::Own(recipe.base.clone())];
     // A seed of its own gives openings that played no part in the tuning. It is kept small enough for any reader of JSON.
     let seed = random::derive(recipe.seed, u64::from_be_bytes(*b"checking")) >> 16;
-    let series = Series {
+    let mut series = Series {
         entrants,
         limit: limit(recipe),
         pairs,
@@ -41,9 +53,9 @@ pub(super) fn play(
         openings: recipe.check.openings.as_deref(),
         seed,
     };
-    // Named for its settings, so that changing only the check keeps the tuning.
-    let name = digest::of_text(&serde_json::to_string(&recipe.check).unwrap_or_default());
-    let path = folder.file("check").join(&name[..8]);
+    let path = place(&recipe.check, folder);
+    // A run never shrinks.
+    series.pairs = RunFolder::load(&path).map_or(pairs, |earlier| earlier.manifest.pairs.max(pairs));
     let mut run = series.open(&path, context.cancel)?;
     run.play_metered("pairs of the closing check", context.jobs, context.cancel, context.meter)?;
     run.conclude().map(Some)

@@ -232,5 +232,5 @@ fn on_a_bound(recipe: &Recipe, (key, value): &(String, Value)) -> Option<String>
     let reach = (knob.step / 10.0).min((knob.max - knob.min) / 50.0);
     let is_near = |&(_, bound): &(&str, f64)| value.as_number().is_some_and(|value| (value - bound).abs() <= reach);
     let (side, bound) = [("min", knob.min), ("max", knob.max)].into_iter().find(is_near)?;
-    Some(format!("`{key}` ended on its bound, the `{side}` of {bound}, so its best value may lie beyond."))
+    Some(format!("`{key}` ended on its bound, the `{side}` of {bound}. If the recipe set that bound, try a wider one."))
 }

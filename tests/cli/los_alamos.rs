@@ -59,7 +59,9 @@ fn the_manual_says_how_many_of_maniacs_moves_ours_repeats() {
 fn the_players_that_can_play_it_stay_on_the_board_and_their_games_read_back() {
     let desk = Desk::new();
     let players = "maniac random material minimax negascout mtdf sss aspiration shannon-a march mab-cmgs mab-cmgs-every-ply plain";
-    desk.ok(&format!("compare -q {players} --gauntlet --variant los-alamos --nodes 300 --pairs 1 --no-adjudication --out run"));
+    desk.ok(&format!(
+        "compare -q {players} --gauntlet --variant los-alamos --nodes 300 --pairs 1 --no-adjudication --out run"
+    ));
     desk.ok(
         "selfplay -q --variant los-alamos --white march --black mab-cmgs --depth 3 --log game.jsonl --messages=root",
     );

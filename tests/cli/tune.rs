@@ -251,3 +251,14 @@ fn a_fit_learns_the_style_of_the_player_that_it_is_told_to() {
     );
     desk.write("r.toml", recipe("player = 'Ride'")).refuses("tune r.toml", "has no game of Ride");
 }
+
+#[test]
+fn more_pairs_extend_the_closing_match() {
+    let desk = Desk::new();
+    for pairs in [2, 3] {
+        let sweep = "base = 'march'\nmethod = 'sweep'\nparameters = [{ key = 'marks.capture_factor', values = [9] }]";
+        desk.write("r.toml", format!("{sweep}\n[games]\nlimit = 'depth=1'\npairs = 20\n[check]\npairs = {pairs}"));
+        assert_eq!(desk.json("tune r.toml --out run")["check"]["games"], 2 * pairs);
+    }
+    assert_eq!(desk.path("run/check").read_dir().unwrap().count(), 1);
+}
