@@ -180,9 +180,10 @@ fn another_value(parameter: &Parameter) -> Option<Value> {
 
 #[test]
 fn changing_every_idle_parameter_changes_no_search() {
-    let game = game(KIWIPETE, "O-O Bxe2");
+    let games = [game(KIWIPETE, "O-O Bxe2"), crate::Game::new_in(crate::chess::Variant::LosAlamos)];
     let search = |player: Player| {
-        let decision = Engine::new(player).unwrap().think(&game, &Limits::nodes(6000)).unwrap();
+        let game = &games[usize::from(player.name() == "maniac")];
+        let decision = Engine::new(player).unwrap().think(game, &Limits::nodes(6000)).unwrap();
         (decision.pv(), decision.iterations().iter().map(|iteration| iteration.nodes).collect::<Vec<_>>())
     };
     let variants = [
