@@ -142,11 +142,11 @@ fn a_log_is_reported_piece_by_piece() {
 #[test]
 fn a_real_log_has_traps_and_every_move_has_its_piece() {
     let desk = Desk::new();
-    desk.ok("compare level-5 march --nodes 1000 --pairs 2 --log match.jsonl");
+    desk.ok("compare plain-pruned march --nodes 1000 --pairs 2 --log match.jsonl");
     let (found, log) = (desk.json("report match.jsonl --out out"), desk.json_lines("match.jsonl"));
     let played: u64 = found["pieces"].as_array().unwrap().iter().map(|own| own["played"].as_u64().unwrap()).sum();
     assert_eq!(played, events(&log, "move").len() as u64);
-    let [searcher, march] = [&found["colonies"][0], &found["colonies"][1]];
+    let [march, searcher] = [&found["colonies"][0], &found["colonies"][1]];
     assert!(
         searcher["traps_sprung"].as_u64() > Some(0)
             && searcher["overruled_share"].as_f64() > Some(0.0)

@@ -70,7 +70,8 @@ fn spsa_brings_back_a_deliberately_bad_parameter() {
 
 #[test]
 fn fitting_marchs_constants_frees_the_king() {
-    let found = with_recipe(&format!("base = 'mab-cmgs'\nmethod = 'fit-marks'\nparameters = ['marks.values.*', {{ key = 'marks.values.king', max = 30 }}]\nfit = {{ batch = 64, learning_rate = 0.5, epochs = 2 }}\n{OWN_GAMES}")).json("tune r.toml");
+    let games = OWN_GAMES.replace("full-width", "plain").replace("5000", "10000");
+    let found = with_recipe(&format!("base = 'mab-cmgs'\nmethod = 'fit-marks'\nparameters = ['marks.values.*', {{ key = 'marks.values.king', max = 30 }}]\nfit = {{ batch = 64, learning_rate = 0.5, epochs = 2 }}\n{games}")).json("tune r.toml");
     let king = found["changes"].as_array().unwrap().iter().find(|change| change["key"] == "marks.values.king").unwrap();
     assert!(found["improved"] == true && king["before"] == 1000.0 && number(&king["after"]) < 15.0, "{found}");
 }
