@@ -4,7 +4,7 @@
 
 use shakmaty::{Rank, attacks};
 
-use super::variant::los_alamos_moves;
+use super::los_alamos::los_alamos_moves;
 use super::{Bitboard, Move, MoveList, Position, Role, Square, attacks_of, beside, forward};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

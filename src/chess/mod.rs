@@ -10,6 +10,7 @@ mod game;
 mod generate;
 mod geometry;
 mod lineup;
+mod los_alamos;
 mod moves;
 mod perft;
 mod position;
