@@ -65,7 +65,7 @@ impl<'a> Tree<'a> {
             task,
             marker,
             evaluate,
-            budget: Budget::new(task.limits, task.setup.time),
+            budget: Budget::new(task.limits, task.setup.time, task.game.position().fullmoves()),
             node_limit: task.node_limit(),
             repeating: root_moves.iter().copied().filter(repeats).collect(),
             root_moves,

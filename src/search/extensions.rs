@@ -36,6 +36,20 @@ params! {
         margin: i32 = 20, 1..=400, step 4;
         /// If they are worse by this many centipawns more, it is extended by two plies.
         double_margin: i32 = 18, 0..=2000, step 4;
+        /// If they are worse by this many more again, a quiet one is extended by three. 0 is never.
+        triple_margin: i32 = 0, 0..=2000, step 15;
+    }
+}
+
+impl SingularParams {
+    /// The extension of a hash move whose best rival is `shortfall` below the bar.
+    fn plies(&self, node: &Node<'_>, shortfall: Cp) -> i32 {
+        let is_double = node.kind != Kind::Pv && shortfall.0 > self.double_margin;
+        let is_triple = is_double
+            && self.triple_margin > 0
+            && shortfall.0 > self.double_margin + self.triple_margin
+            && node.hash_move.is_some_and(|mv| !node.position.is_noisy(mv));
+        1 + i32::from(is_double) + i32::from(is_triple)
     }
 }
 
@@ -72,7 +86,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let (best_rival, _) = self.search_rivals(&rivals)?;
         let may_cut = self.is_pruning() && self.task.setup.pruning.multi_cut;
         Ok(if best_rival < bar {
-            Singularity::Extend(1 + i32::from(node.kind != Kind::Pv && best_rival < bar - Cp(params.double_margin)))
+            Singularity::Extend(params.plies(node, Cp(bar.raw() - best_rival.raw())))
         } else if may_cut && node.kind != Kind::Pv && best_rival >= node.window.beta && !best_rival.is_proven() {
             Singularity::MultiCut(best_rival)
         } else {

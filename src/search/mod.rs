@@ -5,6 +5,7 @@
 
 mod conventional;
 mod depth;
+mod draws;
 mod extensions;
 mod mate;
 mod mating_line;

@@ -1,10 +1,11 @@
 //! The steps of the search at one position.
 
+use super::draws::can_repeat;
 use super::extensions::Singularity;
 use super::move_loop::Tally;
 use super::searcher::Searcher;
 use super::select::threats::Caution;
-use super::tables::history::HistoryContext;
+use super::tables::history::{HistoryContext, PawnStructure};
 use super::tables::transposition::{Bound, Entry};
 use super::task::watch::{HASH_TABLE, Watcher};
 use super::{Depth, Stopped};
@@ -79,6 +80,8 @@ pub(super) struct Node<'p> {
     pub(super) eval: Option<Score>,
     /// The evaluation has risen since this side's last move.
     pub(super) is_improving: bool,
+    /// What the opponent's last move gained by the evaluation, if neither position is in check.
+    pub(super) last_gain: Option<Cp>,
     pub(super) caution: Caution,
     pub(super) context: HistoryContext,
 }
@@ -87,6 +90,17 @@ impl Node<'_> {
     /// The evaluation, or an earlier search's score where that is known to be nearer the truth.
     pub(super) fn outlook(&self) -> Option<Score> {
         self.eval.map(|eval| self.entry.map_or(eval, |entry| entry.sharpen(eval)))
+    }
+
+    /// How far the corrections have moved the evaluation, either way. It is a sign of a position that is hard to judge.
+    pub(super) fn correction(&self) -> Cp {
+        Cp(self.eval.map_or(0, |eval| (eval.raw() - self.raw_eval.raw()).abs()))
+    }
+
+    /// How far the evaluation is below alpha, within the range in which that says much about a quiet move's chances.
+    pub(super) fn deficit(&self) -> Cp {
+        let known = self.eval.filter(|_| self.ply > 0);
+        Cp(known.map_or(0, |eval| (self.window.alpha.raw() - eval.raw()).clamp(-100, 150)))
     }
 
     /// Whether the conventional steps may drop a move: not at the root, and not until some move escapes mate.
@@ -118,6 +132,8 @@ impl<W: Watcher> Searcher<'_, W> {
             return Ok(score);
         }
         let mut node = self.appraise(position, entry, depth, window, kind);
+        self.update_on_arrival(&node);
+        node.depth = depth + self.task.setup.pruning.hindsight(&node, self.thread.stack[node.ply - 1].reduction);
         if let Some(score) = self.take_a_shortcut(&node)? {
             return Ok(score);
         }
@@ -131,6 +147,7 @@ impl<W: Watcher> Searcher<'_, W> {
         };
         let found = self.search_moves(&node, extension)?;
         let (score, mv) = self.recall_a_mate(&node, found.0).unwrap_or(found);
+        let score = self.task.setup.pruning.soften(score, window.beta, node.depth);
 
         self.update_on_result(&node, score, mv);
         let (eval, depth, was_pv) = (node.raw_eval, node.depth, node.was_pv);
@@ -154,8 +171,11 @@ impl<W: Watcher> Searcher<'_, W> {
         let eval = if position.in_check() { None } else { Some(self.corrected(position, raw_eval)) };
         let eval_before = |plies: usize| self.thread.stack[ply.checked_sub(plies)?].eval;
         let is_improving = eval.is_some() && eval > eval_before(2).or_else(|| eval_before(4));
+        let last_gain = eval.zip(eval_before(1)).map(|(ours, theirs)| Cp(-ours.raw() - theirs.raw()));
         let (threatened, caution) = self.read_threats(position);
-        let context = HistoryContext { earlier: self.continuations(), threatened };
+        let pawns =
+            if self.task.setup.search.history.pawns { PawnStructure::of(position) } else { PawnStructure::NONE };
+        let context = HistoryContext { earlier: self.continuations(), threatened, pawns };
 
         let stack = &mut self.thread.stack;
         (stack[ply].eval, stack[ply].context) = (eval, context);
@@ -174,6 +194,7 @@ impl<W: Watcher> Searcher<'_, W> {
             raw_eval,
             eval,
             is_improving,
+            last_gain,
             caution,
             context,
         }
@@ -187,6 +208,12 @@ impl<W: Watcher> Searcher<'_, W> {
         self.seldepth = self.seldepth.max(ply);
         if self.is_draw(position) {
             return Some(self.settled(Score::DRAW, "a draw by rule"));
+        }
+        if window.beta <= Score::DRAW
+            && self.task.setup.search.upcoming_repetition
+            && can_repeat(position, &self.line, &self.keys)
+        {
+            return Some(self.settled(Score::DRAW, "a repetition one move ahead"));
         }
         if ply >= MAX_PLY - 1 {
             return Some(self.evaluate(position));

@@ -3,7 +3,7 @@
 use super::extensions::{CheckParams, SingularParams};
 use super::tables::correction::CorrectionParams;
 use super::tables::history::HistoryParams;
-use crate::params::{Condition, choice, is, is_any, is_on, params};
+use crate::params::{Condition, choice, is, is_any, is_not, is_on, params};
 
 choice! {
     pub(crate) enum Algorithm {
@@ -58,6 +58,8 @@ params! {
         hash: i32 = 16, 1..=65536, when is_any("search.algorithm", [Algorithm::Pvs, Algorithm::Mtdf, Algorithm::Sss]);
         /// How many threads search. With more than one, no two searches are quite the same.
         threads: i32 = 1, 1..=256, when pvs();
+        /// Let the threads vote on the move, each by its depth and its score. Otherwise a helper must be both deeper and better.
+        vote: bool = false, when pvs();
         /// It never searches deeper than this, whatever the limit.
         max_depth: i32 = 100, 1..=100, when searches();
         /// It never makes more nodes than this for a move. 0 is no cap.
@@ -80,6 +82,12 @@ params! {
         mate_search_after: i32 = 100000, 0..=2000000000, when pvs();
         /// Half the width of the first window around the last iteration's score, in centipawns. 0 searches with a full window.
         aspiration: i32 = 14, 0..=500, step 3, when is_any("search.algorithm", [Algorithm::Pvs, Algorithm::Aspiration]);
+        /// Centre that window on a running average of the iterations' scores.
+        aspiration_average: bool = false, when pvs().and(is_not("search.aspiration", 0));
+        /// End a node at which a draw is good enough and one move repeats a position.
+        upcoming_repetition: bool = false, when pvs();
+        /// Read the threats on the Board, by `[select.threats]`, even if no marks are read.
+        read_threats: bool = false, when pvs();
         checks: CheckParams, when pvs();
         singular: SingularParams, when pvs();
         history: HistoryParams, when pvs();

@@ -51,6 +51,7 @@ impl<W: Watcher> Searcher<'_, W> {
         } else {
             self.search_captures(position, floor, window, kind, is_first)?
         };
+        let score = self.task.setup.pruning.soften(score, window.beta, Depth(0));
         let was_pv = entry.is_some_and(|entry| entry.was_pv);
         self.task.table.store(
             position.key(),

@@ -9,6 +9,7 @@ use super::task::watch::{Event, Watcher};
 use super::thread_data::ThreadData;
 use super::{Depth, Marker, Stats, Stopped};
 use crate::chess::{MAX_PLY, Move, Position, Score};
+use crate::marks::Mark;
 
 /// The clock and the stop flag are read once in this many nodes, which is well under a millisecond.
 const POLL_INTERVAL: u64 = 512;
@@ -26,7 +27,7 @@ pub(super) struct Searcher<'a, W> {
     /// The same moves as the history knows them, after a few from before the root.
     played: [PieceTo; LOOK_BACK + MAX_PLY],
     /// The keys of the game's positions that could still repeat, and then of the line's.
-    keys: Vec<u64>,
+    pub(super) keys: Vec<u64>,
     pub(super) nodes: u64,
     /// How many of `nodes` have been added to the shared count.
     reported: u64,
@@ -116,7 +117,8 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         piece_to: PieceTo,
         search: impl FnOnce(&mut Self, &Position) -> T,
     ) -> T {
-        self.thread.stack[self.line.len()].quiet_move = None;
+        let here = &mut self.thread.stack[self.line.len()];
+        (here.quiet_move, here.reduction, here.surprise) = (None, 0, Mark(0));
         self.played[LOOK_BACK + self.line.len()] = piece_to;
         self.keys.push(child.key());
         self.line.push(mv);
@@ -173,29 +175,6 @@ impl<'a, W: Watcher> Searcher<'a, W> {
 
     pub(super) fn evaluate(&mut self, position: &Position) -> Score {
         self.thread.evaluator.evaluate(position, &mut self.thread.stack[self.line.len()].attacks)
-    }
-
-    /// Whether the line's last position is drawn by rule. Mate outranks the fifty-move rule.
-    pub(super) fn is_draw(&self, position: &Position) -> bool {
-        position.is_dead()
-            || self.repeats(position)
-            || (position.halfmoves() >= 100 && (!position.in_check() || position.has_legal_move()))
-    }
-
-    /// Inside the tree one repetition is enough, since whoever chose it can choose it again.
-    /// A position from the game itself has to come up a third time.
-    fn repeats(&self, position: &Position) -> bool {
-        let reach = usize::from(position.halfmoves()).min(self.keys.len() - 1);
-        let mut seen = false;
-        for distance in (4..=reach).step_by(2) {
-            if self.keys[self.keys.len() - 1 - distance] == position.key() {
-                if seen || distance < self.line.len() {
-                    return true;
-                }
-                seen = true;
-            }
-        }
-        false
     }
 
     /// The best line from `ply` is now `mv`, and then the best line after it.

@@ -13,6 +13,9 @@ use super::{ByCall, Marker, Progress, Report};
 /// Room for the longest line of the search, even unoptimised. Pages that are never touched cost nothing.
 pub(crate) const STACK_SIZE: usize = 16 << 20;
 
+/// What the thread with the lowest score counts for in a vote, in centipawns.
+const LEAST_VOTE: i32 = 10;
+
 /// Searches with one thread for each [`ThreadData`]. The first is the caller's: only it sends messages, reports and minds the clock.
 pub(super) fn search(
     shared: &Shared<'_>,
@@ -38,19 +41,35 @@ pub(super) fn search(
         let dismissal = Dismissal(shared);
         let mut report = Searcher::new(shared, main, marker, watcher, true).deepen(on_progress);
         drop(dismissal);
-        for helper in helpers.into_iter().filter_map(|helper| helper.join().ok()) {
-            let (theirs, ours) = (&helper.found, &report.found);
-            if shared.limits.lines == 1
-                && shared.limits.watch.is_empty()
-                && theirs.depth > ours.depth
-                && theirs.score() > ours.score()
-            {
-                (report.found, report.root) = (helper.found, helper.root);
-            }
+        let mut helpers: Vec<Report> = helpers.into_iter().filter_map(|helper| helper.join().ok()).collect();
+        let found: Vec<&Progress> = [&report].into_iter().chain(&helpers).map(|report| &report.found).collect();
+        let chosen = if shared.setup.search.vote { by_vote(&found) } else { deeper_and_better(&found) };
+        if chosen > 0 && shared.limits.lines == 1 && shared.limits.watch.is_empty() {
+            let helper = helpers.swap_remove(chosen - 1);
+            (report.found, report.root) = (helper.found, helper.root);
         }
         (report.found.nodes, report.found.time) = (shared.nodes.load(Relaxed), shared.control.elapsed());
         report
     })
+}
+
+/// Which thread to believe: the main one, which is the first, unless another is both deeper and better.
+fn deeper_and_better(found: &[&Progress]) -> usize {
+    let beats = |one: &Progress, other: &Progress| one.depth > other.depth && one.score() > other.score();
+    (1..found.len()).fold(0, |chosen, thread| if beats(found[thread], found[chosen]) { thread } else { chosen })
+}
+
+/// The deepest of the threads whose move has the most votes. A thread has more the deeper it got and the higher its score.
+fn by_vote(found: &[&Progress]) -> usize {
+    // A proof needs no majority.
+    if found.iter().any(|thread| thread.score().is_proven()) {
+        return deeper_and_better(found);
+    }
+    let searched = || found.iter().filter(|thread| thread.depth > 0);
+    let lowest = searched().map(|thread| thread.score().raw()).min().unwrap_or(0);
+    let weight = |thread: &&Progress| i64::from(thread.depth) * i64::from(thread.score().raw() - lowest + LEAST_VOTE);
+    let votes = |mv| searched().filter(|thread| thread.best() == mv).map(weight).sum::<i64>();
+    (0..found.len()).rev().max_by_key(|&thread| (votes(found[thread].best()), found[thread].depth)).unwrap_or(0)
 }
 
 /// Sends the helpers home when it is dropped, so that not even a panic leaves the scope waiting for them.
@@ -59,5 +78,30 @@ struct Dismissal<'a>(&'a Shared<'a>);
 impl Drop for Dismissal<'_> {
     fn drop(&mut self) {
         self.0.is_over.store(true, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::chess::{Move, Score, Square};
+    use crate::search::Line;
+
+    fn winner(threads: &[(Square, u32, Score)]) -> usize {
+        let progress = |&(to, depth, score): &(Square, u32, Score)| Progress {
+            depth,
+            ..Progress::unsearched(Line { score, moves: vec![Move::plain(Square::G1, to)] }, Duration::ZERO)
+        };
+        by_vote(&threads.iter().map(progress).collect::<Vec<_>>().iter().collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn two_threads_outvote_one_that_is_a_little_better_but_not_one_that_has_a_mate() {
+        let [level, better] = [20, 23].map(Score::estimate);
+        assert_eq!(winner(&[(Square::H3, 12, better), (Square::F3, 11, level), (Square::F3, 12, level)]), 2);
+        assert_eq!(winner(&[(Square::H3, 9, Score::mate_at(7)), (Square::F3, 12, level), (Square::F3, 12, level)]), 0);
+        assert_eq!(winner(&[(Square::H3, 12, level), (Square::F3, 12, level)]), 0);
     }
 }

@@ -83,12 +83,15 @@ impl SearchState {
         watcher: &mut impl Watcher,
         on_progress: &mut dyn FnMut(&Progress),
     ) -> Result<Report> {
-        let budget = Budget::new(task.limits, task.setup.time);
+        let budget = Budget::new(task.limits, task.setup.time, task.game.position().fullmoves());
         let node_limit = task.node_limit();
         let unselective = SelectParams { scope: Scope::None, ..SelectParams::default() };
         let select = if task.is_mating() { &unselective } else { task.setup.select };
         let nodes = Some(node_limit).filter(|&nodes| nodes < u64::MAX);
-        let selector = Selector::new(select, task.setup.rulebook.sharpness, budget.expected(), nodes);
+        let mut selector = Selector::new(select, task.setup.rulebook.sharpness, budget.expected(), nodes);
+        if task.setup.search.read_threats {
+            selector.read_threats(&select.threats);
+        }
         let marks_alone = || task.top_mark().unwrap_or_else(|| task.game_over());
         if task.root.is_empty() || task.setup.search.algorithm == Algorithm::TopMark {
             return Ok(marks_alone());

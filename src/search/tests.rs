@@ -229,3 +229,57 @@ fn variety_changes_the_move_with_the_seed_but_keeps_a_free_queen() {
     assert!(choices(&Game::new().fen()) >= 3);
     assert_eq!(choices("rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 3"), 1);
 }
+
+#[test]
+fn each_optional_step_changes_the_search_and_still_finds_a_mate() {
+    let steps: &[fn(&mut Rig)] = &[
+        |rig| rig.search.history.pawns = true,
+        |rig| rig.search.history.eval_change = 6,
+        |rig| rig.search.history.penalty_fade = 10,
+        |rig| rig.search.aspiration_average = true,
+        |rig| rig.search.upcoming_repetition = true,
+        |rig| rig.search.singular.triple_margin = 5,
+        |rig| rig.pruning.soft_cutoffs = true,
+        |rig| rig.pruning.hindsight.on = true,
+        |rig| rig.pruning.reverse_futility.poor_reply = 20,
+        |rig| rig.pruning.reverse_futility.correction = 100,
+        |rig| rig.pruning.null_move.cut_nodes_only = true,
+        |rig| rig.pruning.null_move.margin = 100,
+        |rig| rig.pruning.futility.captures = 80,
+        |rig| rig.pruning.late_reductions.deficit = 400,
+        |rig| rig.pruning.late_reductions.correction = 1000,
+        |rig| rig.pruning.late_reductions.checks = true,
+        |rig| rig.select.min_depth = 3,
+        |rig| rig.select.probability.deficit = 0.5,
+        |rig| rig.select.probability.reply_margin = 10,
+    ];
+    let (busy, smothered) = (game(KIWIPETE, ""), game("r6k/6pp/7N/8/8/1Q6/8/6K1 w - - 0 1", ""));
+    let nodes = |rig: &mut Rig| rig.think(&busy, Limits::depth(11)).found.nodes;
+    let without = nodes(&mut Rig::standard());
+    for (index, switch_on) in steps.iter().enumerate() {
+        let mut rig = Rig::standard();
+        switch_on(&mut rig);
+        assert_ne!(nodes(&mut rig), without, "step {index}");
+        assert_eq!(rig.think(&smothered, Limits::depth(9)).found.score().mate_in(), Some(2), "step {index}");
+    }
+}
+
+#[test]
+fn threats_can_be_read_without_any_marks() {
+    let [blind, reading] = [false, true].map(|read_threats| {
+        let mut rig = Rig::standard();
+        (rig.select.scope, rig.search.read_threats) = (Scope::None, read_threats);
+        rig.think(&game(KIWIPETE, ""), Limits::depth(7))
+    });
+    assert_ne!(blind.found.nodes, reading.found.nodes);
+    assert_eq!(reading.stats.marked_nodes, 0);
+}
+
+#[test]
+fn a_soft_cutoff_is_still_a_cutoff_and_leaves_mates_alone() {
+    let pruning = PruningParams { soft_cutoffs: true, ..PruningParams::default() };
+    let soften = |score, depth| pruning.soften(score, Score::estimate(100), Depth(depth));
+    assert_eq!([0, 1, 3].map(|depth| soften(Score::estimate(180), depth).raw()), [140, 140, 160]);
+    assert_eq!([101, 100, -50].map(|cp| soften(Score::estimate(cp), 1).raw()), [100, 100, -50]);
+    assert_eq!(soften(Score::mate_at(5), 1), Score::mate_at(5));
+}

@@ -1,4 +1,6 @@
-//! What a finished node teaches the killers, the history and the corrections.
+//! What a node teaches the killers, the history and the corrections.
+
+use std::iter::successors;
 
 use super::node::Node;
 use super::searcher::Searcher;
@@ -7,7 +9,19 @@ use super::tables::transposition::Bound;
 use super::task::watch::Watcher;
 use crate::chess::{Move, Score};
 
+/// The centipawns that an ordinary quiet move loses by the evaluation, which expects the best one.
+const USUAL_LOSS: i32 = 20;
+
 impl<W: Watcher> Searcher<'_, W> {
+    /// The evaluation's opinion of the move that led here is weak evidence, but there is some for every move.
+    pub(super) fn update_on_arrival(&mut self, node: &Node<'_>) {
+        let per_centipawn = self.task.setup.search.history.eval_change;
+        let last = self.thread.stack[node.ply - 1].quiet_move.filter(|_| per_centipawn > 0);
+        if let Some((quiet, gain)) = last.zip(node.last_gain) {
+            self.thread.history.reward_route(quiet, per_centipawn * (gain.0 + USUAL_LOSS).clamp(-100, 100));
+        }
+    }
+
     /// `mv` refuted the move before, after `failures` had not.
     pub(super) fn update_on_cutoff(&mut self, node: &Node<'_>, mv: Move, failures: &[Move]) {
         let (params, position, context) = (&self.task.setup.search.history, node.position, &node.context);
@@ -17,7 +31,8 @@ impl<W: Watcher> Searcher<'_, W> {
         if is_quiet {
             self.thread.stack[node.ply].killer = Some(mv);
         }
-        for (mv, change) in failures.iter().map(|&failure| (failure, -penalty)).chain([(mv, bonus)]) {
+        let penalties = successors(Some(-penalty), |last| Some(last * (100 - params.penalty_fade) / 100));
+        for (mv, change) in failures.iter().copied().zip(penalties).chain([(mv, bonus)]) {
             if !position.is_noisy(mv) {
                 // That a capture was better says nothing against a quiet move.
                 if is_quiet {

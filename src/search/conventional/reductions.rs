@@ -2,7 +2,7 @@
 
 use super::PruningParams;
 use crate::chess::{Cp, Score};
-use crate::params::params;
+use crate::params::{is_on, params};
 use crate::search::Reduction;
 use crate::search::depth::log;
 use crate::search::move_loop::Trial;
@@ -41,10 +41,27 @@ params! {
         refuted_siblings: i32 = 600, 0..=4096, step 150;
         /// Less at a node that is or has been on the principal variation.
         pv: i32 = 1000, 0..=4096, step 180;
+        /// More for a quiet move for each pawn that the evaluation is below alpha, and less if it is above.
+        deficit: i32 = 0, 0..=4096, step 120;
+        /// Less for each pawn by which the evaluation was corrected.
+        correction: i32 = 0, 0..=4096, step 300;
+        /// Reduce even the checks that `search.checks.spare` keeps from being dropped.
+        checks: bool = false, when is_on("search.checks.spare");
+        /// Less for those.
+        check_relief: i32 = 1024, 0..=8192, step 250, when is_on("search.checks.spare").and(is_on("pruning.late_reductions.checks"));
         /// A reduced move that beats the best by this many centipawns is searched again with a ply extra.
         deeper_margin: i32 = 50, 0..=1000, step 8;
         /// One that beats it by less than this is searched again with a ply fewer.
         shallower_margin: i32 = 8, 0..=200, step 2;
+    }
+}
+
+params! {
+    pub(crate) struct Hindsight {
+        /// Give a ply back to a much reduced move that turns out to raise the evaluation.
+        on: bool = false;
+        /// The least reduction at which it applies, in plies.
+        min_reduction: i32 = 3, 1..=10, step 1;
     }
 }
 
@@ -60,6 +77,12 @@ impl PruningParams {
     pub(in crate::search) fn reductions(&self) -> Option<&LateReductions> {
         (self.on && self.late_reductions.on).then_some(&self.late_reductions)
     }
+
+    /// The plies that a node gets back, when the move that led to it lost `reduction`.
+    pub(in crate::search) fn hindsight(&self, node: &Node<'_>, reduction: i32) -> i32 {
+        let applies = self.on && self.hindsight.on && reduction >= self.hindsight.min_reduction;
+        i32::from(applies && node.last_gain.is_some_and(|gain| gain.0 > 0))
+    }
 }
 
 impl LateReductions {
@@ -68,7 +91,9 @@ impl LateReductions {
         let (base, rate) =
             if trial.is_noisy { (self.capture_base, self.capture_rate) } else { (self.quiet_base, self.quiet_rate) };
         let lateness = node.depth.log() * log(trial.index + 1) / Reduction::PLY;
-        Reduction(base + rate * lateness / Reduction::PLY - self.history * trial.history / 8192)
+        let by_lateness = base + rate * lateness / Reduction::PLY - self.history * trial.history / 8192;
+        let by_deficit = i32::from(!trial.is_noisy) * self.deficit * node.deficit().0 / 100;
+        Reduction(by_lateness + by_deficit - i32::from(trial.is_spared) * self.check_relief)
     }
 
     /// The part that depends on the node. `refuted` of its moves have met a cutoff.
@@ -80,7 +105,8 @@ impl LateReductions {
             (refuted > 3, self.refuted_siblings),
             (node.was_pv, -self.pv),
         ];
-        Reduction(reasons.into_iter().map(|(holds, amount)| i32::from(holds) * amount).sum())
+        let by_reasons: i32 = reasons.into_iter().map(|(holds, amount)| i32::from(holds) * amount).sum();
+        Reduction(by_reasons - self.correction * node.correction().0 / 100)
     }
 
     /// The plies to add to the second search of a reduced move that scored `score`, when the best so far is `best`.

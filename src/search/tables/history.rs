@@ -18,6 +18,12 @@ params! {
         continuation: bool = true;
         /// Remember captures too.
         captures: bool = true;
+        /// Also remember each quiet move by where the pawns stand.
+        pawns: bool = false;
+        /// What a quiet move gains for each centipawn by which it raises the evaluation, and loses if it lowers it.
+        eval_change: i32 = 0, 0..=50, step 2;
+        /// The percentage by which the penalty shrinks from each failed move to the next.
+        penalty_fade: i32 = 0, 0..=50, step 3;
     }
 }
 
@@ -30,6 +36,7 @@ impl HistoryParams {
 /// No entry grows past this.
 const LIMIT: i32 = 16_384;
 const PIECE_TO_COUNT: usize = 12 * 64;
+const PAWN_STRUCTURES: usize = 256;
 
 /// A move as the tables know it: which kind of piece went where.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,6 +56,18 @@ impl PieceTo {
     }
 }
 
+/// A pawn structure as the tables know it. Many share each number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::search) struct PawnStructure(u16);
+
+impl PawnStructure {
+    pub(in crate::search) const NONE: Self = Self(PAWN_STRUCTURES as u16);
+
+    pub(in crate::search) fn of(position: &Position) -> Self {
+        Self((position.pawn_key().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - PAWN_STRUCTURES.ilog2())) as u16)
+    }
+}
+
 /// The circumstances in which a move is remembered.
 #[derive(Debug, Clone, Copy)]
 pub(in crate::search) struct HistoryContext {
@@ -56,11 +75,12 @@ pub(in crate::search) struct HistoryContext {
     pub(in crate::search) earlier: [PieceTo; 3],
     /// The squares that the enemy covers, if the Board is read. An escape is another thing than the same move made at leisure.
     pub(in crate::search) threatened: Bitboard,
+    pub(in crate::search) pawns: PawnStructure,
 }
 
 impl Default for HistoryContext {
     fn default() -> Self {
-        Self { earlier: [PieceTo::NONE; 3], threatened: Bitboard::EMPTY }
+        Self { earlier: [PieceTo::NONE; 3], threatened: Bitboard::EMPTY, pawns: PawnStructure::NONE }
     }
 }
 
@@ -84,6 +104,8 @@ pub(in crate::search) struct History {
     quiet: Box<[i16; 2 * 4 * 4096]>,
     /// By an earlier move and this one. The last row, for no move, stays empty.
     continuation: Box<[[i16; PIECE_TO_COUNT]; PIECE_TO_COUNT + 1]>,
+    /// By the pawn structure and the move. The last row stays empty here too.
+    pawns: Box<[[i16; PIECE_TO_COUNT]; PAWN_STRUCTURES + 1]>,
     /// By move, victim, and whether the target is defended.
     captures: Box<[[i16; 12]; PIECE_TO_COUNT]>,
 }
@@ -95,7 +117,12 @@ pub(in crate::search) fn zeroed<T: Copy, const N: usize>(zero: T) -> Box<[T; N]>
 
 impl Default for History {
     fn default() -> Self {
-        Self { quiet: zeroed(0), continuation: zeroed([0; PIECE_TO_COUNT]), captures: zeroed([0; 12]) }
+        Self {
+            quiet: zeroed(0),
+            continuation: zeroed([0; PIECE_TO_COUNT]),
+            pawns: zeroed([0; PIECE_TO_COUNT]),
+            captures: zeroed([0; 12]),
+        }
     }
 }
 
@@ -116,7 +143,8 @@ impl History {
         let Quiet { route, piece_to } = Quiet::of(position, context, mv);
         let [one, two, four] =
             context.earlier.map(|earlier| i32::from(self.continuation[earlier.index()][piece_to.index()]));
-        i32::from(self.quiet[route]) + one + two + four / 2
+        let by_pawns = self.pawns[usize::from(context.pawns.0)][piece_to.index()];
+        i32::from(self.quiet[route]) + one + two + (four + i32::from(by_pawns)) / 2
     }
 
     pub(in crate::search) fn of_capture(&self, position: &Position, context: &HistoryContext, mv: Move) -> i32 {
@@ -134,6 +162,14 @@ impl History {
         for earlier in context.earlier.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
             nudge::<LIMIT>(&mut self.continuation[earlier.index()][piece_to.index()], bonus);
         }
+        if context.pawns != PawnStructure::NONE {
+            nudge::<LIMIT>(&mut self.pawns[usize::from(context.pawns.0)][piece_to.index()], bonus);
+        }
+    }
+
+    /// Rewards a quiet move by its origin and target alone.
+    pub(in crate::search) fn reward_route(&mut self, Quiet { route, .. }: Quiet, bonus: i32) {
+        nudge::<LIMIT>(&mut self.quiet[route], bonus);
     }
 
     pub(in crate::search) fn reward_capture(

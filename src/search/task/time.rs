@@ -14,6 +14,8 @@ params! {
         reserve_ms: i32 = 100, 0..=60000;
         /// How many moves the remaining time is spread over.
         horizon: f64 = 20.0, 2.0..=100.0, step 2.0;
+        /// How many moves more at the start of a game. That halves every 15 moves.
+        opening_horizon: f64 = 0.0, 0.0..=100.0, step 4.0;
         /// The share of the increment that is spent at once.
         increment_share: f64 = 0.8, 0.0..=1.0, step 0.08;
         /// How many times its usual share one move may take.
@@ -24,6 +26,8 @@ params! {
         steadiness_weight: f64 = 0.05, 0.0..=0.15, step 0.01;
         /// How much longer it thinks, in percent, for each centipawn that the score has fallen, up to 50.
         fall_weight: f64 = 1.0, 0.0..=4.0, step 0.2;
+        /// How much longer it thinks for each unit by which the best move surprises the marks more than usual.
+        surprise_weight: f64 = 0.0, 0.0..=0.4, step 0.04;
     }
 }
 
@@ -80,18 +84,18 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) fn new(limits: &Limits, params: &TimeParams) -> Self {
-        let shares = limits.clock.map(|clock| Self::shares(clock, params));
+    pub(crate) fn new(limits: &Limits, params: &TimeParams, move_number: u32) -> Self {
+        let horizon = params.horizon + params.opening_horizon * libm::exp2(-f64::from(move_number) / 15.0);
+        let shares = limits.clock.map(|clock| Self::shares(clock, horizon, params));
         Self {
             usual: shares.map(|(usual, _)| usual),
             most: shares.map(|(_, most)| most).into_iter().chain(limits.movetime).min(),
         }
     }
 
-    fn shares(clock: Clock, params: &TimeParams) -> (Duration, Duration) {
+    fn shares(clock: Clock, horizon: f64, params: &TimeParams) -> (Duration, Duration) {
         let available = clock.remaining.saturating_sub(Duration::from_millis(params.overhead_ms as u64)).as_secs_f64();
-        let moves =
-            clock.moves_to_go.map_or(params.horizon, |moves| f64::from(moves.max(1)).min(1.5 * params.horizon) + 1.0);
+        let moves = clock.moves_to_go.map_or(horizon, |moves| f64::from(moves.max(1)).min(1.5 * horizon) + 1.0);
         let increment = params.increment_share * clock.increment.as_secs_f64();
         // Below the reserve it spends less than it gains, or with no increment a sliver of what is left.
         let spare = (available - f64::from(params.reserve_ms) / 1000.0).max(available / 16.0);
@@ -126,7 +130,8 @@ impl Budget {
         let halfway = elapsed.as_secs_f64() * growth.sqrt();
         let need = (1.0 + params.effort_weight * (0.65 - signs.effort))
             * (1.0 + params.steadiness_weight * (5.0 - f64::from(signs.steadiness.min(8))))
-            * (1.0 + params.fall_weight * f64::from(signs.fall.clamp(-10, 50)) / 100.0);
+            * (1.0 + params.fall_weight * f64::from(signs.fall.clamp(-10, 50)) / 100.0)
+            * (1.0 + params.surprise_weight * signs.surprise);
         self.usual.is_some_and(|usual| halfway >= usual.as_secs_f64() * need)
     }
 }
@@ -140,6 +145,8 @@ pub(in crate::search) struct Signs {
     pub(in crate::search) steadiness: u32,
     /// The centipawns lost since the last iteration.
     pub(in crate::search) fall: i32,
+    /// How much more the best move surprises the marks than usual.
+    pub(in crate::search) surprise: f64,
 }
 
 #[cfg(test)]
@@ -152,7 +159,7 @@ mod tests {
             increment: Duration::from_millis(increment),
             moves_to_go,
         };
-        Budget::new(&Limits { clock: Some(clock), ..Limits::none() }, &TimeParams::default()).most.unwrap()
+        Budget::new(&Limits { clock: Some(clock), ..Limits::none() }, &TimeParams::default(), 1).most.unwrap()
     }
 
     #[test]
@@ -165,6 +172,15 @@ mod tests {
     #[test]
     fn a_short_clock_grows_back_even_if_every_move_takes_the_most_it_may() {
         assert!(most(60, 10, None) < Duration::from_millis(10));
+    }
+
+    #[test]
+    fn a_longer_horizon_in_the_opening_saves_time_for_later() {
+        let params =
+            TimeParams { horizon: 20.0, opening_horizon: 20.0, overhead_ms: 0, reserve_ms: 0, ..TimeParams::default() };
+        let clock = Clock { remaining: Duration::from_secs(60), increment: Duration::ZERO, moves_to_go: None };
+        let usual = |number| Budget::new(&Limits { clock: Some(clock), ..Limits::none() }, &params, number).usual;
+        assert_eq!([0, 15, 30].map(|number| usual(number).unwrap().as_millis()), [1500, 2000, 2400]);
     }
 
     #[test]
