@@ -64,7 +64,7 @@ impl HumanGame {
 
     pub(crate) fn play(&mut self, typed: &str) -> Result<()> {
         self.check_not_over()?;
-        self.referee.impose(typed::parse(self.game().position(), typed)?);
+        self.referee.impose(typed::parse(self.game().position(), typed)?, None);
         Ok(())
     }
 

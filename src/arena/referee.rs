@@ -200,16 +200,16 @@ impl Referee {
                     .map(|score| format!("{}/{} ", pgn::score(score), choice.depth.unwrap_or(0)))
                     .unwrap_or_default();
                 let comment = format!("{assessment}{:.3}s", choice.time.as_secs_f64());
-                self.record(choice.mv, comment, choice.score.map(|score| us.fold_wb(score, -score)));
+                self.record(choice.mv, comment, choice.score);
             }
             Err(forfeit) => self.forfeit = Some((us, forfeit)),
         }
         Ok(())
     }
 
-    /// Plays a legal move that no seat chose.
-    pub(crate) fn impose(&mut self, mv: Move) {
-        self.record(mv, String::new(), None);
+    /// Plays a legal move that no seat was asked for. Any `score` is the mover's, and counts towards adjudication.
+    pub(crate) fn impose(&mut self, mv: Move, score: Option<Score>) {
+        self.record(mv, String::new(), score);
     }
 
     pub(crate) fn resign(&mut self, color: Color) {
@@ -225,9 +225,9 @@ impl Referee {
     }
 
     fn record(&mut self, mv: Move, comment: String, score: Option<Score>) {
+        self.scores.push(score.map(|score| self.game.position().turn().fold_wb(score, -score)));
         self.game.push(mv);
         self.comments.push(comment);
-        self.scores.push(score);
     }
 
     fn charge(&mut self, color: Color, time: Duration) -> Result<(), Forfeit> {

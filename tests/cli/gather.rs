@@ -49,12 +49,17 @@ fn the_caches_key_covers_what_changes_the_games_and_nothing_else() {
         gather(&desk, "")["file"].take()
     };
     let usual = file("", "");
+    assert_eq!(file("", "follow = 1"), usual);
     for same in [",name=other", ",eval.weights=b.json", ",agents.dispatch=root", ",time.horizon=9", ",marks.check=3"] {
         assert_eq!(file(same, ""), usual, "{same}");
     }
-    for (overrides, more) in
-        [(",eval.weights=c.json", ""), (",select.keep=9", ""), ("", "seed = 2"), ("", "random_moves = 0.1")]
-    {
+    for (overrides, more) in [
+        (",eval.weights=c.json", ""),
+        (",select.keep=9", ""),
+        ("", "seed = 2"),
+        ("", "random_moves = 0.1"),
+        ("", "follow = 2"),
+    ] {
         assert_ne!(file(overrides, more), usual, "{overrides}{more}");
     }
 }

@@ -23,6 +23,7 @@ const MOST_POSITIONS: u64 = 100_000_000_000;
 /// How much of a file is used if the table does not say. Tuning folders record it.
 const OF_A_FILE: u64 = 500_000_000;
 const MOST_PLIES: usize = 400;
+const MOST_FOLLOWED: usize = 20;
 
 /// The table as the recipe has it.
 #[derive(Deserialize)]
@@ -31,6 +32,7 @@ pub(crate) struct Written {
     teacher: Option<String>,
     limit: Option<Limit>,
     random_moves: Option<f64>,
+    follow: Option<usize>,
     openings: Option<PathBuf>,
     plies: Option<usize>,
     seed: Option<u64>,
@@ -68,6 +70,8 @@ impl Source {
             Written { teacher: Some(spec), file: None, .. } if movers.is_everyone() => {
                 let random_moves = written.random_moves.unwrap_or(0.02);
                 within("random_moves", random_moves, 0.0..=0.5)?;
+                let follow = written.follow.unwrap_or(1);
+                within("follow", follow, 1..=MOST_FOLLOWED)?;
                 let plies = written.plies.unwrap_or(MOST_PLIES);
                 within("plies", plies, 40..=MOST_PLIES)?;
                 let openings = written.openings.as_ref().map(|path| folder.join(path));
@@ -77,6 +81,7 @@ impl Source {
                     entrant: Entrant::parse(own.as_ref().unwrap_or(spec), folder)?,
                     limit: written.limit.unwrap_or(Limit::Nodes(5000)),
                     random_moves,
+                    follow,
                     seed: written.seed.unwrap_or(seed),
                 }))
             }
@@ -85,6 +90,7 @@ impl Source {
                 teacher: None,
                 limit: None,
                 random_moves: None,
+                follow: None,
                 openings: None,
                 plies: None,
                 seed: None,
@@ -95,7 +101,7 @@ impl Source {
                 Origin::File { sha256: digest::of_file(&path)?, path }
             }
             _ => refuse!(
-                "a [[data]] table needs either a `teacher`, with any `limit`, `random_moves`, `openings`, `plies` and `seed`, or a `file`, with any `player`, `min_rating` and `max_rating`"
+                "a [[data]] table needs either a `teacher`, with any `limit`, `random_moves`, `follow`, `openings`, `plies` and `seed`, or a `file`, with any `player`, `min_rating` and `max_rating`"
             ),
         };
         let positions = written.positions.unwrap_or(if written.file.is_some() { OF_A_FILE } else { 100_000 });

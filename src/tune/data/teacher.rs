@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 
 use crate::arena::openings::{self, Openings};
 use crate::arena::referee::{Adjudication, Referee, Rules, Termination};
-use crate::arena::{Limit, Seat, external};
-use crate::chess::Game;
+use crate::arena::{Choice, Limit, Seat, external};
+use crate::chess::{Game, Move, Position, Score};
 use crate::config::{Entrant, Player, Program};
 use crate::error::{Error, Result, refuse};
+use crate::formats::notation;
 use crate::formats::training::LabelledGame;
 use crate::io::{Cancel, digest};
 use crate::lab::compare::Contestant;
@@ -34,6 +35,8 @@ pub(super) struct Teacher {
     pub(super) limit: Limit,
     /// The share of moves that are made at random. A search meets lopsided positions all the time, and good games seldom do.
     pub(super) random_moves: f64,
+    /// How many plies of each search's line are played, all with its score, before the teacher is asked again.
+    pub(super) follow: usize,
     /// A file of openings, and its hash.
     pub(super) openings: Option<(PathBuf, String)>,
     /// A game is broken off here, with no result.
@@ -47,7 +50,14 @@ impl Teacher {
         let mut teacher = Contestant::new(&self.entrant, self.limit);
         teacher.entrant.reduce_to_identity();
         let openings = self.openings.as_ref().map(|(_, sha256)| sha256);
-        json!({ "teacher": teacher, "random_moves": self.random_moves, "openings": openings, "plies": self.plies })
+        self.with_follow(
+            json!({ "teacher": teacher, "random_moves": self.random_moves, "openings": openings, "plies": self.plies }),
+        )
+    }
+
+    /// A teacher that searches every position is described without `follow`, as stored runs and caches have it.
+    fn with_follow(&self, description: Value) -> Value {
+        if self.follow == 1 { description } else { json!([description, { "follow": self.follow }]) }
     }
 
     /// The name of its games in the cache: a hash of everything that changes them, and of nothing else.
@@ -58,7 +68,7 @@ impl Teacher {
         };
         let openings = self.openings.as_ref().map(|(_, sha256)| sha256);
         let all = json!([GAMES_VERSION, player, self.limit, self.random_moves, openings, self.plies, self.seed]);
-        Ok(digest::of_text(&all.to_string())[..16].to_owned())
+        Ok(digest::of_text(&self.with_follow(all).to_string())[..16].to_owned())
     }
 
     /// The name that the first release gave to the same games.
@@ -113,14 +123,20 @@ impl Teacher {
         seat.new_game(&opening, seed)?;
         let rules = Rules { adjudication: ADJUDICATION, is_brief: true, spares_odds: false, ..Rules::new(self.limit) };
         let (mut referee, mut chance) = (Referee::new(opening, rules), random::generator(seed, 0));
+        let mut ahead = Vec::new();
         while referee.finish().is_none() && labels.len() < plies {
             let moves = referee.game().position().legal_moves();
             if let Some(&mv) = moves.choose(&mut chance).filter(|_| chance.random_bool(self.random_moves)) {
-                referee.impose(mv);
+                referee.impose(mv, None);
                 labels.push(None);
+                ahead.clear();
+            } else if let Some((mv, score)) = ahead.pop() {
+                referee.impose(mv, Some(score));
+                labels.push(Some(Some(score)));
             } else {
                 referee.ask(seat, |turn| {
                     labels.push(Some(turn.choice.score));
+                    ahead = self.rest_of_line(turn.game.position(), turn.choice);
                     Ok(())
                 })?;
             }
@@ -131,6 +147,16 @@ impl Teacher {
             return Err(Error::Failed(format!("the teacher {name} forfeits ({forfeit}) in {fen}")));
         }
         Ok(LabelledGame { game: referee.game().clone(), labels, outcome: finish.map(|finish| finish.outcome) })
+    }
+
+    /// The moves to follow after a choice, the last one first, each with the score for its mover. A mate is searched anew
+    /// at every ply, since its distance changes.
+    fn rest_of_line(&self, position: &Position, choice: &Choice) -> Vec<(Move, Score)> {
+        let Some(score) = choice.score.filter(|score| self.follow > 1 && !score.is_proven()) else { return Vec::new() };
+        let line = notation::parse_line(position, &choice.pv);
+        let Some(rest) = line.strip_prefix(&[choice.mv]) else { return Vec::new() };
+        let scored = |(ply, &mv): (usize, &Move)| (mv, if ply % 2 == 0 { -score } else { score });
+        rest.iter().enumerate().take(self.follow - 1).map(scored).rev().collect()
     }
 }
 
@@ -151,4 +177,26 @@ fn content_of(value: &str) -> Result<String> {
     let mut names: Vec<String> = entries.map(|entry| entry.file_name().display().to_string()).collect();
     names.sort();
     Ok(if names.is_empty() { value.to_owned() } else { names.join(" ") })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_followed_line_has_the_moves_and_the_score_of_one_search() {
+        let (entrant, limit) = (Entrant::parse("plain", Path::new(".")).unwrap(), Limit::Depth(4));
+        let teacher = Teacher { entrant, limit, random_moves: 0.0, follow: 3, openings: None, plies: 40, seed: 1 };
+        let (mut seat, openings) =
+            (Seat::new(&teacher.entrant, &Cancel::default()).unwrap(), teacher.openings().unwrap());
+        let LabelledGame { game, labels, .. } = teacher.play(&mut seat, &openings, 0).unwrap();
+
+        let opening = openings.get(0);
+        seat.new_game(&opening, 0).unwrap();
+        let (found, first) = (seat.analyse(&opening, &limit.limits()).unwrap(), opening.moves().len());
+        let score = found.score.unwrap();
+        assert_eq!(game.moves()[first..first + 3], notation::parse_line(opening.position(), &found.pv)[..3]);
+        assert_eq!(labels[first..first + 3], [score, -score, score].map(|score| Some(Some(score))));
+        assert_ne!(labels[first + 3], Some(Some(-score)), "the fourth ply is searched anew");
+    }
 }
