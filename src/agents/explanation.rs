@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::piece::Proposal;
 use super::round::{Answers, Broadcast};
 use super::transcript::{Envelope, as_text};
-use crate::chess::{Color, Cp, Game, Score, Square, role_name};
+use crate::chess::{Color, Game, Score, Square, role_name};
 use crate::classic::Opinion;
 use crate::config::Player;
 use crate::formats::notation;
@@ -282,10 +282,7 @@ impl Explanation {
             Algorithm::TopMark => Verdict::by_top_mark(marks.iter().all(|&other| other <= mark)),
             Algorithm::Pvs if selector.reads_marks_at(0) => {
                 let is_spared = spared.is_some_and(|checks| checks.include(position, mv));
-                selector.verdict(
-                    cut,
-                    Candidate { mark, history: 0, depth: TYPICAL_DEPTH, deficit: Cp(0), on_pv: true, is_spared },
-                )
+                selector.verdict(cut, Candidate { mark, history: 0, depth: TYPICAL_DEPTH, on_pv: true, is_spared })
             }
             _ => Verdict::search(Reason::NotSelecting),
         };

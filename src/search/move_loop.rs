@@ -11,7 +11,6 @@ use super::tables::history::Quiet;
 use super::task::watch::{Event, Watcher};
 use super::{Depth, Reduction, Stopped};
 use crate::chess::{Move, MoveList, Score};
-use crate::marks::Mark;
 
 /// A move, and what is known of it before it is searched.
 #[derive(Debug, Clone, Copy)]
@@ -59,7 +58,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let mut picker = Picker::new(selector.reads_marks_at(node.ply) && selector.needs_every_mark());
         let (mut tally, mut pruned) = (Tally::new(node.window), MoveList::new());
         while !tally.is_cut_off() {
-            let (mv, verdict, surprise) = if let Some(pick) = picker.next(self, node, &tally)? {
+            let (mv, verdict) = if let Some(pick) = picker.next(self, node, &tally)? {
                 self.task.table.prefetch(node.position.likely_key_after(pick.mv));
                 let verdict = self.judge(node, &tally, pick);
                 tally.seen += 1;
@@ -71,16 +70,16 @@ impl<W: Watcher> Searcher<'_, W> {
                     }
                     continue;
                 }
-                (pick.mv, verdict, pick.marked.map_or(Mark(0), |(mark, cut)| selector.excess_surprise(mark, cut)))
+                (pick.mv, verdict)
             } else if tally.best.is_loss() && !pruned.is_empty() {
                 // Pruning never invents a result: a loss is claimed only over all the legal moves.
                 self.stats.pruned -= 1;
-                (pruned.remove(0), Verdict::search(Reason::Rescued), Mark(0))
+                (pruned.remove(0), Verdict::search(Reason::Rescued))
             } else {
                 break;
             };
             let extension = if Some(mv) == node.hash_move { extension } else { 0 };
-            let score = self.search_move(node, &tally, mv, node.depth - 1 + extension, (verdict, surprise))?;
+            let score = self.search_move(node, &tally, mv, node.depth - 1 + extension, verdict)?;
             self.count(node, &mut tally, mv, score);
         }
 
@@ -124,17 +123,9 @@ impl<W: Watcher> Searcher<'_, W> {
             history.of_quiet(position, &node.context, mv)
         };
         let by_marks = marked.map_or(Verdict::search(Reason::NotSelecting), |(mark, cut)| {
-            self.task.selector.verdict(
-                cut,
-                Candidate {
-                    mark,
-                    history,
-                    depth: node.depth,
-                    deficit: node.deficit(),
-                    on_pv: node.kind == Kind::Pv,
-                    is_spared,
-                },
-            )
+            self.task
+                .selector
+                .verdict(cut, Candidate { mark, history, depth: node.depth, on_pv: node.kind == Kind::Pv, is_spared })
         });
         if !self.is_pruning() || by_marks.action == Action::Prune || tally.is_empty() {
             return by_marks;
@@ -179,14 +170,13 @@ impl<W: Watcher> Searcher<'_, W> {
         tally: &Tally,
         mv: Move,
         mut depth: Depth,
-        (verdict, surprise): (Verdict, Mark),
+        verdict: Verdict,
     ) -> Result<Score, Stopped> {
         self.stats.searched += 1;
         let (window, late) = (tally.window, self.task.setup.pruning.reductions());
         let quiet = (!node.position.is_noisy(mv)).then(|| Quiet::of(node.position, &node.context, mv));
         let (score, depth, reduced_by) = self.with_move(node.position, mv, |searcher, child| {
             searcher.thread.stack[node.ply].quiet_move = quiet;
-            searcher.thread.stack[node.ply].surprise = surprise;
             if child.in_check() && searcher.task.setup.search.checks.extend {
                 // A check has few answers, so looking further is cheap, and it is where tactics hide.
                 depth = depth.max(node.depth);

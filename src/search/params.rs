@@ -3,7 +3,7 @@
 use super::extensions::{CheckParams, SingularParams};
 use super::tables::correction::CorrectionParams;
 use super::tables::history::HistoryParams;
-use crate::params::{Condition, choice, is, is_any, is_not, is_on, params};
+use crate::params::{Condition, choice, is, is_any, is_on, params};
 
 choice! {
     pub(crate) enum Algorithm {
@@ -82,8 +82,6 @@ params! {
         mate_search_after: i32 = 100000, 0..=2000000000, when pvs();
         /// Half the width of the first window around the last iteration's score, in centipawns. 0 searches with a full window.
         aspiration: i32 = 14, 0..=500, step 3, when is_any("search.algorithm", [Algorithm::Pvs, Algorithm::Aspiration]);
-        /// Centre that window on a running average of the iterations' scores.
-        aspiration_average: bool = false, when pvs().and(is_not("search.aspiration", 0));
         /// End a node at which a draw is good enough and one move repeats a position.
         upcoming_repetition: bool = false, when pvs();
         /// Read the threats on the Board, by `[select.threats]`, even if no marks are read.

@@ -164,8 +164,7 @@ impl Picker {
         } else {
             list_quiet(position, &mut self.queue.moves);
         }
-        let is_worth_asking = selector.reads_marks_at(node.ply) && node.depth >= selector.min_depth;
-        if is_worth_asking && self.queue.moves.len() > 1 && hopeless.is_none() {
+        if selector.reads_marks_at(node.ply) && self.queue.moves.len() > 1 && hopeless.is_none() {
             searcher.ask_for_marks(position, node.depth, &self.queue.moves, &mut self.marks)?;
             self.cut = Some(selector.cut(&self.marks));
         }

@@ -28,8 +28,6 @@ pub(super) struct RootMove {
     pub(super) daring: i32,
     /// Its latest score: exact for the moves that lead, and an upper bound for the rest.
     pub(super) score: Option<Score>,
-    /// A running average of its exact scores.
-    average: Option<Score>,
     pv: Vec<Move>,
     nodes: u64,
 }
@@ -78,9 +76,7 @@ impl<W: Watcher> Searcher<'_, W> {
                 .progress(depth.0 as u32, root.moves[..root.lines].iter().map(|leader| self.line_of(leader)).collect());
             iterations.push(Iteration { depth: found.depth, nodes: found.nodes, time: found.time });
             on_progress(&found);
-            let surprise = root.cut.map_or(Mark(0), |cut| self.task.selector.excess_surprise(root.moves[0].mark, cut));
-            let effort = root.moves[0].nodes as f64 / self.nodes.max(1) as f64;
-            let signs = Signs { effort, steadiness, fall, surprise: surprise.natural() };
+            let signs = Signs { effort: root.moves[0].nodes as f64 / self.nodes.max(1) as f64, steadiness, fall };
             if self.is_main && self.has_seen_enough(&root, &iterations, found.score(), signs) {
                 break;
             }
@@ -139,7 +135,6 @@ impl<W: Watcher> Searcher<'_, W> {
                     luck: luck(mv)?,
                     daring: 0,
                     score: None,
-                    average: None,
                     pv: vec![mv],
                     nodes: 0,
                 })
@@ -175,8 +170,6 @@ impl<W: Watcher> Searcher<'_, W> {
             // A known mate bounds the length of every line, which an exhaustive search cannot do without.
             Some(mate) if self.is_exhaustive && line == 0 => Window { alpha: mate - Cp(1), ..Window::FULL },
             Some(guess) if depth >= 4 && reach > 0 && !guess.is_proven() => {
-                let average = leader.average.filter(|_| self.task.setup.search.aspiration_average);
-                let guess = average.map_or(guess, |average| lucky(average, leader.luck));
                 Window { alpha: guess - Cp(reach), beta: guess + Cp(reach) }
             }
             _ => Window::FULL,
@@ -231,7 +224,7 @@ impl<W: Watcher> Searcher<'_, W> {
             }
             let nodes_before = self.nodes;
             tally.window = Window { alpha: lucky(window.alpha, -listed.luck), beta: lucky(window.beta, -listed.luck) };
-            let found = self.search_move(&node, &tally, listed.mv, depth - 1, (listed.verdict, Mark(0)))?;
+            let found = self.search_move(&node, &tally, listed.mv, depth - 1, listed.verdict)?;
             listed.nodes += self.nodes - nodes_before;
             let score = lucky(found, listed.luck);
             tally.best = tally.best.max(score);
@@ -241,7 +234,6 @@ impl<W: Watcher> Searcher<'_, W> {
             }
             if score > window.alpha {
                 window.alpha = score;
-                listed.average = Some(Score::estimate((listed.average.unwrap_or(found).raw() + found.raw()) / 2));
                 listed.pv.truncate(1);
                 listed.pv.extend_from_slice(&self.thread.stack[1].pv);
                 root.moves[line..=index].rotate_right(1);

@@ -9,7 +9,6 @@ use super::task::watch::{Event, Watcher};
 use super::thread_data::ThreadData;
 use super::{Depth, Marker, Stats, Stopped};
 use crate::chess::{MAX_PLY, Move, Position, Score};
-use crate::marks::Mark;
 
 /// The clock and the stop flag are read once in this many nodes, which is well under a millisecond.
 const POLL_INTERVAL: u64 = 512;
@@ -118,7 +117,7 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         search: impl FnOnce(&mut Self, &Position) -> T,
     ) -> T {
         let here = &mut self.thread.stack[self.line.len()];
-        (here.quiet_move, here.reduction, here.surprise) = (None, 0, Mark(0));
+        (here.quiet_move, here.reduction) = (None, 0);
         self.played[LOOK_BACK + self.line.len()] = piece_to;
         self.keys.push(child.key());
         self.line.push(mv);

@@ -235,23 +235,14 @@ fn each_optional_step_changes_the_search_and_still_finds_a_mate() {
     let steps: &[fn(&mut Rig)] = &[
         |rig| rig.search.history.pawns = true,
         |rig| rig.search.history.eval_change = 6,
-        |rig| rig.search.history.penalty_fade = 10,
-        |rig| rig.search.aspiration_average = true,
         |rig| rig.search.upcoming_repetition = true,
         |rig| rig.search.singular.triple_margin = 5,
         |rig| rig.pruning.soft_cutoffs = true,
         |rig| rig.pruning.hindsight.on = true,
-        |rig| rig.pruning.reverse_futility.poor_reply = 20,
         |rig| rig.pruning.reverse_futility.correction = 100,
-        |rig| rig.pruning.null_move.cut_nodes_only = true,
-        |rig| rig.pruning.null_move.margin = 100,
-        |rig| rig.pruning.futility.captures = 80,
         |rig| rig.pruning.late_reductions.deficit = 400,
         |rig| rig.pruning.late_reductions.correction = 1000,
         |rig| rig.pruning.late_reductions.checks = true,
-        |rig| rig.select.min_depth = 3,
-        |rig| rig.select.probability.deficit = 0.5,
-        |rig| rig.select.probability.reply_margin = 10,
     ];
     let (busy, smothered) = (game(KIWIPETE, ""), game("r6k/6pp/7N/8/8/1Q6/8/6K1 w - - 0 1", ""));
     let nodes = |rig: &mut Rig| rig.think(&busy, Limits::depth(11)).found.nodes;

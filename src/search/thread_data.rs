@@ -7,7 +7,6 @@ use super::tables::history::{History, HistoryContext, Quiet};
 use super::tables::mark_cache::MarkCache;
 use crate::chess::{LazyAttacks, MAX_PLY, Move, Score};
 use crate::eval::{Evaluator, Model};
-use crate::marks::Mark;
 
 /// What is known at one ply of the current line.
 #[derive(Default)]
@@ -24,8 +23,6 @@ pub(super) struct StackEntry {
     pub(super) quiet_move: Option<Quiet>,
     /// The plies by which that move is reduced.
     pub(super) reduction: i32,
-    /// How much more surprising than usual the marks found it.
-    pub(super) surprise: Mark,
     /// The best line from here.
     pub(super) pv: ArrayVec<Move, MAX_PLY>,
 }

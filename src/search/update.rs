@@ -1,7 +1,5 @@
 //! What a node teaches the killers, the history and the corrections.
 
-use std::iter::successors;
-
 use super::node::Node;
 use super::searcher::Searcher;
 use super::tables::history::Quiet;
@@ -31,8 +29,7 @@ impl<W: Watcher> Searcher<'_, W> {
         if is_quiet {
             self.thread.stack[node.ply].killer = Some(mv);
         }
-        let penalties = successors(Some(-penalty), |last| Some(last * (100 - params.penalty_fade) / 100));
-        for (mv, change) in failures.iter().copied().zip(penalties).chain([(mv, bonus)]) {
+        for (mv, change) in failures.iter().map(|&failure| (failure, -penalty)).chain([(mv, bonus)]) {
             if !position.is_noisy(mv) {
                 // That a capture was better says nothing against a quiet move.
                 if is_quiet {

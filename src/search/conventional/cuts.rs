@@ -1,7 +1,7 @@
 //! Dropping single moves near the leaves, where a mistake costs little.
 
 use super::PruningParams;
-use crate::chess::{Cp, Move};
+use crate::chess::Cp;
 use crate::params::{is_on, params};
 use crate::search::Depth;
 use crate::search::move_loop::Trial;
@@ -29,8 +29,6 @@ params! {
         base: i32 = 77, 0..=1000, step 15;
         /// More for each ply.
         per_ply: i32 = 69, 0..=500, step 10;
-        /// Drop a capture that loses material too, if the deficit is this much for each ply before reductions. 0 is never.
-        captures: i32 = 0, 0..=1000, step 15;
     }
 }
 
@@ -78,9 +76,6 @@ impl PruningParams {
                 return Some(Reason::PoorHistory);
             }
         }
-        if trial.is_noisy && !trial.is_spared && self.futility.applies_to_capture(node, trial.mv) {
-            return Some(Reason::LosesMaterial);
-        }
         self.exchange.applies(node, trial, depth).then_some(Reason::LosesMaterial)
     }
 }
@@ -96,12 +91,6 @@ impl Futility {
     fn applies(&self, node: &Node<'_>, depth: Depth) -> bool {
         let margin = Cp(self.base + self.per_ply * depth.0);
         self.on && depth <= self.max_depth && node.eval.is_some_and(|eval| eval + margin <= node.window.alpha)
-    }
-
-    fn applies_to_capture(&self, node: &Node<'_>, mv: Move) -> bool {
-        let applies = self.on && self.captures > 0 && node.depth <= self.max_depth;
-        let is_far_behind = |eval| eval + Cp(self.captures * node.depth.0) <= node.window.alpha;
-        applies && node.eval.is_some_and(is_far_behind) && !node.position.exchange_wins(mv, 0)
     }
 }
 

@@ -19,8 +19,6 @@ params! {
         per_ply: i32 = 62, 0..=400, step 7;
         /// How much less it needs when the evaluation has risen since the last move.
         improving: i32 = 50, 0..=400, step 10;
-        /// How much less it needs when the opponent's last move has raised it.
-        poor_reply: i32 = 0, 0..=400, step 6;
         /// How much more it needs, as a percentage of the evaluation's correction.
         correction: i32 = 0, 0..=400, step 20;
     }
@@ -49,10 +47,6 @@ params! {
         per_ply: i32 = 280, 0..=1024, step 35;
         /// A lead of this many centipawns takes a further ply, up to three.
         lead: i32 = 150, 20..=1000, step 20;
-        /// Pass only at a node that is expected to cut off.
-        cut_nodes_only: bool = false;
-        /// The lead that it needs, in centipawns, less a tenth of that for each ply.
-        margin: i32 = 0, 0..=500, step 25;
         /// From this depth a shallow search of the real moves must agree, in case of zugzwang.
         verify_depth: i32 = 12, 1..=100;
     }
@@ -92,11 +86,8 @@ impl<W: Watcher> Searcher<'_, W> {
     /// With few plies left, the opponent will hardly make up a large deficit.
     fn reverse_futility(&self, node: &Node<'_>, outlook: Score) -> Option<Score> {
         let (params, beta) = (&self.task.setup.pruning.reverse_futility, node.window.beta);
-        let margin = params.per_ply * node.depth.0
-            - params.improving * i32::from(node.is_improving)
-            - params.poor_reply * i32::from(node.last_gain.is_some_and(|gain| gain.0 < 0))
+        let margin = params.per_ply * node.depth.0 - params.improving * i32::from(node.is_improving)
             + params.correction * node.correction().0 / 100
-            - self.task.selector.trust_after(self.thread.stack[node.ply - 1].surprise).0
             + node.caution.margin.0;
         (params.on && node.depth <= params.max_depth && outlook - Cp(margin.max(0)) >= beta)
             .then(|| Score::estimate((outlook.raw() + beta.raw()) / 2))
@@ -116,9 +107,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let (params, position, beta) = (&self.task.setup.pruning.null_move, node.position, node.window.beta);
         let has_officers = (position.side(position.turn()) & !position.role(Role::Pawn)).more_than_one();
         let may_pass = self.line.last() != Some(&None) && node.ply >= self.null_move_from_ply && has_officers;
-        let is_promising = outlook >= beta + Cp(params.margin * (10 - node.depth.0).max(0) / 10)
-            && (node.kind == Kind::Cut || !params.cut_nodes_only);
-        if !params.on || node.depth < params.min_depth || !is_promising || !may_pass {
+        if !params.on || node.depth < params.min_depth || outlook < beta || !may_pass {
             return Ok(None);
         }
         let for_the_lead = ((outlook.raw() - beta.raw()) / params.lead).min(3);

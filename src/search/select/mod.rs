@@ -12,7 +12,6 @@ use threats::ThreatParams;
 use verdict::{Action, Reason, Verdict};
 
 use super::{Algorithm, Depth, Reduction, orderable, pvs};
-use crate::chess::Cp;
 use crate::marks::{Mark, MarkList};
 use crate::params::{Condition, choice, is, is_any, is_not, is_on, params};
 
@@ -62,8 +61,6 @@ params! {
         scope: Scope = Scope::EveryPly, when orderable();
         /// Which moves are favoured: the `top` few, all within a `margin` of the best, an `adaptive` number, or each by its `probability`.
         method: Method = Method::Probability, when selects();
-        /// Under `probability`, the pieces are asked only with this much depth left or more.
-        min_depth: i32 = 1, 1..=20, step 1, when selects_by([Method::Probability]).and(at_every_ply());
         /// Let the marks order the moves.
         order: bool = true, when orderable().and(in_scope());
         /// Let the marks search poor moves less deeply.
@@ -95,10 +92,6 @@ params! {
     pub(crate) struct ProbabilityParams {
         /// The surprise at which reductions begin. A move's surprise is -ln p, less its history.
         reduce_from: f64 = 1.72, -4.0..=8.0, step 0.2, when is_on("select.reduce");
-        /// The surprise that is added for each pawn that the evaluation is below alpha, and taken away if it is above.
-        deficit: f64 = 0.0, 0.0..=4.0, step 0.2;
-        /// How much less of a lead reverse futility needs for each unit by which the last move surprised the marks more than usual, in centipawns.
-        reply_margin: i32 = 0, 0..=100, step 3, when is_on("pruning.on").and(is_on("pruning.reverse_futility.on"));
         /// The surprise at which they stop growing, so that a sacrifice is not overlooked for ever.
         reduce_to: f64 = 4.0, 0.0..=20.0, step 0.4, when is_on("select.reduce");
         /// Plies of reduction for each unit of surprise between those two, times ln depth.
@@ -140,8 +133,6 @@ pub(crate) struct Candidate {
     pub(crate) mark: Mark,
     pub(crate) history: i32,
     pub(crate) depth: Depth,
-    /// How far the evaluation is below alpha.
-    pub(crate) deficit: Cp,
     pub(crate) on_pv: bool,
     /// It is a check that only a cut by rank may drop, and nothing may reduce.
     pub(crate) is_spared: bool,
@@ -152,7 +143,6 @@ pub(crate) struct Candidate {
 pub(crate) struct Selector {
     scope: Scope,
     method: Method,
-    pub(in crate::search) min_depth: Depth,
     pub(in crate::search) orders: bool,
     pub(in crate::search) reduces: bool,
     prunes: bool,
@@ -166,8 +156,6 @@ pub(crate) struct Selector {
     /// The surprise that 65,536 of history takes away.
     history_worth: i64,
     pub(in crate::search) threats: Option<ThreatParams>,
-    deficit: Mark,
-    reply_margin: i32,
     reduce_from: Mark,
     reduce_to: Mark,
     reduce_rate: Mark,
@@ -189,7 +177,6 @@ impl Selector {
         Self {
             scope: params.effective_scope(),
             method: params.method,
-            min_depth: Depth(if params.method == Method::Probability { params.min_depth } else { 1 }),
             orders: params.order,
             reduces: params.reduce,
             prunes: params.prune,
@@ -203,8 +190,6 @@ impl Selector {
             history_scale: Mark(params.history_scale),
             history_worth: (i64::from(Mark::UNIT) << 16) / i64::from(params.history_scale),
             threats: params.reads_threats().then(|| params.threats.clone()),
-            deficit: Mark::from_natural(odds.deficit),
-            reply_margin: odds.reply_margin,
             reduce_to: Mark::from_natural(odds.reduce_to),
             reduce_from: Mark::from_natural(odds.reduce_from),
             reduce_rate: Mark::from_natural(odds.reduce_rate),
@@ -265,17 +250,6 @@ impl Selector {
         -self.shortfall(best, mark).times(self.history_scale).0
     }
 
-    /// How much more than usual a move surprises the marks, within two units either way.
-    pub(in crate::search) fn excess_surprise(&self, mark: Mark, cut: Cut) -> Mark {
-        let Cut::Odds { best, spread } = cut else { return Mark(0) };
-        Mark((self.shortfall(best, mark) + spread).0.min(4 * Mark::UNIT) - 2 * Mark::UNIT)
-    }
-
-    /// How much more the evaluation can be relied on after a move with this excess of surprise.
-    pub(in crate::search) fn trust_after(&self, surprise: Mark) -> Cp {
-        Cp(self.reply_margin * surprise.0 / Mark::UNIT)
-    }
-
     pub(crate) fn verdict(&self, cut: Cut, candidate: Candidate) -> Verdict {
         match cut {
             Cut::Bar { bar, inside, .. } if candidate.mark >= bar => Verdict::search(inside),
@@ -287,8 +261,7 @@ impl Selector {
             Cut::Bar { outside, .. } => Verdict::search(outside),
             Cut::Odds { best, spread } => {
                 let by_history = Mark(((i64::from(candidate.history) * self.history_worth) >> 16) as i32);
-                let by_deficit = Mark(self.deficit.0 * candidate.deficit.0 / 100);
-                let surprise = self.shortfall(best, candidate.mark) + spread - by_history + by_deficit;
+                let surprise = self.shortfall(best, candidate.mark) + spread - by_history;
                 self.verdict_by_surprise(surprise, candidate)
             }
         }
@@ -343,10 +316,7 @@ mod tests {
         );
         let cut = selector.cut(&marks);
         let verdict = |mark| {
-            selector.verdict(
-                cut,
-                Candidate { mark, history: 0, depth: Depth(4), deficit: Cp(0), on_pv: false, is_spared: false },
-            )
+            selector.verdict(cut, Candidate { mark, history: 0, depth: Depth(4), on_pv: false, is_spared: false })
         };
         marks.iter().filter(|&&mark| verdict(mark).action != Action::Prune).count()
     }

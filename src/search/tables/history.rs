@@ -22,8 +22,6 @@ params! {
         pawns: bool = false;
         /// What a quiet move gains for each centipawn by which it raises the evaluation, and loses if it lowers it.
         eval_change: i32 = 0, 0..=50, step 2;
-        /// The percentage by which the penalty shrinks from each failed move to the next.
-        penalty_fade: i32 = 0, 0..=50, step 3;
     }
 }
 

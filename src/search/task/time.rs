@@ -26,8 +26,6 @@ params! {
         steadiness_weight: f64 = 0.05, 0.0..=0.15, step 0.01;
         /// How much longer it thinks, in percent, for each centipawn that the score has fallen, up to 50.
         fall_weight: f64 = 1.0, 0.0..=4.0, step 0.2;
-        /// How much longer it thinks for each unit by which the best move surprises the marks more than usual.
-        surprise_weight: f64 = 0.0, 0.0..=0.4, step 0.04;
     }
 }
 
@@ -130,8 +128,7 @@ impl Budget {
         let halfway = elapsed.as_secs_f64() * growth.sqrt();
         let need = (1.0 + params.effort_weight * (0.65 - signs.effort))
             * (1.0 + params.steadiness_weight * (5.0 - f64::from(signs.steadiness.min(8))))
-            * (1.0 + params.fall_weight * f64::from(signs.fall.clamp(-10, 50)) / 100.0)
-            * (1.0 + params.surprise_weight * signs.surprise);
+            * (1.0 + params.fall_weight * f64::from(signs.fall.clamp(-10, 50)) / 100.0);
         self.usual.is_some_and(|usual| halfway >= usual.as_secs_f64() * need)
     }
 }
@@ -145,8 +142,6 @@ pub(in crate::search) struct Signs {
     pub(in crate::search) steadiness: u32,
     /// The centipawns lost since the last iteration.
     pub(in crate::search) fall: i32,
-    /// How much more the best move surprises the marks than usual.
-    pub(in crate::search) surprise: f64,
 }
 
 #[cfg(test)]
