@@ -12,7 +12,7 @@ params! {
     pub(crate) struct CheckParams {
         /// Search a check one ply deeper.
         extend: bool = false;
-        /// Never reduce a check, nor drop it for being unlikely, late or futile.
+        /// Never drop a check for being unlikely, late or futile, nor reduce it except by `pruning.late_reductions.checks`.
         spare: bool = true;
         /// In the first ply of quiescence, try the quiet checks that lose nothing.
         quiescence: bool = true, when is_on("search.quiescence");

@@ -134,7 +134,7 @@ pub(crate) struct Candidate {
     pub(crate) history: i32,
     pub(crate) depth: Depth,
     pub(crate) on_pv: bool,
-    /// It is a check that only a cut by rank may drop, and nothing may reduce.
+    /// It is a check that only a cut by rank may drop, and no mark may reduce.
     pub(crate) is_spared: bool,
 }
 
