@@ -83,7 +83,7 @@ fn a_network_learns_from_epd_and_too_little_data_is_refused() {
     assert_eq!(desk.write("d.epd", line.repeat(3000)).json("tune r.toml --out run")["improved"], true);
     let score =
         &desk.json("analyse --player run/player.toml --depth 1 --fen '4k3/pppp4/8/8/8/8/PPPP4/4K1N1 b - -'")["score"];
-    assert!(score["cp"].as_i64().is_some() && !desk.path("run/train/1/spool-0").exists(), "{score}");
+    assert!(score["cp"].as_i64().is_some() && !desk.path("run/train/1/spool").exists(), "{score}");
 }
 
 #[test]

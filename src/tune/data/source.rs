@@ -113,10 +113,6 @@ impl Source {
         })
     }
 
-    pub(crate) fn takes_every_move(&self) -> bool {
-        self.movers.is_everyone()
-    }
-
     pub(crate) fn is_self_taught(&self) -> bool {
         self.is_self_taught
     }

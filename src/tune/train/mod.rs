@@ -144,9 +144,9 @@ impl<M: Model> Learns for Pupil<'_, M> {
         context: &mut TuneContext<'_>,
     ) -> Result<[(String, Value); 2]> {
         let (&Generation { recipe, number, threads, .. }, [key, choice]) = (generation, M::KEYS);
-        let stream =
-            Stream::open(&generation.sources, M::IS_USABLE, recipe.train.held_out, &generation.folder, context)?;
         let (seed, path) = (random::derive(recipe.seed, number), generation.folder.join(key));
+        let stream =
+            Stream::open(&generation.sources, M::IS_USABLE, recipe.train.held_out, &generation.folder, seed, context)?;
         let mut start = Parameters::random(M::Network::ARCHITECTURE, self.width, seed);
         self.latest.iter().for_each(|file| start.adopt(file));
         let checkpoint = path.with_extension("checkpoint");

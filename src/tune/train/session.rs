@@ -10,7 +10,7 @@ use super::checkpoint::{Checkpoint, Milestone};
 use super::floats::Step;
 use super::model::Model;
 use super::stream::Stream;
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::io::Cancel;
 use crate::random;
 use crate::tune::TuneContext;
@@ -53,7 +53,7 @@ impl<M: Model> Session<'_, M> {
         while state.record.rounds < rounds {
             let started = Instant::now();
             self.threads.install(|| {
-                self.stream.round(state.record.rounds, self.seed, &mut samples)?;
+                self.stream.round(state.record.rounds, &mut samples)?;
                 self.learn_from(&samples, state, &mut batch, cancel)
             })?;
             state.record.rounds += 1;
@@ -69,9 +69,6 @@ impl<M: Model> Session<'_, M> {
             }
             let latest = state.record.history.last().map(|milestone| in_words(milestone.held_out));
             context.meter.show(done(state), &latest.unwrap_or_default());
-        }
-        if state.record.samples == 0 {
-            refuse!("apart from the held-out games, the data has no position that this method can use");
         }
         Ok(())
     }

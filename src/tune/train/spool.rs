@@ -1,65 +1,98 @@
-//! A scratch file of samples. Text cannot be read in a shuffled order, so PGN and EPD are copied to one of these first.
+//! A scratch file that shuffles more samples than the memory holds.
 //!
-//! A game is its number of samples and then the samples, all in words of eight bytes.
+//! The positions of one game are much alike, and a network that meets them close together learns the game by heart. So
+//! the file is written in runs, each shuffled by itself, and a round takes a slice of every run.
 
 use std::fs::{self, File};
-use std::io::{BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+
+use rand::seq::SliceRandom;
 
 use crate::chess::{Move, Outcome, Packed};
 use crate::error::{Error, Result};
+use crate::random;
 use crate::tune::data::Sample;
 
+const RUN: u64 = 1 << 18;
 const OUTCOMES: [Option<Outcome>; 4] = [None, Some(Outcome::BlackWins), Some(Outcome::Draw), Some(Outcome::WhiteWins)];
 const NO_SCORE: i16 = i16::MIN;
 type Record = [u64; 6];
 
 /// Dropping it deletes the file.
-pub(super) struct Spool(PathBuf);
+pub(super) struct Spool {
+    path: PathBuf,
+    samples: u64,
+    seed: u64,
+}
 
-impl Spool {
-    /// `fill` is given a function that takes one game's samples.
-    pub(super) fn write(
-        path: PathBuf,
-        fill: impl FnOnce(&mut dyn FnMut(&[Sample]) -> Result<()>) -> Result<()>,
-    ) -> Result<Self> {
-        let spool = Self(path);
-        let created =
-            fs::create_dir_all(spool.0.parent().unwrap_or(Path::new(""))).and_then(|()| File::create(&spool.0));
-        let mut file = BufWriter::new(created.map_err(Error::writing(&spool.0))?);
-        fill(&mut |samples| {
-            let mut words = [samples.len() as u64].into_iter().chain(samples.iter().flat_map(to_record));
-            words.try_for_each(|word| file.write_all(&word.to_ne_bytes())).map_err(Error::writing(&spool.0))
-        })?;
-        file.flush().map_err(Error::writing(&spool.0))?;
-        Ok(spool)
+pub(super) struct SpoolWriter {
+    file: File,
+    spool: Spool,
+    run: Vec<Record>,
+}
+
+impl SpoolWriter {
+    pub(super) fn create(path: PathBuf, seed: u64) -> Result<Self> {
+        let created = fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).and_then(|()| File::create(&path));
+        let file = created.map_err(Error::writing(&path))?;
+        Ok(Self { file, spool: Spool { path, samples: 0, seed }, run: Vec::new() })
     }
 
-    /// Hands over the games from `offset` on, each with the offset after it, for as long as `take` wants more.
-    pub(super) fn read(&self, mut offset: u64, mut take: impl FnMut(Vec<Sample>, u64) -> bool) -> Result<()> {
+    pub(super) fn add(&mut self, samples: &[Sample]) -> Result<()> {
+        for sample in samples {
+            self.run.push(to_record(sample));
+            if self.run.len() as u64 == RUN {
+                self.end_run()?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<Spool> {
+        self.end_run()?;
+        Ok(self.spool)
+    }
+
+    fn end_run(&mut self) -> Result<()> {
+        self.spool.samples += self.run.len() as u64;
+        self.run.shuffle(&mut random::generator(self.spool.seed, self.spool.samples));
+        self.file.write_all(bytemuck::must_cast_slice(&self.run)).map_err(Error::writing(&self.spool.path))?;
+        self.run.clear();
+        Ok(())
+    }
+}
+
+impl Spool {
+    pub(super) fn is_empty(&self) -> bool {
+        self.samples == 0
+    }
+
+    /// Fills `samples` for one round. The `rounds` of each epoch have every sample once between them.
+    pub(super) fn deal(&self, round: u64, rounds: u64, samples: &mut Vec<Sample>) -> Result<()> {
+        let (epoch_seed, mut records) = (random::derive(self.seed, round / rounds), Vec::<Record>::new());
+        samples.clear();
         let mut read = || {
-            let mut file = BufReader::new(File::open(&self.0)?);
-            let length = file.get_ref().metadata()?.len();
-            file.seek(SeekFrom::Start(offset))?;
-            while offset < length {
-                let mut count = [0; 8];
-                file.read_exact(&mut count)?;
-                let mut records = vec![Record::default(); u64::from_ne_bytes(count) as usize];
+            let mut file = File::open(&self.path)?;
+            for first in (0..self.samples).step_by(RUN as usize) {
+                let slice = (random::derive(epoch_seed, first) % rounds + round) % rounds;
+                let [start, end] = [slice, slice + 1].map(|slice| RUN.min(self.samples - first) * slice / rounds);
+                records.resize((end - start) as usize, Record::default());
+                file.seek(SeekFrom::Start((first + start) * size_of::<Record>() as u64))?;
                 file.read_exact(bytemuck::must_cast_slice_mut(&mut records))?;
-                offset += (count.len() + size_of_val(&records[..])) as u64;
-                if !take(records.into_iter().map(from_record).collect(), offset) {
-                    break;
-                }
+                samples.extend(records.iter().copied().map(from_record));
             }
             Ok(())
         };
-        read().map_err(Error::reading(&self.0))
+        read().map_err(Error::reading(&self.path))?;
+        samples.shuffle(&mut random::generator(!self.seed, round));
+        Ok(())
     }
 }
 
 impl Drop for Spool {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.0);
+        let _ = fs::remove_file(&self.path);
     }
 }
 
@@ -96,5 +129,27 @@ mod tests {
             let sample = Sample { position, last_move, best: None, score, outcome };
             assert_eq!(format!("{:?}", from_record(to_record(&sample))), format!("{sample:?}"));
         }
+    }
+
+    #[test]
+    fn an_epoch_deals_every_sample_once_and_spreads_each_game_over_its_rounds() {
+        const GAMES: i16 = 3000;
+        let (folder, position) = (tempfile::tempdir().unwrap(), Packed::new(crate::Game::new().position()).unwrap());
+        let mut writer = SpoolWriter::create(folder.path().join("spool"), 1).unwrap();
+        for game in 0..GAMES {
+            let sample = Sample { position, last_move: None, best: None, score: Some(game), outcome: None };
+            writer.add(&[sample; 100]).unwrap();
+        }
+        let (spool, mut samples) = (writer.finish().unwrap(), Vec::new());
+        assert!(spool.samples > RUN);
+        let mut totals = vec![0; GAMES as usize];
+        for round in 7..14 {
+            spool.deal(round, 7, &mut samples).unwrap();
+            let mut counts = vec![0; totals.len()];
+            samples.iter().for_each(|sample| counts[sample.score.unwrap() as usize] += 1);
+            assert!(counts.iter().all(|&count| count < 40));
+            totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+        }
+        assert!(totals.iter().all(|&total| total == 100));
     }
 }
