@@ -4,13 +4,14 @@
 //! the file is written in runs, each shuffled by itself, and a round takes a slice of every run.
 
 use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::{Read, Seek, SeekFrom};
+use std::path::PathBuf;
 
 use rand::seq::SliceRandom;
 
 use crate::chess::{Move, Outcome, Packed};
 use crate::error::{Error, Result};
+use crate::io::output::Output;
 use crate::random;
 use crate::tune::data::Sample;
 
@@ -27,16 +28,14 @@ pub(super) struct Spool {
 }
 
 pub(super) struct SpoolWriter {
-    file: File,
+    file: Output,
     spool: Spool,
     run: Vec<Record>,
 }
 
 impl SpoolWriter {
     pub(super) fn create(path: PathBuf, seed: u64) -> Result<Self> {
-        let created = fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).and_then(|()| File::create(&path));
-        let file = created.map_err(Error::writing(&path))?;
-        Ok(Self { file, spool: Spool { path, samples: 0, seed }, run: Vec::new() })
+        Ok(Self { file: Output::create(&path)?, spool: Spool { path, samples: 0, seed }, run: Vec::new() })
     }
 
     pub(super) fn add(&mut self, samples: &[Sample]) -> Result<()> {
@@ -57,7 +56,7 @@ impl SpoolWriter {
     fn end_run(&mut self) -> Result<()> {
         self.spool.samples += self.run.len() as u64;
         self.run.shuffle(&mut random::generator(self.spool.seed, self.spool.samples));
-        self.file.write_all(bytemuck::must_cast_slice(&self.run)).map_err(Error::writing(&self.spool.path))?;
+        self.file.write_bytes(bytemuck::must_cast_slice(&self.run))?;
         self.run.clear();
         Ok(())
     }
