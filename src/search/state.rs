@@ -88,10 +88,8 @@ impl SearchState {
         let unselective = SelectParams { scope: Scope::None, ..SelectParams::default() };
         let select = if task.is_mating() { &unselective } else { task.setup.select };
         let nodes = Some(node_limit).filter(|&nodes| nodes < u64::MAX);
-        let mut selector = Selector::new(select, task.setup.rulebook.sharpness, budget.expected(), nodes);
-        if task.setup.search.read_threats {
-            selector.read_threats(&select.threats);
-        }
+        let selector = Selector::new(select, task.setup.rulebook.sharpness, budget.expected(), nodes);
+        let selector = if task.setup.search.read_threats { selector.wary(&select.threats) } else { selector };
         let marks_alone = || task.top_mark().unwrap_or_else(|| task.game_over());
         if task.root.is_empty() || task.setup.search.algorithm == Algorithm::TopMark {
             return Ok(marks_alone());

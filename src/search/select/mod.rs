@@ -144,7 +144,7 @@ pub(crate) struct Selector {
     scope: Scope,
     method: Method,
     pub(in crate::search) orders: bool,
-    pub(in crate::search) reduces: bool,
+    reduces: bool,
     prunes: bool,
     in_a_hurry: bool,
     width: usize,
@@ -155,7 +155,9 @@ pub(crate) struct Selector {
     history_scale: Mark,
     /// The surprise that 65,536 of history takes away.
     history_worth: i64,
-    pub(in crate::search) threats: Option<ThreatParams>,
+    threats: Option<ThreatParams>,
+    /// The threats count for quiet moves that have no mark, too.
+    is_wary: bool,
     reduce_from: Mark,
     reduce_to: Mark,
     reduce_rate: Mark,
@@ -190,6 +192,7 @@ impl Selector {
             history_scale: Mark(params.history_scale),
             history_worth: (i64::from(Mark::UNIT) << 16) / i64::from(params.history_scale),
             threats: params.reads_threats().then(|| params.threats.clone()),
+            is_wary: false,
             reduce_to: Mark::from_natural(odds.reduce_to),
             reduce_from: Mark::from_natural(odds.reduce_from),
             reduce_rate: Mark::from_natural(odds.reduce_rate),
@@ -200,9 +203,14 @@ impl Selector {
         }
     }
 
-    /// Makes it read the threats on the Board, whatever it does with the marks.
-    pub(in crate::search) fn read_threats(&mut self, params: &ThreatParams) {
-        self.threats = params.on.then(|| params.clone());
+    /// The same, but it reads the threats on the Board whatever it does with the marks.
+    pub(in crate::search) fn wary(self, params: &ThreatParams) -> Self {
+        Self { threats: params.on.then(|| params.clone()), is_wary: true, ..self }
+    }
+
+    /// Whether a node's threats change a move's reduction.
+    pub(in crate::search) fn heeds_threats(&self, is_marked: bool, is_noisy: bool) -> bool {
+        if is_marked { self.reduces } else { self.is_wary && !is_noisy }
     }
 
     pub(crate) fn reads_marks_at(&self, ply: usize) -> bool {

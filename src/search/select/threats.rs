@@ -39,7 +39,7 @@ params! {
 pub(in crate::search) struct Caution {
     /// How much less than usual the evaluation can be relied on.
     pub(in crate::search) margin: Cp,
-    /// Added to the reduction of each marked move.
+    /// Added to the reduction of each move that heeds the threats.
     pub(in crate::search) reduction: Reduction,
 }
 
