@@ -1,5 +1,6 @@
 //! A recipe's `[[data]]` table.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -148,6 +149,11 @@ impl Source {
         }
     }
 
+    /// How many positions it should have. A file that is used whole has to be read to tell.
+    pub(crate) fn expected_positions(&self) -> Option<u64> {
+        Some(self.positions).filter(|&positions| positions != OF_A_FILE)
+    }
+
     /// For the note in a weights file.
     pub(crate) fn in_words(&self) -> String {
         match &self.origin {
@@ -180,20 +186,22 @@ impl Source {
     }
 
     /// Hands `take` what `usable` makes of each game of its [`Source::file`], up to as many positions as the table asks for.
+    /// With it go the game's positions, usable or not, numbered through the file.
     pub(crate) fn read<T>(
         &self,
         file: &Path,
         usable: impl Fn(&[LabelledPosition<'_>]) -> Vec<T>,
         cancel: &Cancel,
-        mut take: impl FnMut(Vec<T>) -> Result<()>,
+        mut take: impl FnMut(Vec<T>, Range<u64>) -> Result<()>,
     ) -> Result<()> {
-        let (mut left, mut games, mut barren) = (self.positions, 0u64, 0u64);
+        let (mut read, mut games, mut barren) = (0u64, 0u64, 0u64);
         import::games(file, &self.movers, cancel, &mut |positions| {
-            let wanted = &positions[..(positions.len() as u64).min(left) as usize];
-            left -= wanted.len() as u64;
+            let wanted = &positions[..(positions.len() as u64).min(self.positions - read) as usize];
+            let first = read;
+            read += wanted.len() as u64;
             let samples = usable(wanted);
             (games, barren) = (games + 1, barren + u64::from(samples.is_empty()));
-            take(samples).map(|()| left > 0)
+            take(samples, first..read).map(|()| read < self.positions)
         })?;
         if !self.movers.is_everyone() {
             if games == 0 {

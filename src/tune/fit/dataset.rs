@@ -86,7 +86,7 @@ impl Dataset {
         let examples = |game: &[LabelledPosition<'_>]| Example::usable(game, &usable, rulebook, recipe.seed);
         let (mut dataset, mut games) = (Self::default(), 0u64);
         for source in &recipe.data {
-            source.read(&source.file(context)?, examples, context.cancel, |samples| {
+            source.read(&source.file(context)?, examples, context.cancel, |samples, _| {
                 // Whole games are held out, since a position says a great deal about the next. The second game always is, so that there is one.
                 games += u64::from(!samples.is_empty());
                 if games == 2

@@ -1,12 +1,12 @@
 //! Training data that is read from the disk as it is needed, a round at a time. So the memory is that of one round,
 //! whatever the data.
 
-use std::cell::Cell;
 use std::path::Path;
 
 use super::spool::{Spool, SpoolWriter};
 use crate::chess::Position;
 use crate::error::{Result, refuse};
+use crate::formats::training::LabelledPosition;
 use crate::tune::TuneContext;
 use crate::tune::data::{Sample, Source};
 
@@ -37,29 +37,28 @@ impl Stream {
         let (mut positions, mut held_out, most) = (0, Vec::new(), MOST_HELD_OUT / sources.len() as u64);
         for source in sources {
             // How many games are held out is not known until all have been counted.
-            let (file, total, mut first_games) = (source.file(context)?, Cell::new(0), Vec::new());
-            let mut start = 0;
-            source.read(
-                &file,
-                |game| {
-                    total.update(|total| total + game.len() as u64);
-                    Sample::usable(game, is_usable)
-                },
-                context.cancel,
-                |samples| {
-                    let before = std::mem::replace(&mut start, total.get());
-                    if before >= most {
-                        return writer.add(&samples);
-                    }
-                    first_games.push((before, samples));
-                    Ok(())
-                },
-            )?;
-            let kept_back = ((total.get() as f64 * share).ceil() as u64).min(most);
+            let (file, mut total, mut first_games) = (source.file(context)?, 0, Vec::new());
+            let expected = source.expected_positions();
+            if let Some(expected) = expected {
+                context.meter.begin("positions to shuffle", 0, expected);
+            }
+            let usable = |game: &[LabelledPosition<'_>]| Sample::usable(game, is_usable);
+            source.read(&file, usable, context.cancel, |samples, span| {
+                total = span.end;
+                if expected.is_some() {
+                    context.meter.show(total, "");
+                }
+                if span.start >= most {
+                    return writer.add(&samples);
+                }
+                first_games.push((span.start, samples));
+                Ok(())
+            })?;
+            let kept_back = ((total as f64 * share).ceil() as u64).min(most);
             let rest = first_games.split_off(first_games.partition_point(|&(before, _)| before < kept_back));
             rest.iter().try_for_each(|(_, samples)| writer.add(samples))?;
             held_out.extend(first_games.into_iter().map(|(_, samples)| samples).filter(|samples| !samples.is_empty()));
-            positions += total.get() - kept_back;
+            positions += total - kept_back;
         }
         let spool = writer.finish()?;
         if held_out.is_empty() || spool.is_empty() {
