@@ -70,6 +70,11 @@ fn each_generation_is_taught_by_the_one_before() {
         assert!(progress.contains(&format!("positions from {teacher}")), "{progress}");
     }
     assert!(desk.bytes("run/eval.network") == desk.bytes("run/train/3/eval.network"));
+
+    // Run again, it reads only the three tables that the last generation is checked on.
+    let (network, again) = (desk.bytes("run/eval.network"), desk.ok("tune r.toml --out run").err);
+    assert_eq!([progress, again].map(|said| said.matches("400 positions to shuffle\n").count()), [6, 3]);
+    assert!(desk.bytes("run/eval.network") == network);
 }
 
 #[test]

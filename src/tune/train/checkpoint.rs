@@ -23,6 +23,9 @@ pub(super) struct Record {
     /// The samples since the last milestone, and the sum of their metrics.
     pub(super) recent: (usize, Metrics),
     pub(super) history: Vec<Milestone>,
+    /// The last round is done. Without the data, `rounds` cannot tell.
+    #[serde(default)]
+    pub(super) is_finished: bool,
 }
 
 /// A point on the learning curves.

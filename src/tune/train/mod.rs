@@ -145,16 +145,30 @@ impl<M: Model> Learns for Pupil<'_, M> {
     ) -> Result<[(String, Value); 2]> {
         let (&Generation { recipe, number, threads, .. }, [key, choice]) = (generation, M::KEYS);
         let (seed, path) = (random::derive(recipe.seed, number), generation.folder.join(key));
-        let stream =
-            Stream::open(&generation.sources, M::IS_USABLE, recipe.train.held_out, &generation.folder, seed, context)?;
         let mut start = Parameters::random(M::Network::ARCHITECTURE, self.width, seed);
         self.latest.iter().for_each(|file| start.adopt(file));
         let checkpoint = path.with_extension("checkpoint");
         let mut state = Checkpoint::open(&checkpoint, start)?;
-        let of_generation =
-            if recipe.train.generations > 1 { format!(" of generation {number}") } else { String::new() };
-        let session = Session { model: &self.model, schedule: self.schedule, stream: &stream, seed, threads };
-        session.run(&mut state, &checkpoint, &format!("positions for {key}{of_generation}"), context)?;
+        let is_last = number == recipe.train.generations;
+        // Only the last generation is checked, so a resumed run needs no data for an earlier one that is finished.
+        let stream = (is_last || !state.record.is_finished)
+            .then(|| {
+                Stream::open(
+                    &generation.sources,
+                    M::IS_USABLE,
+                    recipe.train.held_out,
+                    &generation.folder,
+                    seed,
+                    context,
+                )
+            })
+            .transpose()?;
+        if let Some(stream) = &stream {
+            let of_generation =
+                if recipe.train.generations > 1 { format!(" of generation {number}") } else { String::new() };
+            let session = Session { model: &self.model, schedule: self.schedule, stream, seed, threads };
+            session.run(&mut state, &checkpoint, &format!("positions for {key}{of_generation}"), context)?;
+        }
 
         let file = state.parameters.to_file(self.note(generation), recipe.toml.clone());
         let (bytes, record) = (file.to_bytes(), state.record);
@@ -165,7 +179,7 @@ impl<M: Model> Learns for Pupil<'_, M> {
 
         let path = std::path::absolute(&path).map_err(Error::reading(&path))?.display().to_string();
         let settings = [(choice.to_owned(), "network".into()), (key.to_owned(), Value::Text(path))];
-        if number == recipe.train.generations {
+        if let Some(stream) = stream.filter(|_| is_last) {
             let player = recipe.base.with(&settings)?;
             tuned.networks.push(Trained {
                 key,

@@ -58,8 +58,8 @@ impl<M: Model> Session<'_, M> {
             })?;
             state.record.rounds += 1;
             state.record.seconds += started.elapsed().as_secs_f64();
-            let is_due =
-                state.record.rounds.is_multiple_of(rounds.div_ceil(MILESTONES)) || state.record.rounds == rounds;
+            state.record.is_finished = state.record.rounds == rounds;
+            let is_due = state.record.rounds.is_multiple_of(rounds.div_ceil(MILESTONES)) || state.record.is_finished;
             if is_due && state.record.recent.0 > 0 {
                 self.threads.install(|| self.pass_a_milestone(state, &mut batch));
             }
