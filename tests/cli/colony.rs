@@ -158,7 +158,7 @@ fn a_real_log_has_traps_and_every_move_has_its_piece() {
 #[test]
 fn the_audit_looks_inside_the_tree_and_finds_more_mistakes_where_the_marks_are_noise() {
     let desk = Desk::new();
-    desk.ok("compare agent-pruned,name=network agent-pruned,marks.rule=shuffled,name=noise --nodes 3000 --pairs 1 --log match.jsonl");
+    desk.ok("compare plain-pruned,name=learned plain-pruned,marks.rule=shuffled,name=noise --nodes 3000 --pairs 1 --log match.jsonl");
     let command = "audit match.jsonl --nodes 500 --sample 1200";
     let found = desk.json(command);
     let (tree, overrulings) = (&found["tree"], &found["overrulings"]);
@@ -168,7 +168,7 @@ fn the_audit_looks_inside_the_tree_and_finds_more_mistakes_where_the_marks_are_n
             tree[group].as_object().unwrap().values().map(|own| own["sampled"].as_u64().unwrap()).sum::<u64>()
         );
     }
-    assert!(tree["by_player"]["noise"]["rate"].as_f64() > tree["by_player"]["network"]["rate"].as_f64(), "{tree}");
+    assert!(tree["by_player"]["noise"]["rate"].as_f64() > tree["by_player"]["learned"]["rate"].as_f64(), "{tree}");
     assert!(
         tree["examples"][0]["loss"].as_i64() > Some(0) && overrulings["right"].as_u64() > overrulings["wrong"].as_u64()
     );
