@@ -19,8 +19,8 @@ impl Checks {
     pub(crate) fn of(position: &Position) -> Self {
         let (them, occupied) = (!position.turn(), position.occupied());
         let king = position.king(them);
-        let [pawn, knight, bishop, rook] =
-            [them.pawn(), them.knight(), them.bishop(), them.rook()].map(|piece| attacks_of(piece, king, occupied));
+        let (pawn, knight) = (attacks_of(them.pawn(), king, occupied), attacks_of(them.knight(), king, occupied));
+        let (bishop, rook) = (bishop_attacks(king, occupied), rook_attacks(king, occupied));
         let mut screens = Bitboard::EMPTY;
         for sniper in position.snipers(!them, king) {
             let blockers = between(king, sniper) & occupied;

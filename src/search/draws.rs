@@ -6,6 +6,7 @@ use crate::chess::{Move, Position};
 
 impl<W: Watcher> Searcher<'_, W> {
     /// Whether the line's last position is drawn by rule. Mate outranks the fifty-move rule.
+    #[inline(always)]
     pub(super) fn is_draw(&self, position: &Position) -> bool {
         position.is_dead()
             || self.repeats(position)

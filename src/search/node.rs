@@ -241,6 +241,7 @@ impl<W: Watcher> Searcher<'_, W> {
 
     /// A stored result ends the search, except on the principal variation, whose moves are wanted,
     /// and near the fifty-move limit, which the key knows nothing of.
+    #[inline(always)]
     pub(super) fn hash_cutoff(
         &mut self,
         position: &Position,

@@ -67,6 +67,7 @@ impl PruningParams {
     }
 
     /// Why a move is dropped, if it is. `depth` is what it would get after reductions.
+    #[inline(always)]
     pub(in crate::search) fn cuts(&self, node: &Node<'_>, trial: Trial, depth: Depth) -> Option<Reason> {
         if !trial.is_noisy && !trial.is_spared {
             if let Some(reason) = self.gives_up_quiets(node, trial.index, depth) {

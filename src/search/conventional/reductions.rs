@@ -87,6 +87,7 @@ impl PruningParams {
 
 impl LateReductions {
     /// The part that depends on the move.
+    #[inline(always)]
     pub(in crate::search) fn of_move(&self, node: &Node<'_>, trial: Trial) -> Reduction {
         let (base, rate) =
             if trial.is_noisy { (self.capture_base, self.capture_rate) } else { (self.quiet_base, self.quiet_rate) };
@@ -97,6 +98,7 @@ impl LateReductions {
     }
 
     /// The part that depends on the node. `refuted` of its moves have met a cutoff.
+    #[inline(always)]
     pub(in crate::search) fn of_node(&self, node: &Node<'_>, refuted: u32) -> Reduction {
         let reasons = [
             (node.kind == Kind::Cut, self.cut_node),

@@ -45,6 +45,7 @@ pub(in crate::search) struct Caution {
 
 impl<W: Watcher> Searcher<'_, W> {
     /// The squares that the enemy covers and the caution that is due, for a player that listens to its pieces.
+    #[inline(always)]
     pub(in crate::search) fn read_threats(&mut self, position: &Position) -> (Bitboard, Caution) {
         let Some(params) = &self.task.selector.threats else { return (Bitboard::EMPTY, Caution::default()) };
         let coverage = &self.thread.stack[self.line.len()].attacks.of(position).coverage;

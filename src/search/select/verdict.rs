@@ -4,6 +4,8 @@ use crate::params::choice;
 use crate::search::Reduction;
 
 choice! {
+    /// It is as wide as its neighbours in a verdict, since copying a word just after writing a byte of it stalls the CPU.
+    #[repr(u32)]
     pub(crate) enum Reason {
         NotSelecting = "no selection",
         WithinWidth = "within the width",

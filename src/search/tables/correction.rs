@@ -56,6 +56,7 @@ impl Corrections {
         self.0.iter().zip(keys.0).for_each(|(table, slot)| prefetch(&table[usize::from(slot) % SLOTS]));
     }
 
+    #[inline(always)]
     pub(in crate::search) fn apply(
         &self,
         params: &CorrectionParams,

@@ -90,6 +90,7 @@ fn check(key: u64, word: u64) -> u64 {
 }
 
 impl Bucket {
+    #[inline(always)]
     fn find(&self, key: u64) -> Option<(usize, u64)> {
         let checks = self.checks.load(Relaxed);
         (0..WAYS)
@@ -140,6 +141,7 @@ impl TranspositionTable {
     }
 
     /// The entry for a position `ply` plies from the root. Rarely it is another position's, so its move may be illegal.
+    #[inline(always)]
     pub(in crate::search) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         let entry = Entry::unpack(self.bucket(key).find(key)?.1);
         Some(Entry { score: entry.score.seen_from(ply as i32), ..entry })
