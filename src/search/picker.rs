@@ -5,6 +5,7 @@ use super::move_loop::Tally;
 use super::node::Node;
 use super::queue::{Queue, capture_priority, list_checks, list_noisy, list_quiet};
 use super::searcher::Searcher;
+use super::select::softmax::best_of;
 use super::select::verdict::Reason;
 use super::select::{Cut, Selector};
 use super::tables::mark_cache::MarkCache;
@@ -89,7 +90,9 @@ impl Picker {
                 return Ok(Some(Pick::new(position, mv, None, None)));
             }
         }
-        self.spared = self.spared.or_else(|| checks.spared(position));
+        if self.spared.is_none() {
+            self.spared = checks.spared(position);
+        }
         let unmarked = |mv: Move, spared: Option<&Checks>| Ok(Some(Pick::new(position, mv, None, spared)));
         if self.phase == Phase::ListCaptures {
             self.phase = Phase::GoodCaptures;
@@ -146,6 +149,9 @@ impl Picker {
         tally: &Tally,
     ) -> Result<(), Stopped> {
         let (position, selector, pruning) = (node.position, &searcher.task.selector, searcher.task.setup.pruning);
+        if selector.reads_marks_at(node.ply) {
+            searcher.thread.mark_cache.prefetch(position);
+        }
         self.queue.clear();
         self.queue.moves.extend(self.postponed.iter().copied());
         if self.all_at_once {
@@ -179,26 +185,29 @@ impl Picker {
 
     /// The mark that the others are measured against, if the marks order the moves.
     fn best_mark(&self, selector: &Selector) -> Option<Mark> {
-        self.marks.iter().copied().max().filter(|_| selector.orders)
+        best_of(&self.marks).filter(|_| selector.orders)
     }
 
     /// Orders the quiet moves and the captures that lose material.
     fn rank_the_rest<W: Watcher>(&mut self, searcher: &Searcher<'_, W>, node: &Node<'_>) {
         let (position, selector, history) = (node.position, &searcher.task.selector, &searcher.thread.history);
         let best_mark = self.best_mark(selector);
-        self.queue.rank(|index, mv| {
-            let by_marks = best_mark.map(|best| selector.priority(best, self.marks[index]));
-            if Some(mv) == node.hash_move || Some(mv) == self.killer {
-                None
-            } else if index >= self.first_quiet {
-                Some(history.of_quiet(position, &node.context, mv) + by_marks.unwrap_or(0))
-            } else if let Some(by_marks) = by_marks {
-                // The marks can tell a sacrifice from a blunder, so it takes its place among the quiet moves.
-                Some(history.of_capture(position, &node.context, mv) + by_marks)
-            } else {
-                Some(BAD_CAPTURE + searcher.promise_of_capture(node, mv))
-            }
-        });
+        self.queue.rank(
+            #[inline(always)]
+            |index, mv| {
+                let by_marks = best_mark.map(|best| selector.priority(best, self.marks[index]));
+                if Some(mv) == node.hash_move || Some(mv) == self.killer {
+                    None
+                } else if index >= self.first_quiet {
+                    Some(history.of_quiet(position, &node.context, mv) + by_marks.unwrap_or(0))
+                } else if let Some(by_marks) = by_marks {
+                    // The marks can tell a sacrifice from a blunder, so it takes its place among the quiet moves.
+                    Some(history.of_capture(position, &node.context, mv) + by_marks)
+                } else {
+                    Some(BAD_CAPTURE + searcher.promise_of_capture(node, mv))
+                }
+            },
+        );
     }
 
     /// Orders every move at once, in bands that stand for the phases.

@@ -3,11 +3,13 @@
 //! Every variant in the papers is a setting of this one seam.
 
 pub(super) mod marker;
+pub(super) mod softmax;
 pub(super) mod threats;
 pub(crate) mod verdict;
 
 use std::time::Duration;
 
+use softmax::{Softmax, best_of};
 use threats::ThreatParams;
 use verdict::{Action, Reason, Verdict};
 
@@ -151,7 +153,7 @@ pub(crate) struct Selector {
     margin: Mark,
     decisive: Mark,
     flat_reduction: Reduction,
-    sharpness: Mark,
+    softmax: Softmax,
     history_scale: Mark,
     /// The surprise that 65,536 of history takes away.
     history_worth: i64,
@@ -188,7 +190,7 @@ impl Selector {
             margin: Mark::from_natural(params.margin),
             decisive: Mark::from_natural(params.decisive.max(params.margin)),
             flat_reduction: Reduction(params.reduction * Reduction::PLY),
-            sharpness,
+            softmax: Softmax::new(sharpness),
             history_scale: Mark(params.history_scale),
             history_worth: (i64::from(Mark::UNIT) << 16) / i64::from(params.history_scale),
             threats: params.reads_threats().then(|| params.threats.clone()),
@@ -229,7 +231,7 @@ impl Selector {
 
     /// Ties with the last move kept are kept too: the marks do not tell them apart.
     pub(crate) fn cut(&self, marks: &[Mark]) -> Cut {
-        let best = marks.iter().copied().max().unwrap_or_default();
+        let best = best_of(marks).unwrap_or_default();
         let last_kept = || {
             let mut sorted: MarkList = marks.iter().copied().collect();
             let index = sorted.len().saturating_sub(self.width);
@@ -242,22 +244,16 @@ impl Selector {
             Method::Margin => {
                 Cut::Bar { bar: best - self.margin, inside: Reason::WithinMargin, outside: Reason::OutsideMargin }
             }
-            Method::Probability => {
-                Cut::Odds { best, spread: log_sum_exp(marks.iter().map(|&mark| self.shortfall(best, mark))) }
-            }
+            Method::Probability => Cut::Odds { best, spread: self.softmax.spread(best, marks) },
         }
-    }
-
-    /// The log-odds of the best move against this one. Past 16 they make no difference.
-    fn shortfall(&self, best: Mark, mark: Mark) -> Mark {
-        Mark((i64::from((best - mark).0) * i64::from(self.sharpness.0) / i64::from(Mark::UNIT)).min(16_000) as i32)
     }
 
     /// What the marks add to a move's history when the moves are put in order.
     pub(in crate::search) fn priority(&self, best: Mark, mark: Mark) -> i32 {
-        -self.shortfall(best, mark).times(self.history_scale).0
+        -(self.softmax.shortfall(best, mark).0 * self.history_scale.0 / Mark::UNIT)
     }
 
+    #[inline(always)]
     pub(crate) fn verdict(&self, cut: Cut, candidate: Candidate) -> Verdict {
         match cut {
             Cut::Bar { bar, inside, .. } if candidate.mark >= bar => Verdict::search(inside),
@@ -269,7 +265,7 @@ impl Selector {
             Cut::Bar { outside, .. } => Verdict::search(outside),
             Cut::Odds { best, spread } => {
                 let by_history = Mark(((i64::from(candidate.history) * self.history_worth) >> 16) as i32);
-                let surprise = self.shortfall(best, candidate.mark) + spread - by_history;
+                let surprise = self.softmax.shortfall(best, candidate.mark) + spread - by_history;
                 self.verdict_by_surprise(surprise, candidate)
             }
         }
@@ -277,6 +273,7 @@ impl Selector {
 
     /// Near the leaves a mistake is cheap and an unlikely move is dropped. Higher up it only loses depth,
     /// and gets it back if it turns out well.
+    #[inline(always)]
     fn verdict_by_surprise(&self, surprise: Mark, Candidate { depth, on_pv, .. }: Candidate) -> Verdict {
         if self.prunes
             && !on_pv
@@ -294,20 +291,6 @@ impl Selector {
         let reason = if reduction >= Reduction::PLY { Reason::Unlikely } else { Reason::Likely };
         Verdict { action: Action::Reduce(Reduction(reduction)), reason }
     }
-}
-
-/// ln Σ exp(−shortfall), to about 0.05, in integers. Both curves are taken as straight between powers of two.
-fn log_sum_exp(shortfalls: impl Iterator<Item = Mark>) -> Mark {
-    const ONE: u32 = 1 << 16;
-    let odds = |shortfall: Mark| {
-        // Dividing by ln 2 counts halvings, here in 1024ths.
-        let halvings = (shortfall.0 as u32 * 1513) >> 10;
-        (ONE - (halvings & 1023) * 32) >> (halvings >> 10)
-    };
-    let sum = shortfalls.map(odds).sum::<u32>().max(ONE);
-    let doublings = sum.ilog2() - 16;
-    let log2 = doublings * 1024 + ((sum >> doublings) - ONE) / 64;
-    Mark((log2 * 693 / 1024) as i32)
 }
 
 #[cfg(test)]
@@ -351,13 +334,5 @@ mod tests {
         assert_eq!([25, 100, 400].map(|millis| kept(by(Method::Adaptive), millis, &spread)), [1, 3, 5]);
         assert_eq!(kept(by(Method::Adaptive), 25, &[9, 9, 8, 8, 7, 0]), 5);
         assert_eq!(kept(by(Method::Adaptive), 400, &[40, 9, 8, 7, 6]), 1);
-    }
-
-    #[test]
-    fn the_integer_softmax_is_close_to_the_real_one() {
-        for shortfalls in [vec![0], vec![0; 30], vec![0, 300, 1200, 2500, 2600, 4000, 9000, 16_000]] {
-            let exact = shortfalls.iter().map(|&shortfall| (-f64::from(shortfall) / 1000.0).exp()).sum::<f64>().ln();
-            assert!((log_sum_exp(shortfalls.into_iter().map(Mark)).natural() - exact).abs() < 0.07);
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Marks that the pieces have already given. Each iteration walks much of the last one's tree, so God asks only once.
 
-use crate::chess::{Move, Position};
+use crate::chess::{Move, Position, prefetch};
 use crate::marks::{Mark, MarkList};
 
 /// How many questions are indexed, and how many marks are kept. Both are powers of two.
@@ -18,10 +18,15 @@ pub(in crate::search) struct MarkCache {
 
 impl MarkCache {
     /// Marks depend on the position and the last move, and are listed in the order of the moves.
+    /// The position alone picks the page, so that it can be fetched while the moves are being listed.
     pub(in crate::search) fn key(position: &Position, last_move: Option<Move>, moves: &[Move]) -> u64 {
         let last = last_move.map_or(0, |mv| u64::from(mv.bits()));
         let moves = moves.iter().fold(last, |hash, mv| hash.rotate_left(13).wrapping_add(mv.bits().into()));
-        position.key() ^ moves.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        position.key() ^ (moves.wrapping_mul(0x9e37_79b9_7f4a_7c15) & !(PAGES as u64 - 1))
+    }
+
+    pub(in crate::search) fn prefetch(&self, position: &Position) {
+        self.index.get(position.key() as usize % PAGES).into_iter().for_each(prefetch);
     }
 
     /// The `count` marks that were noted under `key`, if they are still there.
