@@ -4,8 +4,8 @@ use crate::chess::Score;
 
 /// The score at which half of the games are won, and how quickly that share changes, in centipawns.
 /// `docs/uci.md` says how they were fitted.
-const EVEN_ODDS: f64 = 115.0;
-const SPREAD: f64 = 80.0;
+const EVEN_ODDS: f64 = 175.0;
+const SPREAD: f64 = 85.0;
 
 /// In thousandths. `is_certain` is for a game that is over.
 pub(super) fn chances(score: Score, is_certain: bool) -> [u32; 3] {
