@@ -5,9 +5,8 @@ use super::move_loop::Tally;
 use super::node::Node;
 use super::queue::{Queue, capture_priority, list_checks, list_noisy, list_quiet};
 use super::searcher::Searcher;
-use super::select::softmax::best_of;
+use super::select::Cut;
 use super::select::verdict::Reason;
-use super::select::{Cut, Selector};
 use super::tables::mark_cache::MarkCache;
 use super::task::watch::{Event, Watcher};
 use super::{Depth, Place, Stopped};
@@ -183,19 +182,14 @@ impl Picker {
         Ok(())
     }
 
-    /// The mark that the others are measured against, if the marks order the moves.
-    fn best_mark(&self, selector: &Selector) -> Option<Mark> {
-        best_of(&self.marks).filter(|_| selector.orders)
-    }
-
     /// Orders the quiet moves and the captures that lose material.
     fn rank_the_rest<W: Watcher>(&mut self, searcher: &Searcher<'_, W>, node: &Node<'_>) {
         let (position, selector, history) = (node.position, &searcher.task.selector, &searcher.thread.history);
-        let best_mark = self.best_mark(selector);
+        let cut = self.cut.filter(|_| selector.orders);
         self.queue.rank(
             #[inline(always)]
             |index, mv| {
-                let by_marks = best_mark.map(|best| selector.priority(best, self.marks[index]));
+                let by_marks = cut.map(|cut| selector.priority(cut, self.marks[index]));
                 if Some(mv) == node.hash_move || Some(mv) == self.killer {
                     None
                 } else if index >= self.first_quiet {
@@ -213,12 +207,12 @@ impl Picker {
     /// Orders every move at once, in bands that stand for the phases.
     fn rank_all<W: Watcher>(&mut self, searcher: &Searcher<'_, W>, node: &Node<'_>) {
         let (position, selector, history) = (node.position, &searcher.task.selector, &searcher.thread.history);
-        let (best_mark, killer) = (self.best_mark(selector), searcher.thread.stack[node.ply].killer);
+        let (cut, killer) = (self.cut.filter(|_| selector.orders), searcher.thread.stack[node.ply].killer);
         self.queue.rank(|index, mv| {
             if Some(mv) == node.hash_move {
                 (!node.skips_hash_move).then_some(HASH_MOVE)
             } else if index >= self.first_quiet {
-                let by_marks = best_mark.map_or(0, |best| selector.priority(best, self.marks[index]));
+                let by_marks = cut.map_or(0, |cut| selector.priority(cut, self.marks[index]));
                 let band = if Some(mv) == killer { KILLER } else { 0 };
                 Some(band + history.of_quiet(position, &node.context, mv) + by_marks)
             } else {
@@ -253,7 +247,7 @@ impl<W: Watcher> Searcher<'_, W> {
         marks: &mut MarkList,
     ) -> Result<(), Stopped> {
         let (last_move, past) = (self.line.last().copied().flatten(), self.task.context.after(&self.line));
-        let key = MarkCache::key(position, last_move, moves) ^ self.task.setup.rulebook.key_of(past);
+        let key = MarkCache::key(position, last_move, self.task.setup.rulebook.key_of(past), moves);
         if let Some(noted) = self.thread.mark_cache.find(key, moves.len()) {
             marks.extend(noted.iter().copied());
             return Ok(());

@@ -3,7 +3,7 @@
 //! Every variant in the papers is a setting of this one seam.
 
 pub(super) mod marker;
-pub(super) mod softmax;
+mod softmax;
 pub(super) mod threats;
 pub(crate) mod verdict;
 
@@ -122,11 +122,17 @@ impl SelectParams {
 
 /// What one node's marks say as a whole.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Cut {
+pub(crate) struct Cut {
+    best: Mark,
+    by: CutBy,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum CutBy {
     /// Moves marked below `bar` are outside.
     Bar { bar: Mark, inside: Reason, outside: Reason },
-    /// The softmax: the best mark, and the logarithm of the sum of every move's odds against it.
-    Odds { best: Mark, spread: Mark },
+    /// The softmax: the logarithm of the sum of every move's odds against the best.
+    Odds { spread: Mark },
 }
 
 /// A move that awaits its verdict.
@@ -237,35 +243,36 @@ impl Selector {
             let index = sorted.len().saturating_sub(self.width);
             if sorted.is_empty() { best } else { *sorted.select_nth_unstable(index).1 }
         };
-        let by_width = |bar: Mark| Cut::Bar { bar, inside: Reason::WithinWidth, outside: Reason::OutsideWidth };
-        match self.method {
+        let by_width = |bar: Mark| CutBy::Bar { bar, inside: Reason::WithinWidth, outside: Reason::OutsideWidth };
+        let by = match self.method {
             Method::Top => by_width(last_kept()),
             Method::Adaptive => by_width(last_kept().clamp(best - self.decisive, best - self.margin)),
             Method::Margin => {
-                Cut::Bar { bar: best - self.margin, inside: Reason::WithinMargin, outside: Reason::OutsideMargin }
+                CutBy::Bar { bar: best - self.margin, inside: Reason::WithinMargin, outside: Reason::OutsideMargin }
             }
-            Method::Probability => Cut::Odds { best, spread: self.softmax.spread(best, marks) },
-        }
+            Method::Probability => CutBy::Odds { spread: self.softmax.spread(best, marks) },
+        };
+        Cut { best, by }
     }
 
     /// What the marks add to a move's history when the moves are put in order.
-    pub(in crate::search) fn priority(&self, best: Mark, mark: Mark) -> i32 {
-        -(self.softmax.shortfall(best, mark).0 * self.history_scale.0 / Mark::UNIT)
+    pub(in crate::search) fn priority(&self, cut: Cut, mark: Mark) -> i32 {
+        -self.softmax.shortfall(cut.best, mark).times(self.history_scale).0
     }
 
     #[inline(always)]
     pub(crate) fn verdict(&self, cut: Cut, candidate: Candidate) -> Verdict {
-        match cut {
-            Cut::Bar { bar, inside, .. } if candidate.mark >= bar => Verdict::search(inside),
-            Cut::Bar { outside, .. } if self.prunes => Verdict::prune(outside),
+        match cut.by {
+            CutBy::Bar { bar, inside, .. } if candidate.mark >= bar => Verdict::search(inside),
+            CutBy::Bar { outside, .. } if self.prunes => Verdict::prune(outside),
             _ if candidate.is_spared => Verdict::search(Reason::Check),
-            Cut::Bar { outside, .. } if self.reduces => {
+            CutBy::Bar { outside, .. } if self.reduces => {
                 Verdict { action: Action::Reduce(self.flat_reduction), reason: outside }
             }
-            Cut::Bar { outside, .. } => Verdict::search(outside),
-            Cut::Odds { best, spread } => {
+            CutBy::Bar { outside, .. } => Verdict::search(outside),
+            CutBy::Odds { spread } => {
                 let by_history = Mark(((i64::from(candidate.history) * self.history_worth) >> 16) as i32);
-                let surprise = self.softmax.shortfall(best, candidate.mark) + spread - by_history;
+                let surprise = self.softmax.shortfall(cut.best, candidate.mark) + spread - by_history;
                 self.verdict_by_surprise(surprise, candidate)
             }
         }

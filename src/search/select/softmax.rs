@@ -33,7 +33,7 @@ impl Softmax {
 }
 
 kernel! {
-    pub(in crate::search) fn best_of(marks: &[Mark]) -> Option<Mark> {
+    pub(super) fn best_of(marks: &[Mark]) -> Option<Mark> {
         marks.iter().map(|mark| mark.0).reduce(i32::max).map(Mark)
     }
 }

@@ -17,12 +17,12 @@ pub(in crate::search) struct MarkCache {
 }
 
 impl MarkCache {
-    /// Marks depend on the position and the last move, and are listed in the order of the moves.
-    /// The position alone picks the page, so that it can be fetched while the moves are being listed.
-    pub(in crate::search) fn key(position: &Position, last_move: Option<Move>, moves: &[Move]) -> u64 {
+    /// Marks depend on the position, the last move and what behaviours read of the `past`, and are listed in the order
+    /// of the moves. The position alone picks the page, so that it can be fetched while the moves are being listed.
+    pub(in crate::search) fn key(position: &Position, last_move: Option<Move>, past: u64, moves: &[Move]) -> u64 {
         let last = last_move.map_or(0, |mv| u64::from(mv.bits()));
         let moves = moves.iter().fold(last, |hash, mv| hash.rotate_left(13).wrapping_add(mv.bits().into()));
-        position.key() ^ (moves.wrapping_mul(0x9e37_79b9_7f4a_7c15) & !(PAGES as u64 - 1))
+        position.key() ^ ((moves ^ past).wrapping_mul(0x9e37_79b9_7f4a_7c15) & !(PAGES as u64 - 1))
     }
 
     pub(in crate::search) fn prefetch(&self, position: &Position) {
