@@ -3,8 +3,8 @@
 /// The first level is put at 500, and each of the others above it by the matches in `docs/opponents.md`.
 const LEVELS: [i32; 10] = [500, 766, 1024, 1322, 1511, 1823, 2030, 2221, 2407, 2659];
 /// Above the levels the chosen player has a number of nodes: these at this rating, and twice as many for each step.
-const FEWEST_NODES: (i32, f64) = (2700, 2500.0);
-const DOUBLING: f64 = 260.0;
+const FEWEST_NODES: (i32, f64) = (2700, 1300.0);
+const DOUBLING: f64 = 225.0;
 const FULL_STRENGTH: i32 = 3600;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,8 +36,8 @@ mod tests {
     #[test]
     fn a_rating_takes_the_nearest_level_and_then_more_and_more_nodes() {
         assert_eq!(
-            [500, 1400, 1450, 2699, 2700, 3220, 3600].map(Strength::of_elo),
-            [Level(1), Level(4), Level(5), Level(10), Nodes(2500), Nodes(10_000), Full]
+            [500, 1400, 1450, 2699, 2700, 3150, 3600].map(Strength::of_elo),
+            [Level(1), Level(4), Level(5), Level(10), Nodes(1300), Nodes(5200), Full]
         );
     }
 }

@@ -341,7 +341,7 @@ fn a_rating_limits_the_search_only_while_strength_is_limited() {
     let mut nodes = |options: &str| number(&gui.best(&format!("{options};go nodes 9000")).1, "nodes");
     assert_eq!(nodes("setoption name UCI_Elo value 500"), 9000);
     assert!(nodes("setoption name UCI_LimitStrength value true") <= 30);
-    assert_eq!(nodes("setoption name UCI_Elo value 2700"), 2500);
+    assert_eq!(nodes("setoption name UCI_Elo value 2700"), 1300);
     assert_eq!(nodes("setoption name UCI_Elo value 3600"), 9000);
 }
 
