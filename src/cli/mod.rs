@@ -46,7 +46,7 @@ A PLAYER is a preset, a TOML file or another engine, with any overrides after co
 
 Try:
   marchant selfplay                       watch two colonies play
-  marchant compare mab-cmgs full-width    measure what the paper's pruning costs
+  marchant compare mab-cmgs plain         measure what the paper's pruning costs
   marchant tune quick                     make the paper's marks better
   marchant explain --player march         see how the pieces mark their moves
   marchant play --player level-3          play a game yourself

@@ -20,7 +20,7 @@ A file can be as short as this:
   [[questions]]
   title = \"Does sight matter more when the cut is narrow?\"
   base = \"mab-cmgs\"
-  against = \"full-width\"
+  against = \"plain\"
   vary = { \"select.keep\" = [5, 10, 20], \"marks.*.radius\" = [1, 3, 7] }
 
 The same command resumes a study, and plays only what an edit of the file has added.";
