@@ -97,6 +97,12 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
 }
 
 impl NetworkFile {
+    /// A file's weights without its description, which changes nothing in play. `None` if it is not a network's.
+    pub(crate) fn weights_in(bytes: &[u8]) -> Option<&[u8]> {
+        let after_description = bytes.strip_prefix(MAGIC)?.splitn(2, |&byte| byte == b'\n').nth(1)?;
+        after_description.split_last_chunk::<4>().map(|(weights, _checksum)| weights)
+    }
+
     pub(crate) fn parse(bytes: &[u8], architecture: &Architecture) -> Result<Self> {
         let Some(rest) = bytes.strip_prefix(MAGIC) else {
             refuse!(

@@ -75,6 +75,12 @@ fn each_generation_is_taught_by_the_one_before() {
     let (network, again) = (desk.bytes("run/eval.network"), desk.ok("tune r.toml --out run").err);
     assert_eq!([progress, again].map(|said| said.matches("400 positions to shuffle\n").count()), [6, 3]);
     assert!(desk.bytes("run/eval.network") == network);
+
+    // Another recipe's networks have its text in them, but the same weights play the same games.
+    desk.write("r.toml", desk.read("r.toml").replace("generations = 3", "generations = 4"));
+    let longer = desk.ok("tune r.toml --out longer").err;
+    let played = [1, 2, 3].map(|number| longer.contains(&format!("positions from Marchant's generation {number}")));
+    assert_eq!(played, [false, false, true], "{longer}");
 }
 
 #[test]

@@ -53,7 +53,8 @@ pub(super) fn gather(
         file.write_bytes(&training::header())?;
     }
 
-    let mut stocks = Stock::find(&context.data_folder, &key, &teacher.first_key(), &gathered.file)?;
+    let keys = [&[key][..], &teacher.earlier_keys(context.cancel)?].concat();
+    let mut stocks = Stock::find(&context.data_folder, &keys, &gathered.file)?;
     let games = (gathered.games..)
         .map(|place| number_of(place, shard))
         .map(move |number| (number, stocks.iter_mut().find_map(|stock| stock.take(number).transpose()).transpose()));
@@ -107,10 +108,11 @@ struct Stock {
 }
 
 impl Stock {
-    fn find(folder: &Path, key: &str, first_key: &str, own: &Path) -> Result<Vec<Self>> {
+    fn find(folder: &Path, keys: &[String], own: &Path) -> Result<Vec<Self>> {
+        let is_key = |name: &str| keys.iter().any(|key| key == name);
         let shard_of = |path: &Path| match path.file_name()?.to_str()?.split('.').collect::<Vec<_>>()[..] {
-            [name, "bin"] if name == key || name == first_key => Some(Shard::WHOLE),
-            [name, part, "bin"] if name == key => part.replace("-of-", "/").parse().ok(),
+            [name, "bin"] if is_key(name) => Some(Shard::WHOLE),
+            [name, part, "bin"] if is_key(name) => part.replace("-of-", "/").parse().ok(),
             _ => None,
         };
         let mut paths: Vec<PathBuf> =

@@ -15,8 +15,10 @@ use crate::config::{Entrant, Player, Program};
 use crate::error::{Error, Result, refuse};
 use crate::formats::notation;
 use crate::formats::training::LabelledGame;
+use crate::formats::weights::WeightsFile;
 use crate::io::{Cancel, digest};
 use crate::lab::compare::Contestant;
+use crate::nnue::NetworkFile;
 use crate::params::Kind;
 use crate::random;
 use crate::search::Limits;
@@ -62,8 +64,19 @@ impl Teacher {
 
     /// The name of its games in the cache: a hash of everything that changes them, and of nothing else.
     pub(super) fn key(&self, cancel: &Cancel) -> Result<String> {
+        self.key_with(|file| NetworkFile::weights_in(&file.bytes).unwrap_or(&file.bytes), cancel)
+    }
+
+    /// The names that earlier releases gave to the same games. One covers a network's description too.
+    pub(super) fn earlier_keys(&self, cancel: &Cancel) -> Result<[String; 2]> {
+        let first = digest::of_text(&format!("{} {}", self.identity(), self.seed))[..16].to_owned();
+        Ok([first, self.key_with(|file| &file.bytes, cancel)?])
+    }
+
+    /// `part` is how much of a weights file counts.
+    fn key_with(&self, part: fn(&WeightsFile) -> &[u8], cancel: &Cancel) -> Result<String> {
         let player = match &self.entrant {
-            Entrant::Own(player) => self.play_of(player, cancel)?,
+            Entrant::Own(player) => self.play_of(player, part, cancel)?,
             Entrant::External(program) => play_of_program(program)?,
         };
         let openings = self.openings.as_ref().map(|(_, sha256)| sha256);
@@ -71,15 +84,10 @@ impl Teacher {
         Ok(digest::of_text(&self.with_follow(all).to_string())[..16].to_owned())
     }
 
-    /// The name that the first release gave to the same games.
-    pub(super) fn first_key(&self) -> String {
-        digest::of_text(&format!("{} {}", self.identity(), self.seed))[..16].to_owned()
-    }
-
     /// The settings that change a player's moves, its weights, and a short search, which tells a build that plays otherwise.
-    fn play_of(&self, player: &Player, cancel: &Cancel) -> Result<Value> {
+    fn play_of(&self, player: &Player, part: fn(&WeightsFile) -> &[u8], cancel: &Cancel) -> Result<Value> {
         let weights: BTreeMap<_, _> =
-            player.weights_files().into_iter().map(|(key, file)| (key, &file.sha256)).collect();
+            player.weights_files().into_iter().map(|(key, file)| (key, digest::of_bytes(part(file)))).collect();
         let mut settings = BTreeMap::new();
         for parameter in player.params().departures() {
             let (key, value) = (parameter.declared.key, parameter.value.to_string());
