@@ -51,14 +51,13 @@ impl Params {
         Rules { marks, behaviours, signals, trails, message_loss: agents.message_loss }
     }
 
-    /// The parameters that a pattern sets together, with those that have an effect first. It never costs a player its
-    /// network, as a key of the learned rule would.
+    /// The parameters that a pattern sets together, with those that have an effect first. Keys that would cost a player its
+    /// network, as those of the learned rule do, are taken only if it matches no others.
     fn tied(&self, pattern: &str) -> Result<Vec<Parameter>> {
         let all = self.parameters();
-        let is_tied = |own: &&Parameter| {
-            params::matches(pattern, &own.declared.key) && own.kind != Kind::Path && own.implied_choice(&all).is_none()
-        };
-        let mut tied: Vec<Parameter> = all.iter().filter(is_tied).cloned().collect();
+        let matched = all.iter().filter(|own| params::matches(pattern, &own.declared.key) && own.kind != Kind::Path);
+        let (free, costly): (Vec<_>, Vec<_>) = matched.cloned().partition(|own| own.implied_choice(&all).is_none());
+        let mut tied = if free.is_empty() { costly } else { free };
         if tied.is_empty() {
             refuse!("`{}` matches no parameter of this player", excerpt(pattern));
         }

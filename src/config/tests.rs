@@ -62,6 +62,17 @@ fn a_pattern_sets_every_key_that_it_matches_and_leaves_the_rule_alone() {
 }
 
 #[test]
+fn a_pattern_of_the_learned_rules_keys_alone_gives_that_rule() {
+    let [implied, named] =
+        ["default", "default,marks.rule=learned"].map(|base| Player::load(&format!("{base},marks.terms.*=0")).unwrap());
+    assert_eq!(
+        ["marks.rule", "marks.terms.fork"].map(|key| implied.value_of(key).unwrap().to_string()),
+        ["learned", "0.0"]
+    );
+    assert_eq!(implied.params(), named.params());
+}
+
+#[test]
 fn a_mistake_in_a_file_is_named_with_its_line() {
     for (toml, expected) in [
         ("\n[select]\nkep = 3", "p.toml:3: unknown key `select.kep`; the nearest is `select.keep`"),
