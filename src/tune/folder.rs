@@ -89,6 +89,11 @@ impl Folder {
         self.file(PLAYER)
     }
 
+    /// The text that the run began with. A later call may have other comments, or another closing match.
+    pub(super) fn first_recipe(&self) -> Result<String> {
+        text::read_small(&self.file(RECIPE), Recipe::LARGEST_FILE)
+    }
+
     pub(super) fn write(&self, name: &str, text: &str) -> Result<()> {
         output::replace_with(&self.file(name), text)
     }

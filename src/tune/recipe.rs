@@ -17,7 +17,6 @@ use crate::io::{digest, text, toml_errors};
 use crate::lab::compare::{Contestant, OpeningSource};
 
 const FORMAT: u32 = 1;
-const LARGEST_FILE: usize = 1 << 20;
 
 /// A recipe as its file has it.
 #[derive(Deserialize)]
@@ -57,6 +56,8 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
+    pub(super) const LARGEST_FILE: usize = 1 << 20;
+
     /// A built-in recipe by its name, or a file.
     pub(crate) fn load(reference: &str) -> Result<Self> {
         let path = Path::new(reference);
@@ -71,7 +72,7 @@ impl Recipe {
                 names.join(", ")
             );
         }
-        Self::parse(&text::read_small(path, LARGEST_FILE)?, path)
+        Self::parse(&text::read_small(path, Self::LARGEST_FILE)?, path)
     }
 
     pub(super) fn parse(toml: &str, path: &Path) -> Result<Self> {

@@ -71,10 +71,11 @@ fn each_generation_is_taught_by_the_one_before() {
     }
     assert!(desk.bytes("run/eval.network") == desk.bytes("run/train/3/eval.network"));
 
-    // Run again, it reads only the three tables that the last generation is checked on.
+    // Run again, it reads only the three tables that the last generation is checked on. A comment changes nothing.
+    desk.write("r.toml", format!("# Again\n{}", desk.read("r.toml")));
     let (network, again) = (desk.bytes("run/eval.network"), desk.ok("tune r.toml --out run").err);
     assert_eq!([progress, again].map(|said| said.matches("400 positions to shuffle\n").count()), [6, 3]);
-    assert!(desk.bytes("run/eval.network") == network);
+    assert!(["run/eval.network", "run/train/3/eval.network"].iter().all(|name| desk.bytes(name) == network));
 
     // Another recipe's networks have its text in them, but the same weights play the same games.
     desk.write("r.toml", desk.read("r.toml").replace("generations = 3", "generations = 4"));

@@ -57,6 +57,7 @@ pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_
     let (own, fixed): (Vec<Source>, Vec<Source>) = recipe.data.iter().cloned().partition(Source::is_self_taught);
     let (mut taught, mut settings, mut tuned) =
         (own.clone(), Vec::new(), Tuned { unit: "samples", ..Tuned::default() });
+    let toml = folder.first_recipe()?;
     for number in 1..=train.generations {
         if number > 1 {
             let newest =
@@ -64,7 +65,7 @@ pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_
             taught = newest.into_iter().chain(taught).take(REMEMBERED_GENERATIONS * own.len()).collect();
         }
         let (sources, folder) = ([&taught[..], &fixed[..]].concat(), folder.file("train").join(number.to_string()));
-        let generation = Generation { recipe, number, sources, folder, threads: &threads };
+        let generation = Generation { recipe, toml: &toml, number, sources, folder, threads: &threads };
         settings.clear();
         for pupil in &mut pupils {
             settings.extend(pupil.learn(&generation, &mut tuned, context)?);
@@ -75,6 +76,8 @@ pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_
 
 struct Generation<'a> {
     recipe: &'a Recipe,
+    /// The recipe's text, which goes in each network's file.
+    toml: &'a str,
     /// From 1.
     number: u64,
     sources: Vec<Source>,
@@ -170,7 +173,7 @@ impl<M: Model> Learns for Pupil<'_, M> {
             session.run(&mut state, &checkpoint, &format!("positions for {key}{of_generation}"), context)?;
         }
 
-        let file = state.parameters.to_file(self.note(generation), recipe.toml.clone());
+        let file = state.parameters.to_file(self.note(generation), generation.toml.to_owned());
         let (bytes, record) = (file.to_bytes(), state.record);
         output::replace(&path, |output| output.write_bytes(&bytes))?;
         let earlier = self.history.last().map_or(0, |milestone| milestone.samples);
