@@ -149,7 +149,7 @@ impl Outcome {
             (played.results.pop(), played.conclusion, played.sprt, played.warnings)
         });
         let Tuned { settings, unit, paths, charts, points, held_out, networks, .. } = tuned;
-        let (name, base) = (&recipe.name, recipe.base.name().to_owned());
+        let (name, base) = (&recipe.name, recipe.base_name.clone());
         let by_match = conclusion.map(|conclusion| conclusion.first_is_stronger);
         let advice =
             conclusion.zip(check.as_ref()).and_then(|(conclusion, result)| conclusion.advice(result.estimate.elo));

@@ -44,6 +44,8 @@ pub(crate) struct Recipe {
     pub(super) name: String,
     pub(super) toml: String,
     pub(super) base: Player,
+    /// What results call the base: its name, with any rule or evaluator that it got for this recipe.
+    pub(super) base_name: String,
     pub(super) method: Method,
     pub(super) seed: u64,
     pub(super) selection: Selection,
@@ -88,7 +90,10 @@ impl Recipe {
         else {
             return Err(at(written.base.span())(Error::input("`base` must be one of Marchant's own players")));
         };
-        let base = selection::with_what_is_tuned(base, written.base.get_ref(), &written.parameters, method)?;
+        let needed = selection::choices_needed(&base, written.base.get_ref(), &written.parameters, method);
+        let base_name =
+            needed.iter().fold(base.name().to_owned(), |name, (key, value)| format!("{name},{key}={value}"));
+        let base = base.with(&needed.into_iter().collect::<Vec<_>>())?;
         let mut selection = Selection::default();
         for choice in &written.parameters {
             selection.add(choice.get_ref(), &base, method).map_err(at(choice.span()))?;
@@ -145,6 +150,7 @@ impl Recipe {
                 check.get_ref().clone().checked(folder).map_err(at(check.span()))
             })?,
             base,
+            base_name,
             method,
             selection,
             games,

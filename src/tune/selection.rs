@@ -1,5 +1,7 @@
 //! Which parameters a recipe tunes, and over what ranges.
 
+use std::collections::BTreeMap;
+
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -99,14 +101,14 @@ fn weights_of(base: &Player, method: Method) -> Option<(&'static str, Vec<&'stat
     }
 }
 
-/// The base with the learned rule or the hand-written evaluation in place of a network, if the recipe tunes what only
-/// that one has and `spec` does not name the choice itself.
-pub(super) fn with_what_is_tuned(
-    base: Player,
+/// The settings that give the base the learned rule or the hand-written evaluation in place of a network, if the recipe
+/// tunes what only that one has and `spec` does not name the choice itself.
+pub(super) fn choices_needed(
+    base: &Player,
     spec: &str,
     choices: &[Spanned<Choice>],
     method: Method,
-) -> Result<Player> {
+) -> BTreeMap<String, Value> {
     let mut keys: Vec<&str> = choices.iter().map(|choice| choice.get_ref().0.key.as_str()).collect();
     match method {
         Method::FitEval => keys = vec!["eval.weights"],
@@ -115,6 +117,7 @@ pub(super) fn with_what_is_tuned(
     }
     let all = base.params().parameters();
     let active = base.tunables();
+    let mut left_out = Vec::new();
     let implied = |key: &str| {
         let takes = |parameter: &Parameter| parameter.declared.step.is_some() && matches(key, &parameter.declared.key);
         if key.contains('*') && !key.starts_with("marks.weights") && !key.starts_with("marks.terms") {
@@ -122,11 +125,7 @@ pub(super) fn with_what_is_tuned(
             let choice = choice.filter(|(choice, _)| !spec.contains(choice))?;
             // A pattern that has something to tune as it is does not cost the base its network.
             if active.iter().any(takes) {
-                tracing::warn!(
-                    "`{key}` leaves out the keys of `{} = {}`; give the base that to tune them too",
-                    choice.0,
-                    choice.1.to_toml()
-                );
+                left_out.push((key.to_owned(), choice));
                 return None;
             }
             return Some(choice);
@@ -135,11 +134,17 @@ pub(super) fn with_what_is_tuned(
             if key.starts_with("marks.weights") || key.starts_with("marks.terms") { "marks.weights" } else { key };
         params::find(&all, key).ok()?.implied_choice(&all).filter(|(choice, _)| !spec.contains(choice))
     };
-    let changes: Vec<_> = keys.into_iter().filter_map(implied).collect();
-    if let Some((key, value)) = changes.first() {
+    let needed: BTreeMap<_, _> = keys.into_iter().filter_map(implied).collect();
+    for (key, value) in &needed {
         tracing::info!("The base gets `{key} = {}`, since that has what the recipe tunes.", value.to_toml());
     }
-    base.with(&changes)
+    for (pattern, (key, value)) in left_out.iter().filter(|(_, (key, _))| !needed.contains_key(key)) {
+        tracing::warn!(
+            "`{pattern}` leaves out the keys of `{key} = {}`; give the base that to tune them too",
+            value.to_toml()
+        );
+    }
+    needed
 }
 
 impl Selection {

@@ -149,8 +149,8 @@ fn path(recipe: &Recipe, axis: usize, history: &[(u64, &Settings)]) -> Path {
 /// The first parameter runs along the bottom, and each combination of the others has a line.
 fn chart(recipe: &Recipe, grid: &[Settings], points: &[SweepPoint]) -> Chart {
     let (key, values) = &recipe.selection.axes[0];
-    let mut chart =
-        Chart::new(&format!("Elo against {}", recipe.opponent.name()), key, "Elo, with its 95% interval", Shape::Dots);
+    let opponent = if recipe.games.opponent.is_some() { recipe.opponent.name() } else { &recipe.base_name };
+    let mut chart = Chart::new(&format!("Elo against {opponent}"), key, "Elo, with its 95% interval", Shape::Dots);
     if values.iter().any(|value| value.as_number().is_none()) {
         chart.categories = values.iter().map(Value::to_string).collect();
     }

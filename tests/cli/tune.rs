@@ -263,3 +263,21 @@ fn more_pairs_extend_the_closing_match() {
     }
     assert_eq!(desk.path("run/check").read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn a_base_that_loses_its_network_to_a_recipe_is_named_as_it_played() {
+    let recipe = |parameters: &str| {
+        format!(
+            "base = 'default'\nmethod = 'spsa'\nparameters = [{parameters}]\ncheck.pairs = 0\ngames = {{ limit = 'nodes=50', pairs = 2 }}"
+        )
+    };
+    let switched = with_recipe(&recipe("'marks.*.attack', 'marks.terms.fork'")).ok("tune r.toml");
+    assert!(
+        switched.out.contains("default,marks.rule=learned") && !switched.err.contains("leaves out"),
+        "{}{}",
+        switched.out,
+        switched.err
+    );
+    let kept = with_recipe(&recipe("'marks.*.attack'")).ok("tune r.toml");
+    assert!(!kept.out.contains("marks.rule") && kept.err.contains("leaves out"), "{}{}", kept.out, kept.err);
+}
