@@ -1,4 +1,4 @@
-"""Kills a match and each kind of tuning at 20 random moments, and checks that each ends as an unbroken run does.
+"""Kills a match, a study and each kind of tuning at 20 random moments, and checks that each ends as an unbroken run does.
 
 Usage: kill_and_resume.py MARCHANT
 """
@@ -19,7 +19,10 @@ RECIPES = {
     "spsa": "base = 'default'\nparameters = ['select.probability.*']\n" + GAMES.format(96),
     "fit-marks": "base = 'default'\nparameters = ['marks.weights']\n" + DATA + "[fit]\nepochs = 20\n",
     "fit-eval": "base = 'default'\nparameters = ['eval.weights']\n" + DATA + "[fit]\nepochs = 200\n",
+    "train": "base = 'default'\n" + DATA + "[train]\neval.epochs = 40\nmarks.epochs = 20\n[check]\nlimit = 'nodes=1000'\npairs = 10\n",
 }
+STUDY = "limit = 'nodes=1000'\npairs = 25\n[[questions]]\ntitle = 'Sight'\nbase = 'default'\nvary = { 'marks.*.radius' = [1, 2, 3, 4] }\n"
+RESULTS = ["player.toml", "marks.json", "eval.json", "marks.network", "eval.network", "paths.csv", "results.csv"]
 
 
 def outcome(folder: Path) -> object:
@@ -27,7 +30,7 @@ def outcome(folder: Path) -> object:
     if (folder / "pairs.jsonl").exists():
         pairs = [json.loads(line)["pair"] for line in (folder / "pairs.jsonl").read_text().splitlines()]
         return sorted((pair["index"], str(pair["games"])) for pair in pairs), json.loads((folder / "results.json").read_text())["results"]
-    return [path.read_text() for name in ["player.toml", "marks.json", "eval.json", "paths.csv"] if (path := folder / name).exists()]
+    return [path.read_bytes() for name in RESULTS if (path := folder / name).exists()]
 
 
 def drill(marchant: str, words: list[str], chance: random.Random) -> str:
@@ -53,6 +56,9 @@ def main() -> None:
     marchant, chance = str(Path(sys.argv[1]).resolve()), random.Random(1)
     print("compare:", drill(marchant, ["compare", "default", "conventional", "--nodes", "1000", "--pairs", "100"], chance))
     with tempfile.TemporaryDirectory() as folder:
+        study = Path(folder, "study.toml")
+        study.write_text(STUDY)
+        print("study:", drill(marchant, ["study", str(study)], chance))
         for method, text in RECIPES.items():
             recipe = Path(folder, "recipe.toml")
             recipe.write_text(f"method = '{method}'\n{text}")
