@@ -43,7 +43,7 @@ pub(super) fn search(
         drop(dismissal);
         let mut helpers: Vec<Report> = helpers.into_iter().filter_map(|helper| helper.join().ok()).collect();
         let found: Vec<&Progress> = [&report].into_iter().chain(&helpers).map(|report| &report.found).collect();
-        let chosen = if shared.setup.search.vote { by_vote(&found) } else { deeper_and_better(&found) };
+        let chosen = believed(&found, shared.setup.search.vote);
         if chosen > 0 && shared.limits.lines == 1 && shared.limits.watch.is_empty() {
             let helper = helpers.swap_remove(chosen - 1);
             (report.found, report.root) = (helper.found, helper.root);
@@ -53,7 +53,20 @@ pub(super) fn search(
     })
 }
 
-/// Which thread to believe: the main one, which is the first, unless another is both deeper and better.
+/// Which thread to believe. The main one is the first, and wins ties.
+fn believed(found: &[&Progress], vote: bool) -> usize {
+    let highest = (0..found.len()).rev().max_by_key(|&thread| found[thread].score());
+    // A proof needs neither depth nor a majority.
+    if let Some(winning) = highest.filter(|&thread| found[thread].score().is_win()) {
+        winning
+    } else if vote && !found.iter().any(|thread| thread.score().is_loss()) {
+        by_vote(found)
+    } else {
+        deeper_and_better(found)
+    }
+}
+
+/// The main thread, unless another is both deeper and better.
 fn deeper_and_better(found: &[&Progress]) -> usize {
     let beats = |one: &Progress, other: &Progress| one.depth > other.depth && one.score() > other.score();
     (1..found.len()).fold(0, |chosen, thread| if beats(found[thread], found[chosen]) { thread } else { chosen })
@@ -61,10 +74,6 @@ fn deeper_and_better(found: &[&Progress]) -> usize {
 
 /// The deepest of the threads whose move has the most votes. A thread has more the deeper it got and the higher its score.
 fn by_vote(found: &[&Progress]) -> usize {
-    // A proof needs no majority.
-    if found.iter().any(|thread| thread.score().is_proven()) {
-        return deeper_and_better(found);
-    }
     let searched = || found.iter().filter(|thread| thread.depth > 0);
     let lowest = searched().map(|thread| thread.score().raw()).min().unwrap_or(0);
     let weight = |thread: &&Progress| i64::from(thread.depth) * i64::from(thread.score().raw() - lowest + LEAST_VOTE);
@@ -89,19 +98,32 @@ mod tests {
     use crate::chess::{Move, Score, Square};
     use crate::search::Line;
 
-    fn winner(threads: &[(Square, u32, Score)]) -> usize {
+    fn winner(vote: bool, threads: &[(Square, u32, Score)]) -> usize {
         let progress = |&(to, depth, score): &(Square, u32, Score)| Progress {
             depth,
             ..Progress::unsearched(Line { score, moves: vec![Move::plain(Square::G1, to)] }, Duration::ZERO)
         };
-        by_vote(&threads.iter().map(progress).collect::<Vec<_>>().iter().collect::<Vec<_>>())
+        believed(&threads.iter().map(progress).collect::<Vec<_>>().iter().collect::<Vec<_>>(), vote)
     }
 
     #[test]
-    fn two_threads_outvote_one_that_is_a_little_better_but_not_one_that_has_a_mate() {
+    fn in_a_vote_two_threads_outweigh_one_that_is_a_little_better() {
         let [level, better] = [20, 23].map(Score::estimate);
-        assert_eq!(winner(&[(Square::H3, 12, better), (Square::F3, 11, level), (Square::F3, 12, level)]), 2);
-        assert_eq!(winner(&[(Square::H3, 9, Score::mate_at(7)), (Square::F3, 12, level), (Square::F3, 12, level)]), 0);
-        assert_eq!(winner(&[(Square::H3, 12, level), (Square::F3, 12, level)]), 0);
+        let threads = [(Square::H3, 12, better), (Square::F3, 11, level), (Square::F3, 12, level)];
+        assert_eq!([true, false].map(|vote| winner(vote, &threads)), [2, 0]);
+        assert_eq!(winner(true, &[(Square::H3, 12, level), (Square::F3, 12, level)]), 0);
+    }
+
+    #[test]
+    fn the_shortest_mate_is_played_whichever_thread_found_it() {
+        let mut threads = [
+            (Square::H3, 9, Score::mate_at(7)),
+            (Square::F3, 12, Score::estimate(20)),
+            (Square::F3, 12, Score::mate_at(9)),
+        ];
+        for finder in 0..threads.len() {
+            assert_eq!([true, false].map(|vote| winner(vote, &threads)), [finder; 2]);
+            threads.rotate_right(1);
+        }
     }
 }
