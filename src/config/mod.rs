@@ -17,4 +17,4 @@ pub(crate) use file::checked_name;
 pub(crate) use params::{Params, is_users_own};
 pub use player::Player;
 pub(crate) use spec::{Entrant, Program};
-pub(crate) use stored::StoredEntrant;
+pub(crate) use stored::{StoredEntrant, is_later_and_off};

@@ -41,6 +41,11 @@ const LATER_KEYS: &[&str] = &[
     "time.opening_horizon",
 ];
 
+/// Whether it is a number that the first release lacked, and that is switched off by being 0.
+pub(crate) fn is_later_and_off(parameter: &Parameter) -> bool {
+    LATER_KEYS.contains(&parameter.declared.key.as_str()) && parameter.value.as_number() == Some(0.0)
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub(crate) enum StoredEntrant {

@@ -209,6 +209,18 @@ mod tests {
     }
 
     #[test]
+    fn a_pattern_takes_a_key_that_the_first_release_lacked_only_once_it_is_on() {
+        let tuned = |base: &str, key: &str| {
+            let toml = format!("base = '{base}'\nmethod = 'spsa'\nparameters = ['search.singular.{key}']");
+            let knobs = Recipe::parse(&toml, Path::new("r.toml")).unwrap().selection.knobs;
+            knobs.iter().map(|knob| knob.key.replace("search.singular.", "")).collect::<Vec<_>>()
+        };
+        assert_eq!(tuned("plain", "*"), ["margin", "double_margin"]);
+        assert_eq!(tuned("plain", "triple_margin"), ["triple_margin"]);
+        assert_eq!(tuned("plain,search.singular.triple_margin=50", "*"), ["margin", "double_margin", "triple_margin"]);
+    }
+
+    #[test]
     fn a_mistake_is_named_with_its_line() {
         for (rest, expected) in [
             (

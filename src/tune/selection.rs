@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::method::Method;
 use super::tables::within;
-use crate::config::Player;
+use crate::config::{Player, is_later_and_off};
 use crate::error::{Result, excerpt, nearest, refuse};
 use crate::eval::hand_crafted;
 use crate::lab::compare::Manifest;
@@ -248,7 +248,9 @@ impl Details {
         let tunables: Vec<Parameter> = base.tunables().into_iter().filter(is_taken).collect();
         // Keys with no step, such as the radii, are of use only when tied.
         if self.key.contains('*') && !self.tie.unwrap_or(tunables.is_empty()) {
-            let found: Vec<Parameter> = tunables.into_iter().filter(|found| can_fit(&found.declared.key)).collect();
+            // A recipe that was written for an earlier release tunes what it did then, and so finds its stored run.
+            let is_meant = |found: &Parameter| can_fit(&found.declared.key) && !is_later_and_off(found);
+            let found: Vec<Parameter> = tunables.into_iter().filter(is_meant).collect();
             if found.is_empty() {
                 refuse!("`{}` matches no tunable parameter that affects {}", excerpt(&self.key), base.name());
             }
