@@ -94,3 +94,23 @@ impl<W: Watcher> Searcher<'_, W> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::position;
+    use crate::chess::{Move, Square};
+
+    #[test]
+    fn only_a_quiet_move_far_ahead_of_its_rivals_and_off_the_principal_variation_gets_three_plies() {
+        let params = SingularParams { double_margin: 20, triple_margin: 50, ..SingularParams::default() };
+        let position = position("4k3/8/8/4p3/8/5N2/8/4K3 w - - 0 1");
+        let plies = |to, kind| {
+            let node = Node { hash_move: Some(Move::plain(Square::F3, to)), kind, ..Node::level(&position) };
+            [20, 21, 70, 71].map(|shortfall| params.plies(&node, Cp(shortfall)))
+        };
+        assert_eq!(plies(Square::G5, Kind::Cut), [1, 2, 2, 3]);
+        assert_eq!(plies(Square::E5, Kind::Cut), [1, 2, 2, 2]);
+        assert_eq!(plies(Square::G5, Kind::Pv), [1; 4]);
+    }
+}

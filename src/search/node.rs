@@ -109,6 +109,30 @@ impl Node<'_> {
     }
 }
 
+#[cfg(test)]
+impl<'p> Node<'p> {
+    /// A node below the root about which nothing is known, with its evaluation and alpha both at 0.
+    pub(super) fn level(position: &'p Position) -> Self {
+        Self {
+            position,
+            ply: 2,
+            depth: Depth(6),
+            window: Window::above(Score::DRAW),
+            kind: Kind::All,
+            entry: None,
+            hash_move: None,
+            skips_hash_move: false,
+            was_pv: false,
+            raw_eval: Score::DRAW,
+            eval: Some(Score::DRAW),
+            is_improving: false,
+            last_gain: None,
+            caution: Caution::default(),
+            context: HistoryContext::default(),
+        }
+    }
+}
+
 impl<W: Watcher> Searcher<'_, W> {
     /// The score of the position at the end of the current line, for its side to move.
     pub(super) fn search(

@@ -116,3 +116,43 @@ impl LateReductions {
         i32::from(score > best + Cp(self.deeper_margin)) - i32::from(score < best + Cp(self.shallower_margin))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::{Game, Move, Square};
+
+    fn quiet() -> Trial {
+        Trial { mv: Move::plain(Square::G1, Square::F3), is_noisy: false, is_spared: false, history: 0, index: 5 }
+    }
+
+    #[test]
+    fn a_quiet_move_is_reduced_more_below_alpha_and_less_above_it_or_if_it_checks() {
+        let (game, late) =
+            (Game::new(), LateReductions { deficit: 400, check_relief: 700, ..LateReductions::default() });
+        let at = |eval, trial| {
+            late.of_move(&Node { eval: Some(Score::estimate(eval)), ..Node::level(game.position()) }, trial).0
+        };
+        assert_eq!([-900, -100, 50, 900].map(|eval| at(eval, quiet()) - at(0, quiet())), [600, 400, -200, -400]);
+        assert_eq!(at(0, Trial { is_spared: true, ..quiet() }) - at(0, quiet()), -700);
+        let capture = Trial { is_noisy: true, ..quiet() };
+        assert_eq!(at(-100, capture), at(0, capture));
+    }
+
+    #[test]
+    fn a_correction_either_way_lessens_the_reduction() {
+        let (game, late) = (Game::new(), LateReductions { correction: 1000, ..LateReductions::default() });
+        let at = |raw| late.of_node(&Node { raw_eval: Score::estimate(raw), ..Node::level(game.position()) }, 0).0;
+        assert_eq!([-30, 30].map(|raw| at(raw) - at(0)), [-300, -300]);
+    }
+
+    #[test]
+    fn only_a_much_reduced_move_that_gained_gets_a_ply_back() {
+        let game = Game::new();
+        let pruning = PruningParams { hindsight: Hindsight { on: true, min_reduction: 3 }, ..PruningParams::default() };
+        let back = |(gain, reduction): (Option<i32>, i32)| {
+            pruning.hindsight(&Node { last_gain: gain.map(Cp), ..Node::level(game.position()) }, reduction)
+        };
+        assert_eq!([(Some(10), 3), (Some(10), 2), (Some(-10), 3), (None, 3)].map(back), [1, 0, 0, 0]);
+    }
+}

@@ -63,6 +63,14 @@ params! {
 
 const PROBCUT_SAVING: i32 = 4;
 
+impl ReverseFutility {
+    /// The lead over beta that ends the node.
+    fn margin(&self, node: &Node<'_>) -> Cp {
+        let usual = self.per_ply * node.depth.0 - self.improving * i32::from(node.is_improving);
+        Cp((usual + self.correction * node.correction().0 / 100 + node.caution.margin.0).max(0))
+    }
+}
+
 impl<W: Watcher> Searcher<'_, W> {
     /// The node's score, if one of the shortcuts settles it.
     pub(in crate::search) fn take_a_shortcut(&mut self, node: &Node<'_>) -> Result<Option<Score>, Stopped> {
@@ -86,10 +94,7 @@ impl<W: Watcher> Searcher<'_, W> {
     /// With few plies left, the opponent will hardly make up a large deficit.
     fn reverse_futility(&self, node: &Node<'_>, outlook: Score) -> Option<Score> {
         let (params, beta) = (&self.task.setup.pruning.reverse_futility, node.window.beta);
-        let margin = params.per_ply * node.depth.0 - params.improving * i32::from(node.is_improving)
-            + params.correction * node.correction().0 / 100
-            + node.caution.margin.0;
-        (params.on && node.depth <= params.max_depth && outlook - Cp(margin.max(0)) >= beta)
+        (params.on && node.depth <= params.max_depth && outlook - params.margin(node) >= beta)
             .then(|| Score::estimate((outlook.raw() + beta.raw()) / 2))
     }
 
@@ -157,5 +162,20 @@ impl<W: Watcher> Searcher<'_, W> {
             }
         }
         Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Game;
+
+    #[test]
+    fn a_corrected_evaluation_needs_a_larger_lead_and_a_rising_one_a_smaller() {
+        let params = ReverseFutility { per_ply: 60, improving: 50, correction: 200, ..ReverseFutility::default() };
+        let game = Game::new();
+        let node = Node { depth: Depth(2), ..Node::level(game.position()) };
+        let nodes = [node, Node { raw_eval: Score::estimate(30), ..node }, Node { is_improving: true, ..node }];
+        assert_eq!(nodes.map(|node| params.margin(&node).0), [120, 180, 70]);
     }
 }

@@ -181,3 +181,17 @@ impl History {
         nudge::<LIMIT>(&mut self.captures[piece_to][victim], bonus);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::{Game, Square};
+
+    #[test]
+    fn a_reward_counts_for_more_with_the_pawns_that_it_was_earned_with() {
+        let (game, mv, mut history) = (Game::new(), Move::plain(Square::G1, Square::F3), History::default());
+        let [same, other] = [1, 2].map(|pawns| HistoryContext { pawns: PawnStructure(pawns), ..Default::default() });
+        history.reward_quiet(&same, Quiet::of(game.position(), &same, mv), 100);
+        assert_eq!([same, other].map(|context| history.of_quiet(game.position(), &context, mv)), [150, 100]);
+    }
+}
