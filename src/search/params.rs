@@ -82,7 +82,7 @@ params! {
         mate_search_after: i32 = 100000, 0..=2000000000, when pvs();
         /// Half the width of the first window around the last iteration's score, in centipawns. 0 searches with a full window.
         aspiration: i32 = 14, 0..=500, step 3, when is_any("search.algorithm", [Algorithm::Pvs, Algorithm::Aspiration]);
-        /// End a node at which a draw is good enough and one move repeats a position.
+        /// End a node at which a draw is good enough, and taking a move back as the opponent just did repeats a position.
         upcoming_repetition: bool = false, when pvs();
         /// Read the threats on the Board, by `[select.threats]`, even if no marks are read.
         read_threats: bool = false, when pvs();

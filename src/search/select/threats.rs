@@ -17,7 +17,7 @@ fn changes_a_reduction() -> Condition {
 
 params! {
     pub(crate) struct ThreatParams {
-        /// Under `probability` at every ply, let the search read the threats on the Board too.
+        /// Let the search read the threats on the Board, under `probability` at every ply or under `search.read_threats`.
         on: bool = true;
         /// Keep a move's history apart by whether its origin and its target are threatened.
         history: bool = true;
@@ -27,7 +27,7 @@ params! {
         calm_margin: i32 = 15, 0..=500, step 8, when widens_a_margin();
         /// The further lead that it needs when the enemy has a queen, times the square of the threats beside the king after the first.
         siege_margin: i32 = 60, 0..=500, step 8, when widens_a_margin();
-        /// How much less a marked move is reduced when a piece hangs, in 1024ths of a ply.
+        /// How much less a marked move, or under `search.read_threats` a quiet one, is reduced when a piece hangs, in 1024ths of a ply.
         hanging_relief: i32 = 600, 0..=4096, step 150, when changes_a_reduction();
         /// How much more when none does.
         calm_reduction: i32 = 200, 0..=4096, step 100, when changes_a_reduction();
