@@ -9,7 +9,6 @@ use crate::arena::{Limit, Seat};
 use crate::chess::Game;
 use crate::config::{Entrant, Player};
 use crate::error::{Error, Result};
-use crate::eval::network::ValueNetwork;
 use crate::formats::polyglot::Book;
 use crate::formats::uci::{self, Command, Line, Reply};
 use crate::formats::{fen, typed};
@@ -18,7 +17,6 @@ use crate::io::{Cancel, Meter};
 use crate::lab::compare::{Manifest, RunFolder};
 use crate::lab::report::{self, Sources};
 use crate::lab::{audit, colony, suite};
-use crate::nnue::{Architecture, Network};
 use crate::search::Limits;
 use crate::study::{Audience, Study, StudyFile};
 use crate::tune::{self, Recipe, TuneContext};
@@ -200,16 +198,19 @@ fn weights(bytes: &[u8], scratch: &Path) -> Result<()> {
     try_in_a_middlegame(load("marks.weights").or_else(|_| load("eval.weights"))?)
 }
 
-/// A value network's description, a NUL, and numbers that are repeated to fill a width of 64. The checksum is made here,
-/// or no change would get past it.
+/// A network's description, a NUL, and bytes that are repeated to fill a width of 64. The packing and the checksum are made
+/// here, or no change would get past them. Any other file is taken as it is.
 fn network(bytes: &[u8], scratch: &Path) -> Result<()> {
     let (head, numbers) = bytes.split_at(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
-    let Architecture { inputs, outputs, scalars, .. } = ValueNetwork::ARCHITECTURE;
-    let mut file = head.to_vec();
-    file.extend(numbers.iter().skip(1).cycle().take(2 * (64 * (inputs.count + outputs.count) + scalars.count)));
-    let mut checksum = flate2::Crc::new();
-    checksum.update(&file);
-    file.extend(checksum.sum().to_le_bytes());
+    let repeated = |count: usize| numbers.iter().skip(1).cycle().take(count).copied().collect::<Vec<u8>>();
+    let mut file = match String::from_utf8_lossy(head) {
+        text if text.contains("board") => {
+            [head, &zstd::bulk::compress(&repeated(1 << 20), 1).unwrap_or_default()].concat()
+        }
+        text if text.contains("eval") => [head, &repeated(2 * (64 * (769 + 16) + 8))].concat(),
+        _ => bytes.to_vec(),
+    };
+    file.extend(crate::io::digest::checksum(&file));
     try_in_a_middlegame(Player::load(&format!("default,eval.network={}", put(scratch, "eval.network", file)?))?)
 }
 

@@ -31,11 +31,13 @@
 mod agents;
 #[cfg(feature = "cli")]
 mod arena;
+mod board;
 mod chess;
 mod classic;
 #[cfg(feature = "cli")]
 mod cli;
 mod config;
+mod cpu;
 mod error;
 mod eval;
 mod formats;

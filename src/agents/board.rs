@@ -1,18 +1,23 @@
-//! The Board: the actor on which pieces leave their strengths and their vectors.
+//! The Board: the actor on which pieces leave their strengths and their reports, and which adds those up.
+
+use std::sync::Arc;
 
 use actix::{Actor, Context, Handler, Message, MessageResult};
 
 use super::at_work;
-use super::round::RoundId;
-use crate::chess::{Bitboard, ByColor, Color, Coverage, Move, Position, Role, Square};
-use crate::marks::{Mark, Messages, Past, Strengths, Surroundings, Vector};
+use super::round::{Round, RoundId};
+use crate::chess::{Bitboard, ByColor, Color, Coverage, Move, Piece, Position, Role, Square};
+use crate::cpu::Words;
+use crate::marks::{Inbox, Mark, Movers, Past, Reports, Strengths, Surroundings};
 
 /// What one round has left on the squares.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Field {
     pub(super) coverage: ByColor<Coverage>,
     pub(super) strengths: Strengths,
-    messages: Messages,
+    pub(super) reports: Reports,
+    /// The network's sum of those, once they are all in.
+    sums: Option<[Vec<Words>; 2]>,
 }
 
 impl Field {
@@ -21,6 +26,7 @@ impl Field {
         position: &'a Position,
         last_move: Option<Move>,
         past: Past<'a>,
+        movers: Movers<'a>,
     ) -> Surroundings<'a> {
         Surroundings {
             position,
@@ -28,7 +34,9 @@ impl Field {
             past,
             coverage: &self.coverage,
             strengths: &self.strengths,
-            messages: &self.messages,
+            reports: Some(&self.reports),
+            sums: self.sums.as_ref().map(|[ours, theirs]| [&ours[..], theirs]),
+            movers,
         }
     }
 }
@@ -79,7 +87,8 @@ impl Handler<Strength> for Board {
 pub(super) struct Post {
     pub(super) round: RoundId,
     pub(super) sender: Square,
-    pub(super) vector: Vector,
+    pub(super) piece: Piece,
+    pub(super) inbox: Inbox,
 }
 
 impl Message for Post {
@@ -89,16 +98,16 @@ impl Message for Post {
 impl Handler<Post> for Board {
     type Result = ();
 
-    fn handle(&mut self, Post { round, sender, vector }: Post, _: &mut Context<Self>) {
+    fn handle(&mut self, Post { round, sender, piece, inbox }: Post, _: &mut Context<Self>) {
         let _work = at_work!("Board", "Vector");
         if self.round.admit(round, &mut self.field) {
-            self.field.messages.add(sender, &vector);
+            self.field.reports.add(sender, piece, inbox);
         }
     }
 }
 
 /// Asks what the current round has left.
-pub(super) struct Look;
+pub(super) struct Look(pub(super) Arc<Round>);
 
 impl Message for Look {
     type Result = Field;
@@ -107,8 +116,10 @@ impl Message for Look {
 impl Handler<Look> for Board {
     type Result = MessageResult<Look>;
 
-    fn handle(&mut self, _: Look, _: &mut Context<Self>) -> Self::Result {
+    fn handle(&mut self, Look(round): Look, _: &mut Context<Self>) -> Self::Result {
         let _work = at_work!("Board", "Look");
-        MessageResult(self.field.clone())
+        let (mut field, network) = (std::mem::take(&mut self.field), round.cast.rulebook.network());
+        field.sums = network.map(|network| network.weights.inputs.sum(&round.position, &field.reports.messages));
+        MessageResult(field)
     }
 }

@@ -1,7 +1,10 @@
 //! What the pieces said about a position, in natural units.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
+use super::influence::{self, Evaluation, Influence};
 use super::piece::Proposal;
 use super::round::{Answers, Broadcast};
 use super::transcript::{Envelope, as_text};
@@ -41,6 +44,12 @@ pub struct Explanation {
     /// A historical player's own terms for the position as it stands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) position_terms: Option<NamedNumbers>,
+    /// God's view of the position as it stands, if God reads that from the messages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) evaluation: Option<Evaluation>,
+    /// What each of the rule's terms weighs. It is left out after a search.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) term_descriptions: BTreeMap<&'static str, &'static str>,
     /// The whole round, if there was no search.
     #[serde(skip)]
     pub(crate) messages: Vec<Envelope>,
@@ -129,21 +138,9 @@ pub struct MarkedMove {
     pub(crate) reason: String,
     /// The chosen move's score, and for another that was searched the most that it can be worth.
     pub(crate) score: Option<Score>,
-    /// Under the network rule, the pieces whose messages moved the mark most.
+    /// Under the network rule, the messages that moved the mark most.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) influences: Vec<Influence>,
-}
-
-/// What one piece's message to the Board did to a mark.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Influence {
-    /// Named for where it began the game.
-    pub(crate) piece: String,
-    /// Its FEN letter, and where it stands now.
-    pub(crate) letter: char,
-    pub(crate) square: String,
-    /// The mark, less what it would be with that message left out of the sum.
-    pub(crate) change: f64,
 }
 
 impl MarkedMove {
@@ -174,10 +171,8 @@ impl MarkedMove {
         terms.iter().take(count).map(|(name, value)| format!("{name} {value:+.2}")).collect::<Vec<_>>().join(", ")
     }
 
-    /// `Nf6 +0.42, pe5 -0.20`: each influence by its FEN letter and square.
     pub(crate) fn influences_in_words(&self) -> String {
-        let words = |one: &Influence| format!("{}{} {:+.2}", one.letter, one.square, one.change);
-        self.influences.iter().map(words).collect::<Vec<_>>().join(", ")
+        Influence::in_words(&self.influences)
     }
 
     /// The parts of the mark, by name.
@@ -245,28 +240,24 @@ impl Explanation {
             trails: trails(player.rulebook().behaviours(), answers),
             lost: missed.map(|(from, to)| LostMessage { from: from.to_string(), to: to.to_string() }).collect(),
             position_terms,
+            evaluation: None,
+            term_descriptions: BTreeMap::new(),
             messages: Vec::new(),
         }
     }
 
-    /// Adds whose messages moved each mark most, which takes a reading of the Board for every move and sender.
+    /// Adds the evaluation, and which messages moved it and each mark most. That takes a reading of the Board for each.
     pub(super) fn with_influences(mut self, game: &Game, player: &Player, answers: &Answers) -> Self {
-        let (position, lineup) = (game.position(), game.lineup());
-        let all = answers.field.around(position, game.moves().last().copied(), answers.context.at_root());
-        let describe = |(square, change): (Square, Mark)| {
-            let (piece, letter) = (lineup.at(square)?.to_string(), position.piece_at(square)?.char());
-            Some(Influence { piece, letter, square: square.to_string(), change: change.natural() })
-        };
-        for &Proposal { mv, .. } in &answers.proposals {
-            let mut senders: Vec<_> =
-                player.rulebook().influences(all, mv).filter(|(_, change)| change.0 != 0).collect();
-            senders.sort_by_key(|(_, change)| -change.0.abs());
-            let uci = game.uci(mv);
+        self.term_descriptions = player.rulebook().terms_of_rule().iter().map(|term| (term.name, term.doc)).collect();
+        self.evaluation = influence::on_the_evaluation(game, player);
+        for (proposal, mut influences) in answers.proposals.iter().zip(influence::on_the_marks(game, player, answers)) {
+            let uci = game.uci(proposal.mv);
+            influences.truncate(MOST_INFLUENCES);
             // A historical player's own terms have taken the place of the piece's.
             if let Some(marked) =
                 self.moves.iter_mut().find(|marked| marked.uci == uci && marked.terms.contains_key("origin"))
             {
-                marked.influences = senders.into_iter().take(MOST_INFLUENCES).filter_map(describe).collect();
+                marked.influences = influences;
             }
         }
         self

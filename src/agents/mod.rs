@@ -6,6 +6,7 @@ mod dispatch;
 mod engine;
 mod explanation;
 mod god;
+mod influence;
 mod piece;
 mod roster;
 mod round;
@@ -18,6 +19,7 @@ pub use decision::Decision;
 pub use engine::Engine;
 pub use explanation::{Explanation, MarkedMove};
 pub(crate) use explanation::{LostMessage, SentSignal};
+pub(crate) use influence::{Evaluation, Influence};
 pub(crate) use transcript::Envelope;
 
 /// The `tracing` target of messages below the root, which are too many to show unasked.

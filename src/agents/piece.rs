@@ -73,8 +73,8 @@ impl Piece {
     }
 
     fn mark(&self, round: &Round, field: &Field, me: Me, moves: &[Move], sink: &mut impl Sink) {
-        let all = round.surroundings(field);
-        self.rulebook.mark::<false>(all, |_| me, moves, sink);
+        let all = round.surroundings(field, me);
+        self.rulebook.mark(&all, moves, sink);
         self.rulebook.amend(&all, &|_| self.as_agent(round, me), moves, sink);
     }
 
@@ -202,7 +202,7 @@ impl Handler<Protected> for Piece {
     }
 }
 
-/// Step 2: call for friends to come between you and your attackers, and under the network rule send the Board your vector.
+/// Step 2: call for friends to come between you and your attackers, and under the network rule tell the Board what you have heard.
 pub(super) struct Respond(pub(super) Arc<Round>);
 
 impl Message for Respond {
@@ -220,9 +220,10 @@ impl Handler<Respond> for Piece {
         if wanted.any() {
             self.strengthen(&round, wanted, self.rulebook.value(me.role), None);
         }
-        if let Some(vector) = self.rulebook.vector(&round.position, &me) {
-            self.tell(&round, Party::Board, || Content::Vector { row: vector.row.into() });
-            self.board.do_send(Post { round: round.id, sender: me.square, vector });
+        if self.rulebook.reads_reports(false) {
+            let (piece, inbox) = (me.role.of(self.id.born_as.color), me.inbox);
+            self.tell(&round, Party::Board, || Content::Vector { senders: inbox.threatened_by | inbox.protected_by });
+            self.board.do_send(Post { round: round.id, sender: me.square, piece, inbox });
         }
         self.tell(&round, Party::God, || Content::Responded { threats: me.inbox.threatened_by.count() });
         Some(())
@@ -249,7 +250,7 @@ impl Handler<Announce> for Piece {
         let _work = at_work!(self.id, "Announce");
         let (behaviours, from) = (self.rulebook.behaviours(), me.square);
         let signal = behaviours.signals().get(place)?;
-        if behaviours.senders(signal, &round.surroundings(&field), &[self.as_agent(&round, me)]).is_empty() {
+        if behaviours.senders(signal, &round.surroundings(&field, me), &[self.as_agent(&round, me)]).is_empty() {
             self.tell(&round, Party::God, || Content::Announced { signal: signal.name.clone(), reached: None });
             return Some(None);
         }

@@ -18,7 +18,7 @@ use super::transcript::{self, Content, Party, Route, Transcript};
 use super::{TREE_TARGET, at_work};
 use crate::chess::{Bitboard, Move, PieceId, Position, Square};
 use crate::error::{Error, Result};
-use crate::marks::{Channel, GameContext, Past, Surroundings};
+use crate::marks::{Channel, GameContext, Me, Movers, Past, Surroundings};
 
 /// How long God waits for a piece. An answer takes microseconds.
 pub(super) const PATIENCE: Duration = Duration::from_millis(40);
@@ -84,8 +84,8 @@ impl Round {
         self.context.after(&self.line)
     }
 
-    pub(super) fn surroundings<'a>(&'a self, field: &'a Field) -> Surroundings<'a> {
-        field.around(&self.position, self.last_move, self.past())
+    pub(super) fn surroundings<'a>(&'a self, field: &'a Field, me: Me) -> Surroundings<'a> {
+        field.around(&self.position, self.last_move, self.past(), Movers::One(me))
     }
 
     /// Counts, traces and records one message. What it says is put into words only if someone is listening.
@@ -215,11 +215,11 @@ impl Assembly {
         let surveys =
             ask_each(&round, round.position.occupied(), |_| Survey(round.clone()), |_| Content::Survey).await?;
         let threatened = surveys.iter().map(|survey| survey.warned).fold(Bitboard::EMPTY, Bitboard::with_const);
-        let responders = if round.cast.rulebook.network().is_some() { round.position.occupied() } else { threatened };
+        let responders = if round.cast.rulebook.reads_reports(false) { round.position.occupied() } else { threatened };
         ask_each(&round, responders, |_| Respond(round.clone()), |_| Content::Respond).await?;
 
         round.span.in_scope(|| round.say([Party::God, Party::Board], || Content::Look));
-        let field = Arc::new(self.board.send(Look).await?);
+        let field = Arc::new(self.board.send(Look(round.clone())).await?);
         round.span.in_scope(|| round.say([Party::Board, Party::God], || Content::Field));
         let signals = send_signals(&round, &field).await?;
         let movers: Bitboard = question.moves.iter().map(|mv| mv.from()).collect();

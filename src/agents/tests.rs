@@ -93,7 +93,7 @@ fn a_piece_that_is_not_warned_does_not_flee() {
 
 #[test]
 fn under_the_network_rule_what_one_piece_hears_reaches_the_others_through_the_board() {
-    // The black knight has no move to mark, so only its vector can tell White's king that it is threatened.
+    // The black knight has no move to mark, so only its report can tell White's king that it is threatened.
     let (player, game) = (Player::load("default").unwrap(), game("6k1/5ppp/8/3n4/4P3/8/5PPP/6K1 w - - 0 1", ""));
     let (told, untold) =
         (ask(&player, &game, 0, None), ask(&player, &game, 0, Some((Square::E4, Fault::Silence(Square::D5)))));
@@ -101,25 +101,17 @@ fn under_the_network_rule_what_one_piece_hears_reaches_the_others_through_the_bo
 }
 
 #[test]
-fn an_influence_is_what_the_mark_loses_when_that_piece_is_out_of_sight() {
-    // With a radius of 6 the king sees every piece but the pawn on a7.
-    let game = game("8/p3k3/8/8/8/8/6P1/7K w - - 0 1", "");
-    let king_step = |spec| {
-        let marked =
-            engine(spec).explain(&game).unwrap().moves.into_iter().find(|marked| marked.uci == "h1h2").unwrap();
-        (
-            marked.terms().filter(|(name, _)| ["origin", "target"].contains(name)).map(|(_, value)| value).sum::<f64>(),
-            marked.influences,
-        )
-    };
-    let (player, mv) = (Player::load("default").unwrap(), Move::plain(Square::H1, Square::H2));
-    let answers = ask(&player, &game, 0, None);
-    let all: Vec<_> =
-        player.rulebook().influences(answers.field.around(game.position(), None, Past::UNKNOWN), mv).collect();
-    let ((seeing, strongest), (blind, _)) = (king_step("default"), king_step("default,marks.king.radius=6"));
-    let of_pawn = all.iter().find(|(square, _)| *square == Square::A7).unwrap().1.natural();
-    assert!(of_pawn != 0.0 && (seeing - blind - of_pawn).abs() < 1e-6, "{seeing} {blind} {of_pawn}");
-    assert_eq!(strongest[0].change.abs(), all.iter().map(|(_, change)| change.natural().abs()).fold(0.0, f64::max));
+fn an_influence_is_what_the_mark_loses_when_that_message_is_never_sent() {
+    let (player, game) = (Player::load("default").unwrap(), game("6k1/5ppp/8/3n4/4P3/8/5PPP/6K1 w - - 0 1", ""));
+    let (told, untold) =
+        (ask(&player, &game, 0, None), ask(&player, &game, 0, Some((Square::E4, Fault::Silence(Square::D5)))));
+    let explained = serde_json::to_value(engine("default").explain(&game).unwrap()).unwrap();
+    let capture = explained["moves"].as_array().unwrap().iter().find(|marked| marked["uci"] == "e4d5").unwrap();
+    for influence in [&capture["influences"][0], &explained["evaluation"]["influences"][0]] {
+        assert_eq!([&influence["square"], &influence["kind"], &influence["to"]], ["e4", "Threatened", "d5"]);
+    }
+    let change = capture["influences"][0]["change"].as_f64().unwrap();
+    assert!((mark(&told, "e4d5") - mark(&untold, "e4d5") - change).abs() < 1e-6, "{capture}");
 }
 
 #[test]
@@ -155,7 +147,7 @@ proptest! {
         let mut direct = MarkList::new();
         let (answers, line) = (ask(&player, &game, back, None), line_of(&game, back));
         let (last_move, past) = (game.moves().last().copied(), answers.context.after(&line));
-        let query = Query { position, attacks: &AttackMap::of(position), last_move, past, moves: &position.legal_moves() };
+        let query = Query { position, attacks: &AttackMap::of(position), sums: None, last_move, past, moves: &position.legal_moves() };
         Direct::default().mark(player.rulebook(), query, &mut direct);
         prop_assert_eq!(answers.proposals.iter().map(|proposal| proposal.mark).collect::<MarkList>(), direct);
     }

@@ -38,6 +38,10 @@ fn as_squares<S: Serializer>(squares: &Bitboard, serializer: S) -> Result<S::Ok,
     serializer.collect_seq(squares.into_iter().map(|square| square.to_string()))
 }
 
+fn in_words(squares: Bitboard) -> String {
+    squares.into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join(" ")
+}
+
 /// Where the sender and the receiver stand, or where a piece goes from and to.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub(crate) struct Route {
@@ -72,7 +76,9 @@ pub(crate) enum Content {
     },
     Respond,
     Vector {
-        row: usize,
+        /// Those that have threatened or protected the piece.
+        #[serde(serialize_with = "as_squares")]
+        senders: Bitboard,
     },
     Responded {
         threats: usize,
@@ -143,16 +149,11 @@ impl fmt::Display for Content {
             Self::Survey | Self::Respond | Self::Look | Self::Announce { .. } | Self::Propose { .. } => {
                 f.write_str("from God")
             }
-            Self::Strength { squares, amount, .. } => {
-                write!(
-                    f,
-                    "+{amount} on {}",
-                    squares.into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join(" ")
-                )
-            }
+            Self::Strength { squares, amount, .. } => write!(f, "+{amount} on {}", in_words(*squares)),
             Self::Threatened(route) | Self::Protected(route) => write!(f, "from {}", route.origin),
             Self::Surveyed { warned } => write!(f, "warned {warned}"),
-            Self::Vector { row } => write!(f, "row {row}"),
+            Self::Vector { senders } if senders.is_empty() => f.write_str("heard from nobody"),
+            Self::Vector { senders } => write!(f, "heard from {}", in_words(*senders)),
             Self::Responded { threats } => write!(f, "to {threats}"),
             Self::Field => f.write_str("from the Board"),
             Self::Signal { signal, route } => write!(f, "{signal} from {}", route.origin),

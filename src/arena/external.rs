@@ -23,6 +23,8 @@ const GAMES_FOLDERS: [&str; 2] = ["/usr/games", "/usr/local/games"];
 /// A running engine. Dropping it ends the process.
 pub(super) struct External {
     process: Process,
+    /// What it gave as its `id name`.
+    name: String,
     /// The names of the options that it declares, with the rest of each declaration.
     options: Vec<(String, String)>,
     chess960: bool,
@@ -55,6 +57,23 @@ pub(crate) fn locate(command: &str) -> Option<PathBuf> {
     which::which(command).or_else(|_| among_games()).ok()
 }
 
+/// Has Stockfish write its network into `folder`, and gives the engine's name and the file.
+pub(crate) fn export_network(program: &Program, folder: &Path, cancel: &Cancel) -> Result<(String, PathBuf)> {
+    // From version 16 on there is a small network too, which would otherwise go into the current folder.
+    let [large, small] = ["large.nnue", "small.nnue"].map(|name| folder.join(name));
+    let mut engine = External::start(program, cancel)?;
+    engine.send(&format!("export_net {} {}", large.display(), small.display()));
+    let answered = engine.wait_until_ready();
+    cancel.check()?;
+    if answered.is_err() || !large.is_file() {
+        refuse!(
+            "{} wrote no network when it was sent `export_net`; give `stream` a network's file, or make the engine a `teacher`",
+            excerpt(&engine.name)
+        );
+    }
+    Ok((engine.name.clone(), large))
+}
+
 /// The word after `key` in an option's declaration.
 fn word_after<'a>(declaration: &'a str, key: &str) -> Option<&'a str> {
     declaration.split(' ').skip_while(|word| *word != key).nth(1)
@@ -77,7 +96,14 @@ impl External {
             refuse!("it is not on PATH{hint}");
         };
         let process = Process::spawn(&path).map_err(|cause| Error::Input(format!("cannot start it: {cause}")))?;
-        Ok(Self { process, options: Vec::new(), chess960: false, variant: Variant::Standard, cancel: cancel.clone() })
+        Ok(Self {
+            process,
+            name: program.name.clone(),
+            options: Vec::new(),
+            chess960: false,
+            variant: Variant::Standard,
+            cancel: cancel.clone(),
+        })
     }
 
     fn greet(&mut self, program: &Program) -> Result<()> {
@@ -95,6 +121,7 @@ impl External {
                 Reply::Option { name, declaration } if self.options.len() < 10_000 => {
                     self.options.push((name, declaration))
                 }
+                Reply::Name(name) => self.name = name,
                 Reply::UciOk => break,
                 _ => {}
             }

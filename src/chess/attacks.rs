@@ -1,6 +1,7 @@
 //! Who attacks what. Worked out once for a position, and shared by the marks and the evaluation.
 
-use super::{Bitboard, ByColor, ByRole, Color, Piece, Position, Role, Square, attacks_of, east, forward, kernel, west};
+use super::{Bitboard, ByColor, ByRole, Color, Piece, Position, Role, Square, attacks_of, east, forward, west};
+use crate::cpu::dispatch;
 
 /// The squares that one colour attacks.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -24,7 +25,7 @@ impl Coverage {
 
 #[derive(Debug, Clone)]
 pub(crate) struct AttackMap {
-    /// Valid on the squares of pieces other than pawns, whose attacks are cheaper to shift than to store.
+    /// What the piece on each square attacks.
     from: [Bitboard; 64],
     pub(crate) coverage: ByColor<Coverage>,
 }
@@ -43,9 +44,16 @@ impl AttackMap {
     }
 
     /// Refills the map for `position`.
-    #[inline(always)]
     pub(crate) fn survey(&mut self, position: &Position) {
-        survey_both(self, position);
+        dispatch!(|_| {
+            self.from = [Bitboard::EMPTY; 64];
+            for square in position.role(Role::Pawn) {
+                let color = Color::from_white(position.side(Color::White).contains(square));
+                self.from[square.to_usize()] = shakmaty::attacks::pawn_attacks(color, square);
+            }
+            self.coverage.white = self.survey_side(position, Color::White);
+            self.coverage.black = self.survey_side(position, Color::Black);
+        });
     }
 
     #[inline(always)]
@@ -71,19 +79,15 @@ impl AttackMap {
         }
     }
 
-    /// What the piece on `square` attacks. It must not be a pawn.
+    /// What the piece on `square` attacks.
     #[inline(always)]
-    pub(crate) fn of_officer(&self, square: Square) -> Bitboard {
+    pub(crate) fn from(&self, square: Square) -> Bitboard {
         self.from[square.to_usize()]
     }
 
     #[inline(always)]
-    pub(crate) fn of_piece(&self, piece: Piece, square: Square) -> Bitboard {
-        if piece.role == Role::Pawn {
-            shakmaty::attacks::pawn_attacks(piece.color, square)
-        } else {
-            self.of_officer(square)
-        }
+    pub(crate) fn by_square(&self) -> &[Bitboard; 64] {
+        &self.from
     }
 }
 
@@ -103,12 +107,5 @@ impl LazyAttacks {
             self.map.survey(position);
         }
         &self.map
-    }
-}
-
-kernel! {
-    fn survey_both(map: &mut AttackMap, position: &Position) {
-        map.coverage.white = map.survey_side(position, Color::White);
-        map.coverage.black = map.survey_side(position, Color::Black);
     }
 }

@@ -2,7 +2,7 @@
 
 use shakmaty::attacks::{aligned, between};
 
-use super::{Bitboard, ByRole, Color, Move, Position, Square, attacks_of, bishop_attacks, rook_attacks};
+use super::{Bitboard, ByRole, Color, Move, Position, Role, Square, attacks_of, bishop_attacks, rook_attacks};
 
 /// The ways in which the side to move can give check. Checks by castling, by en passant and by a new piece are left out.
 #[derive(Debug, Clone, Copy)]
@@ -37,8 +37,18 @@ impl Checks {
 
     #[inline(always)]
     pub(crate) fn include(&self, position: &Position, mv: Move) -> bool {
-        self.posts.get(position.mover(mv)).contains(mv.to())
-            || (self.screens.contains(mv.from()) && !aligned(mv.from(), mv.to(), self.king))
+        self.posts(position.mover(mv)).contains(mv.to()) || self.uncovers(mv)
+    }
+
+    #[inline(always)]
+    pub(crate) fn posts(&self, role: Role) -> Bitboard {
+        *self.posts.get(role)
+    }
+
+    /// Whether the move gives a discovered check.
+    #[inline(always)]
+    pub(crate) fn uncovers(&self, mv: Move) -> bool {
+        self.screens.contains(mv.from()) && !aligned(mv.from(), mv.to(), self.king)
     }
 }
 

@@ -153,8 +153,14 @@ impl<'a> Tree<'a> {
         self.stats.marked_nodes += 1;
         let mut marks = MarkList::new();
         let past = self.task.context.after(&self.line);
-        let query =
-            Query { position, attacks: &AttackMap::of(position), last_move: self.last_move(), past, moves: &moves };
+        let query = Query {
+            position,
+            attacks: &AttackMap::of(position),
+            sums: None,
+            last_move: self.last_move(),
+            past,
+            moves: &moves,
+        };
         self.marker.mark(query, Place { depth: Depth(depth), nodes: self.nodes }, &mut marks)?;
         let mut marked: Vec<_> = marks.into_iter().zip(moves).collect();
         marked.sort_by_key(|&(mark, _)| std::cmp::Reverse(mark));

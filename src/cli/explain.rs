@@ -7,7 +7,7 @@ use anstyle::{Ansi256Color, Style};
 use super::args::{PositionArgs, create_outputs};
 use super::console::{self, BOLD, DIM, styled};
 use super::table::Table;
-use crate::agents::{Engine, Explanation, MarkedMove};
+use crate::agents::{Engine, Evaluation, Explanation, Influence, MarkedMove};
 use crate::chess::{Game, Square, Variant};
 use crate::config::Player;
 use crate::error::Result;
@@ -68,6 +68,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
         let parts: Vec<String> = values().map(|(name, value)| format!("{name} {}", short(value, 2))).collect();
         let total = short(values().map(|(_, value)| value).sum(), 2);
         console::print_line(format_args!("The position is worth {total} as it stands: {}.\n", parts.join(", ")))?;
+    }
+    if let Some(Evaluation { score, influences }) = &explanation.evaluation {
+        let most = Influence::in_words(&influences[..influences.len().min(5)]);
+        let most = if most.is_empty() { most } else { format!(" The messages that moved that most: {most}.") };
+        console::print_line(format_args!("God reads {score} for {} from the Board.{most}\n", game.position().turn()))?;
     }
     match game.ending().filter(|_| explanation.moves.is_empty()) {
         Some(ending) => console::print_line(format_args!("There is no move to mark: it is {ending}.")),

@@ -9,7 +9,7 @@ use crate::error::{Result, excerpt, refuse};
 use crate::eval::Model;
 use crate::formats::weights::WeightsFile;
 use crate::marks::behaviours::Custom;
-use crate::marks::{MarksWeights, Prospect, Rulebook};
+use crate::marks::{MarksWeights, Prospect, RuleName, Rulebook};
 use crate::params::{Catalogue, Field, Parameter, Value};
 use crate::search::{Knowledge, Setup};
 
@@ -67,18 +67,18 @@ impl Player {
     /// [`register_rule`](crate::register_rule) gives one a name instead, so that any player can have it.
     pub fn set_rule(&mut self, rule: impl Fn(&Prospect<'_>) -> f64 + Send + Sync + 'static) -> Result<()> {
         let rule = Custom::new("custom", move |prospect| Ok(rule(prospect)));
-        self.rulebook =
-            Arc::new(Rulebook::with_rule(self.params.rules(), self.rulebook.weights.clone(), rule.clone())?);
+        self.rulebook = Arc::new(Rulebook::with_rule(self.params.rules(), rule.clone())?);
         self.own_rule = Some(rule);
         Ok(())
     }
 
     pub(crate) fn new(name: String, params: Params) -> Result<Self> {
+        let eval = Model::load(&params.eval)?;
         Ok(Self {
             name,
-            rulebook: Arc::new(Rulebook::new(params.rules(), MarksWeights::default())?),
+            rulebook: Arc::new(Rulebook::new(params.rules(), MarksWeights::load(&params.marks, eval.network())?)?),
             own_rule: None,
-            eval: Model::load(&params.eval)?,
+            eval,
             knowledge: Arc::new(Knowledge::open(&params.knowledge)),
             params: Arc::new(params),
         })
@@ -119,18 +119,20 @@ impl Player {
 
     fn with_params(&self, params: Params, is_set: impl Fn(&str) -> bool) -> Result<Self> {
         let mut player = self.clone();
-        let mut weights = self.rulebook.weights.clone();
-        weights.learned.take_if(|_| is_set("marks.weights"));
-        weights.network.take_if(|_| is_set("marks.network"));
-        if params.rules() != self.params.rules() || weights != self.rulebook.weights {
-            player.own_rule.take_if(|_| is_set("marks.rule") && params.marks.rule != self.params.marks.rule);
-            player.rulebook = Arc::new(match player.own_rule.clone() {
-                Some(rule) => Rulebook::with_rule(params.rules(), weights, rule)?,
-                None => Rulebook::new(params.rules(), weights)?,
-            });
-        }
         if params.eval.evaluator != self.params.eval.evaluator || is_set(self.eval.key()) {
             player.eval = Model::load(&params.eval)?;
+        }
+        let (marks, mut weights) = (&params.marks, self.rulebook.weights.clone());
+        let follows_god = marks.rule == RuleName::NETWORK && marks.network.is_none();
+        if marks.rule != self.params.marks.rule || follows_god || weights.file().is_some_and(|(key, _)| is_set(key)) {
+            weights = MarksWeights::load(marks, player.eval.network())?;
+            player.own_rule.take_if(|_| marks.rule != self.params.marks.rule);
+        }
+        if params.rules() != self.params.rules() || weights != self.rulebook.weights {
+            player.rulebook = Arc::new(match player.own_rule.clone() {
+                Some(rule) => Rulebook::with_rule(params.rules(), rule)?,
+                None => Rulebook::new(params.rules(), weights)?,
+            });
         }
         if params.knowledge != self.params.knowledge {
             player.knowledge = Arc::new(Knowledge::open(&params.knowledge));
@@ -161,7 +163,7 @@ impl Player {
 
     /// The weights that it plays by, as files, each with the key that names such a file.
     pub(crate) fn weights_files(&self) -> Vec<(&'static str, &WeightsFile)> {
-        [(self.eval.key(), self.eval.file())].into_iter().chain(self.rulebook.file()).collect()
+        [(self.eval.key(), self.eval.file())].into_iter().chain(self.rulebook.weights.file()).collect()
     }
 
     pub(crate) fn setup(&self) -> Setup<'_> {

@@ -1,14 +1,15 @@
 //! The seam between the search and whatever scores its positions.
 
-use crate::chess::{LazyAttacks, Move, Position, Score};
+use crate::board::Sums;
+use crate::chess::{LazyAttacks, Position, Score};
 
-/// One thread's evaluation: it follows the line being searched, and scores the end of it.
+/// One thread's evaluation. It may keep what it likes for each ply, to save work on the positions near it.
 pub(crate) trait Evaluator: Send {
-    fn start(&mut self, root: &Position);
-    /// The line grows by `mv`, which turns `before` into `after`.
-    fn push(&mut self, before: &Position, mv: Move, after: &Position);
-    fn push_null_move(&mut self);
-    fn pop(&mut self);
-    /// The score of the line's last position, for the side to move.
-    fn evaluate(&mut self, position: &Position, attacks: &mut LazyAttacks) -> Score;
+    /// The score of a position that is `ply` plies from the root, for the side to move.
+    fn evaluate(&mut self, ply: usize, position: &Position, attacks: &mut LazyAttacks) -> Score;
+
+    /// The Board's sums for such a position, if that is what it reads its score from.
+    fn sums(&mut self, _ply: usize, _position: &Position, _attacks: &mut LazyAttacks) -> Option<Sums<'_>> {
+        None
+    }
 }

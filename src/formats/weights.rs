@@ -1,5 +1,6 @@
 //! Files of fitted weights: named arrays of integers, in versioned JSON.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -16,13 +17,23 @@ pub(crate) const LARGEST_WEIGHT: i32 = 30_000;
 
 /// Weights as a run folder keeps them, and the hash by which it knows them.
 pub(crate) struct WeightsFile {
-    pub(crate) bytes: Vec<u8>,
+    pub(crate) bytes: Cow<'static, [u8]>,
     pub(crate) sha256: String,
 }
 
 impl WeightsFile {
-    pub(crate) fn new(bytes: Vec<u8>) -> Self {
+    pub(crate) fn new(bytes: impl Into<Cow<'static, [u8]>>) -> Self {
+        let bytes = bytes.into();
         Self { sha256: digest::of_bytes(&bytes), bytes }
+    }
+
+    /// What `parse` makes of the contents of the file at `path`, unless that is in use already.
+    pub(crate) fn intern<T: Send + Sync + 'static>(
+        bytes: &[u8],
+        path: &Path,
+        parse: impl FnOnce(Self) -> Result<T>,
+    ) -> Result<Interned<T>> {
+        Interned::new(bytes, || parse(Self::new(bytes.to_vec()))).map_err(|cause| cause.at(path.display()))
     }
 }
 

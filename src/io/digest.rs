@@ -20,6 +20,13 @@ pub(crate) fn of_bytes(bytes: &[u8]) -> String {
     hex(Sha256::new_with_prefix(bytes))
 }
 
+/// CRC-32, which is quicker, for finding damage in a file of our own.
+pub(crate) fn checksum(bytes: &[u8]) -> [u8; 4] {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum().to_le_bytes()
+}
+
 pub(crate) fn of_file(path: &Path) -> Result<String> {
     let (mut reader, mut hasher) = (BufReader::new(File::open(path).map_err(Error::reading(path))?), Sha256::new());
     loop {

@@ -1,6 +1,6 @@
 //! Rules that know little or nothing. Driving the same selection with them shows how much of a gain is due to the marks.
 
-use super::{Mark, Me, Objective, Rule, Sink, Term, View};
+use super::{Mark, Objective, Rule, Sink, Term, View};
 use crate::chess::{Move, role_index};
 use crate::random;
 
@@ -8,25 +8,18 @@ use crate::random;
 #[derive(Debug)]
 pub(super) struct CapturesFirst;
 
-impl CapturesFirst {
-    pub(super) const TERMS: [Term; 1] = [Term { name: "capture", objective: Objective::Capture }];
-}
-
 impl Rule for CapturesFirst {
-    type Scene = ();
+    fn terms(&self) -> &'static [Term] {
+        &[Term { name: "capture", objective: Objective::Capture, doc: "What it captures." }]
+    }
 
-    fn scene(&self, _: &View<'_>) {}
-
-    fn judge(&self, view: &View<'_>, (): &(), me: &Me, moves: &[Move], sink: &mut impl Sink) {
-        for &mv in moves {
-            sink.add(
-                0,
-                Mark(
-                    view.victim(me, mv)
-                        .map_or(0, |victim| 1000 + 300 * role_index(victim) as i32 - 50 * role_index(me.role) as i32),
-                ),
-            );
-            sink.close();
+    fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S) {
+        for (me, own) in view.by_piece(moves) {
+            let worth = |victim| 1000 + 300 * role_index(victim) as i32 - 50 * role_index(me.role) as i32;
+            for &mv in own {
+                sink.add(0, Mark(view.victim(&me, mv).map_or(0, worth)));
+                sink.close();
+            }
         }
     }
 }
@@ -35,16 +28,12 @@ impl Rule for CapturesFirst {
 #[derive(Debug)]
 pub(super) struct Shuffled;
 
-impl Shuffled {
-    pub(super) const TERMS: [Term; 1] = [Term { name: "noise", objective: Objective::Control }];
-}
-
 impl Rule for Shuffled {
-    type Scene = ();
+    fn terms(&self) -> &'static [Term] {
+        &[Term { name: "noise", objective: Objective::Control, doc: "A number drawn at random." }]
+    }
 
-    fn scene(&self, _: &View<'_>) {}
-
-    fn judge(&self, view: &View<'_>, (): &(), _: &Me, moves: &[Move], sink: &mut impl Sink) {
+    fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S) {
         for &mv in moves {
             // The sum of two uniform draws, with a standard deviation of 1.7.
             let noise = random::derive(view.key(), u64::from(mv.bits()));
@@ -59,11 +48,11 @@ impl Rule for Shuffled {
 pub(super) struct Silent;
 
 impl Rule for Silent {
-    type Scene = ();
+    fn terms(&self) -> &'static [Term] {
+        &[]
+    }
 
-    fn scene(&self, _: &View<'_>) {}
-
-    fn judge(&self, _: &View<'_>, (): &(), _: &Me, moves: &[Move], sink: &mut impl Sink) {
+    fn mark<S: Sink>(&self, _: &View<'_>, moves: &[Move], sink: &mut S) {
         moves.iter().for_each(|_| sink.close());
     }
 }

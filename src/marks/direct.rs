@@ -3,29 +3,29 @@
 use arrayvec::ArrayVec;
 
 use super::behaviours::{Agent, Deposit, Heard};
-use super::network::News;
-use super::{Channel, Inbox, Loss, MarkList, Me, Messages, Past, Rulebook, Sink, Strengths, Sum, Surroundings, threat};
-use crate::chess::{AttackMap, Bitboard, Color, Move, Position, Role, Square, kernel};
+use super::{
+    Channel, Inbox, Loss, MarkList, Me, Movers, Past, Reports, Rulebook, Sink, Strengths, Sum, Surroundings, threat,
+};
+use crate::board::Sums;
+use crate::chess::{AttackMap, Bitboard, Color, Move, Position, Role, Square};
+use crate::cpu::dispatch;
 
 /// Moves to be marked, with what the search already knows about their position.
 #[derive(Clone, Copy)]
 pub(crate) struct Query<'a> {
     pub(crate) position: &'a Position,
     pub(crate) attacks: &'a AttackMap,
+    /// The sum of all its messages, if God has that for the pieces' network.
+    pub(crate) sums: Option<Sums<'a>>,
     pub(crate) last_move: Option<Move>,
     pub(crate) past: Past<'a>,
     pub(crate) moves: &'a [Move],
 }
 
-impl Query<'_> {
-    /// The mover's piece on a square, for a built-in rule. Only a threatened piece reads its inbox under those, so
-    /// another's is left empty.
-    #[inline(always)]
-    pub(super) fn piece_on(&self, square: Square, loss: Loss) -> Me {
-        let (us, role) = (self.position.turn(), self.position.role_at(square).unwrap_or(Role::Pawn));
-        let listens = self.attacks.coverage[!us].any.contains(square);
-        let inbox = if listens { Inbox::of(self.position, us, square, loss) } else { Inbox::default() };
-        Me { square, role, attacks: self.attacks.of_piece(role.of(us), square), inbox }
+impl<'a> Query<'a> {
+    /// For a position by itself.
+    pub(crate) fn new(position: &'a Position, attacks: &'a AttackMap, moves: &'a [Move]) -> Self {
+        Self { position, attacks, sums: None, last_move: None, past: Past::UNKNOWN, moves }
     }
 }
 
@@ -33,7 +33,6 @@ impl Query<'_> {
 #[derive(Default)]
 pub(crate) struct Direct {
     strengths: Strengths,
-    messages: Messages,
     /// Everyone who sent each signal.
     sent: Heard,
 }
@@ -41,41 +40,41 @@ pub(crate) struct Direct {
 impl Direct {
     /// Appends the mark of each move to `marks`.
     pub(crate) fn mark(&mut self, rulebook: &Rulebook, query: Query<'_>, marks: &mut MarkList) {
-        sum_marks(self, rulebook, query, marks);
+        self.judge(rulebook, query, &mut Sum::into(marks));
     }
 
     /// Hands the terms of each move to a sink.
-    #[inline(always)]
-    pub(crate) fn judge<const BY_ROLE: bool>(&mut self, rulebook: &Rulebook, query: Query<'_>, sink: &mut impl Sink) {
+    pub(crate) fn judge(&mut self, rulebook: &Rulebook, query: Query<'_>, sink: &mut impl Sink) {
         let loss = rulebook.loss(query.position, query.past);
         if rulebook.reads_strengths() {
-            self.strengthen(rulebook, query);
+            dispatch!(|| self.strengthen(rulebook, query));
         }
-        if let Some(network) = rulebook.network() {
-            self.messages.fill(network, query.position, News::of(query.position, &query.attacks.coverage, loss));
+        // God sees the whole Board, so that sum will not do if the pieces have lost messages.
+        let reports;
+        let sums = query.sums.filter(|_| loss.is_none());
+        let mut all = Surroundings { sums, movers: Movers::All(query.attacks, loss), ..self.surroundings(query) };
+        if rulebook.reads_reports(sums.is_some()) {
+            reports = Reports::of(query.position, query.attacks, loss);
+            all.reports = Some(&reports);
         }
-        rulebook.mark::<BY_ROLE>(
-            self.surroundings(query),
-            #[inline(always)]
-            |square| query.piece_on(square, loss),
-            query.moves,
-            sink,
-        );
+        rulebook.mark(&all, query.moves, sink);
         if rulebook.has_amendments() {
             self.amend(rulebook, query, sink);
         }
     }
 
-    /// The position, with the Board as it now is.
+    /// The position, with the strengths as they now are.
     #[inline(always)]
-    pub(super) fn surroundings<'a>(&'a self, query: Query<'a>) -> Surroundings<'a> {
+    pub(crate) fn surroundings<'a>(&'a self, query: Query<'a>) -> Surroundings<'a> {
         Surroundings {
             position: query.position,
             last_move: query.last_move,
             past: query.past,
             coverage: &query.attacks.coverage,
             strengths: &self.strengths,
-            messages: &self.messages,
+            reports: None,
+            sums: None,
+            movers: Movers::All(query.attacks, Loss::NONE),
         }
     }
 
@@ -136,13 +135,7 @@ impl Direct {
             let senders = self.sent.of(signal.number) & signal.within_earshot(position, piece.color, square);
             heard.add(signal.number, loss.arrivals(Channel::Signal(signal.number), senders, square));
         }
-        let (attacks, inbox) = (query.attacks.of_piece(piece, square), Inbox::of(position, piece.color, square, loss));
+        let (attacks, inbox) = (query.attacks.from(square), Inbox::of(position, piece.color, square, loss));
         rulebook.agent(query.past, piece.color, Me { square, role: piece.role, attacks, inbox }, heard)
-    }
-}
-
-kernel! {
-    fn sum_marks(direct: &mut Direct, rulebook: &Rulebook, query: Query<'_>, marks: &mut MarkList) {
-        direct.judge::<{ !cfg!(debug_assertions) }>(rulebook, query, &mut Sum::into(marks));
     }
 }

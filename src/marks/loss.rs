@@ -20,7 +20,7 @@ pub(crate) struct Loss {
 }
 
 impl Loss {
-    pub(super) const NONE: Self = Self { share: 0, salt: 0 };
+    pub(crate) const NONE: Self = Self { share: 0, salt: 0 };
 
     #[inline(always)]
     pub(super) fn new(share: f64, seed: u64, position: &Position) -> Self {

@@ -8,14 +8,23 @@
 
 use super::{Mark, MarksParams, Me, Objective, Rule, Sink, Term, View};
 use crate::chess::{Bitboard, ByRole, Move, Role, attacks_of};
+use crate::cpu::dispatch;
 
-pub(super) const TERMS: [Term; 6] = [
-    Term { name: "target", objective: Objective::Control },
-    Term { name: "capture", objective: Objective::Capture },
-    Term { name: "attack", objective: Objective::Attack },
-    Term { name: "protect", objective: Objective::Protect },
-    Term { name: "self", objective: Objective::Survive },
-    Term { name: "origin", objective: Objective::Survive },
+const TERMS: [Term; 6] = [
+    Term {
+        name: "target",
+        objective: Objective::Control,
+        doc: "The balance of strength on the square that it goes to.",
+    },
+    Term { name: "capture", objective: Objective::Capture, doc: "What it captures." },
+    Term { name: "attack", objective: Objective::Attack, doc: "The enemies that it would attack." },
+    Term { name: "protect", objective: Objective::Protect, doc: "The friends that it would protect." },
+    Term { name: "self", objective: Objective::Survive, doc: "Its own value, which it puts at risk." },
+    Term {
+        name: "origin",
+        objective: Objective::Survive,
+        doc: "The balance of strength on the square that it leaves.",
+    },
 ];
 const TARGET: usize = 0;
 const CAPTURE: usize = 1;
@@ -70,7 +79,7 @@ impl March {
 
 /// The value of the piece on each square: an enemy's in the high half, and a friend's in the low half.
 /// The last entry is zero, and is where an empty set points.
-pub(super) struct Worths([u64; 65]);
+struct Worths([u64; 65]);
 
 impl Worths {
     /// The total value of the enemies and of the friends on `squares`.
@@ -91,10 +100,23 @@ impl Worths {
 }
 
 impl Rule for March {
-    type Scene = Worths;
+    fn terms(&self) -> &'static [Term] {
+        &TERMS
+    }
 
+    fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S) {
+        dispatch!(|| {
+            let worths = self.worths(view);
+            for (me, own) in view.by_piece(moves) {
+                self.judge(view, &worths, &me, own, sink);
+            }
+        });
+    }
+}
+
+impl March {
     #[inline(always)]
-    fn scene(&self, view: &View<'_>) -> Worths {
+    fn worths(&self, view: &View<'_>) -> Worths {
         let mut worths = [0; 65];
         for (color, values, shift) in [(view.us(), &self.as_friend, 0), (!view.us(), &self.as_enemy, 32)] {
             for square in view.side(color) {

@@ -18,6 +18,7 @@ pub(crate) mod network;
 mod params;
 mod past;
 mod profile;
+mod reports;
 mod rule_name;
 mod rulebook;
 mod sink;
@@ -25,34 +26,33 @@ pub(crate) mod strength;
 #[cfg(test)]
 mod tests;
 pub(crate) mod threat;
+mod vectors;
 mod view;
+mod weights;
 
 pub use behaviours::Prospect;
 pub(crate) use direct::{Direct, Query};
 pub(crate) use individuals::key_of_role;
 pub(crate) use loss::{Channel, Loss};
 pub(crate) use mark::{Mark, MarkList};
-pub(crate) use network::{Messages, Vector};
 pub(crate) use params::MarksParams;
 pub(crate) use past::{GameContext, Identity, Past};
-pub(crate) use profile::MarksWeights;
+pub(crate) use reports::Reports;
 pub(crate) use rule_name::RuleName;
 pub use rule_name::register_rule;
 pub(crate) use rulebook::Rulebook;
 pub(crate) use sink::{Breakdown, Objective, Sink, Slots, Sum, Term};
 pub(crate) use strength::Strengths;
 pub(crate) use threat::Inbox;
-pub(crate) use view::{Me, Surroundings, View};
+pub(crate) use view::{Me, Movers, Surroundings, View};
+pub(crate) use weights::MarksWeights;
 
 use crate::chess::Move;
 
 /// A way of marking moves.
 trait Rule {
-    /// What any piece with a given view would work out, whichever piece it is.
-    type Scene;
+    fn terms(&self) -> &'static [Term];
 
-    fn scene(&self, view: &View<'_>) -> Self::Scene;
-
-    /// Hands the terms of each of one piece's `moves` to the sink.
-    fn judge(&self, view: &View<'_>, scene: &Self::Scene, me: &Me, moves: &[Move], sink: &mut impl Sink);
+    /// Hands the sink the terms of each move. The moves are of pieces that all have this view, each piece's together.
+    fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S);
 }

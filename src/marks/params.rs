@@ -36,7 +36,7 @@ params! {
         rule: RuleName = RuleName::LEARNED;
         /// A file of weights for the learned rule. Empty means the built-in ones.
         weights: Option<PathBuf> = None, when chosen("marks.rule", RuleName::LEARNED, RuleName::NETWORK);
-        /// A file with a marks network. Empty means the built-in one.
+        /// A file with a network for the pieces alone. Empty means God's, or if that is of another kind, the built-in one.
         network: Option<PathBuf> = None, when chosen("marks.rule", RuleName::NETWORK, RuleName::LEARNED);
         /// The strength that a piece adds to each square that it attacks. Of the built-in rules, only MARCH reads strengths.
         threat: f64 = 1.0, 0.0..=100.0, step 0.25, when by_march_or(&["strength"]);

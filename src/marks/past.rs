@@ -3,7 +3,6 @@
 use super::{Direct, Mark, Query, Rulebook};
 use crate::chess::{AttackMap, ByColor, Color, Game, Move, Piece, PieceId, Position, Square};
 use crate::marks::behaviours::{Deposit, LARGEST_VALUE};
-use crate::random;
 
 /// Who a piece is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,8 +26,6 @@ impl Identity {
 #[derive(Debug, Clone)]
 pub(crate) struct GameContext {
     seed: u64,
-    /// Tells it from any other.
-    key: u64,
     /// By square. It is empty if the player never asks.
     identities: Vec<Option<Identity>>,
     /// Each colour keeps its own of each trail.
@@ -36,7 +33,7 @@ pub(crate) struct GameContext {
 }
 
 impl GameContext {
-    const UNKNOWN: Self = Self { seed: 0, key: 0, identities: Vec::new(), trails: Vec::new() };
+    const UNKNOWN: Self = Self { seed: 0, identities: Vec::new(), trails: Vec::new() };
 
     pub(crate) fn of(rulebook: &Rulebook, game: &Game, seed: u64) -> Self {
         let mut context = Self::at_start(rulebook, game.start(), seed);
@@ -47,8 +44,7 @@ impl GameContext {
     }
 
     pub(crate) fn at_start(rulebook: &Rulebook, position: &Position, seed: u64) -> Self {
-        let mut context = Self { seed, key: random::derive(seed, position.key()), ..Self::UNKNOWN };
-        context.key = random::derive(context.key, u64::from(position.fullmoves()));
+        let mut context = Self { seed, ..Self::UNKNOWN };
         if rulebook.reads_identities() {
             let at_home = |square: Square| Some(Identity::at_home(position.piece_at(square)?, square));
             context.identities = Square::ALL.map(at_home).to_vec();
@@ -60,7 +56,6 @@ impl GameContext {
 
     /// Takes in a move of the game, which led to `position`.
     pub(crate) fn play(&mut self, rulebook: &Rulebook, mv: Move, position: &Position) {
-        self.key = random::derive(self.key, mv.bits().into());
         if !self.identities.is_empty() {
             let mut lift = |square: Square| self.identities[square.to_usize()].take().map(|piece| piece.after(1));
             let (mover, met) = (lift(mv.from()), lift(mv.victim_square()));
@@ -79,7 +74,8 @@ impl GameContext {
         if self.trails.is_empty() {
             return;
         }
-        let query = Query { position, attacks: &AttackMap::of(position), last_move, moves: &[], past: self.at_root() };
+        let attacks = AttackMap::of(position);
+        let query = Query { last_move, past: self.at_root(), ..Query::new(position, &attacks, &[]) };
         for (deposits, trail) in Direct::default().deposits(rulebook, query).into_iter().zip(&mut self.trails) {
             for Deposit { color, square, amount } in deposits {
                 let there = &mut trail[color][square.to_usize()];
@@ -110,11 +106,6 @@ impl Past<'_> {
 
     pub(super) fn seed(self) -> u64 {
         self.game.seed
-    }
-
-    pub(super) fn key(self) -> u64 {
-        let step = |key: u64, mv: &Option<Move>| random::derive(key, mv.map_or(0, Move::bits).into());
-        self.line.iter().fold(self.game.key, step)
     }
 
     /// Follows the piece on `square` back along the line.

@@ -4,13 +4,12 @@ use std::sync::Once;
 
 use super::behaviours::{Agent, Behaviours, Custom, Heard, Needs, Rules};
 use super::learned::LearnedWeights;
-use super::network::MarksNetwork;
-use super::profile::{AnyRule, MarksWeights, Profile};
-use super::{Identity, Loss, Mark, MarksParams, Me, Past, RuleName, Sink, Surroundings, Vector, View};
+use super::profile::Profile;
+use super::{Identity, Loss, Mark, MarksParams, MarksWeights, Me, Past, RuleName, Sink, Surroundings, Term};
+use crate::board::Network;
 use crate::chess::{ByRole, Color, Game, Lineup, Move, Piece, PieceId, Position, Role, Square};
 use crate::error::Result;
-use crate::formats::weights::{Fitted, WeightsFile};
-use crate::nnue::Network;
+use crate::io::Interned;
 
 #[derive(Debug)]
 pub(crate) struct Rulebook {
@@ -36,17 +35,16 @@ impl Rulebook {
     }
 
     /// The same, with `custom` in place of the rule that `marks.rule` names. Its marks are taken as log-probabilities.
-    pub(crate) fn with_rule(rules: Rules<'_>, weights: MarksWeights, custom: Custom) -> Result<Self> {
+    pub(crate) fn with_rule(rules: Rules<'_>, custom: Custom) -> Result<Self> {
         let marks = &MarksParams { rule: RuleName::NONE, ..rules.marks.clone() };
-        Self::build(Rules { marks, ..rules }, weights, Some(custom))
+        Self::build(Rules { marks, ..rules }, MarksWeights::None, Some(custom))
     }
 
-    fn build(rules: Rules<'_>, mut weights: MarksWeights, custom: Option<Custom>) -> Result<Self> {
+    fn build(rules: Rules<'_>, weights: MarksWeights, custom: Option<Custom>) -> Result<Self> {
         let (params, mut behaviours) = (rules.marks, Behaviours::compile(rules)?);
         custom.into_iter().for_each(|custom| behaviours.set_custom(custom));
-        let usual = Profile::new(params, &mut weights)?;
-        let individuals = params.individuals().map(|(id, own)| Ok((id, Profile::new(&own, &mut weights)?)));
-        let individuals: Vec<_> = individuals.collect::<Result<_>>()?;
+        let usual = Profile::new(params, &weights);
+        let individuals: Vec<_> = params.individuals().map(|(id, own)| (id, Profile::new(&own, &weights))).collect();
         let mut needs = behaviours.needs();
         needs.strengths |= params.rule == RuleName::MARCH;
         needs.identities |= !individuals.is_empty();
@@ -86,31 +84,29 @@ impl Rulebook {
         &self.terms[self.terms.len() - self.behaviours.names().len()..]
     }
 
+    /// Those of the built-in rule.
+    pub(crate) fn terms_of_rule(&self) -> &'static [Term] {
+        self.usual.terms()
+    }
+
     pub(crate) fn learned(&self) -> Option<&LearnedWeights> {
-        self.weights.learned.as_deref().filter(|_| matches!(self.usual.rule, AnyRule::Learned(_)))
+        if let MarksWeights::Learned(weights) = &self.weights { Some(weights) } else { None }
     }
 
-    /// Its rule's weights, if it has any, with the key that names such a file.
-    pub(crate) fn file(&self) -> Option<(&'static str, &WeightsFile)> {
-        let of_learned = self.learned().map(|weights| ("marks.weights", weights.file()));
-        of_learned.or_else(|| Some(("marks.network", self.network()?.file())))
+    /// The network whose sum the pieces read.
+    pub(crate) fn network(&self) -> Option<&Interned<Network>> {
+        if let MarksWeights::Network(network) = &self.weights { Some(network) } else { None }
     }
 
+    /// Whether some piece reads the reports on the Board, and not just their sum if there is one.
     #[inline(always)]
-    pub(crate) fn network(&self) -> Option<&MarksNetwork> {
-        self.usual.network_rule().map(|rule| &*rule.network)
-    }
-
-    /// Step 2 under the network rule: what a piece sends the Board.
-    pub(crate) fn vector(&self, position: &Position, me: &Me) -> Option<Vector> {
-        self.usual.network_rule()?.vector(position, me)
-    }
-
-    /// Under the network rule: each piece whose message the mover read, and what that did to the move's mark.
-    pub(crate) fn influences(&self, all: Surroundings<'_>, mv: Move) -> impl Iterator<Item = (Square, Mark)> {
-        let profile = self.profile_of_mover(&all, mv);
-        let view = View::new(all, profile.sight(all.position.mover(mv), mv.from()));
-        profile.network_rule().map(|rule| rule.influences(&view, mv)).into_iter().flatten()
+    pub(crate) fn reads_reports(&self, has_sums: bool) -> bool {
+        let sees_all = || self.usual.sees_all() && self.individuals.iter().all(|(_, profile)| profile.sees_all());
+        match self.weights {
+            MarksWeights::Network(_) => !(has_sums && sees_all()),
+            MarksWeights::Vectors(_) => true,
+            MarksWeights::Learned(_) | MarksWeights::None => false,
+        }
     }
 
     /// Most rules read from the Board only who covers a square, and not with what strength.
@@ -127,12 +123,6 @@ impl Rulebook {
 
     pub(super) fn reads_identities(&self) -> bool {
         self.needs.identities
-    }
-
-    /// Tells apart those ways of reaching a position that could give it other marks.
-    #[inline(always)]
-    pub(crate) fn key_of(&self, past: Past<'_>) -> u64 {
-        if self.needs.past { past.key() } else { 0 }
     }
 
     #[inline(always)]
@@ -188,20 +178,13 @@ impl Rulebook {
         Agent { me, color, identity, heard, sight, objectives }
     }
 
-    /// Step 3 by the built-in rule: each of `moves` is judged by the piece that would make it, which `piece_on`
-    /// describes. A piece actor passes its own moves, and [`Direct`](super::Direct) passes everyone's.
-    #[inline(always)]
-    pub(crate) fn mark<const BY_ROLE: bool>(
-        &self,
-        all: Surroundings<'_>,
-        piece_on: impl Fn(Square) -> Me + Copy,
-        mut moves: &[Move],
-        sink: &mut impl Sink,
-    ) {
+    /// Step 3 by the built-in rule: each of `moves` is judged by the piece that would make it. A piece actor passes its
+    /// own moves, and [`Direct`](super::Direct) passes everyone's.
+    pub(crate) fn mark(&self, all: &Surroundings<'_>, mut moves: &[Move], sink: &mut impl Sink) {
         while !moves.is_empty() {
             let (profile, alike) =
-                if self.individuals.is_empty() { (&self.usual, moves.len()) } else { self.leading_run(&all, moves) };
-            profile.mark::<BY_ROLE>(all, piece_on, &moves[..alike], sink);
+                if self.individuals.is_empty() { (&self.usual, moves.len()) } else { self.leading_run(all, moves) };
+            profile.mark(all, &moves[..alike], sink);
             moves = &moves[alike..];
         }
     }

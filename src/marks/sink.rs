@@ -23,9 +23,28 @@ impl Objective {
 pub(crate) struct Term {
     pub(crate) name: &'static str,
     pub(crate) objective: Objective,
+    /// What it weighs, as a phrase about the piece that moves.
+    pub(crate) doc: &'static str,
+}
+
+impl Term {
+    /// The two that a network reads from the Board.
+    pub(super) const ORIGIN: Self = Self {
+        name: "origin",
+        objective: Objective::Control,
+        doc: "What the messages say of the square that it leaves.",
+    };
+    pub(super) const TARGET: Self = Self {
+        name: "target",
+        objective: Objective::Control,
+        doc: "What the messages say of the square that it goes to.",
+    };
 }
 
 pub(crate) trait Sink {
+    /// It does not tell terms apart, so a rule may hand it several at once. The search's sink is such a one.
+    const ONLY_SUMS: bool = false;
+
     /// Adds to the current move. `term` is an index into the rule's terms.
     fn add(&mut self, term: usize, value: Mark);
 
@@ -65,6 +84,8 @@ impl<'a> Sum<'a> {
 }
 
 impl Sink for Sum<'_> {
+    const ONLY_SUMS: bool = true;
+
     #[inline(always)]
     fn add(&mut self, _: usize, value: Mark) {
         self.total = self.total + value;

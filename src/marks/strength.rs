@@ -35,7 +35,7 @@ impl Strengths {
             counter.count(west(ahead));
             counter.count(east(ahead));
             for square in position.side(color) & !position.role(Role::Pawn) {
-                counter.count(attacks.of_officer(square));
+                counter.count(attacks.from(square));
             }
             for (strength, count) in self.0[color].iter_mut().zip(counter.totals()) {
                 *strength = Mark(i32::from(count) * threat.0);

@@ -11,10 +11,13 @@ fn march() -> MarksParams {
     MarksParams { rule: RuleName::MARCH, ..MarksParams::default() }
 }
 
+fn rulebook(params: &MarksParams) -> Rulebook {
+    Rulebook::new(params.into(), MarksWeights::load(params, None).unwrap()).unwrap()
+}
+
 fn marks_of(params: &MarksParams, position: &Position, moves: &[Move]) -> MarkList {
     let mut marks = MarkList::new();
-    let query = Query { position, attacks: &AttackMap::of(position), last_move: None, past: Past::UNKNOWN, moves };
-    Direct::default().mark(&Rulebook::new(params.into(), MarksWeights::default()).unwrap(), query, &mut marks);
+    Direct::default().mark(&rulebook(params), Query::new(position, &AttackMap::of(position), moves), &mut marks);
     marks
 }
 
@@ -47,16 +50,7 @@ fn march_matches_a_separate_implementation() {
         let expected: Expected = serde_json::from_str(line).unwrap();
         let position = position(&expected.fen);
         let strengths = Direct::default()
-            .strengthen(
-                &Rulebook::new((&march()).into(), MarksWeights::default()).unwrap(),
-                Query {
-                    position: &position,
-                    attacks: &AttackMap::of(&position),
-                    last_move: None,
-                    past: Past::UNKNOWN,
-                    moves: &[],
-                },
-            )
+            .strengthen(&rulebook(&march()), Query::new(&position, &AttackMap::of(&position), &[]))
             .clone();
         assert_eq!(
             Square::ALL.map(|square| strengths.on(Color::White, square).natural()),
@@ -139,5 +133,30 @@ proptest! {
         let moves = position.legal_moves();
         let mirrored: Vec<_> = moves.iter().copied().map(flipped_move).collect();
         prop_assert_eq!(marks_of(&params, &position, &moves), marks_of(&params, &flipped(&position), &mirrored));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    /// The search's sink gets a copy of the learned rule for each role, and the network's tables ready summed.
+    #[test]
+    fn the_searchs_marks_are_the_sums_of_the_explained_terms_on_every_cpu(position in random_position()) {
+        let (moves, attacks) = (position.legal_moves(), AttackMap::of(&position));
+        for rule in [RuleName::NETWORK, RuleName::LEARNED, RuleName::MARCH] {
+            let mut params = MarksParams { rule, ..MarksParams::default() };
+            params.knight.attack = 1.3;
+            let (rulebook, query) = (rulebook(&params), Query::new(&position, &attacks, &moves));
+            let mut breakdown = Breakdown::new(rulebook.terms().len());
+            Direct::default().judge(&rulebook, query, &mut breakdown);
+            let sums: MarkList = breakdown.moves.iter().map(|terms| Mark(terms.iter().map(|term| term.0).sum())).collect();
+            for marks in crate::cpu::Cpu::on_each(|| {
+                let mut marks = MarkList::new();
+                Direct::default().mark(&rulebook, query, &mut marks);
+                marks
+            }) {
+                prop_assert_eq!(&marks, &sums);
+            }
+        }
     }
 }

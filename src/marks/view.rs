@@ -1,8 +1,8 @@
 //! What a piece has to go on when it marks.
 
-use super::network::Rows;
-use super::{Inbox, Mark, Messages, Past, Strengths};
-use crate::chess::{Bitboard, ByColor, ByRole, Color, Coverage, Move, Position, Role, Square, attacks_of};
+use super::{Inbox, Loss, Mark, Past, Reports, Strengths};
+use crate::board::Sums;
+use crate::chess::{AttackMap, Bitboard, ByColor, ByRole, Color, Coverage, Move, Position, Role, Square, attacks_of};
 
 /// The position, and what the first two steps left on the Board.
 #[derive(Clone, Copy)]
@@ -12,13 +12,26 @@ pub(crate) struct Surroundings<'a> {
     pub(crate) past: Past<'a>,
     pub(crate) coverage: &'a ByColor<Coverage>,
     pub(crate) strengths: &'a Strengths,
-    pub(crate) messages: &'a Messages,
+    /// Under the network rule: what the pieces have reported, and the sum of that. Either may be missing if the other
+    /// will do.
+    pub(crate) reports: Option<&'a Reports>,
+    pub(crate) sums: Option<Sums<'a>>,
+    pub(crate) movers: Movers<'a>,
+}
+
+/// How a piece that is to mark knows itself.
+#[derive(Clone, Copy)]
+pub(crate) enum Movers<'a> {
+    /// It is an actor, and marks only its own moves.
+    One(Me),
+    /// What each would have been told is read off the position.
+    All(&'a AttackMap, Loss),
 }
 
 /// The surroundings within a piece's perception radius. Squares beyond it look empty and have no strength.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
-    all: Surroundings<'a>,
+    all: &'a Surroundings<'a>,
     us: Color,
     sight: Bitboard,
 }
@@ -54,12 +67,12 @@ impl Me {
 impl<'a> View<'a> {
     /// For a piece of the side to move.
     #[inline(always)]
-    pub(super) fn new(all: Surroundings<'a>, sight: Bitboard) -> Self {
+    pub(crate) fn new(all: &'a Surroundings<'a>, sight: Bitboard) -> Self {
         Self::of(all.position.turn(), all, sight)
     }
 
     #[inline(always)]
-    pub(super) fn of(us: Color, all: Surroundings<'a>, sight: Bitboard) -> Self {
+    pub(super) fn of(us: Color, all: &'a Surroundings<'a>, sight: Bitboard) -> Self {
         Self { all, us, sight }
     }
 
@@ -74,16 +87,26 @@ impl<'a> View<'a> {
         self.sight
     }
 
-    /// The vectors on the Board, of which a piece reads those in sight.
+    /// All of it, whatever the piece can see.
     #[inline(always)]
-    pub(super) fn messages(&self) -> &Messages {
-        self.all.messages
+    pub(super) fn position(&self) -> &Position {
+        self.all.position
     }
 
-    /// Which way round the board is for the marks network, which every piece knows.
+    pub(super) fn reports(&self) -> &Reports {
+        self.all.reports.expect("the pieces report whenever the Board's sum will not do")
+    }
+
+    /// The Board's sum, if it has one and all of it is in sight.
     #[inline(always)]
-    pub(super) fn rows(&self) -> Rows {
-        Rows::of(self.all.position)
+    pub(super) fn sums(&self) -> Option<Sums<'a>> {
+        self.all.sums.filter(|_| self.sight == Bitboard::FULL)
+    }
+
+    /// Each piece, with its run of the moves.
+    #[inline(always)]
+    pub(super) fn by_piece<'m>(&self, moves: &'m [Move]) -> ByPiece<'a, 'm> {
+        ByPiece { all: self.all, moves, ends: 0 }
     }
 
     #[inline(always)]
@@ -189,5 +212,40 @@ impl<'a> View<'a> {
         } else {
             Mark(0)
         }
+    }
+}
+
+pub(super) struct ByPiece<'a, 'm> {
+    all: &'a Surroundings<'a>,
+    moves: &'m [Move],
+    /// Where the runs end. Finding them all at once takes no branch, which would be mispredicted once a piece.
+    ends: u64,
+}
+
+impl<'m> Iterator for ByPiece<'_, 'm> {
+    type Item = (Me, &'m [Move]);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.ends == 0 {
+            let window = &self.moves[..self.moves.len().min(64)];
+            let changes =
+                window.windows(2).enumerate().map(|(index, pair)| u64::from(pair[0].from() != pair[1].from()) << index);
+            self.ends = changes.fold(1 << window.len().checked_sub(1)?, |ends, change| ends | change);
+        }
+        let last = self.ends.trailing_zeros();
+        self.ends = self.ends >> last >> 1;
+        let (own, position) = (self.moves.split_off(..=last as usize)?, self.all.position);
+        let me = match self.all.movers {
+            Movers::One(me) => me,
+            Movers::All(attacks, loss) => {
+                // Under the built-in rules only a threatened piece reads its inbox, so another's is left empty.
+                let (us, square) = (position.turn(), own[0].from());
+                let listens = attacks.coverage[!us].any.contains(square);
+                let inbox = if listens { Inbox::of(position, us, square, loss) } else { Inbox::default() };
+                Me { square, role: position.mover(own[0]), attacks: attacks.from(square), inbox }
+            }
+        };
+        Some((me, own))
     }
 }

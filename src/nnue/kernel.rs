@@ -1,183 +1,160 @@
-//! The layers' arithmetic, written once over [`Simd`] and compiled for each kind of CPU.
+//! The layers' arithmetic, written once over [`Simd`].
 
-use super::matrix::{Activations, BYTE_CLIP, Bytes, Matrix, Words};
-#[cfg(target_arch = "x86_64")]
-use super::simd::{Avx2, Avx512};
-use super::simd::{Portable, Simd};
+use bytemuck::{must_cast, must_cast_slice};
 
-/// How many blocks of a sum are kept in registers while its rows go by. The rest of a width goes two at a time.
-const TILE: usize = 4;
+use super::Matrix;
+use crate::cpu::{Activations, Bytes, Simd, Words};
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Kernel {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
+/// What stands for 1 in an activation: the product of two clipped sums, over 512.
+pub(crate) const ACTIVATION_SCALE: f32 = 254.0 * 254.0 / 512.0;
+/// What stands for 1 in the weights that activations are multiplied by. A product of 1 is then 8,001.
+pub(crate) const WEIGHT_SCALE: f32 = 63.5;
+
+/// Rows of one matrix that are to be added to a sum, and others to be taken from it.
+#[derive(Debug)]
+pub(crate) struct Delta<'a, B> {
+    pub(crate) matrix: &'a Matrix<B>,
+    pub(crate) added: &'a [u32],
+    pub(crate) removed: &'a [u32],
 }
 
-impl Kernel {
-    /// Those that this CPU can run, slowest first.
-    pub(super) fn available() -> impl Iterator<Item = Self> {
-        let kernels = [Self::Portable].into_iter();
-        #[cfg(target_arch = "x86_64")]
-        let kernels = kernels.chain(Avx2::detect().map(Self::Avx2)).chain(Avx512::detect().map(Self::Avx512));
-        kernels
-    }
-
-    pub(crate) fn fastest() -> Self {
-        Self::available().last().unwrap_or(Self::Portable)
-    }
-}
-
-/// Makes each function a method of [`Kernel`], with a copy of its body for each kind of CPU.
-macro_rules! kernels {
-    ($($(#[$doc:meta])* fn $name:ident($simd:ident, $($argument:ident: $kind:ty),*) $(-> $result:ty)? $body:block)*) => {
-        impl Kernel {$(
-            $(#[$doc])*
-            #[inline]
-            pub(crate) fn $name(self, $($argument: $kind),*) $(-> $result)? {
-                #[inline(always)]
-                fn on<S: Simd>($simd: S, $($argument: $kind),*) $(-> $result)? $body
-
-                #[inline(never)]
-                fn portable($($argument: $kind),*) $(-> $result)? {
-                    on(Portable, $($argument),*)
-                }
-
-                #[cfg(target_arch = "x86_64")]
-                #[target_feature(enable = "avx2")]
-                fn avx2(simd: Avx2, $($argument: $kind),*) $(-> $result)? {
-                    on(simd, $($argument),*)
-                }
-
-                #[cfg(target_arch = "x86_64")]
-                #[target_feature(enable = "avx512bw")]
-                fn avx512(simd: Avx512, $($argument: $kind),*) $(-> $result)? {
-                    on(simd, $($argument),*)
-                }
-
-                match self {
-                    Self::Portable => portable($($argument),*),
-                    #[cfg(target_arch = "x86_64")]
-                    // SAFETY: there is an `Avx2` only if the CPU has AVX2.
-                    Self::Avx2(simd) => unsafe { avx2(simd, $($argument),*) },
-                    #[cfg(target_arch = "x86_64")]
-                    // SAFETY: there is an `Avx512` only if the CPU has AVX-512.
-                    Self::Avx512(simd) => unsafe { avx512(simd, $($argument),*) },
-                }
-            }
-        )*}
+/// Sets `to` to `from`, changed by rows of words and by rows of bytes.
+#[inline(always)]
+pub(crate) fn update<S: Simd>(
+    simd: S,
+    to: &mut [Words],
+    from: &[Words],
+    words: Option<&Delta<'_, Words>>,
+    bytes: Option<&Delta<'_, Bytes>>,
+) {
+    let done = match S::REGISTERS {
+        8 => update_tiles::<S, 8>(simd, 0, to, from, words, bytes),
+        4 => update_tiles::<S, 4>(simd, 0, to, from, words, bytes),
+        _ => 0,
     };
+    update_tiles::<S, 2>(simd, done, to, from, words, bytes);
 }
 
-kernels! {
-    /// Sets `to` to `from`, with some rows added and others taken away.
-    fn update(simd, to: &mut [Words], from: &[Words], matrix: &Matrix<Words>, added: &[u16], removed: &[u16]) {
-        let done = update_tiles::<S, TILE>(simd, 0, to, from, matrix, [added, removed]);
-        update_tiles::<S, 2>(simd, done, to, from, matrix, [added, removed]);
-    }
-
-    /// The dot product of two accumulators, clipped and squared, with their weights, which are within ±127.
-    /// Up to a width of 1,024 no lane overflows.
-    fn squares_dot(simd, inputs: [&[Words]; 2], weights: [&[Words]; 2]) -> i64 {
-        let mut sums = simd.zeros();
-        for side in 0..2 {
-            for (inputs, weights) in inputs[side].iter().zip(weights[side]) {
-                sums = simd.add_squares(sums, inputs, weights);
-            }
-        }
-        simd.lanes(sums).map(i64::from).sum()
-    }
-
-    /// Adds rows of bytes to `sum`.
-    fn add_rows(simd, sum: &mut [Words], matrix: &Matrix<Bytes>, rows: &[u16]) {
-        let done = add_tiles::<S, TILE>(simd, 0, sum, matrix, rows);
-        add_tiles::<S, 2>(simd, done, sum, matrix, rows);
-    }
-
-    /// Adds one more row to `sum`, and gives the result clipped to 0..=[`BYTE_CLIP`], squared, and divided by 128.
-    fn activate(_simd, activations: &mut [Activations], sum: &[Words], row: &[Bytes]) {
-        for ((activations, sum), row) in activations.iter_mut().zip(sum.as_chunks::<2>().0).zip(row) {
-            let sum: [i16; 64] = bytemuck::must_cast([sum[0].0, sum[1].0]);
-            for ((activation, sum), extra) in activations.0.iter_mut().zip(sum).zip(row.0) {
-                let clipped = (sum + i16::from(extra)).clamp(0, BYTE_CLIP);
-                *activation = ((clipped * clipped + 64) >> 7) as u8;
-            }
-        }
-    }
-
-    /// The dot product of `activations` with each of some rows.
-    fn dots(simd, products: &mut [i32], activations: &[Activations], matrix: &Matrix<Bytes>, rows: &[u16]) {
-        for (product, &row) in products.iter_mut().zip(rows) {
-            let mut sums = simd.zeros();
-            for (inputs, weights) in activations.iter().zip(matrix.row(row)) {
-                sums = simd.add_products(sums, inputs, weights);
-            }
-            *product = simd.lanes(sums).sum();
-        }
-    }
-}
-
-/// Does `N` blocks at a time from the `first`, and says how far that got.
+/// Keeps `N` blocks of the sum in registers while the rows go by. It starts at the `first`, and says how far it got.
 #[inline(always)]
 fn update_tiles<S: Simd, const N: usize>(
     simd: S,
     mut first: usize,
     to: &mut [Words],
     from: &[Words],
-    matrix: &Matrix<Words>,
-    [added, removed]: [&[u16]; 2],
+    words: Option<&Delta<'_, Words>>,
+    bytes: Option<&Delta<'_, Bytes>>,
 ) -> usize {
     while let Some(to) = to.get_mut(first..first + N) {
-        let from = &from[first..][..N];
+        let from = &from[first..first + N];
         let mut tile = [simd.load(&from[0]); N];
-        for (tile, from) in tile.iter_mut().zip(from) {
-            *tile = simd.load(from);
+        for block in 0..N {
+            tile[block] = simd.load(&from[block]);
         }
-        for &row in added {
-            for (tile, block) in tile.iter_mut().zip(matrix.part(row, first, N)) {
-                *tile = simd.add(*tile, simd.load(block));
+        if let Some(&Delta { matrix, added, removed }) = words {
+            let columns = matrix.columns(first, N);
+            for &row in added {
+                let blocks = columns.of(row);
+                for block in 0..N {
+                    tile[block] = simd.add(tile[block], simd.load(&blocks[block]));
+                }
+            }
+            for &row in removed {
+                let blocks = columns.of(row);
+                for block in 0..N {
+                    tile[block] = simd.subtract(tile[block], simd.load(&blocks[block]));
+                }
             }
         }
-        for &row in removed {
-            for (tile, block) in tile.iter_mut().zip(matrix.part(row, first, N)) {
-                *tile = simd.subtract(*tile, simd.load(block));
+        if let Some(&Delta { matrix, added, removed }) = bytes {
+            let columns = matrix.columns(first / 2, N / 2);
+            for &row in added {
+                let halves: &[[i8; 32]] = must_cast_slice(columns.of(row));
+                for block in 0..N {
+                    tile[block] = simd.add(tile[block], simd.widen(&halves[block]));
+                }
+            }
+            for &row in removed {
+                let halves: &[[i8; 32]] = must_cast_slice(columns.of(row));
+                for block in 0..N {
+                    tile[block] = simd.subtract(tile[block], simd.widen(&halves[block]));
+                }
             }
         }
-        for (to, tile) in to.iter_mut().zip(&tile) {
-            *to = simd.store(*tile);
+        for block in 0..N {
+            to[block] = simd.store(tile[block]);
         }
         first += N;
     }
     first
 }
 
-/// The same for rows of bytes, of which one block covers two of the sum's.
+/// Multiplies each even block of two sums by the next. A block of activations has 32 from each sum, so a network is
+/// widened by adding blocks at the end.
 #[inline(always)]
-fn add_tiles<S: Simd, const N: usize>(
-    simd: S,
-    mut first: usize,
-    sum: &mut [Words],
-    matrix: &Matrix<Bytes>,
-    rows: &[u16],
-) -> usize {
-    while let Some(sum) = sum.get_mut(first..first + N) {
-        let mut tile = [simd.load(&sum[0]); N];
-        for (tile, sum) in tile.iter_mut().zip(&*sum) {
-            *tile = simd.load(sum);
+pub(crate) fn activate(simd: impl Simd, activations: &mut [Activations], [first, second]: [&[Words]; 2]) {
+    for ((activations, first), second) in activations.iter_mut().zip(first.as_chunks().0).zip(second.as_chunks().0) {
+        *activations = simd.multiply([first, second]);
+    }
+}
+
+/// The dot product of the activations with a row.
+#[inline(always)]
+pub(crate) fn dot(simd: impl Simd, activations: &[Activations], row: &[Bytes]) -> i32 {
+    let mut sums = simd.zeros();
+    for (activations, weights) in activations.iter().zip(row) {
+        sums = simd.add_products(sums, activations, weights);
+    }
+    simd.lanes(sums).iter().sum()
+}
+
+/// Where a layer of sixteen outputs keeps a weight. Each block has those of four inputs, output by output.
+#[inline(always)]
+pub(crate) fn place_in_layer(input: usize, output: usize) -> usize {
+    64 * (input / 4) + 4 * output + input % 4
+}
+
+/// A layer of sixteen outputs, with its weights as [`place_in_layer`] has them.
+#[inline(always)]
+pub(crate) fn layer<S: Simd>(simd: S, activations: &[Activations], weights: &[Bytes]) -> [i32; 16] {
+    // Each sum waits for its last product, so several are kept going.
+    let (fours, mut sums): (&[u32], _) = (must_cast_slice(activations), [simd.zeros(); 4]);
+    for (fours, weights) in fours.as_chunks::<4>().0.iter().zip(weights.as_chunks::<4>().0) {
+        for index in 0..4 {
+            sums[index] = simd.add_products(sums[index], &must_cast([fours[index]; 16]), &weights[index]);
         }
-        for &row in rows {
-            let blocks = matrix.part(row, first / 2, N / 2);
-            for (index, tile) in tile.iter_mut().enumerate() {
-                *tile = simd.add(*tile, simd.widen(&blocks[index / 2].0.as_chunks().0[index % 2]));
+    }
+    add_up(simd, sums)
+}
+
+#[inline(always)]
+fn add_up<S: Simd>(simd: S, sums: [S::Sums; 4]) -> [i32; 16] {
+    let mut total = [0; 16];
+    for sums in sums {
+        let lanes = simd.lanes(sums);
+        for lane in 0..16 {
+            total[lane] += lanes[lane];
+        }
+    }
+    total
+}
+
+/// The same, and quicker if most of many activations are zero.
+#[inline(always)]
+pub(crate) fn sparse_layer<S: Simd>(simd: S, activations: &[Activations], weights: &[Bytes]) -> [i32; 16] {
+    let mut sums = [simd.zeros(); 4];
+    for (activations, weights) in activations.chunks(4).zip(weights.chunks(64)) {
+        let (fours, mut live): (&[u32], u64) = (must_cast_slice(activations), 0);
+        for (index, block) in activations.iter().enumerate() {
+            live |= u64::from(simd.nonzero(must_cast(*block))) << (16 * index);
+        }
+        while live != 0 {
+            for sums in &mut sums {
+                let (index, is_live) = (live.trailing_zeros() as usize % 64, live != 0);
+                *sums = simd.add_products(*sums, &must_cast([fours[index] * u32::from(is_live); 16]), &weights[index]);
+                live &= live.wrapping_sub(1);
             }
         }
-        for (sum, tile) in sum.iter_mut().zip(&tile) {
-            *sum = simd.store(*tile);
-        }
-        first += N;
     }
-    first
+    add_up(simd, sums)
 }

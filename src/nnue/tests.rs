@@ -1,111 +1,141 @@
+//! Each kernel, on every kind of CPU that this one can stand in for, against plain arithmetic.
+
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use proptest::prelude::*;
 use rand::RngExt;
 
 use super::*;
 use crate::chess::testing::seeded;
+use crate::cpu::{Activations, Bytes, Cpu, Words, dispatch};
 use crate::random;
 
 const ROWS: usize = 40;
 
-fn numbers(seed: u64, count: usize, limit: i16) -> Vec<i16> {
-    let mut chance = random::generator(seed, limit as u64);
-    (0..count).map(|_| chance.random_range(-limit..=limit)).collect()
+fn numbers(seed: u64, count: usize, range: std::ops::RangeInclusive<i16>) -> Vec<i16> {
+    let mut chance = random::generator(seed, count as u64);
+    (0..count).map(|_| chance.random_range(range.clone())).collect()
 }
 
-fn flat(blocks: &[Words]) -> Vec<i64> {
-    blocks.iter().flat_map(|block| block.0).map(i64::from).collect()
+fn bytes(seed: u64, rows: usize, width: usize) -> Matrix<Bytes> {
+    Matrix::new(
+        &numbers(seed, rows * width, -128..=127).into_iter().map(|number| number as i8).collect::<Vec<_>>(),
+        width,
+    )
 }
 
-fn sum_of(numbers: &[i16], width: usize, rows: &[u16]) -> Vec<i64> {
-    (0..width)
-        .map(|column| rows.iter().map(|&row| i64::from(numbers[usize::from(row) * width + column])).sum())
-        .collect()
+/// One in `sparseness` is above zero.
+fn activations(seed: u64, width: usize, sparseness: i16) -> Matrix<Activations> {
+    let drawn = numbers(seed, width, 128 - 128 * sparseness..=127);
+    Matrix::new(&drawn.into_iter().map(|number| number.max(0) as u8).collect::<Vec<_>>(), width)
 }
 
-fn some_rows() -> impl Strategy<Value = Vec<u16>> {
-    prop::collection::vec(0..ROWS as u16, 0..32)
+fn some_rows() -> impl Strategy<Value = Vec<u32>> {
+    prop::collection::vec(0..ROWS as u32, 0..32)
+}
+
+fn width() -> impl Strategy<Value = usize> {
+    (1..=9usize).prop_map(|steps| 64 * steps)
 }
 
 proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn every_kernel_does_a_layer_of_words_as_plain_arithmetic_does(seed: u64, steps in 1..=16usize, added in some_rows(), removed in some_rows()) {
-        let width = steps * WIDTH_STEP;
-        let (inputs, outputs) = (numbers(seed, ROWS * width, 200), numbers(seed, 2 * width, 127));
-        let (matrix, weights) = (Matrix::<Words>::new(&inputs, width), Matrix::<Words>::new(&outputs, width));
-        let (gain, loss) = (sum_of(&inputs, width, &[&added[..], &[0]].concat()), sum_of(&inputs, width, &removed));
-        let expected: Vec<i64> = gain.iter().zip(loss).map(|(gain, loss)| gain - loss).collect();
-        let both = expected.iter().copied().chain(flat(matrix.row(1)));
-        let dot: i64 = both.zip(&outputs).map(|(input, &weight)| input.clamp(0, 255).pow(2) * i64::from(weight)).sum();
-        for kernel in Kernel::available() {
-            let mut sum = vec![Words::default(); matrix.row_length()];
-            kernel.update(&mut sum, matrix.row(0), &matrix, &added, &removed);
-            prop_assert_eq!(&flat(&sum), &expected, "{:?}", kernel);
-            prop_assert_eq!(kernel.squares_dot([&sum, matrix.row(1)], [weights.row(0), weights.row(1)]), dot, "{:?}", kernel);
+    fn a_sum_gains_and_loses_the_rows_that_it_is_given(seed: u64, width in width(), added in some_rows(), removed in some_rows()) {
+        let (words, bytes) = (Matrix::<Words>::new(&numbers(seed, ROWS * width, -360..=360), width), bytes(seed, ROWS, width));
+        let entry = |row: &u32, column: usize| {
+            let place = *row as usize * width + column;
+            words.numbers()[place] + i16::from(bytes.numbers()[place])
+        };
+        let total = |rows: &[u32], column| rows.iter().map(|row| entry(row, column)).sum::<i16>();
+        let expected: Vec<i16> =
+            (0..width).map(|column| words.numbers()[column] + total(&added, column) - total(&removed, column)).collect();
+        let deltas = (Delta { matrix: &words, added: &added, removed: &removed }, Delta { matrix: &bytes, added: &added, removed: &removed });
+        for found in Cpu::on_each(|| {
+            let mut sum = vec![Words::zeroed(); width / 32];
+            dispatch!(|simd| update(simd, &mut sum, words.row(0), Some(&deltas.0), Some(&deltas.1)));
+            sum
+        }) {
+            prop_assert_eq!(cast_slice::<_, i16>(&found), &expected);
         }
     }
 
     #[test]
-    fn every_kernel_does_a_layer_of_bytes_as_plain_arithmetic_does(seed: u64, steps in 1..=8usize, added in some_rows(), asked in some_rows()) {
-        let width = steps * WIDTH_STEP;
-        let bytes = numbers(seed, ROWS * width, 127);
-        let matrix = Matrix::<Bytes>::new(&bytes, width);
-        let squares: Vec<i64> = sum_of(&bytes, width, &[&added[..], &[0]].concat()).iter().map(|sum| (sum.clamp(&0, &127).pow(2) + 64) / 128).collect();
-        let expected: Vec<i32> = asked.iter().map(|&row| sum_of(&bytes, width, &[row]).iter().zip(&squares).map(|(a, b)| (a * b) as i32).sum()).collect();
-        for kernel in Kernel::available() {
-            let (mut sum, mut activations) = (vec![Words::default(); 2 * steps], vec![Activations::default(); steps]);
-            let mut products = vec![0; asked.len()];
-            kernel.add_rows(&mut sum, &matrix, &added);
-            kernel.activate(&mut activations, &sum, matrix.row(0));
-            kernel.dots(&mut products, &activations, &matrix, &asked);
-            prop_assert_eq!(&products, &expected, "{:?}", kernel);
+    fn an_activation_is_the_product_of_two_clipped_sums(seed: u64, width in width(), reach in prop::sample::select(&[300, i16::MAX][..])) {
+        let sums = Matrix::<Words>::new(&numbers(seed, 2 * width, -reach..=reach), width);
+        let expected = (0..width).map(|index| {
+            let first = index / 32 % 2 * width + index / 64 * 64 + index % 32;
+            let [left, right] = [first, first + 32].map(|place| i32::from(sums.numbers()[place].clamp(0, 254)));
+            (left * right / 512) as u8
+        });
+        let expected: Vec<u8> = expected.collect();
+        for found in Cpu::on_each(|| {
+            let mut activations = vec![Activations::zeroed(); width / 64];
+            dispatch!(|simd| activate(simd, &mut activations, [sums.row(0), sums.row(1)]));
+            activations
+        }) {
+            prop_assert_eq!(cast_slice::<_, u8>(&found), &expected);
         }
     }
-}
 
-#[test]
-fn the_largest_numbers_overflow_no_kernel() {
-    for (kernel, weight) in Kernel::available().flat_map(|kernel| [(kernel, 127), (kernel, -127)]) {
-        let (full, words) =
-            (Matrix::<Words>::new(&[i16::MAX; 1024], 1024), Matrix::<Words>::new(&[weight; 1024], 1024));
-        assert_eq!(kernel.squares_dot([full.row(0); 2], [words.row(0); 2]), 2048 * 255 * 255 * i64::from(weight));
-        let (mut activations, mut product) = ([Activations::default(); 16], [0]);
-        kernel.activate(&mut activations, words.row(0), Matrix::<Bytes>::new(&[127; 1024], 1024).row(0));
-        kernel.dots(&mut product, &activations, &Matrix::new(&[-127; 1024], 1024), &[0]);
-        assert_eq!(product, [if weight > 0 { 1024 * 126 * -127 } else { 0 }]);
+    #[test]
+    fn dots_and_layers_are_sums_of_products(seed: u64, width in width(), sparseness in 1..20i16) {
+        let (inputs, rows, mut weights) = (activations(seed, width, sparseness), bytes(seed, 16, width), Matrix::<Bytes>::zeros(1, 16 * width));
+        let mut expected = [0; 16];
+        for (index, &weight) in rows.numbers().iter().enumerate() {
+            weights.numbers_mut()[place_in_layer(index % width, index / width)] = weight;
+            expected[index / width] += i32::from(weight) * i32::from(inputs.numbers()[index % width]);
+        }
+        let (inputs, weights) = (inputs.row(0), weights.row(0));
+        for found in Cpu::on_each(|| dispatch!(|simd| (dot(simd, inputs, rows.row(5)), layer(simd, inputs, weights), sparse_layer(simd, inputs, weights)))) {
+            prop_assert_eq!(found, (expected[5], expected, expected));
+        }
+    }
+
+    #[test]
+    fn a_head_gives_the_same_bits_on_every_cpu_and_is_close_to_exact_arithmetic(seed: u64) {
+        let (inputs, mut weights, mut head) = (activations(seed, 128, 4), bytes(seed, 1, 16 * 128), Head::zeroed());
+        weights.numbers_mut().iter_mut().for_each(|weight| *weight /= 8);
+        let floats: &mut [f32] = cast_slice_mut(std::slice::from_mut(&mut head));
+        floats.iter_mut().zip(numbers(seed, 2000, -999..=999)).for_each(|(weight, number)| *weight = f32::from(number) / 2500.0);
+        let product = |input: usize, output| f64::from(inputs.numbers()[input]) * f64::from(weights.numbers()[place_in_layer(input, output)]);
+        let first: Vec<f64> = (0..FIRST)
+            .map(|output| f64::from(head.first_biases[output]) + (0..128).map(|input| product(input, output)).sum::<f64>() / 8001.5)
+            .collect();
+        let clipped: Vec<f64> = first.iter().copied().chain(first.iter().map(|x| x * x)).map(|x| x.clamp(0.0, 1.0)).collect();
+        let second = |output: usize| {
+            let sum: f64 = clipped.iter().zip(&head.second).map(|(input, weights)| input * f64::from(weights[output])).sum();
+            (sum + f64::from(head.second_biases[output])).clamp(0.0, 1.0) * f64::from(head.third[output])
+        };
+        let expected = (0..SECOND).map(second).sum::<f64>() + f64::from(head.third_bias[0]) + first[FIRST - 1];
+        let found = Cpu::on_each(|| dispatch!(|simd| head.apply(simd, inputs.row(0), weights.row(0)).third));
+        prop_assert!(found.iter().all(|one| one.to_bits() == found[0].to_bits()), "{found:?}");
+        prop_assert!((f64::from(found[0]) - expected).abs() < 1e-4, "{found:?} {expected}");
     }
 }
 
 #[test]
-fn a_file_reads_back_and_a_wrong_one_is_refused_with_its_cause() {
-    let section = |count| Section { count, scale: 1.0, limit: 100 };
-    let architecture =
-        Architecture { kind: "eval", widest: 128, inputs: section(3), outputs: section(2), scalars: section(5) };
-    let mut values = numbers(1, 1000, 100).into_iter();
-    let file = NetworkFile::filled(&architecture, 64, |_| values.next().unwrap());
-    let bytes = file.to_bytes();
-    assert_eq!(NetworkFile::parse(&bytes, &architecture).unwrap(), file);
-
-    let changed = |change: fn(&mut NetworkFile)| {
-        let mut file = file.clone();
-        change(&mut file);
-        file.to_bytes()
+fn a_file_that_is_not_whole_or_not_of_its_kind_is_refused_with_the_cause() {
+    let description = Description { kind: "eval".into(), width: 64, note: "a\nb".into(), recipe: String::new() };
+    let file = description.seal(&[7; 2 * 129]);
+    let read = |bytes: &[u8], kind, limit| {
+        let sections = [Section { count: 1, limit }; 3];
+        read_format_1(bytes, kind, 64, sections).map(|(width, _)| width).map_err(|cause| cause.to_string())
     };
-    let mut flipped = bytes.clone();
-    flipped[300] ^= 1;
-    for (wrong, cause) in [
-        (bytes[..bytes.len() - 1].to_vec(), "cut short"),
-        (bytes[..30].to_vec(), "cut short"),
-        (flipped, "damaged"),
-        ([&bytes[..], b"more"].concat(), "damaged"),
-        (b"\x20\x2f\xf3\x7a and so on".to_vec(), "not one of Marchant's"),
-        (b"MARCHANT-NETWORK\n{\"format\":2}\n".to_vec(), "format 2 is newer"),
-        (changed(|file| file.description.kind = "marks".to_owned()), "for `marks`, not for `eval`"),
-        (changed(|file| file.description.width = usize::MAX - 63), "a multiple of 64 up to 128"),
-        (changed(|file| file.outputs[7] = i16::MIN), "within ±100"),
+    assert_eq!(read(&file, "eval", 2000), Ok(64));
+    let mut flipped = file.clone();
+    flipped[file.len() - 9] ^= 4;
+    let newer = String::from_utf8_lossy(&file).replace("\"format\":2", "\"format\":3");
+    for (found, cause) in [
+        (read(&file[..file.len() - 1], "eval", 2000), "cut short"),
+        (read(&file[..30], "eval", 2000), "cut short"),
+        (read(&flipped, "eval", 2000), "checksum"),
+        (read(&file, "marks", 2000), "of the kind `eval`"),
+        (read(&file, "eval", 500), "within ±500"),
+        (read(&description.seal(&[7; 10]), "eval", 2000), "number of weights"),
+        (read(newer.as_bytes(), "eval", 2000), "newer"),
+        (read(b"PK", "eval", 2000), "not one of Marchant's"),
     ] {
-        let error = NetworkFile::parse(&wrong, &architecture).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
+        assert!(found.as_ref().is_err_and(|said| said.contains(cause)), "{found:?} lacks {cause}");
     }
 }

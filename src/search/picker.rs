@@ -7,7 +7,6 @@ use super::queue::{Queue, capture_priority, list_checks, list_noisy, list_quiet}
 use super::searcher::Searcher;
 use super::select::Cut;
 use super::select::verdict::Reason;
-use super::tables::mark_cache::MarkCache;
 use super::task::watch::{Event, Watcher};
 use super::{Depth, Place, Stopped};
 use crate::chess::{Checks, MOST_MOVES, Move, MoveList, Position, Stage};
@@ -148,9 +147,6 @@ impl Picker {
         tally: &Tally,
     ) -> Result<(), Stopped> {
         let (position, selector, pruning) = (node.position, &searcher.task.selector, searcher.task.setup.pruning);
-        if selector.reads_marks_at(node.ply) {
-            searcher.thread.mark_cache.prefetch(position);
-        }
         self.queue.clear();
         self.queue.moves.extend(self.postponed.iter().copied());
         if self.all_at_once {
@@ -247,21 +243,11 @@ impl<W: Watcher> Searcher<'_, W> {
         marks: &mut MarkList,
     ) -> Result<(), Stopped> {
         let (last_move, past) = (self.line.last().copied().flatten(), self.task.context.after(&self.line));
-        let key = MarkCache::key(position, last_move, self.task.setup.rulebook.key_of(past), moves);
-        if let Some(noted) = self.thread.mark_cache.find(key, moves.len()) {
-            marks.extend(noted.iter().copied());
-            return Ok(());
-        }
+        let (ply, evaluator) = (self.line.len(), &mut self.thread.evaluator);
+        let attacks = &mut self.thread.stack[ply].attacks;
+        let sums = if self.task.shares_the_board { evaluator.sums(ply, position, attacks) } else { None };
+        let query = Query { position, attacks: attacks.of(position), sums, last_move, past, moves };
         self.stats.marked_nodes += 1;
-        let query = Query {
-            position,
-            attacks: self.thread.stack[self.line.len()].attacks.of(position),
-            last_move,
-            past,
-            moves,
-        };
-        self.marker.mark(query, Place { depth, nodes: self.nodes }, marks)?;
-        self.thread.mark_cache.note(key, marks);
-        Ok(())
+        self.marker.mark(query, Place { depth, nodes: self.nodes }, marks)
     }
 }

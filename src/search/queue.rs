@@ -2,7 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use crate::chess::{Checks, MOST_MOVES, Move, MoveList, Position, Stage, kernel, role_index};
+use crate::chess::{Checks, MOST_MOVES, Move, MoveList, Position, Stage, role_index};
+use crate::cpu::dispatch;
 
 /// Moves waiting their turn. Picking the best each time beats sorting, since few are ever picked.
 #[derive(Default)]
@@ -54,29 +55,35 @@ impl Queue {
     }
 }
 
-kernel! {
-    fn highest(keys: &[i32]) -> i32 {
-        keys.iter().fold(TAKEN, |best, &key| best.max(key))
-    }
+fn highest(keys: &[i32]) -> i32 {
+    dispatch!(|| keys.iter().fold(TAKEN, |best, &key| best.max(key)))
 }
 
-kernel! {
-    pub(super) fn list_noisy(position: &Position, moves: &mut MoveList) {
-        position.generate(Stage::Noisy, #[inline(always)] |mv| moves.push(mv));
-    }
+pub(super) fn list_noisy(position: &Position, moves: &mut MoveList) {
+    dispatch!(|| position.generate(
+        Stage::Noisy,
+        #[inline(always)]
+        |mv| moves.push(mv)
+    ));
 }
 
-kernel! {
-    pub(super) fn list_quiet(position: &Position, moves: &mut MoveList) {
-        position.generate(Stage::Quiet, #[inline(always)] |mv| moves.push(mv));
-    }
+pub(super) fn list_quiet(position: &Position, moves: &mut MoveList) {
+    dispatch!(|| position.generate(
+        Stage::Quiet,
+        #[inline(always)]
+        |mv| moves.push(mv)
+    ));
 }
 
-kernel! {
-    /// The quiet moves that give check.
-    pub(super) fn list_checks(position: &Position, checks: &Checks, moves: &mut MoveList) {
-        position.generate(Stage::Quiet, #[inline(always)] |mv| if checks.include(position, mv) { moves.push(mv) });
-    }
+/// The quiet moves that give check.
+pub(super) fn list_checks(position: &Position, checks: &Checks, moves: &mut MoveList) {
+    dispatch!(|| position.generate(
+        Stage::Quiet,
+        #[inline(always)]
+        |mv| if checks.include(position, mv) {
+            moves.push(mv)
+        }
+    ));
 }
 
 /// The most valuable victim first, and then the least valuable attacker.

@@ -54,7 +54,6 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         let recent = &positions[positions.len().saturating_sub(usize::from(root.halfmoves()) + 1)..];
         let mut keys = Vec::with_capacity(recent.len() + MAX_PLY);
         keys.extend(recent.iter().map(Position::key));
-        thread.evaluator.start(root);
         thread.stack.iter_mut().for_each(|frame| frame.killer = None);
         thread.stack[0].correction_keys = CorrectionKeys::of(root, [PieceTo::NONE; 2]);
         let next_poll = POLL_INTERVAL.min(task.node_limit);
@@ -92,7 +91,6 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         self.nodes += 1;
         let child = position.after(mv);
         self.task.table.prefetch(child.key());
-        self.thread.evaluator.push(position, mv, &child);
         self.descend(&child, Some(mv), PieceTo::of(position, mv), search)
     }
 
@@ -104,7 +102,6 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     ) -> T {
         let child = position.after_null_move();
         self.task.table.prefetch(child.key());
-        self.thread.evaluator.push_null_move();
         self.descend(&child, None, PieceTo::NONE, search)
     }
 
@@ -127,7 +124,6 @@ impl<'a, W: Watcher> Searcher<'a, W> {
         let result = search(self, child);
         self.line.pop();
         self.keys.pop();
-        self.thread.evaluator.pop();
         result
     }
 
@@ -173,7 +169,10 @@ impl<'a, W: Watcher> Searcher<'a, W> {
     }
 
     pub(super) fn evaluate(&mut self, position: &Position) -> Score {
-        self.thread.evaluator.evaluate(position, &mut self.thread.stack[self.line.len()].attacks)
+        let ply = self.line.len();
+        let score = self.thread.evaluator.evaluate(ply, position, &mut self.thread.stack[ply].attacks);
+        self.watcher.evaluated(position, score);
+        score
     }
 
     /// The best line from `ply` is now `mv`, and then the best line after it.

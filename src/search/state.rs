@@ -1,11 +1,9 @@
 //! The search as its callers see it: what it keeps through a game, and one call that chooses a move.
 
 use std::ops::Deref;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::select::{Scope, Selector};
-use super::tables::mark_cache::MarkCache;
 use super::tables::transposition::TranspositionTable;
 use super::task::knowledge::Guidance;
 use super::task::time::Budget;
@@ -14,7 +12,6 @@ use super::thread_data::ThreadData;
 use super::{Algorithm, Marker, Progress, Report, SelectParams, Setup, Task, smp};
 use crate::error::{Error, Result};
 use crate::eval::Model;
-use crate::marks::Rulebook;
 
 /// A task, and what all of its searchers share.
 pub(super) struct Shared<'a> {
@@ -24,6 +21,8 @@ pub(super) struct Shared<'a> {
     pub(super) budget: Budget,
     pub(super) guidance: Option<Guidance>,
     pub(super) node_limit: u64,
+    /// The pieces read their marks from the very sum that God reads the score from.
+    pub(super) shares_the_board: bool,
     /// The nodes of all the searchers, as of each one's last poll.
     pub(super) nodes: AtomicU64,
     /// The main searcher has finished.
@@ -52,8 +51,6 @@ pub(crate) struct SearchState {
     threads: Vec<ThreadData>,
     /// The evaluation whose scores the tables hold.
     eval: Option<Model>,
-    /// The rules whose marks the threads have cached.
-    rulebook: Option<Arc<Rulebook>>,
 }
 
 impl SearchState {
@@ -62,9 +59,6 @@ impl SearchState {
     pub(crate) fn prepare(&mut self, setup: Setup<'_>) -> Result<()> {
         if self.eval.replace(setup.eval.clone()).is_some_and(|earlier| earlier != *setup.eval) {
             self.clear();
-        }
-        if self.rulebook.replace(setup.rulebook.clone()).is_some_and(|earlier| !Arc::ptr_eq(&earlier, setup.rulebook)) {
-            self.threads.iter_mut().for_each(|thread| thread.mark_cache = MarkCache::default());
         }
         self.threads.resize_with(setup.search.threads as usize, || ThreadData::new(setup.eval));
         self.table.resize(setup.search.hash as usize)
@@ -104,7 +98,9 @@ impl SearchState {
         self.prepare(task.setup)?;
         self.table.grow_older();
         let (nodes, is_over) = (AtomicU64::new(0), AtomicBool::new(false));
-        let shared = Shared { task, table: &self.table, selector, budget, guidance, node_limit, nodes, is_over };
+        let shares_the_board = task.setup.eval.network().is_some_and(|own| Some(own) == task.setup.rulebook.network());
+        let table = &self.table;
+        let shared = Shared { task, table, selector, budget, guidance, node_limit, shares_the_board, nodes, is_over };
         let threads =
             self.threads.split_first_mut().ok_or_else(|| Error::failed("there is no thread to search with"))?;
         Ok(smp::search(&shared, threads, marker, watcher, on_progress))

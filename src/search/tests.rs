@@ -9,7 +9,7 @@ use super::*;
 use crate::chess::testing::*;
 use crate::chess::{AttackMap, Game, Position, Score};
 use crate::eval::{EvalParams, Model};
-use crate::marks::{Direct, GameContext, MarkList, MarksParams, MarksWeights, Past, Query, RuleName, Rulebook};
+use crate::marks::{Direct, GameContext, MarkList, MarksParams, MarksWeights, Query, RuleName, Rulebook};
 
 struct Rig {
     search: SearchParams,
@@ -49,16 +49,12 @@ impl Rig {
 
     fn think(&mut self, game: &Game, limits: Limits) -> Report {
         let (rulebook, eval) = (
-            Rulebook::new((&self.marks).into(), MarksWeights::default()).unwrap(),
+            Rulebook::new((&self.marks).into(), MarksWeights::load(&self.marks, None).unwrap()).unwrap(),
             Model::load(&EvalParams::default()).unwrap(),
         );
         let rulebook = std::sync::Arc::new(rulebook);
         let (position, moves, mut marks) = (game.position(), game.position().legal_moves(), MarkList::new());
-        Direct::default().mark(
-            &rulebook,
-            Query { position, attacks: &AttackMap::of(position), last_move: None, past: Past::UNKNOWN, moves: &moves },
-            &mut marks,
-        );
+        Direct::default().mark(&rulebook, Query::new(position, &AttackMap::of(position), &moves), &mut marks);
         let root: Vec<_> = moves.into_iter().zip(marks).collect();
         let setup = Setup {
             search: &self.search,

@@ -4,7 +4,6 @@ use arrayvec::ArrayVec;
 
 use super::tables::correction::{CorrectionKeys, Corrections};
 use super::tables::history::{History, HistoryContext, Quiet};
-use super::tables::mark_cache::MarkCache;
 use crate::chess::{LazyAttacks, MAX_PLY, Move, Score};
 use crate::eval::{Evaluator, Model};
 
@@ -30,7 +29,6 @@ pub(super) struct StackEntry {
 pub(super) struct ThreadData {
     pub(super) history: History,
     pub(super) corrections: Corrections,
-    pub(super) mark_cache: MarkCache,
     pub(super) stack: Vec<StackEntry>,
     pub(super) evaluator: Box<dyn Evaluator>,
 }
@@ -40,7 +38,6 @@ impl ThreadData {
         Self {
             history: History::default(),
             corrections: Corrections::default(),
-            mark_cache: MarkCache::default(),
             stack: (0..MAX_PLY + 2).map(|_| StackEntry::default()).collect(),
             evaluator: eval.evaluator(),
         }

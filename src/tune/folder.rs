@@ -105,11 +105,20 @@ impl Folder {
         player.name.clone_from(&recipe.name);
         let is_new = !self.player_path().exists();
         let mut paths = Vec::new();
+        let shares_the_board = tuned.weights.iter().any(|(_, bytes)| bytes.is_empty());
+        if shares_the_board {
+            player.set("marks.network", "")?;
+        }
         for (key, of_base) in player.clone().weights_files() {
+            if shares_the_board && key == "marks.network" {
+                continue;
+            }
             let name = key.replace(".weights", ".json");
             let fitted = tuned.weights.iter().find(|(fitted, _)| *fitted == key).map(|(_, bytes)| bytes);
             if is_new || !self.file(&name).exists() {
-                output::replace(&self.file(&name), |file| file.write_bytes(fitted.unwrap_or(&of_base.bytes)))?;
+                output::replace(&self.file(&name), |file| {
+                    file.write_bytes(fitted.map_or(&of_base.bytes, |bytes| bytes))
+                })?;
             }
             player.set(key, self.file(&name).display())?;
             paths.push((key, name));

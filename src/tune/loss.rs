@@ -4,16 +4,16 @@
 //! expected result through a logistic curve, and the loss is the squared error of that.
 
 use super::data::Sample;
-use crate::chess::{AttackMap, Color, Position, Stage};
+use crate::board::CENTIPAWNS;
+use crate::chess::{AttackMap, Color, Position, Score, Stage};
 use crate::eval;
-use crate::eval::network::CENTIPAWNS;
 use crate::lab::suite::chance_in_top;
 use crate::marks::{Direct, MarkList, Past, Query, Rulebook};
 
 /// The centipawns that multiply the odds of winning by e. It fixes the unit of an evaluation's weights.
-pub(super) const SCALE: f32 = CENTIPAWNS as f32;
+pub(super) const SCALE: f32 = CENTIPAWNS;
 /// Past this a score says only that the game is won.
-const DECIDED: u16 = 2000;
+const DECIDED: u32 = 2000;
 
 /// How well one sample is predicted.
 #[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
@@ -23,11 +23,17 @@ pub(super) struct Metrics {
     pub(super) top_3: Option<f64>,
 }
 
+impl std::ops::AddAssign for Metrics {
+    fn add_assign(&mut self, other: Self) {
+        self.loss += other.loss;
+        self.top_3 = other.top_3.map(|hits| hits + self.top_3.unwrap_or(0.0)).or(self.top_3);
+    }
+}
+
 pub(super) fn sum(metrics: impl Iterator<Item = Metrics>) -> Metrics {
-    metrics.fold(Metrics::default(), |total, measure| Metrics {
-        loss: total.loss + measure.loss,
-        top_3: measure.top_3.map(|hit| hit + total.top_3.unwrap_or(0.0)),
-    })
+    let mut total = Metrics::default();
+    metrics.for_each(|own| total += own);
+    total
 }
 
 /// Of groups that are each a number of samples and the sum of their metrics.
@@ -67,7 +73,7 @@ pub(super) fn by_rulebooks<T>(
         let mut marks = MarkList::new();
         direct.mark(
             rulebook,
-            Query { position, attacks: &attacks, last_move: sample.last_move, past, moves: &moves },
+            Query { position, attacks: &attacks, sums: None, last_move: sample.last_move, past, moves: &moves },
             &mut marks,
         );
         of_marks_and_slopes(
@@ -77,17 +83,31 @@ pub(super) fn by_rulebooks<T>(
     })
 }
 
-/// Whether an evaluation can learn from a position. The search never trusts the score of one that is not quiet, and
-/// the hunt of a bare king is scored by a formula.
+pub(super) fn has_a_winning_capture(position: &Position) -> bool {
+    let mut wins = false;
+    position.generate(Stage::Noisy, |mv| wins = wins || position.exchange_wins(mv, 1));
+    wins
+}
+
+/// A position in check is never evaluated, and the hunt of a bare king is scored by a formula.
+pub(super) fn can_be_learned(position: &Position, score: Score) -> bool {
+    score.raw().unsigned_abs() < DECIDED && !position.in_check() && !eval::is_a_hunt(position)
+}
+
+/// Whether an evaluation can learn from a position of a game. A search's score for one that is not quiet is really that
+/// of another.
 pub(super) fn is_quiet(position: &Position, sample: &Sample) -> bool {
-    let wins_material = || {
-        let mut wins = false;
-        position.generate(Stage::Noisy, |mv| wins |= position.exchange_wins(mv, 1));
-        wins
-    };
-    let is_calm = !position.in_check() && sample.best.map_or_else(|| !wins_material(), |best| !position.is_noisy(best));
-    let is_labelled = sample.score.map_or(sample.outcome.is_some(), |score| score.unsigned_abs() < DECIDED);
-    is_calm && is_labelled && !eval::is_a_hunt(position)
+    sample.is_scored()
+        && can_be_learned(position, Score::from_raw(sample.score.unwrap_or(0).into()))
+        && sample.best.map_or_else(|| !has_a_winning_capture(position), |best| !position.is_noisy(best))
+}
+
+/// How well a score for the side to move predicts a sample's, and the slope of the loss by that score over [`SCALE`].
+#[inline]
+pub(super) fn of_score_and_slope(sample: &Sample, centipawns: f32, result_weight: f64) -> (Metrics, f32) {
+    let (expected, for_white) = (expected_result(centipawns), target(sample, result_weight));
+    let error = expected - sample.position.turn().fold_wb(for_white, 1.0 - for_white);
+    (Metrics { loss: f64::from(error * error), top_3: None }, 2.0 * error * expected * (1.0 - expected))
 }
 
 pub(super) fn expected_result(centipawns: f32) -> f32 {

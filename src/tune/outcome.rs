@@ -19,7 +19,7 @@ use crate::render::sheet::{self, Sheet};
 pub(super) struct Tuned {
     /// The parameters to change in the base.
     pub(super) settings: Vec<(String, Value)>,
-    /// The key of each new file of weights, and its contents.
+    /// The key of each new file of weights, and its contents. The pieces' network has none if it is God's.
     pub(super) weights: Vec<(&'static str, Vec<u8>)>,
     /// What a step along a path is.
     pub(super) unit: &'static str,
@@ -39,7 +39,7 @@ impl Tuned {
     }
 }
 
-/// One network that a run trained.
+/// One head of the network that a run trained.
 #[derive(Debug, Serialize)]
 pub(crate) struct Trained {
     pub(super) key: &'static str,
@@ -48,6 +48,8 @@ pub(crate) struct Trained {
     /// In the last generation, counting each pass over the data.
     pub(super) samples: u64,
     pub(super) samples_per_second: u64,
+    /// How fast the data came: from a stream, or from the disk.
+    pub(super) positions_per_second: u64,
     pub(super) held_out: HeldOut,
 }
 

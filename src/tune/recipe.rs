@@ -126,13 +126,26 @@ impl Recipe {
         let train = written
             .train
             .map_or(Ok(Train::default()), |train| train.get_ref().clone().checked().map_err(at(train.span())))?;
+        let of_marks = untyped.get("train").and_then(|train| train.get("marks")?.as_table());
+        for key in
+            of_marks.into_iter().flat_map(toml::Table::keys).filter(|&key| method == Method::Train && key != "epochs")
+        {
+            tracing::warn!(
+                "{origin}: `train.marks.{key}` has no effect, since the marks are a head of the network that `train.eval` describes"
+            );
+        }
         let own = method.trains().then_some(written.base.get_ref().as_str());
         let source = |(table, source): (u64, &Spanned<_>)| {
             Source::new(source.get_ref(), folder, seed_of(seed, table), own).map_err(at(source.span()))
         };
         let data: Vec<Source> = (0..).zip(&written.data).map(source).collect::<Result<_>>()?;
         if train.generations > 1 && !data.iter().any(Source::is_self_taught) {
-            refuse!("{origin}: `generations` needs a [[data]] table with `teacher = \"self\"`");
+            refuse!("{origin}: `generations` needs a [[data]] table with `stream` or `teacher` set to \"self\"");
+        }
+        if method.fits() && data.iter().any(Source::is_streamed) {
+            refuse!(
+                "{origin}: only a network is trained on a `stream`; the method `{method}` needs a `teacher` or a `file`"
+            );
         }
         let stem = || format!("tuned-{}", path.file_stem().unwrap_or_default().display());
         Ok(Self {

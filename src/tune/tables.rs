@@ -7,14 +7,13 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::method::Method;
 use crate::arena::Limit;
+use crate::board::WIDEST;
 use crate::chess::Variant;
 use crate::error::{Result, refuse};
-use crate::eval::network::ValueNetwork;
 use crate::io::text;
 use crate::lab::compare::Manifest;
 use crate::lab::stats::Sprt;
-use crate::marks::network::MarksNetwork;
-use crate::nnue::{Architecture, Network};
+use crate::nnue;
 
 /// The games of a sweep or of SPSA.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -69,7 +68,7 @@ impl Default for Fit {
     }
 }
 
-/// The training of networks.
+/// The training of a network.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Train {
@@ -79,6 +78,10 @@ pub(super) struct Train {
     pub(super) held_out: f64,
     /// How much a game's result counts against the search's score.
     pub(super) result_weight: f64,
+    /// Whether the pieces' messages are among its inputs. If it is not given they are, unless it goes on from a network without.
+    pub(super) messages: Option<bool>,
+    /// How much the marks' mean loss counts against the value's.
+    pub(super) marks_weight: f64,
     pub(super) eval: Schedule,
     pub(super) marks: Schedule,
 }
@@ -89,6 +92,8 @@ impl Default for Train {
             generations: 1,
             held_out: 0.05,
             result_weight: 0.1,
+            messages: None,
+            marks_weight: 0.001,
             eval: Schedule::default(),
             marks: Schedule::default(),
         }
@@ -102,7 +107,7 @@ pub(super) struct Schedule {
     /// That of the network that it goes on from, if it is not given.
     pub(super) width: Option<usize>,
     pub(super) epochs: u64,
-    pub(super) batch: usize,
+    pub(super) batch: Option<usize>,
     pub(super) learning_rate: f64,
     pub(super) decay: f64,
     /// Start from random weights, and not from the base's network.
@@ -111,7 +116,7 @@ pub(super) struct Schedule {
 
 impl Default for Schedule {
     fn default() -> Self {
-        Self { width: None, epochs: 4, batch: 1024, learning_rate: 0.004, decay: 0.02, from_zero: false }
+        Self { width: None, epochs: 4, batch: None, learning_rate: 0.002, decay: 0.02, from_zero: false }
     }
 }
 
@@ -175,16 +180,33 @@ impl Train {
         within("generations", self.generations, 1..=1000)?;
         within("held_out", self.held_out, 0.001..=0.5)?;
         within("result_weight", self.result_weight, 0.0..=1.0)?;
-        self.eval.check(&ValueNetwork::ARCHITECTURE).map_err(|cause| cause.at("eval"))?;
-        self.marks.check(&MarksNetwork::ARCHITECTURE).map_err(|cause| cause.at("marks")).map(|()| self)
+        within("marks_weight", self.marks_weight, 0.0..=1.0)?;
+        self.eval.check().map_err(|cause| cause.at("eval"))?;
+        self.marks.check().map_err(|cause| cause.at("marks")).map(|()| self)
+    }
+
+    /// The network's. When both heads are trained, the marks have only `epochs` of their own.
+    pub(super) fn schedule(&self, method: Method) -> &Schedule {
+        if method == Method::TrainMarks { &self.marks } else { &self.eval }
+    }
+
+    /// How often each score is learned, and each best move.
+    pub(super) fn epochs(&self, method: Method) -> [u64; 2] {
+        [(Method::TrainMarks, &self.eval), (Method::TrainEval, &self.marks)]
+            .map(|(other, own)| if method == other { 0 } else { own.epochs })
     }
 }
 
 impl Schedule {
-    fn check(&self, architecture: &Architecture) -> Result<()> {
-        self.width.map_or(Ok(()), |width| architecture.check_width(width))?;
+    /// A large batch is quicker for each sample, but a run needs some thousands of steps.
+    pub(super) fn batch_for(&self, samples: u64) -> usize {
+        self.batch.unwrap_or(((samples / 8192).next_power_of_two() as usize).clamp(1024, 32_768))
+    }
+
+    fn check(&self) -> Result<()> {
+        self.width.map_or(Ok(()), |width| nnue::check_width(width, WIDEST))?;
         within("epochs", self.epochs, 1..=10_000)?;
-        within("batch", self.batch, 16..=1 << 16)?;
+        self.batch.map_or(Ok(()), |batch| within("batch", batch, 16..=1 << 16))?;
         within("learning_rate", self.learning_rate, 0.000_001..=0.1)?;
         within("decay", self.decay, 0.0..=1.0)
     }
@@ -211,6 +233,7 @@ pub(super) fn unused(
         ("train", "eval", method != Method::TrainMarks),
         ("train", "result_weight", method != Method::TrainMarks),
         ("train", "marks", method != Method::TrainEval),
+        ("train", "marks_weight", method == Method::Train),
         ("fit", "from_zero", fits_weights),
         ("fit", "decay", fits_weights),
     ];

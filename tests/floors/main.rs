@@ -22,10 +22,11 @@ const FLOORS: &[&[&str]] = &[
     &["classic"],
     &["search"],
     &["marks", "eval"],
+    &["board"],
     &["nnue"],
     &["formats"],
     &["chess"],
-    &["io", "params", "random"],
+    &["cpu", "io", "params", "random"],
     &["error"],
 ];
 

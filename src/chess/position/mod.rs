@@ -10,7 +10,9 @@ use shakmaty::{
     CastlingMode, CastlingSide, Chess, EnPassantMode, FromSetup, Position as _, PositionError, Setup, attacks,
 };
 
-use super::{Bitboard, ByColor, ByRole, Color, Move, Piece, Role, Square, Variant, bishop_attacks, rays, rook_attacks};
+use super::{
+    Bitboard, ByColor, ByRole, Color, Move, Piece, Placement, Role, Square, Variant, bishop_attacks, rays, rook_attacks,
+};
 
 /// Everything that the rules need to know, except which positions came before.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -111,6 +113,13 @@ impl Position {
             .expect("legal moves keep a position legal")
     }
 
+    /// The position with one piece taken off, if that is legal.
+    pub(crate) fn without(&self, square: Square) -> Option<Self> {
+        let mut setup = Setup { ep_square: None, castling_rights: self.castling.without(square), ..self.setup() };
+        setup.board.discard_piece_at(square);
+        Chess::from_setup(setup, CastlingMode::Chess960).ok().map(|chess| Self::from_shakmaty(&chess))
+    }
+
     pub(crate) fn move_to_shakmaty(&self, mv: Move) -> shakmaty::Move {
         let (from, to) = (mv.from(), mv.to());
         if mv.is_castle() {
@@ -126,6 +135,11 @@ impl Position {
                 promotion: mv.promotion(),
             }
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn placement(&self) -> Placement {
+        Placement { by_role: self.by_role, occupied: self.occupied(), black: self.by_color.black, roles: self.roles }
     }
 
     #[inline(always)]

@@ -57,6 +57,10 @@ impl Packed {
         position
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.occupied.count()
+    }
+
     pub(crate) fn turn(&self) -> Color {
         self.turn
     }

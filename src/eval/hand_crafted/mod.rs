@@ -10,15 +10,16 @@ mod terms;
 mod threats;
 mod weights;
 
-use arrayvec::ArrayVec;
 use pawns::PawnCache;
+use placement::Standing;
 pub(crate) use terms::{DRAWISHNESS, MATERIAL, Sink, TERMS, Term};
 use terms::{Sum, TEMPO, Tapered};
 pub(crate) use weights::EvalWeights;
 
 use super::ending;
 use super::evaluator::Evaluator;
-use crate::chess::{AttackMap, Bitboard, ByColor, Color, LazyAttacks, MAX_PLY, Move, Position, Score, kernel};
+use crate::chess::{AttackMap, Bitboard, ByColor, Color, LazyAttacks, Position, Score};
+use crate::cpu::dispatch;
 use crate::io::Interned;
 
 /// A drawishness of this much takes the whole advantage away.
@@ -27,53 +28,23 @@ pub(crate) const DEAD_DRAW: i32 = 128;
 pub(super) struct HandCrafted {
     weights: Interned<EvalWeights>,
     pawns: PawnCache,
-    /// What the pieces are worth for where they stand, at each ply. A move changes little of it.
-    placements: ArrayVec<Tapered, { MAX_PLY + 1 }>,
+    /// The last position that was scored, and what its pieces were worth for where they stood.
+    last: (Standing, Tapered),
 }
 
 impl HandCrafted {
     pub(super) fn new(weights: Interned<EvalWeights>) -> Self {
-        Self { weights, pawns: PawnCache::default(), placements: ArrayVec::new() }
-    }
-
-    fn placement(&self) -> Tapered {
-        self.placements.last().copied().unwrap_or_default()
-    }
-
-    fn place_afresh(&mut self, position: &Position) {
-        let mut sum = Sum::new(&self.weights);
-        placement::of_all(position, &mut sum);
-        self.placements.push(sum.total);
+        Self { weights, pawns: PawnCache::default(), last: Default::default() }
     }
 }
 
 impl Evaluator for HandCrafted {
-    fn start(&mut self, root: &Position) {
-        self.placements.clear();
-        self.place_afresh(root);
-    }
-
-    fn push(&mut self, before: &Position, mv: Move, after: &Position) {
-        self.pawns.prefetch(after);
-        if placement::changes_wing(before, mv) {
-            return self.place_afresh(after);
-        }
-        let mut sum = Sum { weights: &self.weights, total: self.placement() };
-        placement::change(before, mv, &mut sum);
-        self.placements.push(sum.total);
-    }
-
-    fn push_null_move(&mut self) {
-        self.placements.push(self.placement());
-    }
-
-    fn pop(&mut self) {
-        self.placements.pop();
-    }
-
-    fn evaluate(&mut self, position: &Position, attacks: &mut LazyAttacks) -> Score {
-        let placement = Sum { weights: &self.weights, total: self.placement() };
-        finish(placement, &mut self.pawns, position, attacks.of(position))
+    fn evaluate(&mut self, _: usize, position: &Position, attacks: &mut LazyAttacks) -> Score {
+        self.pawns.prefetch(position);
+        let (mut sum, standing) = (Sum { weights: &self.weights, total: self.last.1 }, Standing::of(position));
+        placement::change(&self.last.0, &standing, &mut sum);
+        self.last = (standing, sum.total);
+        finish(sum, &mut self.pawns, position, attacks.of(position))
     }
 }
 
@@ -93,20 +64,21 @@ fn of_side(position: &Position, attacks: &AttackMap, us: Color, passers: Bitboar
     passers::report(position, attacks, us, passers, sink);
 }
 
-kernel! {
-    fn finish(placement: Sum<'_>, cache: &mut PawnCache, position: &Position, attacks: &AttackMap) -> Score {
-        if !position.variant().is_standard() {
-            return small_board::evaluate(position, attacks);
-        }
-        let mut sum = placement;
+fn finish(mut sum: Sum<'_>, cache: &mut PawnCache, position: &Position, attacks: &AttackMap) -> Score {
+    if !position.variant().is_standard() {
+        return small_board::evaluate(position, attacks);
+    }
+    dispatch!(|| {
         let passers = cache.add_to(&mut sum, position);
         of_activity(position, attacks, passers, &mut sum);
         let phase = position.phase();
-        let tapered = (sum.total.middlegame() * phase + sum.total.endgame() * (Position::FULL_PHASE - phase)) / Position::FULL_PHASE;
+        let tapered = (sum.total.middlegame() * phase + sum.total.endgame() * (Position::FULL_PHASE - phase))
+            / Position::FULL_PHASE;
         let drawishness = sum.weights.get(drawishness_slot(position, tapered > 0)).endgame().min(DEAD_DRAW);
-        let for_white = (i64::from(tapered) * i64::from(DEAD_DRAW - drawishness) / i64::from(DEAD_DRAW)) as i32 + ending::hunt(position);
+        let for_white = (i64::from(tapered) * i64::from(DEAD_DRAW - drawishness) / i64::from(DEAD_DRAW)) as i32
+            + ending::hunt(position);
         Score::estimate(position.turn().fold_wb(for_white, -for_white))
-    }
+    })
 }
 
 /// Hands every term of a position to a sink, with nothing cached or carried over.

@@ -71,7 +71,7 @@ fn of_role(
     sink.add(us, WITH_PAWNS, index * 9 + pawns.count().min(8), pieces.count() as i32);
     sink.add(us, PAIR, index, i32::from(pieces.more_than_one()));
     for square in pieces {
-        let reach = attacks.of_officer(square);
+        let reach = attacks.from(square);
         sink.add(us, MOBILITY, index * 28 + (reach & terrain.open).count(), 1);
         sink.add(
             us,

@@ -38,7 +38,7 @@ impl PawnCache {
 
     #[inline(always)]
     pub(super) fn prefetch(&self, position: &Position) {
-        crate::chess::prefetch(&self.0[self.place(position).1]);
+        crate::cpu::prefetch(&self.0[self.place(position).1]);
     }
 
     /// Adds what [`report`] would, and gives what it would.

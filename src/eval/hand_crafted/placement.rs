@@ -5,50 +5,42 @@
 
 use super::Sink;
 use super::terms::{MATERIAL, PLACEMENT};
-use crate::chess::{Color, Move, Piece, Position, Role, Square, relative, role_index};
+use crate::chess::{Bitboard, ByColor, Placement, Position, Square, relative, role_index};
 
-#[inline(always)]
-fn is_on_the_left(square: Square) -> bool {
-    square.to_usize() & 4 == 0
+/// The pieces, and for each king whether it is on the left.
+#[derive(Default)]
+pub(super) struct Standing {
+    pieces: Placement,
+    wings: ByColor<bool>,
 }
 
-#[inline(always)]
-fn of_piece(position: &Position, piece: Piece, square: Square, count: i32, sink: &mut impl Sink) {
-    let [own_wing, other_wing] = [piece.color, !piece.color].map(|color: Color| is_on_the_left(position.king(color)));
-    let turned = relative(piece.color, square).to_usize() ^ (7 * usize::from(own_wing));
-    sink.add(piece.color, MATERIAL, role_index(piece.role), count);
-    sink.add(
-        piece.color,
-        PLACEMENT,
-        (usize::from(own_wing != other_wing) * 6 + role_index(piece.role)) * 64 + turned,
-        count,
-    );
+impl Standing {
+    #[inline(always)]
+    pub(super) fn of(position: &Position) -> Self {
+        Self {
+            pieces: position.placement(),
+            wings: ByColor::new_with(|color| position.king(color).to_usize() & 4 == 0),
+        }
+    }
+
+    #[inline(always)]
+    fn report(&self, square: Square, count: i32, sink: &mut impl Sink) {
+        let Some(piece) = self.pieces.piece_at(square) else { return };
+        let turned = relative(piece.color, square).to_usize() ^ (7 * usize::from(self.wings[piece.color]));
+        let table = usize::from(self.wings.white != self.wings.black) * 6 + role_index(piece.role);
+        sink.add(piece.color, MATERIAL, role_index(piece.role), count);
+        sink.add(piece.color, PLACEMENT, table * 64 + turned, count);
+    }
 }
 
 pub(super) fn of_all(position: &Position, sink: &mut impl Sink) {
-    for square in position.occupied() {
-        if let Some(piece) = position.piece_at(square) {
-            of_piece(position, piece, square, 1, sink);
-        }
-    }
+    change(&Standing::default(), &Standing::of(position), sink);
 }
 
-/// Whether the move takes a king across the middle, which changes every piece's placement.
+/// The difference that going from one position to another makes to [`of_all`].
 #[inline(always)]
-pub(super) fn changes_wing(before: &Position, mv: Move) -> bool {
-    before.mover(mv) == Role::King && is_on_the_left(mv.from()) != is_on_the_left(mv.landing())
-}
-
-/// The difference that any other move makes to [`of_all`].
-#[inline(always)]
-pub(super) fn change(before: &Position, mv: Move, sink: &mut impl Sink) {
-    let (us, role) = (before.turn(), before.mover(mv));
-    of_piece(before, role.of(us), mv.from(), -1, sink);
-    of_piece(before, mv.promotion().unwrap_or(role).of(us), mv.landing(), 1, sink);
-    if let Some(victim) = before.victim(mv) {
-        of_piece(before, victim.of(!us), mv.victim_square(), -1, sink);
-    } else if mv.is_castle() {
-        of_piece(before, us.rook(), mv.to(), -1, sink);
-        of_piece(before, us.rook(), mv.rook_landing(), 1, sink);
-    }
+pub(super) fn change(old: &Standing, new: &Standing, sink: &mut impl Sink) {
+    let changed = if old.wings == new.wings { old.pieces.differences(&new.pieces) } else { Bitboard::FULL };
+    (changed & old.pieces.occupied()).into_iter().for_each(|square| old.report(square, -1, sink));
+    (changed & new.pieces.occupied()).into_iter().for_each(|square| new.report(square, 1, sink));
 }

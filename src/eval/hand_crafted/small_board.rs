@@ -11,7 +11,7 @@ pub(super) fn evaluate(position: &Position, attacks: &AttackMap) -> Score {
     let worth = |color: Color| {
         let open = position.variant().board() & !position.side(color);
         let of_role = |(role, value): (Role, usize)| {
-            let reach = move |square| (attacks.of_piece(role.of(color), square) & open).count();
+            let reach = move |square| (attacks.from(square) & open).count();
             position.pieces(color, role).into_iter().map(move |square| value + MOBILITY * reach(square))
         };
         VALUES.into_iter().flat_map(of_role).sum::<usize>() as i32

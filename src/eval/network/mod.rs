@@ -1,88 +1,79 @@
-//! The value network. For each colour's point of view the pieces' rows are summed into an accumulator. Both are
-//! clipped and squared, and dotted with weights that depend on how many pieces are left.
+//! Scoring a position by a network. All of them begin with the sum that a [`Board`] keeps, and differ in how they read it.
 
-mod accumulators;
-mod inputs;
+mod format_1;
+mod stockfish;
 
-pub(super) use accumulators::Accumulators;
-pub(crate) use inputs::{BIAS, Perspective, bucket};
+use bytemuck::Zeroable;
+pub(super) use format_1::OneLayer;
+pub(crate) use stockfish::Stockfish;
 
-use super::ending;
-use crate::chess::{Color, Position, Score};
-use crate::formats::weights::WeightsFile;
-use crate::nnue::{Architecture, Kernel, Matrix, Network, NetworkFile, Section, WORD_CLIP, Words};
+use super::{Evaluator, ending};
+use crate::board::{Board, CENTIPAWNS, Inputs, Messages, Network, Sums, head_for};
+use crate::chess::{AttackMap, LazyAttacks, Position, Score};
+use crate::cpu::{Activations, Simd, dispatch};
+use crate::io::Interned;
+use crate::nnue;
 
-/// The centipawns that an output of 1 stands for, which multiply the odds of winning by e.
-pub(crate) const CENTIPAWNS: i32 = 200;
-const OUTPUT_SCALE: i64 = 64;
-const BIAS_SCALE: i32 = 1000;
-const WIDEST: usize = 1024;
+pub(super) trait ValueHead: Send + Sync + 'static {
+    fn inputs(&self) -> &Inputs;
 
-#[derive(Debug)]
-pub(crate) struct ValueNetwork {
-    kernel: Kernel,
-    inputs: Matrix<Words>,
-    /// For each bucket: the row for the mover's accumulator, and then for the other's.
-    outputs: Matrix<Words>,
-    biases: Vec<i16>,
-    file: WeightsFile,
-}
+    /// In centipawns, for the side to move. `activations` is room for one for each of a sum's numbers.
+    fn read(&self, simd: impl Simd, position: &Position, sums: Sums<'_>, activations: &mut [Activations]) -> i32;
 
-impl Network for ValueNetwork {
-    const ARCHITECTURE: Architecture = Architecture {
-        kind: "eval",
-        widest: WIDEST,
-        // The bias and a piece on every square come to less than `i16::MAX`.
-        inputs: Section { count: BIAS as usize + 1, scale: WORD_CLIP as f32, limit: 500 },
-        outputs: Section { count: 2 * inputs::BUCKETS, scale: OUTPUT_SCALE as f32, limit: 127 },
-        scalars: Section { count: inputs::BUCKETS, scale: BIAS_SCALE as f32, limit: 30_000 },
-    };
-
-    fn built_in() -> &'static [u8] {
-        static FILE: &[u8] = include_bytes!(env!("BUILT_IN_EVALFILE"));
-        FILE
+    /// The score of a position by some of its messages, outside any search.
+    fn score_of(&self, position: &Position, messages: &Messages) -> Score {
+        let ([ours, theirs], mut activations) = (self.inputs().sum(position, messages), room(self.inputs()));
+        let centipawns = dispatch!(|simd| self.read(simd, position, [&ours, &theirs], &mut activations));
+        ending::score_of_a_hunt(position).unwrap_or(Score::estimate(centipawns))
     }
 
-    fn new(NetworkFile { description, inputs, outputs, scalars }: NetworkFile, file: WeightsFile) -> Self {
-        let [inputs, outputs] = [inputs, outputs].map(|numbers| Matrix::new(&numbers, description.width));
-        Self { kernel: Kernel::fastest(), inputs, outputs, biases: scalars, file }
-    }
-
-    fn file(&self) -> &WeightsFile {
-        &self.file
+    fn evaluate(&self, position: &Position) -> Score {
+        self.score_of(position, &Messages::of(position, &AttackMap::of(position)))
     }
 }
 
-impl ValueNetwork {
-    /// Sums one colour's accumulator from nothing.
-    fn refresh(&self, accumulator: &mut [Words], position: &Position, color: Color) {
-        let (view, mut rows) = (Perspective::new(color, position.king(color)), [0; 64]);
-        for (row, square) in rows.iter_mut().zip(position.occupied()) {
-            *row = position.piece_at(square).map_or(0, |piece| view.row(piece, square));
-        }
-        let rows = &rows[..position.occupied().count()];
-        self.kernel.update(accumulator, self.inputs.row(BIAS), &self.inputs, rows, &[]);
+fn room(inputs: &Inputs) -> Vec<Activations> {
+    vec![Activations::zeroed(); inputs.width() / 64]
+}
+
+impl ValueHead for Network {
+    #[inline(always)]
+    fn inputs(&self) -> &Inputs {
+        &self.weights.inputs
     }
 
-    /// `accumulators` are the mover's, and then the other side's.
-    fn score(&self, position: &Position, accumulators: [&[Words]; 2]) -> Score {
+    #[inline(always)]
+    fn read(&self, simd: impl Simd, position: &Position, sums: Sums<'_>, activations: &mut [Activations]) -> i32 {
+        let (weights, head) = (&self.weights, head_for(position.occupied().count()));
+        nnue::activate(simd, activations, sums);
+        (CENTIPAWNS * weights.heads[head].apply(simd, activations, weights.first_layers.row(head)).third) as i32
+    }
+}
+
+/// A network, and one thread's sums of it.
+pub(super) struct ByNetwork<N> {
+    network: Interned<N>,
+    board: Board,
+    activations: Vec<Activations>,
+}
+
+impl<N: ValueHead> ByNetwork<N> {
+    pub(super) fn new(network: &Interned<N>) -> Self {
+        Self { network: network.clone(), board: Board::new(network.inputs()), activations: room(network.inputs()) }
+    }
+}
+
+impl<N: ValueHead> Evaluator for ByNetwork<N> {
+    fn evaluate(&mut self, ply: usize, position: &Position, attacks: &mut LazyAttacks) -> Score {
         // Games are over long before a bare king is mated, so no network learns how.
         if let Some(score) = ending::score_of_a_hunt(position) {
             return score;
         }
-        let bucket = bucket(position.occupied().count());
-        let weights = [self.outputs.row(2 * bucket), self.outputs.row(2 * bucket + 1)];
-        let one = i64::from(WORD_CLIP) * i64::from(WORD_CLIP) * OUTPUT_SCALE;
-        let layer = self.kernel.squares_dot(accumulators, weights) * i64::from(CENTIPAWNS) / one;
-        Score::estimate(layer as i32 + i32::from(self.biases[usize::from(bucket)]) * CENTIPAWNS / BIAS_SCALE)
+        let (network, sums) = (&*self.network, self.board.sums(self.network.inputs(), ply, position, attacks));
+        Score::estimate(dispatch!(|simd| network.read(simd, position, sums, &mut self.activations)))
     }
 
-    /// The score of one position, outside any search.
-    pub(super) fn evaluate(&self, position: &Position) -> Score {
-        let mut both = [[Words::default(); WIDEST / 32]; 2];
-        let [ours, theirs] = both.each_mut().map(|accumulator| &mut accumulator[..self.inputs.row_length()]);
-        self.refresh(ours, position, position.turn());
-        self.refresh(theirs, position, !position.turn());
-        self.score(position, [ours, theirs])
+    fn sums(&mut self, ply: usize, position: &Position, attacks: &mut LazyAttacks) -> Option<Sums<'_>> {
+        Some(self.board.sums(self.network.inputs(), ply, position, attacks))
     }
 }

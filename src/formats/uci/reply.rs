@@ -12,6 +12,8 @@ pub(crate) enum Reply {
         name: String,
         declaration: String,
     },
+    /// `id name`.
+    Name(String),
     UciOk,
     ReadyOk,
     Info(Info),
@@ -45,6 +47,7 @@ impl Reply {
                 let (name, declaration) = split_at_keyword(split_at_keyword(rest, "name")?.1, "type")?;
                 Some(Self::Option { name: single_spaced(name), declaration: single_spaced(declaration) })
             }
+            "id" if let ("name", name) = split_word(rest) => Some(Self::Name(single_spaced(name))),
             "uciok" => Some(Self::UciOk),
             "readyok" => Some(Self::ReadyOk),
             "info" => Some(Self::Info(Info::parse(rest))),

@@ -68,6 +68,7 @@ pub(crate) fn cost_of_marks(player: &Player) -> Result<MarksCost> {
             direct.mark(
                 player.rulebook(),
                 Query {
+                    sums: None,
                     position,
                     attacks: &attacks,
                     last_move: Some(sample.last_move),

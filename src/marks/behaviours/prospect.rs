@@ -91,7 +91,7 @@ impl Prospect<'_> {
 
     #[inline(always)]
     pub(super) fn view(&self) -> View<'_> {
-        View::of(self.agent.color, *self.all, self.agent.sight)
+        View::of(self.agent.color, self.all, self.agent.sight)
     }
 
     #[inline(always)]

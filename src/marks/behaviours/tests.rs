@@ -13,7 +13,14 @@ fn marks(player: &Player, game: &Game, searched: usize) -> MarkList {
     let (context, position, mut marks) =
         (GameContext::of(player.rulebook(), &root, 0), game.position(), MarkList::new());
     let (attacks, moves) = (&AttackMap::of(position), &position.legal_moves());
-    let query = Query { position, attacks, last_move: game.moves().last().copied(), past: context.after(&line), moves };
+    let query = Query {
+        position,
+        attacks,
+        sums: None,
+        last_move: game.moves().last().copied(),
+        past: context.after(&line),
+        moves,
+    };
     Direct::default().mark(player.rulebook(), query, &mut marks);
     marks
 }

@@ -17,17 +17,39 @@ use scene::Scene;
 pub(crate) use terms::{TERMS, TermScales};
 pub(crate) use weights::{Learned, LearnedWeights};
 
-use super::{Me, Rule, Sink, View};
-use crate::chess::Move;
+use super::{Me, Rule, Sink, Term, View};
+use crate::chess::{Move, Role};
+use crate::cpu::dispatch;
 
 impl Rule for Learned {
-    type Scene = Scene;
-
-    #[inline(always)]
-    fn scene(&self, view: &View<'_>) -> Scene {
-        Scene::new(view)
+    fn terms(&self) -> &'static [Term] {
+        TERMS
     }
 
+    /// For the search each role gets its own copy of the rule, rid of the cases that it cannot meet. That is faster, and
+    /// too slow to compile for every sink.
+    fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S) {
+        if !S::ONLY_SUMS {
+            let scene = Scene::new(view);
+            return view.by_piece(moves).for_each(|(me, own)| self.judge(view, &scene, &me, own, sink));
+        }
+        dispatch!(|| {
+            let scene = Scene::new(view);
+            for (me, own) in view.by_piece(moves) {
+                match me.role {
+                    Role::Pawn => self.judge(view, &scene, &Me { role: Role::Pawn, ..me }, own, sink),
+                    Role::Knight => self.judge(view, &scene, &Me { role: Role::Knight, ..me }, own, sink),
+                    Role::Bishop => self.judge(view, &scene, &Me { role: Role::Bishop, ..me }, own, sink),
+                    Role::Rook => self.judge(view, &scene, &Me { role: Role::Rook, ..me }, own, sink),
+                    Role::Queen => self.judge(view, &scene, &Me { role: Role::Queen, ..me }, own, sink),
+                    Role::King => self.judge(view, &scene, &Me { role: Role::King, ..me }, own, sink),
+                }
+            }
+        });
+    }
+}
+
+impl Learned {
     #[inline(always)]
     fn judge(&self, view: &View<'_>, scene: &Scene, me: &Me, moves: &[Move], sink: &mut impl Sink) {
         let page = self.page(scene.stage, me.role);

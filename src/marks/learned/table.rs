@@ -31,11 +31,9 @@ macro_rules! tables {
         enum Index { $($piece,)* $($move,)* }
 
         pub(crate) const TERMS: &[Term] = &[
-            $(Term { name: stringify!($piece), objective: Objective::$piece_objective },)*
-            $(Term { name: stringify!($move), objective: Objective::$move_objective },)*
+            $(Term { name: stringify!($piece), objective: Objective::$piece_objective, doc: concat!($($piece_doc),*).trim_ascii() },)*
+            $(Term { name: stringify!($move), objective: Objective::$move_objective, doc: concat!($($move_doc),*).trim_ascii() },)*
         ];
-        #[allow(unused, reason = "only a rule whose terms are parameters describes them")]
-        const DOCS: &[&str] = &[$(concat!($($piece_doc),*),)* $(concat!($($move_doc),*),)*];
         pub(super) const CASES: &[usize] = &[$($piece_cases,)* $($move_cases,)*];
 
         /// Where each term's cases begin on a page, and last, the length of a page.

@@ -86,8 +86,8 @@ impl Default for TermScales {
 
 impl Field for TermScales {
     fn visit(&mut self, table: Declaration, visitor: &mut Visitor<'_>) {
-        for ((term, doc), scale) in TERMS.iter().zip(DOCS).zip(&mut self.0) {
-            visitor(table.child(term.name, doc).within(0.0, 10.0).with_step(0.1), scale);
+        for (term, scale) in TERMS.iter().zip(&mut self.0) {
+            visitor(table.child(term.name, term.doc).within(0.0, 10.0).with_step(0.1), scale);
         }
     }
 }

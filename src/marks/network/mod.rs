@@ -1,128 +1,153 @@
-//! The paper's scheme with learned messages.
+//! The marks that the pieces read from the Board's sum.
 //!
-//! Once a piece has heard who threatens and protects it, it sends the Board a [`Vector`]: its row for what and where it
-//! is, and for that news. The Board adds them up. A piece that is to mark reads the sum of those within its sight,
-//! clipped and squared, and dots it with its rows for a move's origin and target. A few [`tables`] add the tactics.
+//! A piece dots the activations that God also reads with its row for the square that it leaves, and with its row for the
+//! square that it goes to. A few small [`tables`] add the plainest [`tactics`].
 
-mod features;
-mod messages;
-mod rows;
 mod tables;
-mod weights;
+mod tactics;
 
 use arrayvec::ArrayVec;
-pub(crate) use features::Features;
-pub(super) use messages::News;
-use messages::Reading;
-pub(crate) use messages::{Messages, Vector};
-pub(super) use rows::Rows;
+use bytemuck::Zeroable;
 use tables::Tables;
-pub(crate) use weights::MarksNetwork;
-use weights::PRODUCTS_IN_A_THOUSANDTH;
+use tactics::{Facts, Tactics};
 
-use super::learned::scene::Scene;
-use super::{Mark, MarksParams, Me, Objective, Rule, Sink, Term, View};
-use crate::chess::{Bitboard, ByRole, Move, Position, Role, Square};
+use super::{Mark, MarksParams, Objective, Rule, Sink, Term, View};
+use crate::board::{Network, Sums, WIDEST};
+use crate::chess::{Bitboard, ByRole, Move, Position, Role, Square, role_index, turning};
+use crate::cpu::{Activations, Simd, dispatch};
 use crate::io::Interned;
+use crate::nnue;
 
 const ORIGIN: usize = tables::TERMS.len();
 const TARGET: usize = ORIGIN + 1;
+const PRODUCTS_IN_A_THOUSANDTH: i32 = 8;
 
 /// The tables' terms, and then the two that come from the Board.
-pub(super) const TERMS: [Term; TARGET + 1] = {
-    let mut terms = [Term { name: "origin", objective: Objective::Control }; TARGET + 1];
-    terms.split_at_mut(ORIGIN).0.copy_from_slice(tables::TERMS);
-    terms[TARGET].name = "target";
+const TERMS: [Term; TARGET + 1] = {
+    let mut terms = [Term::ORIGIN; TARGET + 1];
+    terms.split_at_mut(ORIGIN).0.copy_from_slice(&tables::TERMS);
+    terms[TARGET] = Term::TARGET;
     terms
 };
 
-/// A piece's origin, and the most targets that it can have.
-const MOST_ROWS: usize = 1 + 27;
-
 #[derive(Debug)]
 pub(super) struct NetworkRule {
-    pub(super) network: Interned<MarksNetwork>,
+    network: Interned<Network>,
     tables: Tables,
-    /// Each role's weight for the objective that the Board's terms serve.
-    control: ByRole<Mark>,
-}
-
-pub(super) struct Outlook {
-    scene: Scene,
-    rows: Rows,
-    reading: Reading,
+    /// Each role's weight for the objective that the Board's terms serve, unless all are 1.
+    control: Option<ByRole<Mark>>,
 }
 
 impl NetworkRule {
-    pub(super) fn new(params: &MarksParams, network: Interned<MarksNetwork>) -> Self {
+    pub(super) fn new(params: &MarksParams, network: Interned<Network>) -> Self {
         let control = ByRole::new_with(|role| Mark::from_natural(params.of_role(role).weight(Objective::Control)));
-        Self { tables: Tables::new(&network.tables, params), control, network }
+        let control = control.iter().any(|&weight| weight != Mark(Mark::UNIT)).then_some(control);
+        Self { tables: Tables::new(&network.weights.tables, params), control, network }
     }
 
-    /// What a piece sends the Board, given what it has been told.
-    pub(super) fn vector(&self, position: &Position, me: &Me) -> Option<Vector> {
-        let (is_threatened, is_protected) = (me.inbox.threatened_by.any(), me.inbox.protected_by.any());
-        let row = Rows::of(position).message(position.piece_at(me.square)?, me.square, is_threatened, is_protected);
-        Some(Vector { network: self.network.clone(), row })
-    }
-
-    /// Reads the Board, as if the pieces on `unheard` had sent nothing.
     #[inline(always)]
-    fn read(&self, view: &View<'_>, unheard: Bitboard) -> Reading {
-        let last_move = view.rows().last_move(view.last_arrival().map(|square| (view.role_at(square), square)));
-        view.messages().read(&self.network, view.sight() & !unheard, last_move)
-    }
+    fn mark_from(&self, simd: impl Simd, view: &View<'_>, sums: Sums<'_>, moves: &[Move], sink: &mut impl Sink) {
+        let (position, rows) = (view.position(), &self.network.weights.marks);
+        let mut activations: ArrayVec<_, { WIDEST / 64 }> = ArrayVec::new();
+        (0..rows.row_length()).for_each(|_| activations.push(Activations::zeroed()));
+        nnue::activate(simd, &mut activations, sums);
+        let (tactics, turn) = (Tactics::of(view), Rows::of(position));
 
-    /// The Board's term for a piece's origin, and then for each move's target.
-    #[inline(always)]
-    fn terms(&self, reading: &Reading, rows: Rows, role: Role, moves: &[Move]) -> [i32; MOST_ROWS] {
-        let (mut asked, mut products) = ([rows.origin(role, moves[0].from()); MOST_ROWS], [0; MOST_ROWS]);
-        for (row, &mv) in asked[1..].iter_mut().zip(moves) {
-            *row = rows.target(role, mv);
+        let mut origins = [(0, Facts::default()); 64];
+        for from in moves.iter().map(|mv| mv.from()).collect::<Bitboard>() {
+            let role = view.role_at(from);
+            let product = nnue::dot(simd, &activations, rows.row(turn.origin(role, from)));
+            origins[from.to_usize()] = (product, tactics.of_origin(simd, role, from));
         }
-        let (network, count) = (&*self.network, (1 + moves.len()).min(MOST_ROWS));
-        network.kernel.dots(&mut products[..count], reading, &network.outputs, &asked);
-        products
+        for &mv in moves {
+            let (role, (origin, facts)) = (view.role_at(mv.from()), origins[mv.from().to_usize()]);
+            let facts = tactics.of_move(simd, view, facts, role, mv);
+            let target = nnue::dot(simd, &activations, rows.row(turn.target(role, mv, facts)));
+            self.tables.weigh(role, facts, sink);
+            sink.add(ORIGIN, self.to_mark(origin, role));
+            sink.add(TARGET, self.to_mark(target, role));
+            sink.close();
+        }
     }
 
     #[inline(always)]
     fn to_mark(&self, product: i32, role: Role) -> Mark {
-        let (mark, control) = (Mark(product / PRODUCTS_IN_A_THOUSANDTH), *self.control.get(role));
-        if control == Mark(Mark::UNIT) { mark } else { mark.times(control) }
-    }
-
-    /// For each sender in sight, how much higher the move's mark is than it would be without that message.
-    pub(super) fn influences(&self, view: &View<'_>, mv: Move) -> ArrayVec<(Square, Mark), 64> {
-        let role = view.role_at(mv.from());
-        let mark = |unheard: Bitboard| {
-            let [origin, target, ..] = self.terms(&self.read(view, unheard), view.rows(), role, &[mv]);
-            self.to_mark(origin, role) + self.to_mark(target, role)
-        };
-        let (whole, senders) = (mark(Bitboard::EMPTY), view.messages().senders & view.sight());
-        senders.into_iter().map(|sender| (sender, whole - mark(sender.into()))).collect()
+        let mark = Mark(product / PRODUCTS_IN_A_THOUSANDTH);
+        self.control.as_ref().map_or(mark, |control| mark.times(*control.get(role)))
     }
 }
 
 impl Rule for NetworkRule {
-    type Scene = Outlook;
+    fn terms(&self) -> &'static [Term] {
+        &TERMS
+    }
 
+    fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S) {
+        let own;
+        let sums = match view.sums() {
+            Some(sums) => sums,
+            None => {
+                own = self.network.weights.inputs.sum(view.position(), &view.reports().messages.within(view.sight()));
+                [&own[0][..], &own[1]]
+            }
+        };
+        sink.open_piece();
+        dispatch!(|simd| self.mark_from(simd, view, sums, moves, sink));
+    }
+}
+
+/// The board as the side to move sees it: from its own end, and mirrored so that its king is on the right. Every piece
+/// knows that, however short its sight.
+#[derive(Clone, Copy)]
+struct Rows(Square);
+
+impl Rows {
     #[inline(always)]
-    fn scene(&self, view: &View<'_>) -> Outlook {
-        Outlook { reading: self.read(view, Bitboard::EMPTY), rows: view.rows(), scene: Scene::of_tactics(view) }
+    fn of(position: &Position) -> Self {
+        Self(turning(position.turn(), position.king(position.turn())))
     }
 
     #[inline(always)]
-    fn judge(&self, view: &View<'_>, outlook: &Outlook, me: &Me, moves: &[Move], sink: &mut impl Sink) {
-        let products = self.terms(&outlook.reading, outlook.rows, me.role, moves);
-        self.tables.judge(
-            (view, &outlook.scene),
-            me,
-            moves,
-            sink,
-            #[inline(always)]
-            |index, sink| {
-                sink.add(if index == 0 { ORIGIN } else { TARGET }, self.to_mark(products[index], me.role));
-            },
-        );
+    fn origin(self, role: Role, square: Square) -> usize {
+        64 * role_index(role) + square.xor(self.0).to_usize()
+    }
+
+    /// Castling takes the row of a pawn that goes to the king's square, which no pawn can.
+    #[inline(always)]
+    fn target(self, role: Role, mv: Move, facts: Facts) -> usize {
+        let place = if mv.is_castle() { self.origin(Role::Pawn, mv.landing()) } else { self.origin(role, mv.to()) };
+        6 * 64 * (1 + usize::from(facts.wins_material())) + place
+    }
+}
+
+/// What a move's mark is made of, for the trainer.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Features {
+    pub(crate) origin: usize,
+    pub(crate) target: usize,
+    role: Role,
+    facts: Facts,
+}
+
+impl Features {
+    /// Appends those of each move, as pieces that see the whole board have them.
+    #[inline(always)]
+    pub(crate) fn list(simd: impl Simd, view: &View<'_>, moves: &[Move], features: &mut Vec<Self>) {
+        let (tactics, rows) = (Tactics::of(view), Rows::of(view.position()));
+        for &mv in moves {
+            let role = view.role_at(mv.from());
+            let facts = tactics.of_move(simd, view, tactics.of_origin(simd, role, mv.from()), role, mv);
+            features.push(Self {
+                origin: rows.origin(role, mv.from()),
+                target: rows.target(role, mv, facts),
+                role,
+                facts,
+            });
+        }
+    }
+
+    /// Its places in the tables.
+    pub(crate) fn slots(self) -> impl Iterator<Item = usize> {
+        tables::slots(self.role, self.facts).into_iter().flatten()
     }
 }

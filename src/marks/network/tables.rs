@@ -1,76 +1,71 @@
-//! The small tables that go beside the network: tactics, which a network this small learns poorly, and which give each
-//! objective something to act on. Their functions and cases are the learned rule's, and their weights the network's own.
+//! The small tables that go beside the network. They have names, and give each objective something to act on.
 
-use crate::chess::{Move, Role, role_index};
-use crate::marks::learned::context::{MoveContext, PieceContext};
-use crate::marks::learned::scene::Scene;
-use crate::marks::learned::table::{Page, tables};
-use crate::marks::learned::{of_move, of_piece};
-use crate::marks::{MarksParams, Me, Objective, Sink, Term, View};
+use super::tactics::Facts;
+use crate::board::TABLE_WEIGHTS;
+use crate::chess::{Role, role_index};
+use crate::marks::Objective::{Attack, Capture, Protect, Survive};
+use crate::marks::{Mark, MarksParams, Sink, Term};
 
-tables! {
-    of_piece {
-        escape: Survive, 1 + 5 * 2 * 3;
-        old_mobility: Control, 1 + 20;
-        old_pressure: Attack, 4 * 4;
+pub(super) const TERMS: [Term; 7] = [
+    Term { name: "escape", objective: Survive, doc: "The danger on the square that it leaves." },
+    Term { name: "contest", objective: Survive, doc: "Who attacks and covers the square that it goes to." },
+    Term { name: "capture", objective: Capture, doc: "What it captures." },
+    Term { name: "promotion", objective: Capture, doc: "What it becomes." },
+    Term { name: "check", objective: Attack, doc: "The check that it gives." },
+    Term { name: "attack", objective: Attack, doc: "The greater or undefended piece that it would attack." },
+    Term { name: "protect", objective: Protect, doc: "The threatened friend that it would cover." },
+];
+/// Where each term's weights begin among a role's, and last, how many those are.
+const OFFSETS: [usize; TERMS.len() + 1] = [0, 8, 72, 112, 128, 192, 240, TABLE_WEIGHTS / 6];
+
+/// The place of each term's weight, if the term applies.
+pub(super) fn slots(role: Role, facts: Facts) -> [Option<usize>; TERMS.len()] {
+    let (target, prize, wins) = (facts.target(), facts.prize(), usize::from(facts.wins_material()));
+    let mut cases = [
+        Some(facts.origin()),
+        Some(8 * facts.origin() + target),
+        (1..=5).contains(&prize).then(|| 8 * (prize - 1) + target),
+        (prize > 5).then(|| 8 * (prize - 6) + target),
+        facts.checks().then(|| 16 * facts.attacks() + 8 * wins + target),
+        (facts.attacks() > 0).then(|| 16 * (facts.attacks() - 1) + 8 * wins + target),
+        facts.protects().then(|| 8 * wins + target),
+    ];
+    for (case, offset) in cases.iter_mut().zip(OFFSETS) {
+        *case = case.map(|case| role_index(role) * TABLE_WEIGHTS / 6 + offset + case);
     }
-    of_move {
-        contest: Survive, 2 * 256;
-        exchange: Survive, 4;
-        capture: Capture, 1 + 5 * 3;
-        promotion: Capture, 1 + 4 * 2;
-        attack: Attack, 2 * 64;
-        fork: Attack, 3;
-        check: Attack, 1 + 2 * 2 * 4;
-        discovery: Attack, 1 + 2 * 2 * 2;
-        protect: Protect, 2 * 32;
-        mobility: Control, 1 + 20;
-        last_move: Capture, 1 + 16 * 4;
-    }
+    cases
 }
 
-/// A page for each role, in thousandths.
+/// In thousandths, with each role's objective weights multiplied in.
 #[derive(Debug)]
-pub(super) struct Tables([[i16; PAGE]; 6]);
+pub(super) struct Tables {
+    weights: Vec<Mark>,
+    /// The sum of the terms, for each role and all facts.
+    sums: Vec<Mark>,
+}
 
 impl Tables {
-    pub(super) const WEIGHTS: usize = 6 * PAGE;
-    pub(super) const ZEROS: Self = Self([[0; PAGE]; 6]);
-
-    /// With each role's objective weights multiplied in.
-    pub(super) fn new(weights: &[i16], params: &MarksParams) -> Self {
-        let mut tables = Self::ZEROS;
-        for ((role, page), weights) in Role::ALL.into_iter().zip(&mut tables.0).zip(weights.chunks(PAGE)) {
+    pub(super) fn new(stored: &[i16], params: &MarksParams) -> Self {
+        let (mut weights, mut sums) = (Vec::new(), Vec::new());
+        for (role, stored) in Role::ALL.into_iter().zip(stored.chunks(TABLE_WEIGHTS / 6)) {
             for (term, slots) in TERMS.iter().zip(OFFSETS.windows(2)) {
-                let factor = params.of_role(role).weight(term.objective);
-                (slots[0] + 1..slots[1])
-                    .for_each(|slot| page[slot] = libm::round(f64::from(weights[slot]) * factor) as i16);
+                let factor = Mark::from_natural(params.of_role(role).weight(term.objective));
+                weights.extend(stored[slots[0]..slots[1]].iter().map(|&weight| Mark(weight.into()).times(factor)));
             }
+            let sum =
+                |facts: Facts| slots(role, facts).into_iter().flatten().fold(Mark(0), |sum, slot| sum + weights[slot]);
+            sums.extend((0..Facts::COUNT as u16).map(Facts).map(sum));
         }
-        tables
+        Self { weights, sums }
     }
 
-    /// Hands the sink each of a piece's moves. `more` adds any other terms: of the piece, given 0, and then of each
-    /// move, given its number from 1.
     #[inline(always)]
-    pub(super) fn judge<S: Sink>(
-        &self,
-        (view, scene): (&View<'_>, &Scene),
-        me: &Me,
-        moves: &[Move],
-        sink: &mut S,
-        more: impl Fn(usize, &mut S),
-    ) {
-        let page = Page { weights: &self.0[role_index(me.role)], first: role_index(me.role) * PAGE };
-        let piece = PieceContext { view, scene, me };
-        sink.open_piece();
-        weigh_piece(&piece, page, sink);
-        more(0, sink);
-        sink.share();
-        for (index, &mv) in moves.iter().enumerate() {
-            weigh_move(&MoveContext::new(piece, mv), page, sink);
-            more(index + 1, sink);
-            sink.close();
+    pub(super) fn weigh<S: Sink>(&self, role: Role, facts: Facts, sink: &mut S) {
+        if S::ONLY_SUMS {
+            return sink.add(0, self.sums[role_index(role) * Facts::COUNT + usize::from(facts.0)]);
+        }
+        for (term, slot) in slots(role, facts).into_iter().enumerate() {
+            slot.into_iter().for_each(|slot| sink.add(term, self.weights[slot]));
         }
     }
 }

@@ -115,6 +115,10 @@ impl SelectParams {
         if self.order || self.reduce || self.prune { self.scope } else { Scope::None }
     }
 
+    pub(crate) fn reads_marks(&self) -> bool {
+        self.effective_scope() != Scope::None
+    }
+
     fn reads_threats(&self) -> bool {
         self.threats.on && self.effective_scope() == Scope::EveryPly && self.method == Method::Probability
     }

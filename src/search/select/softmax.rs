@@ -1,6 +1,6 @@
 //! Marks as log-probabilities, in integers.
 
-use crate::chess::kernel;
+use crate::cpu::dispatch;
 use crate::marks::Mark;
 
 /// Log-odds past this make no difference.
@@ -28,20 +28,12 @@ impl Softmax {
 
     /// The logarithm of the sum of every move's odds against the best.
     pub(super) fn spread(self, best: Mark, marks: &[Mark]) -> Mark {
-        spread(self, best, marks)
+        dispatch!(|| log_sum_exp(marks.iter().map(|&mark| self.shortfall(best, mark))))
     }
 }
 
-kernel! {
-    pub(super) fn best_of(marks: &[Mark]) -> Option<Mark> {
-        marks.iter().map(|mark| mark.0).reduce(i32::max).map(Mark)
-    }
-}
-
-kernel! {
-    fn spread(softmax: Softmax, best: Mark, marks: &[Mark]) -> Mark {
-        log_sum_exp(marks.iter().map(|&mark| softmax.shortfall(best, mark)))
-    }
+pub(super) fn best_of(marks: &[Mark]) -> Option<Mark> {
+    dispatch!(|| marks.iter().map(|mark| mark.0).reduce(i32::max).map(Mark))
 }
 
 /// ln Σ exp(−shortfall), to about 0.05, in integers. Both curves are taken as straight between powers of two.

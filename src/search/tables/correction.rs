@@ -1,7 +1,8 @@
 //! Correction history: where the evaluation has been wrong in positions like this one, it is probably wrong again.
 
 use super::history::{PieceTo, nudge, zeroed};
-use crate::chess::{Color, Position, Role, Score, prefetch};
+use crate::chess::{Color, Position, Role, Score};
+use crate::cpu::prefetch;
 use crate::params::params;
 use crate::search::Depth;
 

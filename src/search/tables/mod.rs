@@ -2,5 +2,4 @@
 
 pub(super) mod correction;
 pub(super) mod history;
-pub(super) mod mark_cache;
 pub(super) mod transposition;

@@ -6,6 +6,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::chess::{MAX_PLY, Move, Score};
+use crate::cpu;
 use crate::error::{Result, refuse};
 use crate::search::Depth;
 
@@ -116,7 +117,7 @@ impl TranspositionTable {
             if free_megabytes().is_some_and(|free| megabytes > free) || self.buckets.try_reserve_exact(count).is_err() {
                 refuse!("there is not enough memory for a hash table of {megabytes} MB");
             }
-            advise_huge_pages(&mut self.buckets);
+            cpu::advise_huge_pages(&mut self.buckets);
             self.buckets.resize_with(count, Bucket::default);
         }
         Ok(())
@@ -137,7 +138,7 @@ impl TranspositionTable {
 
     /// Starts fetching the bucket from memory, to have it by the time the move has been made.
     pub(in crate::search) fn prefetch(&self, key: u64) {
-        crate::chess::prefetch(self.bucket(key));
+        cpu::prefetch(self.bucket(key));
     }
 
     /// The entry for a position `ply` plies from the root. Rarely it is another position's, so its move may be illegal.
@@ -192,27 +193,6 @@ fn free_megabytes() -> Option<usize> {
     let kilobytes = info.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
     Some(kilobytes.trim().trim_end_matches(" kB").parse::<usize>().ok()? >> 10)
 }
-
-/// Probes land all over the table, and with small pages most of them miss the TLB too.
-#[cfg(target_os = "linux")]
-fn advise_huge_pages(buckets: &mut Vec<Bucket>) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let spare = buckets.spare_capacity_mut();
-    let skip = spare.as_ptr().cast::<u8>().align_offset(HUGE_PAGE);
-    if let Some(length) = size_of_val(spare).checked_sub(skip) {
-        // SAFETY: the range lies inside the vector's allocation, and this advice changes no contents.
-        unsafe {
-            libc::madvise(
-                spare.as_mut_ptr().cast::<u8>().add(skip).cast(),
-                length / HUGE_PAGE * HUGE_PAGE,
-                libc::MADV_HUGEPAGE,
-            )
-        };
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn advise_huge_pages(_: &mut Vec<Bucket>) {}
 
 #[cfg(test)]
 mod tests {

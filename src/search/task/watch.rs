@@ -1,6 +1,6 @@
 //! Watching a search from inside. The search is generic over its watcher, so an unwatched one pays nothing.
 
-use crate::chess::{Move, Score};
+use crate::chess::{Move, Position, Score};
 use crate::search::Depth;
 use crate::search::select::verdict::Reason;
 
@@ -21,6 +21,9 @@ pub(crate) trait Watcher {
 
     /// The line is `before` and then `last`.
     fn saw(&mut self, before: &[Option<Move>], last: Move, event: Event);
+
+    /// The evaluator has given this score, for the side to move.
+    fn evaluated(&mut self, _position: &Position, _score: Score) {}
 }
 
 impl<A: Watcher, B: Watcher> Watcher for (A, B) {

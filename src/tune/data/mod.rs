@@ -5,8 +5,11 @@ mod import;
 mod movers;
 mod sample;
 mod source;
+mod stream;
+mod streamer;
 mod teacher;
 
 pub(crate) use cache::Gathered;
 pub(super) use sample::Sample;
 pub(super) use source::{Source, Written};
+pub(super) use stream::{OpenGames, Stream};

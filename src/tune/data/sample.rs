@@ -1,6 +1,6 @@
 //! A labelled position made small, as the trainers hold it.
 
-use crate::chess::{Move, Outcome, Packed, Position};
+use crate::chess::{Move, Outcome, Packed};
 use crate::formats::training::LabelledPosition;
 
 #[derive(Debug, Clone, Copy)]
@@ -22,13 +22,7 @@ impl Sample {
         Some(Self { position: Packed::new(position)?, last_move, best, score, outcome })
     }
 
-    /// The samples of those positions that a method can use.
-    pub(crate) fn usable(
-        positions: &[LabelledPosition<'_>],
-        is_usable: impl Fn(&Position, &Self) -> bool,
-    ) -> Vec<Self> {
-        let sample =
-            |labelled: &LabelledPosition<'_>| Self::new(labelled).filter(|sample| is_usable(labelled.position, sample));
-        positions.iter().filter_map(sample).collect()
+    pub(crate) fn is_scored(&self) -> bool {
+        self.score.is_some() || self.outcome.is_some()
     }
 }

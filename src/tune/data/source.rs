@@ -9,13 +9,15 @@ use serde_json::json;
 use super::cache::{self, Gathered};
 use super::import;
 use super::movers::Movers;
+use super::stream::Stream;
+use super::streamer::{StreamTeacher, Streamer};
 use super::teacher::Teacher;
 use crate::arena::Limit;
 use crate::config::Entrant;
 use crate::error::{Result, excerpt, refuse};
 use crate::formats::training::LabelledPosition;
 use crate::io::{Cancel, Shard, digest, text};
-use crate::params::Value;
+use crate::params::{Value, choice};
 use crate::random;
 use crate::tune::TuneContext;
 use crate::tune::tables::within;
@@ -26,11 +28,21 @@ const OF_A_FILE: u64 = 500_000_000;
 const MOST_PLIES: usize = 400;
 const MOST_FOLLOWED: usize = 20;
 
+choice! {
+    /// What a stream's scores are those of.
+    enum Labels {
+        Evaluations = "evaluations",
+        Searches = "searches",
+    }
+}
+
 /// The table as the recipe has it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Written {
     teacher: Option<String>,
+    stream: Option<String>,
+    labels: Option<Labels>,
     limit: Option<Limit>,
     random_moves: Option<f64>,
     follow: Option<usize>,
@@ -56,21 +68,44 @@ pub(crate) struct Source {
 #[derive(Debug, Clone)]
 enum Origin {
     Teacher(Box<Teacher>),
+    Stream(Box<Streamer>),
     File { path: PathBuf, sha256: String },
 }
 
 impl Source {
     /// `seed` is for a teacher whose table gives none. `own` is the player that `self` stands for, if the method has one.
     pub(crate) fn new(written: &Written, folder: &Path, seed: u64, own: Option<&str>) -> Result<Self> {
-        let overrides = written.teacher.as_ref().and_then(|spec| spec.trim().strip_prefix("self"));
+        let overrides =
+            written.teacher.as_ref().or(written.stream.as_ref()).and_then(|spec| spec.trim().strip_prefix("self"));
         let own = own.zip(overrides.filter(|rest| rest.is_empty() || rest.starts_with(',')));
         let own = own.map(|(base, overrides)| format!("{base}{overrides}"));
         let movers =
             Movers { player: written.player.clone(), min_rating: written.min_rating, max_rating: written.max_rating };
+        let random_moves = written.random_moves.unwrap_or(0.02);
+        within("random_moves", random_moves, 0.0..=0.5)?;
         let origin = match written {
-            Written { teacher: Some(spec), file: None, .. } if movers.is_everyone() => {
-                let random_moves = written.random_moves.unwrap_or(0.02);
-                within("random_moves", random_moves, 0.0..=0.5)?;
+            Written {
+                stream: Some(spec),
+                teacher: None,
+                file: None,
+                follow: None,
+                openings: None,
+                plies: None,
+                ..
+            } if movers.is_everyone() => {
+                let limit = written.limit.unwrap_or(Limit::Nodes(100));
+                if !limit.is_repeatable() {
+                    refuse!("a stream's `limit` must be in nodes or depth, so that the training can be resumed");
+                }
+                Origin::Stream(Box::new(Streamer {
+                    teacher: StreamTeacher::parse(own.as_ref().unwrap_or(spec), folder)?,
+                    limit,
+                    random_moves,
+                    labels_searches: written.labels == Some(Labels::Searches),
+                    seed: written.seed.unwrap_or(seed),
+                }))
+            }
+            Written { teacher: Some(spec), file: None, stream: None, labels: None, .. } if movers.is_everyone() => {
                 let follow = written.follow.unwrap_or(1);
                 within("follow", follow, 1..=MOST_FOLLOWED)?;
                 let plies = written.plies.unwrap_or(MOST_PLIES);
@@ -89,6 +124,8 @@ impl Source {
             Written {
                 file: Some(path),
                 teacher: None,
+                stream: None,
+                labels: None,
                 limit: None,
                 random_moves: None,
                 follow: None,
@@ -102,7 +139,7 @@ impl Source {
                 Origin::File { sha256: digest::of_file(&path)?, path }
             }
             _ => refuse!(
-                "a [[data]] table needs either a `teacher`, with any `limit`, `random_moves`, `follow`, `openings`, `plies` and `seed`, or a `file`, with any `player`, `min_rating` and `max_rating`"
+                "a [[data]] table needs a `stream`, with any `limit`, `random_moves`, `labels` and `seed`; a `teacher`, with any `limit`, `random_moves`, `follow`, `openings`, `plies` and `seed`; or a `file`, with any `player`, `min_rating` and `max_rating`"
             ),
         };
         let positions = written.positions.unwrap_or(if written.file.is_some() { OF_A_FILE } else { 100_000 });
@@ -121,9 +158,18 @@ impl Source {
     /// The table for a later generation, in which `self` plays new games with the networks that `settings` name.
     pub(crate) fn taught_by(&self, generation: u64, settings: &[(String, Value)]) -> Result<Self> {
         let mut source = self.clone();
-        if let Origin::Teacher(teacher) = &mut source.origin
-            && let Teacher { entrant: Entrant::Own(player), seed, .. } = &mut **teacher
-        {
+        let own = match &mut source.origin {
+            Origin::Teacher(teacher) => match &mut **teacher {
+                Teacher { entrant: Entrant::Own(player), seed, .. } => Some((player, seed)),
+                _ => None,
+            },
+            Origin::Stream(streamer) => match &mut **streamer {
+                Streamer { teacher: StreamTeacher::Own(player), seed, .. } => Some((player, seed)),
+                _ => None,
+            },
+            Origin::File { .. } => None,
+        };
+        if let Some((player, seed)) = own {
             *player = player.with(settings)?;
             (player.name, *seed) = (format!("Marchant's generation {generation}"), random::derive(*seed, generation));
         }
@@ -142,6 +188,7 @@ impl Source {
             Origin::Teacher(teacher) => {
                 json!({ "from": [teacher.identity(), teacher.seed], "positions": self.positions })
             }
+            Origin::Stream(streamer) => json!({ "from": streamer.identity(), "positions": self.positions }),
             Origin::File { sha256, .. } if self.movers.is_everyone() => {
                 json!({ "from": sha256, "positions": self.positions })
             }
@@ -163,12 +210,30 @@ impl Source {
                 teacher.entrant.name(),
                 teacher.limit.in_words()
             ),
+            Origin::Stream(streamer) => {
+                let labels = if streamer.labels_searches { "scores" } else { "evaluations" };
+                format!("{} {labels} from searches at {}", self.positions, streamer.limit.in_words())
+            }
             Origin::File { path, .. } => {
                 let chosen =
                     (!self.movers.is_everyone()).then(|| format!(" (the moves of {})", self.movers.in_words()));
                 format!("{}{}", path.file_name().unwrap_or_default().display(), chosen.unwrap_or_default())
             }
         }
+    }
+
+    /// The same once its stream has been started, and has a name.
+    pub(crate) fn in_words_of(&self, stream: &Stream) -> String {
+        format!("{} by {}", self.in_words(), stream.player.name())
+    }
+
+    pub(crate) fn is_streamed(&self) -> bool {
+        matches!(self.origin, Origin::Stream(_))
+    }
+
+    pub(crate) fn stream(&self, cancel: &Cancel) -> Result<Option<Stream>> {
+        let Origin::Stream(streamer) = &self.origin else { return Ok(None) };
+        streamer.start(cancel).map(Some)
     }
 
     /// Has a teacher play whichever of a shard's games the cache lacks. A file has none to play.
@@ -181,6 +246,7 @@ impl Source {
     pub(crate) fn file(&self, context: &mut TuneContext<'_>) -> Result<PathBuf> {
         match &self.origin {
             Origin::Teacher(teacher) => Ok(cache::gather(teacher, self.positions, Shard::WHOLE, context)?.file),
+            Origin::Stream(_) => refuse!("a `stream` keeps no file"),
             Origin::File { path, .. } => Ok(path.clone()),
         }
     }

@@ -18,7 +18,7 @@ use crate::formats::training::LabelledGame;
 use crate::formats::weights::WeightsFile;
 use crate::io::{Cancel, digest};
 use crate::lab::compare::Contestant;
-use crate::nnue::NetworkFile;
+use crate::nnue::Description;
 use crate::params::Kind;
 use crate::random;
 use crate::search::Limits;
@@ -64,7 +64,7 @@ impl Teacher {
 
     /// The name of its games in the cache: a hash of everything that changes them, and of nothing else.
     pub(super) fn key(&self, cancel: &Cancel) -> Result<String> {
-        self.key_with(|file| NetworkFile::weights_in(&file.bytes).unwrap_or(&file.bytes), cancel)
+        self.key_with(|file| Description::weights_in(&file.bytes).unwrap_or(&file.bytes), cancel)
     }
 
     /// The names that earlier releases gave to the same games. One covers a network's description too.
@@ -169,7 +169,7 @@ impl Teacher {
 }
 
 /// Another engine is its program and its options, whatever it is called and wherever it lies.
-fn play_of_program(program: &Program) -> Result<Value> {
+pub(super) fn play_of_program(program: &Program) -> Result<Value> {
     let option = |(name, value): &(String, String)| Ok((name.to_lowercase(), content_of(value)?));
     let options: BTreeMap<String, String> = program.options.iter().map(option).collect::<Result<_>>()?;
     let binary = external::locate(&program.command).map(|path| digest::of_file(&path)).transpose()?;

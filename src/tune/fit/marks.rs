@@ -40,9 +40,16 @@ impl<'a> Marks<'a> {
         let position = example.position();
         let moves = position.legal_moves();
         recorder.clear();
-        Direct::default().judge::<false>(
+        Direct::default().judge(
             self.recipe.base.rulebook(),
-            Query { position: &position, attacks: &AttackMap::of(&position), last_move, past, moves: &moves },
+            Query {
+                position: &position,
+                attacks: &AttackMap::of(&position),
+                sums: None,
+                last_move,
+                past,
+                moves: &moves,
+            },
             recorder,
         );
         let fitted = |index: usize| recorder.of(index).map(|slot| weights[slot]).sum::<f32>();

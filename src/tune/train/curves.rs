@@ -1,18 +1,19 @@
-//! A network's learning curves, for the report.
+//! The learning curves, for the report.
 
 use super::checkpoint::Milestone;
+use super::student::Totals;
 use crate::render::plot::{Chart, Point, Shape};
-use crate::tune::loss::Metrics;
 use crate::tune::outcome::{Path, Tuned};
 
-/// Adds a chart for each measure, and the same figures as paths. `history` runs through all the generations.
-pub(super) fn add(tuned: &mut Tuned, key: &str, history: &[Milestone]) {
-    type Measure = fn(Metrics) -> Option<f64>;
-    let measures: [(&str, &str, Measure); 2] = [
-        ("loss", "mean loss", |metrics| Some(metrics.loss)),
-        ("top_3", "best move in the top 3, %", |metrics| metrics.top_3.map(|share| 100.0 * share)),
+/// Adds a chart for each measure, and the same figures as paths. `keys` name what scores and what marks.
+pub(super) fn add(tuned: &mut Tuned, [scores, moves]: [&str; 2], history: &[Milestone]) {
+    type Measure = fn(Totals) -> Option<f64>;
+    let measures: [(&str, &str, &str, Measure); 3] = [
+        (scores, "loss", "mean loss", |totals| Some(totals.of_scores()?.loss)),
+        (moves, "loss", "mean loss", |totals| Some(totals.of_moves()?.loss)),
+        (moves, "top_3", "best move in the top 3, %", |totals| Some(100.0 * totals.of_moves()?.top_3?)),
     ];
-    for (name, axis, measure) in measures {
+    for (key, name, axis, measure) in measures {
         let mut chart = Chart::new(key, "millions of samples", axis, Shape::Line);
         for (data, is_held_out) in [("training", false), ("held_out", true)] {
             let point = |milestone: &Milestone| {

@@ -1,82 +1,94 @@
-//! Training the networks: sparse, on all cores, from data that is streamed, and over generations if Marchant is its own
-//! teacher. What is trained is a [`Model`].
+//! Training the network: sparse, on all cores, from data that is streamed, and over generations if Marchant is its own
+//! teacher. A [`session`] hands a [`student`] the batches of a [`feed`].
 
-mod batch;
+mod adam;
 mod checkpoint;
 mod curves;
-mod floats;
-mod marks;
-mod model;
-mod parameters;
+mod feed;
+mod network;
+mod round;
 mod session;
 mod spool;
-mod stream;
+mod student;
 #[cfg(test)]
 mod tests;
-mod value;
 
 use std::path::PathBuf;
 
-use checkpoint::{Checkpoint, Milestone};
-use model::Model;
-use parameters::Parameters;
+use checkpoint::{Milestone, Record};
+use feed::Feed;
+use network::NetworkStudent;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 use session::Session;
-use stream::Stream;
 
 use super::data::{Sample, Source};
 use super::held_out::HeldOut;
+use super::loss::{self, Metrics};
 use super::method::Method;
 use super::outcome::Trained;
-use super::tables::Schedule;
-use super::{Folder, Recipe, TuneContext, Tuned, loss};
+use super::{Folder, Recipe, TuneContext, Tuned};
+use crate::board::Network;
 use crate::config::Player;
 use crate::error::{Error, Result, refuse};
-use crate::io::{digest, output};
-use crate::nnue::{Network, NetworkFile};
+use crate::io::{Interned, output};
+use crate::marks::Past;
 use crate::params::Value;
 use crate::random;
 
 const USUAL_WIDTH: usize = 256;
-/// A generation learns from its own games and from those of the ones before it, up to this many in all.
+/// A generation learns from its own gathered games and from those of the ones before it, up to this many in all.
 const REMEMBERED_GENERATIONS: usize = 3;
 /// A note tells of the networks that it went on from, as far back as this many bytes reach.
 const LONGEST_NOTE: usize = 4000;
+const KEYS: [&str; 2] = ["eval.network", "marks.network"];
 
 pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_>) -> Result<Tuned> {
-    let (threads, train) = (context.threads()?, &recipe.train);
-    let value = value::Value { result_weight: train.result_weight };
-    let mut pupils: Vec<Box<dyn Learns>> = Vec::new();
-    if recipe.method != Method::TrainMarks {
-        pupils.push(Box::new(Pupil::new(value, &train.eval, recipe)?));
-    }
-    if recipe.method != Method::TrainEval {
-        pupils.push(Box::new(Pupil::new(marks::Marks, &train.marks, recipe)?));
-    }
+    let (threads, toml) = (context.threads()?, folder.first_recipe()?);
     let (own, fixed): (Vec<Source>, Vec<Source>) = recipe.data.iter().cloned().partition(Source::is_self_taught);
-    let (mut taught, mut settings, mut tuned) =
-        (own.clone(), Vec::new(), Tuned { unit: "samples", ..Tuned::default() });
-    let toml = folder.first_recipe()?;
-    for number in 1..=train.generations {
-        if number > 1 {
-            let newest =
-                own.iter().map(|source| source.taught_by(number - 1, &settings)).collect::<Result<Vec<_>>>()?;
-            taught = newest.into_iter().chain(taught).take(REMEMBERED_GENERATIONS * own.len()).collect();
-        }
+    let (mut taught, mut latest, mut history) = (own.clone(), start_of(recipe)?, Vec::<Milestone>::new());
+    let mut tuned = Tuned { unit: "samples", ..Tuned::default() };
+    for number in 1..=recipe.train.generations {
         let (sources, folder) = ([&taught[..], &fixed[..]].concat(), folder.file("train").join(number.to_string()));
         let generation = Generation { recipe, toml: &toml, number, sources, folder, threads: &threads };
-        settings.clear();
-        for pupil in &mut pupils {
-            settings.extend(pupil.learn(&generation, &mut tuned, context)?);
+        let (network, record, feed) = generation.train(latest.as_deref(), context)?;
+        let settings = generation.settings()?;
+        if let Some(feed) = feed.filter(|_| number == recipe.train.generations) {
+            let player = recipe.base.with(&settings)?;
+            tuned.networks = threads.install(|| generation.check(&player, &network, &record, &feed));
+            tuned.weights.push((generation.key(), network.file.bytes.to_vec()));
+            let is_new = |(key, value): &&(String, Value)| {
+                !key.ends_with(".network") && recipe.base.value_of(key).as_ref() != Some(value)
+            };
+            tuned.settings = settings.iter().filter(is_new).cloned().collect();
+            tuned.weights.extend((recipe.method == Method::Train).then_some((KEYS[1], Vec::new())));
         }
+        let earlier = history.last().map_or(0, |milestone| milestone.samples);
+        history.extend(record.history.into_iter().map(|own| Milestone { samples: earlier + own.samples, ..own }));
+        let newest = own.iter().map(|source| source.taught_by(number, &settings)).collect::<Result<Vec<_>>>()?;
+        let gathered = taught.into_iter().filter(|source| !source.is_streamed());
+        (taught, latest) =
+            (newest.into_iter().chain(gathered).take(REMEMBERED_GENERATIONS * own.len()).collect(), Some(network));
     }
+    curves::add(&mut tuned, KEYS, &history);
     Ok(tuned)
+}
+
+/// The base's network, if the recipe goes on from it.
+fn start_of(recipe: &Recipe) -> Result<Option<Interned<Network>>> {
+    let (schedule, base) = (recipe.train.schedule(recipe.method), &recipe.base);
+    let own = if recipe.method == Method::TrainMarks { base.rulebook().network() } else { base.setup().eval.network() };
+    let Some(network) = own.filter(|_| !schedule.from_zero) else { return Ok(None) };
+    let width = network.description.width;
+    if schedule.width.is_some_and(|wanted| wanted < width) {
+        refuse!("the base's network is {width} wide, and can only be widened; `from_zero = true` starts a new one");
+    }
+    Ok(Some(network.clone()))
 }
 
 struct Generation<'a> {
     recipe: &'a Recipe,
-    /// The recipe's text, which goes in each network's file.
+    /// The recipe's text, which goes in the network's file.
     toml: &'a str,
     /// From 1.
     number: u64,
@@ -85,119 +97,101 @@ struct Generation<'a> {
     threads: &'a ThreadPool,
 }
 
-/// A network through all its generations.
-struct Pupil<'a, M> {
-    model: M,
-    schedule: &'a Schedule,
-    width: usize,
-    /// What the next generation goes on from.
-    latest: Option<NetworkFile>,
-    history: Vec<Milestone>,
-}
+impl Generation<'_> {
+    fn key(&self) -> &'static str {
+        KEYS[usize::from(self.recipe.method == Method::TrainMarks)]
+    }
 
-trait Learns {
-    /// Trains one generation, and gives the settings that make a player use the result. The last also goes in `tuned`.
-    fn learn(
-        &mut self,
-        generation: &Generation<'_>,
-        tuned: &mut Tuned,
+    /// Only the last generation is checked, so a resumed run opens no feed for an earlier one that is finished.
+    fn train(
+        &self,
+        earlier: Option<&Network>,
         context: &mut TuneContext<'_>,
-    ) -> Result<[(String, Value); 2]>;
-}
-
-impl<'a, M: Model> Pupil<'a, M> {
-    fn new(model: M, schedule: &'a Schedule, recipe: &Recipe) -> Result<Self> {
-        let ([key, _], files) = (M::KEYS, recipe.base.weights_files());
-        let own = files.iter().find(|(own, _)| *own == key && !schedule.from_zero);
-        let latest = own.map(|(_, file)| NetworkFile::parse(&file.bytes, &M::Network::ARCHITECTURE)).transpose()?;
-        let earlier = latest.as_ref().map(|file| file.description.width);
-        let width = schedule.width.or(earlier).unwrap_or(USUAL_WIDTH);
-        if let Some(earlier) = earlier.filter(|&earlier| earlier > width) {
-            refuse!(
-                "the base's `{key}` is {earlier} wide, and can only be widened; `from_zero = true` starts a new one"
-            );
-        }
-        Ok(Self { model, schedule, width, latest, history: Vec::new() })
-    }
-
-    /// Where it came from: this generation's data, and then the note of the network before.
-    fn note(&self, generation: &Generation<'_>) -> String {
-        let sources: Vec<String> = generation.sources.iter().map(Source::in_words).collect();
-        let earlier = self.latest.as_ref().map(|file| format!(" Before that: {}", file.description.note));
-        let note = format!("Trained by `marchant tune` on {}.{}", sources.join("; "), earlier.unwrap_or_default());
-        note[..note.floor_char_boundary(LONGEST_NOTE)].to_owned()
-    }
-
-    fn check(&self, players: [&Player; 2], stream: &Stream) -> HeldOut {
-        let [before, after] = players.map(|player| {
-            let of_game = |game: &Vec<Sample>| {
-                (game.len(), loss::sum(game.iter().map(|sample| self.model.measure(player, sample))))
-            };
-            stream.held_out.par_iter().map(of_game).collect::<Vec<_>>()
-        });
-        HeldOut::new(&before, &after)
-    }
-}
-
-impl<M: Model> Learns for Pupil<'_, M> {
-    fn learn(
-        &mut self,
-        generation: &Generation<'_>,
-        tuned: &mut Tuned,
-        context: &mut TuneContext<'_>,
-    ) -> Result<[(String, Value); 2]> {
-        let (&Generation { recipe, number, threads, .. }, [key, choice]) = (generation, M::KEYS);
-        let (seed, path) = (random::derive(recipe.seed, number), generation.folder.join(key));
-        let mut start = Parameters::random(M::Network::ARCHITECTURE, self.width, seed);
-        self.latest.iter().for_each(|file| start.adopt(file));
+    ) -> Result<(Interned<Network>, Record, Option<Feed>)> {
+        let (&Self { recipe, number, threads, .. }, train) = (self, &self.recipe.train);
+        let (schedule, seed, path) =
+            (train.schedule(recipe.method), random::derive(recipe.seed, number), self.folder.join(self.key()));
+        let width = schedule.width.or(earlier.map(|network| network.description.width)).unwrap_or(USUAL_WIDTH);
+        let weights = earlier.map(|network| &network.weights);
+        let has_messages = train.messages.unwrap_or(weights.is_none_or(|weights| weights.inputs.messages.is_some()));
+        let mut student =
+            NetworkStudent::new(width, has_messages, weights, [train.result_weight, train.marks_weight], seed);
         let checkpoint = path.with_extension("checkpoint");
-        let mut state = Checkpoint::open(&checkpoint, start)?;
-        let is_last = number == recipe.train.generations;
-        // Only the last generation is checked, so a resumed run needs no data for an earlier one that is finished.
-        let stream = (is_last || !state.record.is_finished)
-            .then(|| {
-                Stream::open(
-                    &generation.sources,
-                    M::IS_USABLE,
-                    recipe.train.held_out,
-                    &generation.folder,
-                    seed,
-                    context,
-                )
-            })
-            .transpose()?;
-        if let Some(stream) = &stream {
-            let of_generation =
-                if recipe.train.generations > 1 { format!(" of generation {number}") } else { String::new() };
-            let session = Session { model: &self.model, schedule: self.schedule, stream, seed, threads };
-            session.run(&mut state, &checkpoint, &format!("positions for {key}{of_generation}"), context)?;
+        let mut record = checkpoint::load(&checkpoint, &mut student)?;
+        let open = || {
+            Feed::open(&self.sources, train.epochs(recipe.method), train.held_out, &self.folder, seed, threads, context)
+        };
+        let feed = (number == train.generations || !record.is_finished).then(open).transpose()?;
+        if let Some(feed) = &feed {
+            let unit = if train.generations > 1 {
+                format!("positions of generation {number}")
+            } else {
+                "positions".to_owned()
+            };
+            let batch = schedule.batch_for(feed.positions * feed.epochs());
+            let session =
+                Session { feed, batch, learning_rate: schedule.learning_rate, decay: schedule.decay, seed, threads };
+            session.run(&mut student, &mut record, &checkpoint, &unit, context)?;
         }
 
-        let file = state.parameters.to_file(self.note(generation), generation.toml.to_owned());
-        let (bytes, record) = (file.to_bytes(), state.record);
+        let before = earlier.map(|network| format!(" Before that: {}", network.description.note)).unwrap_or_default();
+        let mut note = format!("Trained by `marchant tune` on {}.{before}", record.origins.join("; "));
+        note.truncate(note.floor_char_boundary(LONGEST_NOTE));
+        let bytes = student.finished().to_file(note, self.toml.to_owned())?;
         output::replace(&path, |output| output.write_bytes(&bytes))?;
-        let earlier = self.history.last().map_or(0, |milestone| milestone.samples);
-        self.history.extend(record.history.into_iter().map(|own| Milestone { samples: earlier + own.samples, ..own }));
-        self.latest = Some(file);
+        Ok((Network::load(&bytes, &path)?, record, feed))
+    }
 
+    /// What makes a player use its network.
+    fn settings(&self) -> Result<Vec<(String, Value)>> {
+        let (path, method) = (self.folder.join(self.key()), self.recipe.method);
         let path = std::path::absolute(&path).map_err(Error::reading(&path))?.display().to_string();
-        let settings = [(choice.to_owned(), "network".into()), (key.to_owned(), Value::Text(path))];
-        if let Some(stream) = stream.filter(|_| is_last) {
-            let player = recipe.base.with(&settings)?;
-            tuned.networks.push(Trained {
-                key,
-                sha256: digest::of_bytes(&bytes),
-                width: self.width,
-                samples: record.samples,
-                samples_per_second: (record.samples as f64 / record.seconds) as u64,
-                held_out: threads.install(|| self.check([&recipe.base, &player], &stream)),
-            });
-            tuned.settings.extend(
-                Some(settings[0].clone()).filter(|(key, value)| recipe.base.value_of(key).as_ref() != Some(value)),
-            );
-            tuned.weights.push((key, bytes));
-            curves::add(tuned, key, &self.history);
+        let mut settings = vec![(self.key(), Value::Text(path))];
+        if method != Method::TrainMarks {
+            settings.push(("eval.evaluator", "network".into()));
         }
-        Ok(settings)
+        if method != Method::TrainEval {
+            settings.push(("marks.rule", "network".into()));
+        }
+        settings.extend((method == Method::Train).then(|| (KEYS[1], "".into())));
+        Ok(settings.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+    }
+
+    /// Measures each head that was trained against the base, as the two really play.
+    fn check(&self, player: &Player, network: &Network, record: &Record, feed: &Feed) -> Vec<Trained> {
+        let of_score = |player: &Player, sample: &Sample| {
+            let score = || player.setup().eval.evaluate(&sample.position.unpack()).raw() as f32;
+            sample.is_scored().then(|| loss::of_score_and_slope(sample, score(), self.recipe.train.result_weight).0)
+        };
+        let of_move = |player: &Player, sample: &Sample| {
+            let measure = |_| {
+                loss::by_rulebooks(&sample.position.unpack(), sample, Past::UNKNOWN, |measure| {
+                    measure(player.rulebook())
+                })
+            };
+            sample.best.map(measure)
+        };
+        let measures: [&(dyn Fn(&Player, &Sample) -> Option<Metrics> + Sync); 2] = [&of_score, &of_move];
+        let heads = KEYS.into_iter().zip(measures).zip(self.recipe.train.epochs(self.recipe.method));
+        let check =
+            |((key, measure), _): ((&'static str, &(dyn Fn(&Player, &Sample) -> Option<Metrics> + Sync)), u64)| {
+                let [before, after] = [&self.recipe.base, player].map(|player| {
+                    let of_game = |game: &Vec<Sample>| {
+                        let all: Vec<Metrics> = game.iter().filter_map(|sample| measure(player, sample)).collect();
+                        (!all.is_empty()).then(|| (all.len(), loss::sum(all.into_iter())))
+                    };
+                    feed.held_out.par_iter().filter_map(of_game).collect::<Vec<_>>()
+                });
+                (!before.is_empty()).then(|| Trained {
+                    key,
+                    sha256: network.file.sha256.clone(),
+                    width: network.description.width,
+                    samples: record.samples,
+                    samples_per_second: (record.samples as f64 / record.seconds) as u64,
+                    positions_per_second: (feed.positions as f64 / record.seconds_on_data) as u64,
+                    held_out: HeldOut::new(&before, &after),
+                })
+            };
+        heads.filter(|&(_, epochs)| epochs > 0).filter_map(check).collect()
     }
 }

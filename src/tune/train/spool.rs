@@ -84,7 +84,6 @@ impl Spool {
             Ok(())
         };
         read().map_err(Error::reading(&self.path))?;
-        samples.shuffle(&mut random::generator(!self.seed, round));
         Ok(())
     }
 }

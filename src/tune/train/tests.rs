@@ -1,94 +1,108 @@
-use proptest::strategy::{Strategy, ValueTree};
-use proptest::test_runner::TestRunner;
+use rand::seq::IndexedRandom;
 
-use super::batch::Batch;
-use super::parameters::{floats, floats_mut};
-use super::*;
-use crate::chess::testing::{random_game, seeded};
-use crate::chess::{Outcome, Packed};
+use super::adam::Step;
+use super::network::NetworkStudent;
+use super::round::Round;
+use super::student::{Student, Totals};
+use crate::board::Network;
+use crate::chess::{Game, Packed, Position, Role};
+use crate::config::Player;
+use crate::cpu::Cpu;
+use crate::marks::Past;
+use crate::random;
+use crate::tune::data::Sample;
+use crate::tune::loss;
 
-const VALUE: value::Value = value::Value { result_weight: 0.2 };
-
-/// More than fill one piece of a batch.
-fn samples<M: Model>() -> Vec<Sample> {
-    let mut runner = TestRunner::new(seeded(1));
-    let label = |index: i16| {
-        let game = random_game(120).new_tree(&mut runner).unwrap().current();
-        let (position, last_move) = (game.position(), game.moves().last().copied());
-        let (best, score) = (Some(*position.legal_moves().last()?), Some(37 * (index % 11) - 150));
-        let sample =
-            Sample { position: Packed::new(position)?, last_move, best, score, outcome: Some(Outcome::WhiteWins) };
-        M::IS_USABLE(position, &sample).then_some(sample)
-    };
-    (0..).filter_map(label).take(300).collect()
-}
-
-/// Large enough that every part of the network counts, and that many units are at a clip.
-fn lively<M: Model>(width: usize) -> Parameters {
-    let mut parameters = Parameters::random(M::Network::ARCHITECTURE, width, 7);
-    floats_mut(&mut parameters.rows).for_each(|weight| *weight *= 3.0);
-    floats_mut(&mut parameters.scalars)
-        .enumerate()
-        .for_each(|(index, weight)| *weight = (index % 7) as f32 / 10.0 - 0.3);
-    parameters
-}
-
-fn assert_gradient_is_of_the_loss<M: Model>(model: &M) {
-    const NUDGE: f32 = 0.002;
-    let (parameters, samples, mut batch) = (lively::<M>(64), samples::<M>(), Batch::new());
-    batch.run(model, &parameters, &samples, None);
-    let gradient = batch.gradient(&parameters);
-    let slopes: Vec<f32> = floats(&gradient.rows).chain(floats(&gradient.scalars)).collect();
-    let mut loss = |index: usize, change: f32| {
-        let mut nudged = parameters.clone();
-        *floats_mut(&mut nudged.rows).chain(floats_mut(&mut nudged.scalars)).nth(index).unwrap() += change;
-        batch.run(model, &nudged, &samples, None).loss
-    };
-    let (inputs, rows) = (64 * parameters.architecture.inputs.count, 64 * parameters.rows.len());
-    for section in [0..inputs, inputs..rows, rows..slopes.len()] {
-        let mut steepest: Vec<usize> = section.collect();
-        steepest.sort_by(|&a, &b| slopes[b].abs().total_cmp(&slopes[a].abs()));
-        for index in steepest.into_iter().take(6) {
-            let expected = (loss(index, NUDGE) - loss(index, -NUDGE)) / f64::from(2.0 * NUDGE);
-            let found = f64::from(slopes[index]);
-            assert!(
-                found != 0.0 && (found - expected).abs() < 0.05 * expected.abs(),
-                "{index}: {found}, not {expected}"
-            );
+/// Positions of random games. The score is for the threats that White makes less those that Black does, and the best
+/// move is the one that goes furthest up the board.
+fn lessons(seed: u64, count: usize) -> Round {
+    let (mut chance, mut samples) = (random::generator(seed, 0), Vec::new());
+    while samples.len() < count {
+        let mut game = Game::new();
+        while game.ending().is_none() && game.moves().len() < 60 {
+            let (position, moves) = (game.position(), game.position().legal_moves());
+            let advance = |mv: &&crate::chess::Move| crate::chess::relative(position.turn(), mv.to()).rank();
+            let (score, best) = (Some(threats(position)), moves.iter().max_by_key(advance).copied());
+            samples.push(Sample {
+                position: Packed::new(position).unwrap(),
+                last_move: None,
+                best,
+                score,
+                outcome: None,
+            });
+            game.push(*moves.choose(&mut chance).unwrap());
         }
     }
+    let mut round = Round::default();
+    round.add(&samples, [1.0; 2], &mut chance);
+    round.shuffle(&mut chance);
+    round
 }
 
-#[test]
-fn the_value_networks_gradient_matches_finite_differences() {
-    assert_gradient_is_of_the_loss(&VALUE);
+fn threats(position: &Position) -> i16 {
+    let officers = position.occupied() & !position.role(Role::King);
+    let on = |square| {
+        let color = position.piece_at(square).unwrap().color;
+        color.fold_wb(-60, 60)
+            * (position.attackers(square, position.occupied()) & officers & position.side(!color)).count() as i16
+    };
+    officers.into_iter().map(on).sum()
 }
 
-#[test]
-fn the_marks_networks_gradient_matches_finite_differences() {
-    assert_gradient_is_of_the_loss(&marks::Marks);
-}
-
-/// The trainer's floats and the engine's integers are separate code, down to how the marks' rows are listed.
-fn assert_engine_agrees_with_the_trainer<M: Model>(model: &M, tolerance: f64) {
-    let file = lively::<M>(128).to_file(String::new(), String::new());
-    let stored = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&stored, file.to_bytes()).unwrap();
-    let player = Player::load(&format!("level-5,{}={}", M::KEYS[0], stored.path().display())).unwrap();
-    let mut widened = Parameters::random(M::Network::ARCHITECTURE, 192, 8);
-    widened.adopt(&file);
-    for sample in samples::<M>() {
-        let (trainer, engine) = (Batch::new().run(model, &widened, &[sample], None), model.measure(&player, &sample));
-        assert!((trainer.loss - engine.loss).abs() < tolerance, "{trainer:?} {engine:?}");
+fn trained(has_messages: bool, round: &Round) -> NetworkStudent {
+    let mut student = NetworkStudent::new(64, has_messages, None, [0.0, 0.005], 1);
+    let batches = round.uses.len().div_ceil(512);
+    for (number, batch) in round.uses.chunks(512).enumerate() {
+        student.learn(
+            round,
+            batch,
+            Step { rate: 0.02 * (1.0 - number as f32 / batches as f32), decay: 0.0 },
+            number as u64,
+        );
     }
+    student
+}
+
+fn losses(totals: Totals) -> [f64; 2] {
+    [totals.of_scores().unwrap().loss, totals.of_moves().unwrap().loss]
 }
 
 #[test]
-fn the_engine_scores_as_the_trainer_does_even_once_that_has_widened_the_network() {
-    assert_engine_agrees_with_the_trainer(&VALUE, 0.003);
+fn the_messages_teach_what_the_pieces_squares_alone_do_not_and_the_player_gets_what_was_learned() {
+    let (round, unseen) = (lessons(1, 100_000), lessons(2, 2000));
+    let [mut with, mut without] = [true, false].map(|has_messages| trained(has_messages, &round));
+    let [found, control] = [&mut with, &mut without].map(|student| losses(student.measure(&unseen, &unseen.uses)));
+    assert!(found[0] < 0.7 * control[0] && found[1] < 1.5, "{found:?} {control:?}");
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, with.finished().to_file(String::new(), String::new()).unwrap()).unwrap();
+    let player = Player::load(&format!("default,eval.network={}", file.path().display())).unwrap();
+    let mut played = Totals::default();
+    for sample in &unseen.samples {
+        let position = sample.position.unpack();
+        let score = player.setup().eval.evaluate(&position).raw() as f32;
+        played.add(false, 1, loss::of_score_and_slope(sample, score, 0.0).0);
+        played.add(true, 1, loss::by_rulebooks(&position, sample, Past::UNKNOWN, |measure| measure(player.rulebook())));
+    }
+    let played = losses(played);
+    assert!((0..2).all(|head| (played[head] / found[head] - 1.0).abs() < 0.05), "{played:?} {found:?}");
 }
 
 #[test]
-fn the_engine_marks_as_the_trainer_does_even_once_that_has_widened_the_network() {
-    assert_engine_agrees_with_the_trainer(&marks::Marks, 0.03);
+fn every_cpu_trains_the_same_network() {
+    let round = lessons(1, 2000);
+    let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let files = alone
+        .install(|| Cpu::on_each(|| trained(true, &round).finished().to_file(String::new(), String::new()).unwrap()));
+    assert!(files.iter().all(|file| *file == files[0]));
+}
+
+#[test]
+fn a_widened_network_starts_as_the_one_that_it_goes_on_from() {
+    let (round, network) = (lessons(1, 500), Network::built_in().unwrap());
+    let [same, wider] = [0, 128].map(|more| {
+        let width = network.description.width + more;
+        losses(NetworkStudent::new(width, true, Some(&network.weights), [0.0; 2], 1).measure(&round, &round.uses))
+    });
+    assert_eq!(same, wider);
 }
