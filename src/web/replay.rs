@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::board::MOST_PLIES;
 use crate::arena::log::{self, MoveRecord, Record};
-use crate::chess::{ByColor, Game, Outcome, Position};
+use crate::chess::{ByColor, Game, Position};
 use crate::error::{Result, refuse};
 use crate::formats::pgn::{self, Annotation};
 use crate::formats::positions::{self, Entry};
@@ -26,7 +26,8 @@ struct Replay {
     white: String,
     black: String,
     event: String,
-    result: Option<Outcome>,
+    /// It may be a forfeit's.
+    result: Option<String>,
     /// How a logged game ended.
     termination: Option<String>,
     fen: String,
@@ -37,6 +38,8 @@ struct Replay {
     tags: Vec<(String, String)>,
     preface: Annotation,
     annotations: Vec<Annotation>,
+    /// The main line from a null move on, which no board can show.
+    continuation: Vec<String>,
 }
 
 /// The games from number `first` on, which counts from 0, and how many there are in all.
@@ -103,7 +106,10 @@ fn from_games(lines: Lines, page: &mut Page, cancel: &Cancel) -> Result<()> {
     let mut entries = positions::entries(lines)?.with_annotations();
     let read = entries.by_ref().try_for_each(|entry| {
         match entry? {
-            Entry::Game(record, game) => page.add(&record.place, &game, || of_record(&record, &game)),
+            Entry::Game(record, game) => {
+                let continuation = record.continuation(&game)?;
+                page.add(&record.place, &game, || Replay { continuation, ..of_record(&record, &game) })
+            }
             Entry::Position(record) => page.add(&record.place, &Game::starting_at(record.position), Replay::default),
         }
         cancel.check()
@@ -119,25 +125,17 @@ fn of_record(record: &pgn::Record, game: &Game) -> Replay {
         let thought = |(score, depth)| json!({ "color": position.turn().to_string(), "score": score, "depth": depth, "moves": [] });
         ply.assessment().map_or(Value::Null, thought)
     };
-    let mut replay = Replay {
+    Replay {
         white: tag("White"),
         black: tag("Black"),
         event: tag("Event"),
-        result: record.outcome(),
+        result: record.forfeit().or(record.outcome().map(|outcome| outcome.word())).map(str::to_owned),
         thoughts: plies().zip(game.positions()).map(thought).collect(),
         tags: record.tags.clone(),
         preface: record.preface.clone(),
         annotations: plies().map(|ply| ply.annotation.as_deref().cloned().unwrap_or_default()).collect(),
         ..Replay::default()
-    };
-    // The result of a game that was cut at a null move is not that of the moves which are left.
-    if let rest @ [_, ..] = &record.moves[game.moves().len()..] {
-        let words = rest.iter().map(|ply| format!("{} {}", ply.text, ply.comment).trim().to_owned());
-        let words: Vec<String> = words.chain(replay.result.take().map(|result| result.to_string())).collect();
-        let last = replay.annotations.last_mut().unwrap_or(&mut replay.preface);
-        last.add_comment(&format!("The game goes on: {}", words.join(" ")));
     }
-    replay
 }
 
 /// A game of a log, while it is being read.
@@ -176,6 +174,9 @@ impl Logged {
     }
 
     fn file_in(self, page: &mut Page) {
+        if self.replay.result.is_none() {
+            page.remark(format!("game {}: the log is cut short before its result", self.number));
+        }
         page.add(&format!("game {}", self.number), &self.game, || self.replay);
     }
 }
@@ -204,7 +205,7 @@ fn from_log(lines: Lines, page: &mut Page, cancel: &Cancel) -> Result<()> {
                 }
             }
             (Record::Result { game, result, termination }, Some(logged)) if game == logged.number => {
-                (logged.replay.result, logged.replay.termination) = (Some(result), Some(termination));
+                (logged.replay.result, logged.replay.termination) = (Some(result.word().to_owned()), Some(termination));
             }
             _ => {}
         }

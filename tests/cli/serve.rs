@@ -152,12 +152,31 @@ fn a_game_is_written_back_with_its_tags_comments_and_variations() {
 }
 
 #[test]
-fn what_follows_a_result_or_a_null_move_stays_with_its_game() {
-    let pgn = "1. e4 1-0 {On time}\n\n[White \"B\"]\n\n1. e4 -- 2. d4 {Deep} 1-0";
+fn a_comment_after_a_result_stays_with_its_game() {
+    let pgn = "1. e4 1-0 {On time}\n\n[White \"B\"]\n\n1. e4 *";
     let games = Server::start(&Desk::new(), "").ask_with("open", "", pgn.as_bytes()).1["games"].take();
-    let [first, second] = [0, 1].map(|index| &games[index]["annotations"][0]["comment"]);
-    assert_eq!([first, second, &games[1]["preface"]["comment"]], ["On time", "The game goes on: -- d4 Deep 1-0", ""]);
-    assert_eq!(games[1]["result"], Value::Null);
+    assert_eq!([&games[0]["annotations"][0]["comment"], &games[1]["preface"]["comment"]], ["On time", ""]);
+}
+
+#[test]
+fn a_null_move_and_a_forfeit_are_written_back() {
+    let server = Server::start(&Desk::new(), "");
+    for (result, moves) in [
+        ("1-0", "1. e4 -- 2. d4 $1 {Deep} ( 2. c4 ) 2... d5 1-0"),
+        ("0-1", "1. -- e5 0-1"),
+        ("+/-", "1. e4 +/-"),
+        ("-/+", "-/+"),
+        ("0-0", "1. e4 *"),
+    ] {
+        let game = &server.ask_with("open", "", format!("[Result \"{result}\"]\n\n{moves}").as_bytes()).1["games"][0];
+        let mut request = json!({"game": {"moves": game["moves"]}, "white": "A", "black": "B"});
+        for key in ["result", "tags", "preface", "annotations", "continuation"] {
+            request[key] = game[key].clone();
+        }
+        let written = server.ask("pgn", request).1["pgn"].to_string();
+        assert!(written.ends_with(&format!(r#"[Result \"{result}\"]\n\n{moves}\n\n""#)), "{written}");
+    }
+    assert_eq!(server.ask("pgn", json!({"game": {}, "white": "A", "black": "B", "result": "1. d4"})).0, 400);
 }
 
 #[test]

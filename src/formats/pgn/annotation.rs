@@ -49,27 +49,33 @@ impl Annotation {
         let comment = [&signs[..], &[&self.comment]].concat().join(" ");
         tokens.extend((!comment.trim().is_empty()).then(|| braced(comment.trim())));
         for variation in &self.variations {
-            let mut open = 0usize;
             tokens.push("(".to_owned());
-            for token in variation {
-                let is_a_word = !token.starts_with(['%', '#'])
-                    && !token.contains(|letter: char| {
-                        letter.is_whitespace() || letter.is_control() || "{}()[];\"".contains(letter)
-                    });
-                open = match token.as_str() {
-                    "(" => open + 1,
-                    ")" if open == 0 => {
-                        refuse!("a variation closes a bracket that it never opened: {}", excerpt(&variation.join(" ")))
-                    }
-                    ")" => open - 1,
-                    _ => open,
-                };
-                let comment = token.strip_prefix('{').and_then(|inner| inner.strip_suffix('}'));
-                let is_plain = ["(", ")"].contains(&token.as_str()) || is_a_word && !super::read::is_result(token);
-                tokens.push(if is_plain { token.clone() } else { braced(comment.unwrap_or(token)) });
-            }
-            tokens.extend(std::iter::repeat_n(")".to_owned(), open + 1));
+            tokens.extend(line_tokens(variation)?);
+            tokens.push(")".to_owned());
         }
         Ok(tokens)
     }
+}
+
+/// A line of unchecked moves as it is written: its brackets are closed, and whatever is no plain word is a comment.
+pub(super) fn line_tokens(line: &[String]) -> Result<Vec<String>> {
+    let (mut tokens, mut open) = (Vec::new(), 0usize);
+    for token in line {
+        let is_a_word = !token.starts_with(['%', '#'])
+            && !token
+                .contains(|letter: char| letter.is_whitespace() || letter.is_control() || "{}()[];\"".contains(letter));
+        open = match token.as_str() {
+            "(" => open + 1,
+            ")" if open == 0 => {
+                refuse!("a variation closes a bracket that it never opened: {}", excerpt(&line.join(" ")))
+            }
+            ")" => open - 1,
+            _ => open,
+        };
+        let comment = token.strip_prefix('{').and_then(|inner| inner.strip_suffix('}'));
+        let is_plain = ["(", ")"].contains(&token.as_str()) || is_a_word && !super::read::is_result(token);
+        tokens.push(if is_plain { token.clone() } else { braced(comment.unwrap_or(token)) });
+    }
+    tokens.extend(std::iter::repeat_n(")".to_owned(), open));
+    Ok(tokens)
 }

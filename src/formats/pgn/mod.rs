@@ -12,6 +12,5 @@ mod write;
 
 pub(crate) use annotation::Annotation;
 pub(crate) use read::Reader;
-pub(super) use record::parse_outcome;
-pub(crate) use record::{Ply, Record};
+pub(crate) use record::{Ply, Record, is_forfeit, parse_outcome};
 pub(crate) use write::{score, write, write_annotated};

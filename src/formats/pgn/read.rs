@@ -169,6 +169,12 @@ impl Reader {
         // `0-0` is castling anywhere but here.
         let is_result = draft.record.forfeit().is_some_and(|result| result.starts_with('0'));
         draft.record.moves.pop_if(|last| is_result && is_forfeit(&last.text));
+        // And `+/-` is an assessment.
+        if let Some(forfeit) = draft.record.forfeit().map(str::to_owned)
+            && let Some(last) = self.annotation(&mut draft.record)
+        {
+            last.glyphs.pop_if(|glyph| *glyph == forfeit);
+        }
         Ok((!draft.record.place.is_empty()).then_some(draft.record))
     }
 

@@ -52,7 +52,7 @@ impl Ply {
     }
 }
 
-pub(in crate::formats) fn parse_outcome(text: &str) -> Option<Outcome> {
+pub(crate) fn parse_outcome(text: &str) -> Option<Outcome> {
     match text.replace(notation::DASHES, "-").as_str() {
         "1-0" => Some(Outcome::WhiteWins),
         "0-1" => Some(Outcome::BlackWins),
@@ -62,7 +62,7 @@ pub(in crate::formats) fn parse_outcome(text: &str) -> Option<Outcome> {
 }
 
 /// Whether this is how a tournament scores a game that one side or both forfeited, and which says nothing of the play.
-pub(super) fn is_forfeit(text: &str) -> bool {
+pub(crate) fn is_forfeit(text: &str) -> bool {
     let spelled = text.replace(notation::DASHES, "-").replace('½', "1/2");
     ["0-0", "1/2-0", "0-1/2", "+/-", "-/+", "-/-", "+:-", "-:+", "-:-"].contains(&spelled.as_str())
 }
@@ -84,6 +84,21 @@ impl Record {
     /// Its `Result`, if that is a forfeit's.
     pub(crate) fn forfeit(&self) -> Option<&str> {
         self.tag("Result").filter(|result| is_forfeit(result))
+    }
+
+    /// The main line from its first null move on, as the tokens of a variation. `game` is the part before that.
+    pub(crate) fn continuation(&self, game: &Game) -> Result<Vec<String>> {
+        let (mut number, mut turn) = (game.position().fullmoves(), game.position().turn());
+        let (mut tokens, mut needs_number) = (Vec::new(), true);
+        for ply in self.moves.iter().skip(game.moves().len()) {
+            let remarks = ply.annotation.as_deref().map(Annotation::tokens).transpose()?.unwrap_or_default();
+            tokens.extend((needs_number || turn.is_white()).then(|| format!("{number}{}", turn.fold_wb(".", "..."))));
+            tokens.push(ply.text.trim_end_matches(['!', '?']).to_owned());
+            needs_number = !remarks.is_empty();
+            tokens.extend(remarks);
+            (number, turn) = (number.saturating_add(turn.fold_wb(0, 1)), !turn);
+        }
+        Ok(tokens)
     }
 
     /// In small letters and digits, and without the word "chess".

@@ -1,6 +1,6 @@
 //! Writing a game in PGN's export format.
 
-use super::annotation::{Annotation, braced};
+use super::annotation::{Annotation, braced, line_tokens};
 use crate::chess::{Game, Position, Score, Variant};
 use crate::error::Result;
 use crate::formats::{fen, notation};
@@ -20,28 +20,30 @@ pub(crate) fn score(score: Score) -> String {
 /// The tags that describe the first position are added to `tags`.
 pub(crate) fn write(game: &Game, tags: &[(&str, String)], comments: &[String], result: &str) -> String {
     let after = |ply: usize| comments.get(ply).filter(|comment| !comment.is_empty()).map(|comment| braced(comment));
-    write_tokens(game, tags, Vec::new(), |ply| Vec::from_iter(after(ply)), result)
+    write_tokens(game, tags, Vec::new(), |ply| Vec::from_iter(after(ply)), vec![result.to_owned()])
 }
 
-/// The same with whole annotations. `preface` goes before the first move.
+/// The same with whole annotations. `preface` goes before the first move, and `continuation` after the last.
 pub(crate) fn write_annotated(
     game: &Game,
     tags: &[(&str, String)],
     preface: &Annotation,
     annotations: &[Annotation],
+    continuation: &[String],
     result: &str,
 ) -> Result<String> {
     let tokens: Vec<Vec<String>> = annotations.iter().map(Annotation::tokens).collect::<Result<_>>()?;
-    Ok(write_tokens(game, tags, preface.tokens()?, |ply| tokens.get(ply).cloned().unwrap_or_default(), result))
+    let ending = [line_tokens(continuation)?, vec![result.to_owned()]].concat();
+    Ok(write_tokens(game, tags, preface.tokens()?, |ply| tokens.get(ply).cloned().unwrap_or_default(), ending))
 }
 
-/// `words` come before the first move, and `after` gives what follows each.
+/// `words` come before the first move, `after` gives what follows each, and `ending` comes last.
 fn write_tokens(
     game: &Game,
     tags: &[(&str, String)],
     mut words: Vec<String>,
     after: impl Fn(usize) -> Vec<String>,
-    result: &str,
+    ending: Vec<String>,
 ) -> String {
     let mut tags = tags.to_vec();
     if game.is_chess960() {
@@ -67,7 +69,7 @@ fn write_tokens(
         needs_number = !remarks.is_empty();
         words.extend(remarks);
     }
-    words.push(result.to_owned());
+    words.extend(ending);
 
     let mut column = LINE_WIDTH;
     for word in words {
