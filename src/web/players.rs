@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::chess::{Game, Variant};
 use crate::config::{Entrant, presets};
 use crate::error::{Result, excerpt, refuse};
 use crate::marks::behaviours::facts::{Declared, SUBJECTS};
@@ -28,6 +30,8 @@ const EDITOR: &str = "editor";
 
 pub(super) struct Players {
     guests: Vec<Entrant>,
+    /// Making it loads every preset.
+    list: OnceLock<serde_json::Value>,
 }
 
 /// Whether a request may set it. None may open a file, or take more memory or threads.
@@ -47,6 +51,12 @@ fn allow(parameter: &Parameter) -> Result<()> {
     Ok(())
 }
 
+/// The page has only the 8×8 board.
+fn needs_the_small_board(entrant: &Entrant) -> bool {
+    let Entrant::Own(player) = entrant else { return false };
+    player.accept(&Game::new()).is_err() && player.accept(&Game::new_in(Variant::LosAlamos)).is_ok()
+}
+
 /// For the editor.
 pub(super) fn facts() -> serde_json::Value {
     let of_subject = |(subject, facts): (&'static str, &'static [Declared])| {
@@ -58,18 +68,33 @@ pub(super) fn facts() -> serde_json::Value {
 impl Players {
     pub(super) fn new(mut guests: Vec<Entrant>) -> Self {
         Entrant::tell_apart(&mut guests);
-        Self { guests }
+        Self { guests, list: OnceLock::new() }
     }
 
     fn guest(&self, name: &str) -> Option<&Entrant> {
         self.guests.iter().find(|guest| guest.name() == name)
     }
 
-    pub(super) fn list(&self) -> serde_json::Value {
-        let guests =
-            self.guests.iter().map(|guest| json!({ "name": guest.name(), "summary": "From the command line." }));
-        let presets = presets::ALL.iter().filter(|preset| self.guest(preset.name).is_none());
-        json!({ "players": guests.chain(presets.map(|preset| json!({ "name": preset.name, "summary": preset.summary() }))).collect::<Vec<_>>() })
+    pub(super) fn list(&self) -> &serde_json::Value {
+        self.list.get_or_init(|| {
+            let guests = self.guests.iter().map(|guest| (guest.name(), "From the command line."));
+            let presets = presets::ALL.iter().filter(|preset| self.guest(preset.name).is_none());
+            let players = guests
+                .chain(presets.map(|preset| (preset.name, preset.summary())))
+                .filter(|(name, _)| !self.named(name).is_ok_and(|entrant| needs_the_small_board(&entrant)))
+                .map(|(name, summary)| json!({ "name": name, "summary": summary }));
+            json!({ "players": players.collect::<Vec<_>>() })
+        })
+    }
+
+    fn named(&self, name: &str) -> Result<Entrant> {
+        match (self.guest(name), presets::find(name)) {
+            (Some(guest), _) => Ok(guest.clone()),
+            (None, Some(preset)) => Entrant::parse(preset.name, Path::new("")),
+            (None, None) => {
+                refuse!("\"{}\" is neither a preset nor a player that the server was started with", excerpt(name))
+            }
+        }
     }
 
     pub(super) fn get(&self, wish: &Wish) -> Result<Entrant> {
@@ -78,13 +103,7 @@ impl Players {
 
     /// The player, and the keys that the wish's tables set.
     fn grant(&self, wish: &Wish) -> Result<(Entrant, Vec<String>)> {
-        let base = match (self.guest(&wish.name), presets::find(&wish.name)) {
-            (Some(guest), _) => guest.clone(),
-            (None, Some(preset)) => Entrant::parse(preset.name, Path::new(""))?,
-            (None, None) => {
-                refuse!("\"{}\" is neither a preset nor a player that the server was started with", excerpt(&wish.name))
-            }
-        };
+        let base = self.named(&wish.name)?;
         match base {
             _ if wish.overrides.is_empty() && wish.tables.is_empty() => Ok((base, Vec::new())),
             Entrant::External(program) => refuse!("{} is another engine, and has none of our parameters", program.name),

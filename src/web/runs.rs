@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::replay;
+use crate::chess::Variant;
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::io::Cancel;
 use crate::io::text::{self, Lines};
@@ -36,7 +37,7 @@ struct Listing {
     /// What it found, once it has finished.
     summary: Option<String>,
     has_report: bool,
-    /// Each of its folders that has games.
+    /// Each of its folders that has games to replay.
     matches: Vec<Games>,
 }
 
@@ -77,11 +78,21 @@ impl RunsFolder {
         folders.iter().filter_map(|entry| Some(joined(folder, entry.file_name().to_str()?))).collect()
     }
 
+    /// Null if it cannot be read.
+    fn json(&self, folder: &str, name: &str) -> Value {
+        let written = self.file(folder, name).and_then(|path| text::read_small(&path, LARGEST_FILE));
+        written.ok().and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+    }
+
+    /// The page has only the 8×8 board.
+    fn can_replay(&self, folder: &str) -> bool {
+        self.file(folder, GAMES).is_ok() && self.json(folder, MANIFEST)["variant"] != json!(Variant::LosAlamos)
+    }
+
     fn describe(&self, folder: &str) -> Option<Listing> {
         let kinds = [("study.json", "study"), ("tuning.json", "tuning"), (MANIFEST, "match"), (PAGE, "report")];
         let (_, kind) = kinds.into_iter().find(|(name, _)| self.file(folder, name).is_ok())?;
-        let written = self.file(folder, "results.json").and_then(|path| text::read_small(&path, LARGEST_FILE));
-        let results: Value = written.ok().and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+        let results = self.json(folder, "results.json");
         let titled = |title: &str| {
             let title = title.to_owned();
             move |path: String| Games { path, title: title.clone() }
@@ -96,7 +107,7 @@ impl RunsFolder {
             }
             _ => vec![titled("Its games")(folder.to_owned())],
         };
-        matches.retain(|games| self.file(&games.path, GAMES).is_ok());
+        matches.retain(|games| self.can_replay(&games.path));
         matches.sort_by(|one, other| one.title.cmp(&other.title));
         let titles = || {
             results["questions"]
