@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::players::{Players, Wish};
-use crate::agents::Engine;
+use crate::agents::{Engine, Explanation, LostMessage, SentSignal};
 use crate::arena::referee::{Referee, Rules, Turn};
 use crate::arena::{Limit, Seat};
 use crate::chess::{Game, Move, Square, role_name};
@@ -57,6 +57,28 @@ pub(super) struct MarksQuestion {
     /// The answer is to have every message of the round.
     #[serde(default)]
     messages: bool,
+    logged: Option<LoggedRound>,
+}
+
+/// What a log says of a round, which takes the place of what the player would say.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LoggedRound {
+    /// Those that were sent, if the log has its messages. Otherwise they follow from the position.
+    threats: Option<Vec<LostMessage>>,
+    lost: Vec<LostMessage>,
+    signals: Vec<SentSignal>,
+}
+
+impl LoggedRound {
+    fn lay_on(&self, explanation: &mut Explanation) {
+        explanation.threats.retain(|threat| {
+            let route = LostMessage { from: threat.from.to_string(), to: threat.to.to_string() };
+            !self.lost.contains(&route) && self.threats.as_ref().is_none_or(|sent| sent.contains(&route))
+        });
+        explanation.lost.clone_from(&self.lost);
+        explanation.signals.clone_from(&self.signals);
+    }
 }
 
 pub(super) fn marks(players: &Players, question: &MarksQuestion) -> Result<Value> {
@@ -81,7 +103,8 @@ pub(super) fn marks(players: &Players, question: &MarksQuestion) -> Result<Value
     if question.seed != 0 {
         engine.new_game(question.seed)?;
     }
-    let explanation = engine.explain(&game)?;
+    let mut explanation = engine.explain(&game)?;
+    question.logged.iter().for_each(|logged| logged.lay_on(&mut explanation));
 
     let (ending, lineup) = (game.ending(), game.lineup());
     let legal = |&mv: &Move| {
@@ -113,6 +136,7 @@ pub(super) fn marks(players: &Players, question: &MarksQuestion) -> Result<Value
         "typed": typed,
         "player": player.name(),
         "remark": remark,
+        "absentees": player.rulebook().absentees(&game).map(|id| id.to_string()).collect::<Vec<_>>(),
         "svg": picture::draw(&game, &explanation, &question.look),
         "in_check": position.in_check(),
         "messages": question.messages.then_some(&explanation.messages),
