@@ -58,6 +58,7 @@ flow("a game is played, and outlasts a reload and a new game", "mode=play&oppone
   await seesPlies(page, 4);
   await page.click("#why");
   await sees(page, "#reason", "marked");
+  page.once("dialog", (question) => question.accept());
   await page.click("#resign");
   await sees(page, "#status", "Black wins by resignation");
   await page.click("#new-game");

@@ -1,56 +1,57 @@
-// The address, which names the game and has its moves too so that it can be shared, and the menus' memory.
+// The address. It names the stored game, and has its moves, players and result too, so that it can be shared.
 
-/** @import {GameRecord} from "./record.js" */
+/** @import {GameRecord, Ply} from "./record.js" */
 import { byId, notify } from "./dom.js";
 import { changesForAddress, rememberChanges } from "./players.js";
-import { newRecord, upTo } from "./record.js";
-import { loadGame } from "./store.js";
+import { COLORS, isSeenAsBlack, leadsTo, moverAt, newRecord, playersOf, upTo } from "./record.js";
+import { loadGame, wasDeleted } from "./store.js";
+import { upgradeAddress } from "./upgrade.js";
 
-/** @type {() => (HTMLSelectElement | HTMLInputElement)[]} */
-const remembered = () => [...document.querySelectorAll("[data-remembered]")].map(({ id }) => byId(id));
+/** @typedef {{record: GameRecord, ply: number, flipped: boolean}} View */
 
-/** @type {(menu: HTMLSelectElement, value: ?string) => boolean} Whether the menu has it. */
-export function choose(menu, value) {
-  const option = [...menu.options].find((own) => own.value === value);
-  if (option) option.selected = true;
-  return Boolean(option);
-}
-
-/** @type {() => void} */
-export function rememberMenus() {
-  const entries = remembered().map((control) => [control.id, control instanceof HTMLSelectElement ? control.value : control.checked]);
-  localStorage.setItem("menus", JSON.stringify(Object.fromEntries(entries)));
-}
-
-/** @type {() => void} */
-export function recallMenus() {
-  const stored = JSON.parse(localStorage.getItem("menus") ?? "{}");
-  for (const control of remembered().filter(({ id }) => id in stored)) {
-    if (control instanceof HTMLSelectElement) choose(control, stored[control.id]);
-    else control.checked = stored[control.id];
-  }
-}
-
-/** @type {(query: URLSearchParams, menus: string[]) => void} */
-export function takeMenusFrom(query, menus) {
-  for (const id of menus.filter((own) => query.has(own))) {
-    if (!choose(byId(id), query.get(id))) notify(`There is no "${query.get(id)}" here, so ${byId(id).value} is used.`);
-  }
-}
+/** @type {GameRecord["kind"][]} */
+const KINDS = ["play", "watch", "opened", "analysis"];
+const RESULT = /^(1-0|0-1|1\/2-1\/2|0-0|1\/2-0|0-1\/2|\+[/:]-|-[/:][-+])$/;
 
 /** @type {() => URLSearchParams} */
-export const readAddress = () => new URLSearchParams(location.hash.slice(1) || location.search);
+export const readAddress = () => upgradeAddress(new URLSearchParams(location.hash.slice(1) || location.search));
 
 /** Whether the page wrote this address itself, and Back or Forward has come to it. @type {() => boolean} */
 export const isOwnAddress = () => history.state === "marchant";
 
-/** @type {(record: GameRecord, ply: number, mode: {name: string, menus: string[]}, isNewEntry: boolean) => void} */
-export function writeAddress(record, ply, { name, menus }, isNewEntry) {
-  const { fen, moves } = upTo(record);
-  const seats = record.kind === "play" && moves.length > 0 && { side: record.side, opponent: record.opponent };
+/** `white` and `black` began the game, and `by7` took over at that ply. @type {(record: GameRecord) => Record<string, ?string | false>} */
+function fieldsOf(record) {
+  const { id, kind, fen, chess960, plies, result, ending, side, opponent } = record;
+  const changes = plies.flatMap(({ by }, ply) => (ply >= 2 && by !== plies[ply - 2].by ? [[`by${ply}`, by]] : []));
+  return {
+    game: id, kind, ...Object.fromEntries([...COLORS.map((color) => [color, playersOf(record, color)[0]]), ...changes]),
+    ...(kind === "play" && opponent != null && { side, opponent }),
+    fen, chess960: chess960 && "1", moves: upTo(record).moves.join(","), result, ending,
+  };
+}
+
+/** @type {(query: URLSearchParams) => GameRecord} */
+function recordOf(query) {
+  const [fen, result] = [query.get("fen"), query.get("result")];
+  const names = { white: query.get("white") ?? "White", black: query.get("black") ?? "Black" };
+  /** @type {Ply[]} */
+  const plies = [];
+  for (const [ply, uci] of (query.get("moves") ?? "").split(",").filter(Boolean).entries()) {
+    plies.push({ uci, by: query.get(`by${ply}`) ?? plies[ply - 2]?.by ?? names[moverAt({ fen }, ply)] });
+  }
+  return newRecord({
+    kind: KINDS.find((kind) => kind === query.get("kind")) ?? "analysis", fen, chess960: query.has("chess960"), names, plies,
+    ...(RESULT.test(result ?? "") && { result, ending: query.get("ending") }),
+    // An address does not say where or when its moves were played.
+    ...(plies.length > 0 && { tags: [], side: query.get("side") === "black" ? "black" : "white", opponent: query.get("opponent") }),
+  });
+}
+
+/** @type {(view: View, mode: {name: string, menus: string[]}, isNewEntry: boolean) => void} */
+export function writeAddress({ record, ply, flipped }, { name, menus }, isNewEntry) {
   const fields = {
-    mode: name, ...Object.fromEntries(menus.map((id) => [id, byId(id).value])), ...seats, ...changesForAddress(),
-    game: record.id, fen, moves: moves.join(","), ply: ply < moves.length && `${ply}`, resigned: record.ending === "resignation" && record.result,
+    mode: name, ...Object.fromEntries(menus.map((id) => [id, byId(id).value])), ...changesForAddress(), ...fieldsOf(record),
+    ply: ply < record.plies.length && `${ply}`, flip: flipped !== isSeenAsBlack(record) && "1",
   };
   rememberChanges();
   const query = new URLSearchParams(Object.entries(fields).flatMap(([key, value]) => (value ? [[key, value]] : [])));
@@ -58,17 +59,20 @@ export function writeAddress(record, ply, { name, menus }, isNewEntry) {
   if (address !== location.pathname + location.hash || !isOwnAddress()) history[isNewEntry ? "pushState" : "replaceState"]("marchant", "", address);
 }
 
-/** The game that an address means, and the ply to show. The stored game may have gone on since the address was written, or
- * may lack its last move. `isNew` if there is none, and all that is known is in the address.
- * @type {(query: URLSearchParams, current: GameRecord) => Promise<{record: GameRecord, ply: number, isNew: boolean}>} */
-export async function gameAt(query, current) {
-  const [id, fen, moves] = [query.get("game"), query.get("fen"), query.get("moves")?.split(",").filter(Boolean) ?? []];
-  const stored = id === current.id ? current : id && (await loadGame(id).catch(() => undefined));
-  const agrees = stored && stored.fen === fen && stored.plies.every(({ uci }, ply) => (moves[ply] ?? uci) === uci);
-  const result = ["1-0", "0-1"].find((own) => own === query.get("resigned"));
-  const record = agrees ? stored : newRecord({ fen, ...(result && { result, ending: "resignation" }) });
-  const isNew = !agrees || moves.length > record.plies.length;
-  record.plies.push(...moves.slice(record.plies.length).map((uci) => ({ uci })));
-  const ply = Number.parseInt(query.get("ply") ?? "");
-  return { record, ply: ply >= 0 ? Math.min(ply, record.plies.length) : record.plies.length, isNew };
+/** What an address means. The stored game may have gone on since the address was written, or may lack its last move. `isNew` if the
+ * address has anything that is not stored. @type {(query: URLSearchParams, current: GameRecord) => Promise<View & {isNew: boolean}>} */
+export async function viewAt(query, current) {
+  const [id, shared] = [query.get("game") ?? "", recordOf(query)];
+  const stored = id === current.id ? current : await loadGame(id).catch(() => undefined);
+  if (!stored && isOwnAddress() && (await wasDeleted(id).catch(() => false))) {
+    notify("That game has been deleted.");
+    return { record: newRecord(), ply: 0, flipped: false, isNew: true };
+  }
+  const isCurrent = stored && leadsTo(shared, stored);
+  const record = stored && (isCurrent || leadsTo(stored, shared)) ? stored : shared;
+  if (record === stored && !isCurrent) {
+    Object.assign(record, { plies: [...record.plies, ...shared.plies.slice(record.plies.length)], result: shared.result, ending: shared.ending });
+  }
+  const [ply, last] = [Number.parseInt(query.get("ply") ?? ""), record.plies.length];
+  return { record, ply: ply >= 0 ? Math.min(ply, last) : last, flipped: query.has("flip") !== isSeenAsBlack(record), isNew: !isCurrent };
 }

@@ -11,15 +11,16 @@
  * @typedef {{kind: string, from: string, to: string, origin?: string, target?: string, squares?: string[], amount?: number,
  *   is_a_call?: boolean, signal?: string, marks?: {san: string, mark: number}[], lost?: boolean}} Message
  * @typedef {{player?: string, color: string, uci?: string, san?: string, score: ?Score, depth: ?number, nodes?: number,
- *   pv_san?: string, moves: MarkedMove[], wish?: Player, seed?: number, isInComment?: boolean,
+ *   pv_san?: string, moves: MarkedMove[], wish?: Player, seed?: number,
  *   signals?: Signal[], lost?: {from: string, to: string}[], messages?: Message[]}} Thought What a search found.
  * @typedef {{glyphs?: string[], comment?: string, variations?: string[][]}} Annotation
  * @typedef {{white: string, black: string, event: string, result: ?string, termination: ?string, fen: string, chess960: boolean,
- *   moves: string[], thoughts: (?Thought)[], tags: [string, string][], preface: Annotation, annotations: Annotation[]}} Replay
+ *   moves: string[], thoughts: (?Thought)[], tags: [string, string][], preface: Annotation, annotations: Annotation[],
+ *   continuation: string[]}} Replay
  * @typedef {{fen: string, turn: Color, in_check: boolean, result: ?string, ending: ?string, history: {number: string, san: string}[],
  *   pieces: Record<string, {color: string, role: string, name: string}>, legal: LegalMove[], typed: ?{uci?: string, problem?: string},
- *   player: string, remark: ?string, svg: string, messages: ?Message[],
- *   explanation: {moves: MarkedMove[], threats: {from: string, to: string}[],
+ *   player: string, remark: ?string, svg: string, messages: ?Message[], absentees: string[],
+ *   explanation: {moves: MarkedMove[], threats: {from: string, to: string}[], term_descriptions?: Record<string, string>,
  *     signals?: Signal[], trails?: {name: string, white: number[], black: number[]}[]}}} Marks
  */
 

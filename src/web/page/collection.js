@@ -20,6 +20,9 @@ let page = null;
 /** The latest file, in case the browser cannot store it. @type {{id: string, content?: Blob}} */
 let held = { id: "" };
 
+/** The server calls an opened file `input`. @type {(message: string) => string} */
+const placed = (message) => message.replace(/\binput:(\d)/g, "line $1").replace(/\binput: /g, "");
+
 /** The page that has the game with this index. @type {(source: Source, index: number, signal: AbortSignal) => Promise<Page>} */
 async function pageOf(source, index, signal) {
   const first = index - (index % GAMES_A_PAGE);
@@ -27,7 +30,10 @@ async function pageOf(source, index, signal) {
   if (source.path != null) return { source, ...(await ask("runs/games", { path: source.path, first }, signal)) };
   const content = held.id === source.id ? held.content : await loadFile(source.id);
   if (!content) throw new Error(`${source.title} is no longer stored, so open it again to reach its other games`);
-  return { source, ...(await ask(`open?first=${first}`, content, signal)) };
+  const opened = await ask(`open?first=${first}`, content, signal).catch((error) => {
+    throw new Error(placed(error.message), { cause: error.cause });
+  });
+  return { source, ...opened };
 }
 
 /** A game that has been opened before comes back with its scores. @type {(source: Source, index: number) => Promise<boolean>} */
@@ -78,7 +84,7 @@ export function drawCollection() {
   byId("game-total").textContent = `of ${total.toLocaleString("en")} in ${source.title}`;
   byId("previous-game").disabled = source.index === 0;
   byId("next-game").disabled = source.index + 1 >= total;
-  byId("remarks").replaceChildren(...remarks.map((remark) => html("li", {}, capital(remark.replace(/^input:(\d)/, "line $1").replace(/^input: /, "")))));
+  byId("remarks").replaceChildren(...remarks.map((remark) => html("li", {}, capital(placed(remark)))));
 }
 
 /** @type {(index: (current: number) => number) => unknown} */

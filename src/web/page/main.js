@@ -1,18 +1,20 @@
 // Starts the page, and wires up the controls that every mode shares.
 
 /** @import {Mode} from "./session.js" */
-import { gameAt, isOwnAddress, readAddress, recallMenus, rememberMenus, takeMenusFrom } from "./address.js";
+import { isOwnAddress, readAddress, viewAt } from "./address.js";
 import { ask } from "./api.js";
 import { byId, download, notify } from "./dom.js";
 import { openStored, showLibrary } from "./library.js";
+import { recallMenus, rememberMenus, takeMenusFrom } from "./menus.js";
 import { compare } from "./modes/compare.js";
 import { playing } from "./modes/play.js";
 import { replay } from "./modes/replay.js";
 import { runs } from "./modes/runs.js";
 import { tune } from "./modes/tune.js";
 import { watch } from "./modes/watch.js";
+import { forDownload } from "./notation.js";
 import { fillMenus, recallChanges, takeChangesFrom } from "./players.js";
-import { forDownload, newRecord, upTo } from "./record.js";
+import { newRecord, upTo } from "./record.js";
 import { fetchMarks, goTo, objection, play, refresh, refuse, searchHere, stepIn } from "./screen.js";
 import { keep, note, session, take } from "./session.js";
 import { forgetOldDrafts } from "./store.js";
@@ -52,11 +54,10 @@ async function followAddress(signal) {
     takeMenusFrom(query, mode.menus);
     await takeChangesFrom(query, isOwn).catch(unlessRefused("player"));
   }
-  let { record, ply, isNew } = await gameAt(query, session.record);
-  if (isNew && !record.stamp) record.kind = mode.kind ?? "analysis";
+  let { record, ply, flipped, isNew } = await viewAt(query, session.record);
   if (isNew && !(await check(record, signal).catch(unlessRefused("game")))) [record, ply] = [newRecord(), 0];
   signal.throwIfAborted();
-  Object.assign(session, { record, ply });
+  Object.assign(session, { record, ply, flipped });
   if (isNew) keep();
   if (!hasStarted) wireUp();
   hasStarted = true;

@@ -1,15 +1,18 @@
 // Drawing the position on the board and all that goes with it, and taking a person's moves.
 
 /** @import {Color, MarkedMove, Marks, Player, Thought} from "./api.js" */
+/** @import {Ply} from "./record.js" */
 import { ask } from "./api.js";
-import { choose } from "./address.js";
 import { Board } from "./board.js";
 import { byId, capital, html, notify } from "./dom.js";
 import { agentOf, listOf, verdictOf } from "./marks.js";
+import { choose } from "./menus.js";
+import { asVariations } from "./notation.js";
 import { nameOf } from "./players.js";
-import { asVariations, honest, other, playerOf, resultInWords, upTo } from "./record.js";
+import { PERSON, honest, other, playerOf, resultInWords, upTo } from "./record.js";
 import { drawRound, round } from "./round.js";
-import { drawGraph, drawMoves } from "./score-sheet.js";
+import { drawScoreSheet } from "./score-sheet.js";
+import { shownSeries } from "./scores.js";
 import { append, goOnAs, keep, note, session, supersede } from "./session.js";
 import { Task } from "./tasks.js";
 
@@ -50,19 +53,19 @@ export function refuse() {
 /** @type {(uci: string) => void} */
 export function play(uci) {
   session.mode.interrupt?.();
-  if (session.record.plies[session.ply]?.uci === uci) session.ply += 1;
-  else (session.mode.onMove ?? tryOut)(uci);
+  (session.mode.onMove ?? tryOut)({ uci, san: screen.marks?.explanation.moves.find((move) => move.uci === uci)?.san, by: PERSON });
   stepIn();
 }
 
-/** A move of a person's own in a game that is only being looked at. What it replaces becomes a variation. @type {(uci: string) => void} */
-function tryOut(uci) {
+/** A move of a person's own in a game that is only being looked at. What it replaces becomes a variation. @type {(move: Ply) => unknown} */
+function tryOut(move) {
   const { record, ply } = session;
+  if (record.plies[ply]?.uci === move.uci) return (session.ply += 1);
   const variations = asVariations(record, ply, screen.marks?.history ?? []);
   goOnAs("analysis");
   if (record !== session.record && record.kind === "analysis" && record.parent) supersede(record);
   if (record !== session.record) session.record.parent ??= record.id;
-  append({ uci, by: "You", annotation: { variations } });
+  append({ ...move, annotation: { variations } });
 }
 
 /** @type {(ply: number) => Promise<unknown>} */
@@ -95,7 +98,8 @@ const recorded = () => [session.record.plies[session.ply]?.thought].find((though
 function thoughtToShow() {
   const { record, ply, mode } = session;
   if (mode.ignoresThoughts) return fresh;
-  return mode.announced?.() ?? fresh ?? recorded() ?? record.searches[ply] ?? record.reviews[record.reviewer ?? ""]?.[ply];
+  const searched = (key = "") => record.reviews[key]?.[ply];
+  return mode.announced?.() ?? fresh ?? recorded() ?? searched(JSON.stringify(mode.player())) ?? searched(shownSeries(record)?.key);
 }
 
 /** @type {() => Promise<unknown>} */
@@ -115,11 +119,16 @@ export function refresh() {
     noteAnyEnding(marks);
     board.show(marks, markedMoves(), session.flipped);
     drawMarks();
-    drawMoves(session.record, session.ply, marks.history, goTo);
-    drawGraph(session.record, session.ply, goTo);
+    drawScoreSheet(session.record, session.ply, marks.history, { goTo, showScores });
     session.mode.arrive?.(marks);
     drawFrame(marks);
   }, refresh);
+}
+
+/** @type {(key: string) => void} */
+function showScores(key) {
+  keep(Object.assign(session.record, { shownScores: key }));
+  refresh();
 }
 
 /** @type {(marks: Marks) => void} */
@@ -150,7 +159,7 @@ export function searchHere() {
   const { record, ply, mode } = session;
   return searching.start(async (signal) => {
     const found = await search(mode.player(), SEARCH_MS, ply, signal);
-    if (!mode.ignoresThoughts) record.searches[ply] = found;
+    if (!mode.ignoresThoughts) (record.reviews[JSON.stringify(found.wish)] ??= {})[ply] = found;
     keep(record);
     fresh = record === session.record && ply === session.ply ? found : undefined;
     await refresh();

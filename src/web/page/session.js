@@ -12,12 +12,11 @@ import { saveGame } from "./store.js";
  * @property {string} name
  * @property {string[]} menus The ids of the menus that the address keeps.
  * @property {() => Player} player Whose marks are shown.
- * @property {GameRecord["kind"]} [kind] Of the games that it plays.
  * @property {() => void} [enter]
  * @property {() => void} [interrupt] A person has stepped in.
  * @property {() => void} [leave] The tab, or the game that it was working on, is being left.
  * @property {() => ?string} [objection] Why a person may not move now.
- * @property {(uci: string) => void} [onMove]
+ * @property {(move: Ply) => void} [onMove] A person's move. Without this, it tries out a variation.
  * @property {(marks: Marks) => void} [arrive] What it does once a position is shown.
  * @property {() => Thought | undefined} [announced] A move that has been chosen, and is about to be played.
  * @property {boolean} [ignoresThoughts] Recorded searches are not this mode's own.
@@ -35,7 +34,7 @@ export const session = {
 let hasWarned = false;
 
 /** @type {(isNewEntry?: boolean) => void} */
-export const note = (isNewEntry = false) => writeAddress(session.record, session.ply, session.mode, isNewEntry);
+export const note = (isNewEntry = false) => writeAddress(session, session.mode, isNewEntry);
 
 /** @type {(record?: GameRecord) => void} */
 export function keep(record = session.record) {
@@ -48,12 +47,19 @@ export function keep(record = session.record) {
   saveGame(record).then(() => record.id !== id && record === session.record && note(), warn);
 }
 
-/** Puts another game on the board. Back returns to the one before. @type {(record: GameRecord, ply?: number) => void} */
+/** Puts another game on the board. Back returns to the one before, which is listed again if Back had come to it after an Undo.
+ * @type {(record: GameRecord, ply?: number) => void} */
 export function take(record, ply = record.plies.length) {
   session.mode.leave?.();
+  if (session.record.isReplaced) keep(Object.assign(session.record, { isReplaced: false }));
   Object.assign(session, { record, ply });
   note(true);
   keep();
+}
+
+/** Puts the game on the board in the list of games. @type {() => void} */
+export function claim() {
+  keep(Object.assign(session.record, { isOwn: true, isReplaced: false }));
 }
 
 /** Whether a tab of this kind may go on with the game as it is. @type {(kind: GameRecord["kind"]) => boolean} */
@@ -71,13 +77,14 @@ export function goOnAs(kind) {
 export function append(ply) {
   if (session.ply === session.record.plies.length) session.ply += 1;
   session.record.plies.push(ply);
-  session.record.isDraft = false;
   note();
-  keep();
+  // An opponent that has White moves at once, before the person has shown any wish to play.
+  if (session.record.kind === "play" && ply.thought) keep();
+  else claim();
 }
 
 /** Leaves a game out of the list, since another has taken its place. @type {(record: GameRecord) => void} */
 export function supersede(record) {
-  record.isDraft = true;
+  record.isReplaced = true;
   keep(record);
 }

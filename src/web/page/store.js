@@ -1,11 +1,20 @@
 // The browser's own database, which keeps games and opened files through a reload.
 
 /** @import {GameRecord} from "./record.js" */
-import { COLORS, newId, playerOf } from "./record.js";
+import { COLORS, leadsTo, newId, playerOf } from "./record.js";
+import { upgradeGame } from "./upgrade.js";
 
 /**
- * @typedef {{id: string, stamp: string, time: number, isListed: boolean, players: string, plies: number, result: ?string}} Title
- *   Enough of a game to list it, without its marks.
+ * @typedef {object} Title Enough of a game to list it, without its marks.
+ * @property {string} id
+ * @property {string} stamp
+ * @property {number} time When a listed game last went on, or any other was last stored.
+ * @property {boolean} isListed
+ * @property {boolean} [isDeleted] Only this much is left of it, so that Back and other windows do not bring it back.
+ * @property {string} players
+ * @property {number} plies
+ * @property {string} [lastMoves]
+ * @property {?string} result
  */
 
 /** How long drafts and files are kept. A listed game stays until it is deleted. */
@@ -33,23 +42,59 @@ async function using(mode, work) {
   return result;
 }
 
-/** If another window has changed the same game meanwhile, this one goes on under a new id. @type {(record: GameRecord) => Promise<void>} */
+/** Two windows' versions of a game as one, unless they have gone different ways. @type {(ours: GameRecord, theirs: GameRecord) => ?GameRecord} */
+function merged(ours, theirs) {
+  const [earlier, later] = leadsTo(theirs, ours) ? [theirs, ours] : [ours, theirs];
+  if (!leadsTo(earlier, later)) return null;
+  for (const [player, found] of Object.entries(earlier.reviews)) later.reviews[player] = { ...found, ...later.reviews[player] };
+  later.isOwn ||= earlier.isOwn;
+  return later;
+}
+
+/** @type {(title: Title | undefined, record: GameRecord) => boolean} */
+const standsAsIn = (title, { plies, result }) => title?.plies === plies.length && title.result === result;
+
+/** @type {(record: GameRecord, before?: Title) => Title} */
+function titleOf(record, before) {
+  const { id, stamp, isOwn, isReplaced, plies, result } = record;
+  const isListed = isOwn && !isReplaced && plies.length > 0;
+  return {
+    id, stamp, isListed, result, plies: plies.length,
+    time: isListed && before?.isListed && before.id === id && standsAsIn(before, record) ? before.time : Date.now(),
+    players: COLORS.map((color) => playerOf(record, color)).join(" – "),
+    lastMoves: plies.slice(-2).flatMap(({ san }) => san ?? []).join(" "),
+  };
+}
+
+/** If another window has meanwhile played other moves in the same game, this one goes on under a new id.
+ * @type {(record: GameRecord) => Promise<void>} */
 export const saveGame = (record) =>
   using("readwrite", async ({ games, titles }) => {
     /** @type {Title | undefined} */
-    const stored = await answerOf(titles.get(record.id));
-    Object.assign(record, { id: stored && stored.stamp !== record.stamp ? newId() : record.id, stamp: newId() });
-    const { id, stamp, isDraft, plies, result } = record;
-    const players = COLORS.map((color) => playerOf(record, color)).join(" – ");
-    games.put(record);
-    titles.put({ id, stamp, time: Date.now(), isListed: !isDraft && plies.length > 0, players, plies: plies.length, result });
+    const title = await answerOf(titles.get(record.id));
+    if (title?.isDeleted && record.stamp && standsAsIn(title, record)) return;
+    const theirs = title && title.stamp !== record.stamp && (await answerOf(games.get(record.id)));
+    const latest = theirs ? (merged(record, upgradeGame(theirs)) ?? Object.assign(record, { id: newId() })) : record;
+    latest.stamp = newId();
+    games.put(latest);
+    titles.put(titleOf(latest, title));
   });
 
 /** @type {(id: string) => Promise<GameRecord | undefined>} */
-export const loadGame = (id) => using("readonly", ({ games }) => answerOf(games.get(id)));
+export async function loadGame(id) {
+  const stored = await using("readonly", ({ games }) => answerOf(games.get(id)));
+  return stored && upgradeGame(stored);
+}
 
-/** @type {(id: string) => Promise<void>} */
-export const deleteGame = (id) => using("readwrite", ({ games, titles }) => [games, titles].forEach((store) => store.delete(id)));
+/** @type {(title: Title) => Promise<void>} */
+export const deleteGame = ({ id, plies, result }) =>
+  using("readwrite", ({ games, titles }) => {
+    games.delete(id);
+    titles.put({ id, stamp: "", time: Date.now(), isListed: false, isDeleted: true, players: "", plies, result });
+  });
+
+/** @type {(id: string) => Promise<boolean>} */
+export const wasDeleted = async (id) => Boolean((await using("readonly", ({ titles }) => answerOf(titles.get(id))))?.isDeleted);
 
 /** The latest first. @type {() => Promise<Title[]>} */
 export async function listGames() {

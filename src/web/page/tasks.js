@@ -1,10 +1,19 @@
 // Work that waits on the server, and can be called off or tried again.
 
-import { capital, notify } from "./dom.js";
+import { byId, capital, notify } from "./dom.js";
 
 /** Says what went wrong, with a way to try again. @type {(error: unknown, retry?: () => unknown) => void} */
 export function complain(error, retry) {
   notify(capital(error instanceof Error ? error.message : `${error}`), retry && { label: "Try again", run: retry });
+}
+
+/** How to take up each task that has failed since the message went up. When the server is down several do. @type {Map<Task, () => unknown>} */
+const failed = new Map();
+
+function retryAll() {
+  const retries = [...failed.values()];
+  failed.clear();
+  retries.forEach((retry) => retry());
 }
 
 /** Runs one piece of work at a time. */
@@ -17,6 +26,7 @@ export class Task {
   }
 
   stop() {
+    failed.delete(this);
     this.#running?.abort();
     this.#running = null;
   }
@@ -32,7 +42,10 @@ export class Task {
       await work(signal);
       return !signal.aborted;
     } catch (error) {
-      if (!signal.aborted) complain(error, retry);
+      if (signal.aborted) return false;
+      if (byId("alert").hidden) failed.clear();
+      failed.set(this, retry);
+      complain(error, retryAll);
       return false;
     } finally {
       if (!signal.aborted) this.#running = null;

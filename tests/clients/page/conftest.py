@@ -32,6 +32,8 @@ expect.set_options(timeout=30_000)
 def runs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("runs")
     marchant("compare", "mab-cmgs", "march", "--depth", "1", "--pairs", "2", "--out", folder / "duel")
+    small_board = ["--variant", "los-alamos", "--out", folder / "small-board"]
+    marchant("compare", "maniac", "random", "--depth", "1", "--pairs", "1", *small_board)
     (folder / "width.toml").write_text(STUDY)
     marchant("study", folder / "width.toml", "--out", folder / "width")
     return folder

@@ -52,6 +52,33 @@ class Visitor:
             self.types(move)
             self.sees_plies(plies + 2)
 
+    def confirms(self, selector):
+        self.once("dialog", lambda question: question.accept())
+        self.click(selector)
+
+    def resigns(self):
+        self.confirms("#resign")
+        self.sees("#status").to_contain_text("resignation")
+
+    def scores(self):
+        self.click("#score-all")
+        self.sees("#score-all").to_contain_text("Stop")
+        self.sees("#score-all").to_have_text("Score the game")
+
+    def lists_games(self):
+        self.click("#open-library")
+        self.sees("#library").to_be_visible()
+        lines = self.locator("#stored .entry").all_text_contents()
+        self.keyboard.press("Escape")
+        return lines
+
+    def opens_window(self, url):
+        """Another tab of the same browser."""
+        twin = Visitor(self.context.new_page())
+        twin.goto(url)
+        twin.sees("#status").not_to_be_empty()
+        return twin
+
     def opens_tab(self, name):
         self.click(f'[data-mode="{name}"]')
         self.sees("body").to_have_attribute("data-view", name)
@@ -69,6 +96,10 @@ class Visitor:
         game = chess.pgn.read_game(io.StringIO(self.downloads("#download")))
         assert not game.errors
         return game
+
+    def downloads_tags(self, *names):
+        headers = self.downloads_game().headers
+        return [headers[name] for name in names]
 
     def holds_back(self, route):
         """Keeps the next request for a route waiting, and gives a function that lets it go."""

@@ -57,5 +57,6 @@ def test_moves_are_made_by_taps_and_by_a_finger_that_drags(visit, device):
         points = [dict(zip("xy", person.centre(square), strict=True)) for square in squares]
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     person.sees("#history li:nth-child(3) button span").to_have_text("Nf3")
+    person.once("dialog", lambda question: question.accept())
     person.tap("#resign")
     person.sees("#status").to_contain_text("resignation")

@@ -9,7 +9,7 @@ from driver import QUICK_GAME
 def test_a_person_resigns_and_the_result_is_in_words(visit):
     person = visit(QUICK_GAME)
     person.plays("e4")
-    person.click("#resign")
+    person.resigns()
     person.sees("#status").to_have_text("Black wins by resignation (0-1)")
     person.reload()
     person.sees("#status").to_have_text("Black wins by resignation (0-1)")
@@ -19,7 +19,7 @@ def test_a_person_resigns_and_the_result_is_in_words(visit):
 def test_a_download_names_those_who_played_whatever_the_menu_shows(visit):
     person = visit(QUICK_GAME)
     person.plays("e4")
-    person.click("#resign")
+    person.resigns()
     person.select_option("#opponent", "level-9")
     headers = person.downloads_game().headers
     assert (headers["White"], headers["Black"]) == ("You", "mab-cmgs")
@@ -88,7 +88,7 @@ def test_a_game_that_is_taken_up_again_after_undo_is_listed(visit):
 def test_a_shared_address_has_the_players_and_the_result_of_the_game(visit):
     person = visit(QUICK_GAME)
     person.plays("a3")
-    person.click("#resign")
+    person.resigns()
     person.select_option("#opponent", "level-9")
     person.select_option("#side", "black")
     headers = visit(person.url.split("#")[1]).downloads_game().headers
@@ -98,7 +98,7 @@ def test_a_shared_address_has_the_players_and_the_result_of_the_game(visit):
 def test_a_game_opens_when_the_server_no_longer_has_its_player(visit):
     person = visit(QUICK_GAME)
     person.plays("a3")
-    person.click("#resign")
+    person.resigns()
     person.select_option("#opponent", "march")
 
     def forget_the_player(request):
@@ -143,8 +143,7 @@ def test_other_tabs_leave_a_game_as_it_was(visit):
 def test_two_windows_on_one_game_each_keep_their_own(visit):
     person = visit(QUICK_GAME)
     person.plays("a3")
-    twin = type(person)(person.context.new_page())
-    twin.goto(person.url)
+    twin = person.opens_window(person.url)
     twin.sees_plies(2)
     twin.plays("Ra2")
     person.plays("h3")
@@ -205,3 +204,53 @@ def test_a_watched_player_that_does_not_search_has_no_score(visit):
     assert [node.eval() is not None for node in person.downloads_game().mainline()] == [False, True]
     person.click("#first")
     person.sees("#summary").to_have_text(re.compile(r"^march plays \w+, with no search\. $"))
+
+
+def test_resigning_asks_first(visit):
+    person = visit(QUICK_GAME)
+    person.plays("a3")
+    person.once("dialog", lambda question: question.dismiss())
+    person.click("#resign")
+    person.plays("h3")
+
+
+def test_a_game_opened_as_black_says_so_and_is_seen_from_that_side(visit):
+    person = visit(f"{QUICK_GAME}&side=black")
+    person.sees_plies(1)
+    person.plays("a6")
+    person.select_option("#side", "white")
+    person.click("#new-game")
+    person.sees("#near").to_have_class("seat white")
+    person.click("#open-library")
+    person.click("#stored .entry")
+    person.sees("#side").to_have_value("black")
+    person.sees("#side-label").to_have_text("You have")
+    person.sees("#near").to_have_class("seat black")
+
+
+@pytest.mark.parametrize("moves", [[], ["a3"]])
+def test_a_flip_outlasts_a_reload(visit, moves):
+    person = visit(QUICK_GAME)
+    person.plays(*moves)
+    person.click("#flip")
+    person.reload()
+    person.sees("#near").to_have_class("seat black")
+
+
+def test_the_colour_for_the_next_game_outlasts_a_reload(visit):
+    person = visit(QUICK_GAME)
+    person.plays("a3")
+    person.select_option("#side", "black")
+    person.reload()
+    person.sees("#side-label").to_have_text("Next game")
+    person.click("#new-game")
+    person.sees_plies(1)
+
+
+def test_the_same_move_from_an_earlier_position_gets_its_answer(visit):
+    person = visit(QUICK_GAME)
+    person.plays("a3", "h3")
+    person.click("#first")
+    person.sees("#past").to_be_visible()
+    person.types("a3")
+    person.sees("#history li:nth-child(2) button").to_have_attribute("aria-current", "true")

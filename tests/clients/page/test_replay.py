@@ -1,5 +1,7 @@
 """The Replay, Runs and Compare tabs."""
 
+import re
+
 import chess.engine
 from driver import WAC_1, marchant
 from playwright.sync_api import expect
@@ -39,19 +41,15 @@ def test_scores_are_kept_beside_their_moves_and_redone_for_a_new_player(visit):
     person = visit("mode=replay")
     person.pastes(f"{ANNOTATED}\n1. d4 *")
     person.sees_plies(4)
+    person.select_option("#replay-player", "plain")
     score(person)
     person.click("#next-game")
     person.sees_plies(1)
     person.click("#previous-game")
     person.sees("#history li:nth-last-child(2) button").to_have_text("g4??−M1")
-    person.sees("#graph p").to_contain_text("by default")
+    person.sees("#graph p").to_contain_text("by plain")
     person.select_option("#replay-player", "conventional")
     person.sees("#graph p").to_contain_text("by conventional")
-    person.click("#next-game")
-    person.sees_plies(1)
-    person.select_option("#replay-player", "plain")
-    person.click("#previous-game")
-    person.sees("#graph p").to_contain_text("by plain")
 
 
 def test_a_player_that_does_not_search_scores_nothing(visit):
@@ -120,6 +118,49 @@ def test_runs_are_listed_with_their_reports_and_games(visit):
     person.sees("#game-total").to_have_text("of 4 in duel")
     person.click("#next-game")
     person.sees("#far").to_have_text("mab-cmgs")
+
+
+def test_a_run_of_los_alamos_chess_offers_no_replay_and_no_menu_offers_maniac(visit):
+    person = visit("mode=runs")
+    small = person.locator("#run-list li", has_text="small-board")
+    expect(small.get_by_text("Report")).to_be_visible()
+    expect(small.get_by_text("Replay games")).to_have_count(0)
+    person.sees('option[value="maniac"]').to_have_count(0)
+    person.sees('#opponent option[value="torres"]').to_have_count(1)
+
+
+def test_a_log_that_is_cut_short_opens_with_a_remark(visit, tmp_path):
+    log = tmp_path / "game.jsonl"
+    marchant("selfplay", "--white", "mab-cmgs", "--black", "march", "--depth", "1", "--log", log)
+    lines = log.read_text().splitlines(keepends=True)
+    log.write_text("".join(lines[:5]) + lines[5][:100])
+    person = visit("mode=replay")
+    person.set_input_files("#file", log)
+    person.sees_plies(3)
+    person.sees("#remarks").to_have_text("Game 1: the log is cut short before its result")
+
+
+def test_a_mistake_in_what_was_pasted_is_placed_by_its_line(visit):
+    person = visit("mode=replay")
+    person.pastes("1. e4 e4")
+    person.sees("#alert span").to_have_text(re.compile(r"^Line 1 .*e4 is not legal"))
+
+
+def test_scoring_goes_on_when_the_server_is_back(visit):
+    person = visit("mode=replay&replay-player=plain&moves=e2e4,e7e5,g1f3,b8c6,f1b5,a7a6,b5a4,g8f6")
+    searches = []
+
+    def stop_after_three_searches(route):
+        searches.extend([route] * route.request.url.endswith("search"))
+        route.abort() if len(searches) > 3 else route.continue_()
+
+    person.route("**/api/*", stop_after_three_searches)
+    with person.expect_event("requestfailed", lambda request: request.url.endswith("marks") and len(searches) > 3):
+        person.click("#score-all")
+    person.sees("#score-all").to_have_text("Score the game")
+    person.unroute("**/api/*")
+    person.click("#retry")
+    person.sees("#history small").to_have_count(8)
 
 
 def test_compare_takes_a_fen_and_shows_the_terms_of_a_pruned_move(visit):

@@ -1,16 +1,18 @@
 // A person against any player.
 
 /** @import {Mode} from "../session.js" */
-import { choose } from "../address.js";
 import { byId, notify } from "../dom.js";
 import { reasonFor } from "../marks.js";
+import { choose, rememberMenus } from "../menus.js";
 import { nameOf, playerIn, timeIn } from "../players.js";
-import { copyOf, moverAt, newRecord, other } from "../record.js";
+import { PERSON, copyOf, isSeenAsBlack, moverAt, newRecord, other } from "../record.js";
 import { goTo, pick, refresh, screen, search, searchHere, stepIn } from "../screen.js";
-import { append, belongsTo, goOnAs, keep, session, supersede, take } from "../session.js";
+import { append, belongsTo, claim, goOnAs, keep, note, session, supersede, take } from "../session.js";
 import { Task } from "../tasks.js";
 
 const OUT_OF_TURN = "Not your turn.";
+/** Where a window keeps what has been chosen in the menus since its game began. */
+const CHOSEN = "chosen";
 
 const thinking = new Task();
 /** The game that the menus were last set from. */
@@ -22,34 +24,36 @@ let asked = null;
  * @type {(byPerson: boolean, ply: number) => number} */
 const lastMove = (byPerson, ply) => session.record.plies.slice(0, ply).findLastIndex((_, at) => (moverAt(session.record, at) === session.record.side) === byPerson);
 
-/** Gives the game the players in the menus. A side that has moved keeps its name with its moves. */
+/** Gives the game the opponent in the menu. The moves so far keep their players. */
 function takeSeats(side = byId("side").value) {
-  const names = { [side]: "You", [other(side)]: nameOf(playerIn("opponent")) };
   const { record } = session;
-  record.plies.forEach((ply, at) => (ply.by ??= record.names[moverAt(record, at)]));
-  Object.assign(record, { kind: "play", side, opponent: byId("opponent").value, names });
-  session.flipped = side === "black";
+  const isAsItWas = record.kind === "play" && record.opponent != null && record.side === side;
+  Object.assign(record, { kind: "play", side, opponent: byId("opponent").value, names: { [side]: PERSON, [other(side)]: nameOf(playerIn("opponent")) } });
+  if (!isAsItWas) session.flipped = isSeenAsBlack(record);
   seated = record;
   keep();
+  note();
 }
 
+/** A game that has begun sets the menus, and any other is set by them. */
 function sitDown() {
   const { record } = session;
-  if (!belongsTo("play") || record === seated) return false;
-  if (record.opponent == null || record.kind !== "play" || !record.plies.length) {
-    record.names = { [byId("side").value]: "You", [other(byId("side").value)]: nameOf(playerIn("opponent")) };
-    takeSeats();
-    return true;
-  }
-  if (!record.result) choose(byId("opponent"), record.opponent);
-  [seated, session.flipped] = [record, record.side === "black"];
-  return true;
+  if (!belongsTo("play") || record === seated) return;
+  if (record.opponent == null || record.kind !== "play" || !record.plies.length) return takeSeats();
+  const chosen = JSON.parse(sessionStorage.getItem(CHOSEN));
+  const { side, opponent } = chosen?.id === record.id ? chosen : record;
+  choose(byId("side"), side);
+  if (!choose(byId("opponent"), opponent) && !record.result) notify(`There is no "${opponent}" here, so ${byId("opponent").value} plays on.`);
+  seated = record;
 }
 
+/** The opponent in the menu joins the game only when it is to move, so that it can be chosen for the next game too. */
 async function answer(signal) {
   const { record } = session;
+  takeSeats(record.side);
+  drawPanel();
   const thought = await search(playerIn("opponent"), timeIn("play-time"), record.plies.length, signal, record.seed);
-  append({ uci: thought.uci, by: thought.player, thought });
+  append({ uci: thought.uci, san: thought.san, by: thought.player, thought });
   if (byId("alert").firstChild.textContent === OUT_OF_TURN) notify();
   byId("spoken").textContent = `${thought.player} plays ${thought.san}`;
 }
@@ -57,6 +61,9 @@ async function answer(signal) {
 function drawPanel() {
   const { record, ply } = session;
   const isOurs = record.kind === "play";
+  byId("side-label").textContent = !isOurs ? "You take" : byId("side").value === record.side ? "You have" : "Next game";
+  const isWaiting = isOurs && byId("opponent").value !== record.opponent;
+  byId("opponent-label").textContent = isWaiting ? `Opponent, from the next ${record.result ? "game" : "move or game"}` : "Opponent";
   byId("play-on").hidden = isOurs;
   byId("play-on").disabled = Boolean(screen.marks.result);
   byId("undo").disabled = !isOurs || lastMove(true, Infinity) < 0;
@@ -64,13 +71,12 @@ function drawPanel() {
   byId("resign").disabled = !isOurs || !record.plies.length || Boolean(record.result);
   byId("past").hidden = !isOurs || ply === record.plies.length;
   const isExplained = isOurs && moverAt(record, ply) !== record.side && screen.thought?.uci && ply < record.plies.length;
-  byId("reason").textContent = isExplained ? reasonFor(screen.thought, record.plies[ply].uci) : "This is an earlier position.";
+  byId("reason").textContent = isExplained ? reasonFor(screen.thought, record.plies[ply].uci, screen.marks) : "This is an earlier position.";
 }
 
 /** @type {Mode} */
 export const playing = {
   name: "play",
-  kind: "play",
   menus: ["opponent", "side", "play-time"],
   player: () => playerIn("opponent"),
   leave() {
@@ -84,13 +90,20 @@ export const playing = {
     if (moverAt(record, ply) === record.side) return null;
     return ply < record.plies.length ? "This is an earlier position. Go back to the game to play on." : OUT_OF_TURN;
   },
-  onMove(uci) {
-    goOnAs("play");
-    append({ uci, by: "You" });
+  onMove(move) {
+    const { record, ply } = session;
+    // The same move again gets the same answer.
+    if (record.plies[ply]?.uci === move.uci) session.ply = Math.min(ply + 2, record.plies.length);
+    else {
+      goOnAs("play");
+      seated = session.record;
+      append(move);
+    }
   },
   arrive(marks) {
     const wasFlipped = session.flipped;
-    if (sitDown() && session.flipped !== wasFlipped) refresh();
+    sitDown();
+    if (session.flipped !== wasFlipped) refresh();
     drawPanel();
     const { record, ply } = session;
     if (asked === ply) pick(record.plies[ply]?.uci);
@@ -101,27 +114,36 @@ export const playing = {
 
 function newGame() {
   const { record } = session;
-  const isUnderWay = record.kind === "play" && !record.result && lastMove(true, Infinity) >= 0;
-  if (record.kind === "play" && !isUnderWay && !record.result) supersede(record);
+  const isUnderWay = record.kind === "play" && record.isOwn && record.plies.length > 0 && !record.result;
+  sessionStorage.removeItem(CHOSEN);
+  rememberMenus();
   take(newRecord({ kind: "play" }));
   takeSeats();
   stepIn();
   if (isUnderWay) notify("The unfinished game is kept: Back returns to it, and so does Games.");
 }
 
-byId("opponent").onchange = () => {
-  thinking.stop();
-  if (session.record.kind === "play" && !session.record.result) takeSeats(session.record.side);
+const isUnplayed = () => session.record.kind === "play" && !session.record.result && lastMove(true, Infinity) < 0;
+
+function noteChoice() {
+  sessionStorage.setItem(CHOSEN, JSON.stringify({ id: session.record.id, side: byId("side").value, opponent: byId("opponent").value }));
   stepIn();
+}
+
+byId("opponent").onchange = () => {
+  if (isUnplayed()) {
+    thinking.stop();
+    takeSeats(session.record.side);
+  }
+  noteChoice();
 };
 byId("side").onchange = () => {
   const { record } = session;
-  if (record.kind !== "play" || record.side === byId("side").value) return;
-  if (record.result || lastMove(true, Infinity) >= 0) return notify("You will have that colour in the next game.");
-  supersede(record);
-  take(copyOf(record, record.plies.findLastIndex((ply) => !ply.thought) + 1, "play"));
-  takeSeats();
-  stepIn();
+  if (isUnplayed()) {
+    take(copyOf(record, record.plies.findLastIndex((ply) => !ply.thought) + 1, "play"));
+    takeSeats();
+  }
+  noteChoice();
 };
 byId("new-game").onclick = newGame;
 byId("play-on").onclick = () => {
@@ -131,14 +153,17 @@ byId("play-on").onclick = () => {
 };
 byId("undo").onclick = () => {
   const { record } = session;
-  if (!record.result) supersede(record);
   take(copyOf(record, lastMove(true, Infinity), "play"));
+  seated = session.record;
+  if (!record.result) supersede(record);
+  if (!record.result && lastMove(true, Infinity) >= 0) claim();
   stepIn();
 };
 byId("resign").onclick = () => {
+  if (!confirm("Resign this game?")) return;
   thinking.stop();
-  Object.assign(session.record, { result: session.record.side === "white" ? "0-1" : "1-0", ending: "resignation", isDraft: false });
-  keep();
+  Object.assign(session.record, { result: session.record.side === "white" ? "0-1" : "1-0", ending: "resignation" });
+  claim();
   goTo(Infinity);
 };
 byId("why").onclick = async () => {

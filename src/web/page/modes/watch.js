@@ -26,7 +26,7 @@ function allow(moves) {
 function playAnnounced() {
   const thought = announced;
   announced = undefined;
-  if (thought) append({ uci: thought.uci, by: thought.player, thought });
+  if (thought) append({ uci: thought.uci, san: thought.san, by: thought.player, thought });
 }
 
 function halt() {
@@ -55,7 +55,6 @@ function playOn(moves) {
 /** @type {Mode} */
 export const watch = {
   name: "watch",
-  kind: "watch",
   menus: ["watch-white", "watch-black", "watch-time"],
   player: () => playerIn(`watch-${moverAt(session.record, session.ply)}`),
   announced: () => announced,
@@ -65,9 +64,7 @@ export const watch = {
   arrive(marks) {
     const { record, ply } = session;
     // A side that has not moved yet is whoever the menu says.
-    for (const color of belongsTo("watch") && !record.result ? COLORS : []) {
-      if (record.plies.every((own, at) => own.by || moverAt(record, at) !== color)) record.names[color] = nameOf(playerIn(`watch-${color}`));
-    }
+    for (const color of belongsTo("watch") && !record.result ? COLORS : []) record.names[color] = nameOf(playerIn(`watch-${color}`));
     byId("run").disabled = byId("step").disabled = Boolean(marks.result);
     if (marks.result) allow(0);
     if (left === 0 || moving.isRunning || ply < record.plies.length || screen.isStale) return;
