@@ -162,7 +162,7 @@ fn a_comment_after_a_result_stays_with_its_game() {
 fn a_null_move_and_a_forfeit_are_written_back() {
     let server = Server::start(&Desk::new(), "");
     for (result, moves) in [
-        ("1-0", "1. e4 -- 2. d4 $1 {Deep} ( 2. c4 ) 2... d5 1-0"),
+        ("1-0", "1. e4 1... -- 2. d4 $1 {Deep} ( 2. c4 ) 2... d5 1-0"),
         ("0-1", "1. -- e5 0-1"),
         ("+/-", "1. e4 +/-"),
         ("-/+", "-/+"),

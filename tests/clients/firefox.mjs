@@ -67,6 +67,21 @@ flow("a game is played, and outlasts a reload and a new game", "mode=play&oppone
   await sees(page, "#status", "Black wins by resignation");
 });
 
+flow("a file's scores stay beside ours, and its address has its players", "mode=replay&replay-player=plain", async (page) => {
+  await page.type("#pasted", '[White "Müller"] 1. e4 {[%eval 7.77]} e5 1-0');
+  await page.click("#load");
+  await sees(page, "#scored-by", "from the file");
+  await page.click("#score-all");
+  await sees(page, "#scored-by", "by plain");
+  await sees(page, "#score-all", "Score the game");
+  await page.select("#series", await page.$eval("#series option", ({ value }) => value));
+  await sees(page, "#history", "+7.77");
+  const friend = await (await browser.createBrowserContext()).newPage();
+  await friend.goto(await page.evaluate(() => location.href));
+  await sees(friend, "#near", "Müller");
+  await friend.close();
+});
+
 flow("a behaviour acts as it is typed", "mode=tune", async (page) => {
   await page.click("#editor > summary");
   await page.type("#tables", '[behaviours.edge]\nwho = ["knight"]\nwhen = "to.file == 1"\nweight = 50');

@@ -33,6 +33,7 @@ function fieldsOf(record) {
 /** @type {(query: URLSearchParams) => GameRecord} */
 function recordOf(query) {
   const [fen, result] = [query.get("fen"), query.get("result")];
+  const kind = KINDS.find((own) => own === query.get("kind")) ?? "analysis";
   const names = { white: query.get("white") ?? "White", black: query.get("black") ?? "Black" };
   /** @type {Ply[]} */
   const plies = [];
@@ -40,10 +41,11 @@ function recordOf(query) {
     plies.push({ uci, by: query.get(`by${ply}`) ?? plies[ply - 2]?.by ?? names[moverAt({ fen }, ply)] });
   }
   return newRecord({
-    kind: KINDS.find((kind) => kind === query.get("kind")) ?? "analysis", fen, chess960: query.has("chess960"), names, plies,
+    kind, fen, chess960: query.has("chess960"), names, plies,
     ...(RESULT.test(result ?? "") && { result, ending: query.get("ending") }),
     // An address does not say where or when its moves were played.
-    ...(plies.length > 0 && { tags: [], side: query.get("side") === "black" ? "black" : "white", opponent: query.get("opponent") }),
+    ...(plies.length > 0 && { tags: [] }),
+    ...(plies.length > 0 && kind === "play" && { side: query.get("side") === "black" ? "black" : "white", opponent: query.get("opponent") }),
   });
 }
 

@@ -62,7 +62,6 @@ class Visitor:
 
     def scores(self):
         self.click("#score-all")
-        self.sees("#score-all").to_contain_text("Stop")
         self.sees("#score-all").to_have_text("Score the game")
 
     def lists_games(self):

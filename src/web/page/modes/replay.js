@@ -43,6 +43,7 @@ async function scoreAll(signal) {
 async function score() {
   const { record } = session;
   notify();
+  byId("score-all").textContent = "Stop";
   await scoring.start(scoreAll, score);
   keep(record);
   if (scoring.isRunning) return;
