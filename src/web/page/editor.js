@@ -9,6 +9,7 @@ const PAUSE_MS = 150;
 const DRAFT = "tables";
 /** How the server places a mistake. */
 const PLACE = /^editor:(\d+)(?::(\d+))?: /;
+const UNKNOWN = /^editor:(\d+): unknown \w+ `(.*?)`; the nearest is `(.*?)`/;
 
 /** @type {Record<string, string>} */
 const EXAMPLES = {
@@ -23,6 +24,24 @@ const box = byId("tables");
 
 /** The mistake in the text, if it has one. @type {() => string} */
 export const mistakeInEditor = () => byId("tables-status").dataset.mistake ?? "";
+
+/** The server places an unknown name at the key that has it in its path, though it may be in the heading of that key's table.
+ * @type {(message: string) => string} */
+function atItsHeading(message) {
+  const [, line, wrong, nearest] = message.match(UNKNOWN) ?? [];
+  const slip = wrong?.split(".").find((part) => !nearest.split(".").includes(part));
+  const lines = box.value.split("\n").slice(0, Number(line));
+  /** @type {(text?: string) => boolean} */
+  const hasSlip = (text = "") => text.split(/[=#]/)[0].split(/[^\w-]+/).some((word) => word === slip);
+  const heading = lines.findLastIndex((text) => text.trimStart().startsWith("["));
+  return !hasSlip(lines.at(-1)) && hasSlip(lines[heading]) ? message.replace(PLACE, `editor:${heading + 1}: `) : message;
+}
+
+/** @type {(absentees: string[]) => void} */
+export function warnOfAbsentees(absentees) {
+  const names = [...new Set(absentees)].join(" and no ");
+  byId("absentees").textContent = names && `This game has no ${names}: a piece is named for where it stands in the first position.`;
+}
 
 /** Underlines the word at a mistake, or its whole line, on a copy of the text that lies behind the box. @type {(message?: string) => void} */
 function showMistake(message = "") {
@@ -55,7 +74,7 @@ export async function takeText(signal) {
     return true;
   } catch (error) {
     if (!(error instanceof Error && error.cause === 400)) throw error;
-    showMistake(error.message);
+    showMistake(atItsHeading(error.message));
     return false;
   }
 }

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from driver import WAC_1, marchant
 
 EDGE = '[behaviours.edge]\nwho = ["knight"]\nwhen = "to.file == 1"\nweight = 50\n'
@@ -57,6 +58,27 @@ def test_a_mistake_is_shown_at_its_place_and_stops_a_download(visit):
     person.sees("#alert").to_contain_text("Nothing was downloaded")
     person.reload()
     person.sees("#tables-copy mark").to_have_text("to.fiel")
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [("[behavior.a]\n\nweight = 1", 1), ("[marks.knigt]\nradius = 2", 1), ("[select]\nkep = 2", 2)],
+)
+def test_a_mistyped_name_is_underlined_on_its_own_line(visit, text, line):
+    person = visit("mode=tune")
+    person.click("#editor > summary")
+    person.fill("#tables", text)
+    person.sees("#tables-status").to_contain_text(f"Line {line}:")
+    person.sees("#tables-copy mark").to_have_text(text.splitlines()[line - 1])
+
+
+def test_the_editor_warns_of_an_individual_that_the_game_lacks(visit):
+    person = visit("mode=tune")
+    person.click("#editor > summary")
+    person.fill("#tables", "[marks.pieces.white-knight-c3]\nradius = 2")
+    person.sees("#absentees").to_contain_text("This game has no white-knight-c3")
+    person.fill("#tables", "[marks.pieces.white-knight-b1]\nradius = 2")
+    person.sees("#absentees").to_be_empty()
 
 
 def test_changes_to_a_player_outlast_the_window_and_a_link_asks_before_it_replaces_them(visit, address):

@@ -3,7 +3,7 @@
 /** @import {Mode} from "../session.js" */
 import { ask } from "../api.js";
 import { byId, download, html, notify } from "../dom.js";
-import { hasText, mistakeInEditor, resetEditor, resumeEditor, takeText, wireEditor } from "../editor.js";
+import { hasText, mistakeInEditor, resetEditor, resumeEditor, takeText, warnOfAbsentees, wireEditor } from "../editor.js";
 import { changed } from "../players.js";
 import { stepIn } from "../screen.js";
 import { Task } from "../tasks.js";
@@ -135,6 +135,7 @@ export const tune = {
   menus: ["tune-base"],
   player: () => changed,
   ignoresThoughts: true,
+  arrive: (marks) => warnOfAbsentees(marks.absentees),
   enter() {
     resumeEditor();
     byId("editor").open ||= hasText();
