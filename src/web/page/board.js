@@ -17,7 +17,7 @@ export class Board {
   /** @type {?{piece: SVGElement, from: string, wasSelected: boolean}} */ #drag = null;
   #element = byId("board");
 
-  /** @param {{mayMove: () => boolean, onMove: (uci: string) => void, onSelect: () => void, onRefusal: () => void}} owner */
+  /** @param {{mayMove: () => boolean, isInspecting: () => boolean, onMove: (uci: string) => void, onSelect: () => void, onRefusal: () => void}} owner */
   constructor(owner) {
     this.owner = owner;
     this.#element.addEventListener("pointerdown", (event) => this.#press(event));
@@ -89,6 +89,7 @@ export class Board {
   /** Plays the chosen piece to `target`, if it may go there. @param {?string} target @returns {boolean} */
   #tryMove(target) {
     const [piece, there] = [this.selected, target].map((square) => this.#marks.pieces[square]);
+    if (there && !this.#wasDragged && this.owner.isInspecting()) return false;
     if (piece && target && there?.color !== piece.color && !this.owner.mayMove()) {
       // A click on another piece is a wish to look at it, unless that piece could be taken or this one was dragged there.
       const isAnAttempt = !there || this.#wasDragged || this.#marks.explanation.threats.some(({ from, to }) => from === this.selected && to === target);

@@ -42,7 +42,7 @@ export function objection() {
   return screen.marks?.result ? "The game is over." : null;
 }
 
-export const board = new Board({ mayMove: () => !objection(), onMove: play, onSelect: drawMarks, onRefusal: refuse });
+export const board = new Board({ mayMove: () => !objection(), isInspecting: round.isShown, onMove: play, onSelect: drawMarks, onRefusal: refuse });
 
 /** Whatever had failed and left the game waiting is tried again too. @type {() => void} */
 export function refuse() {
