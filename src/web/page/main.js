@@ -19,6 +19,7 @@ import { fetchMarks, goTo, objection, play, refresh, refuse, searchHere, stepIn 
 import { keep, note, session, take } from "./session.js";
 import { forgetOldDrafts } from "./store.js";
 import { Task, complain } from "./tasks.js";
+import { MEANING } from "./words.js";
 
 const MODES = [playing, watch, compare, tune, replay, runs];
 const [following, errand] = [new Task(), new Task()];
@@ -139,6 +140,7 @@ addEventListener("unhandledrejection", (event) => {
   complain(event.reason, refresh);
 });
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
+for (const place of document.querySelectorAll("p.meaning")) place.textContent = `${MEANING.mark} ${MEANING.god}`;
 byId("theme").onclick = switchTheme;
 byId("dismiss").onclick = () => notify();
 addEventListener("popstate", () => following.start(followAddress));

@@ -2,6 +2,7 @@
 
 /** @import {MarkedMove, Marks, Score, Thought} from "./api.js" */
 import { capital, html } from "./dom.js";
+import { MEANING, listed, startOf, termDescription, termName } from "./words.js";
 
 /** @type {(number: number, decimals: number) => string} */
 export const short = (number, decimals) => `${Number(number.toFixed(decimals))}`.replace("-", "−");
@@ -17,24 +18,27 @@ export function scoreText(score, sign = 1) {
 export function verdictOf({ player, san, score, color, depth, nodes, pv_san: line }) {
   const effort = depth ? ` at depth ${depth}, in ${nodes?.toLocaleString("en") ?? "some"} nodes` : ", with no search";
   const worth = score && depth ? `: ${scoreText(score)} for ${capital(color)}` : "";
-  return [`${player} plays `, html("strong", {}, san), `${worth}${effort}. ${depth ? line.split(" ").slice(0, 9).join(" ") : ""}`];
+  return [`${player} plays `, html("strong", {}, san), `${worth}${effort}. ${depth ? startOf(line, 6) : ""}`];
 }
 
-/** Why a player chose the move that it `played`. @type {(thought: Thought, played: string) => string} */
-export function reasonFor({ player, uci, san, moves, score, depth, pv_san: line }, played) {
+/** Why a player chose the move that it `played`. @type {(thought: Thought, played: string, marks: Marks) => string} */
+export function reasonFor({ player, uci, san, moves, score, depth, pv_san: line }, played, marks) {
   const marked = moves.find((move) => move.uci === played);
   const terms = Object.entries(marked?.terms ?? {}).filter(([, value]) => value > 0).sort((a, b) => b[1] - a[1]).slice(0, 3);
-  const grounds = terms.length ? `, mostly for ${terms.map(([name]) => name.replaceAll("_", " ")).join(", ")}` : "";
+  const grounds = listed(terms.map(([name]) => termDescription(marks, name) ?? `“${termName(name)}”`));
   return [
-    marked && `The ${marked.role} marked ${marked.san} at ${short(marked.mark, 2)}${grounds}, which ranks ${marked.rank} of ${moves.length}.`,
+    marked && `The ${marked.role} marked ${marked.san} at ${short(marked.mark, 2)}${grounds && `, mostly for ${grounds}`}. That ranks ${marked.rank} of ${moves.length}.`,
     uci !== played && `Searching again now, ${player} prefers ${san}.`,
-    depth ? `At depth ${depth} it expects ${line.split(" ").slice(0, 6).join(" ")}${score ? `, with ${scoreText(score)} for itself` : ""}.` : "It did not search.",
+    depth ? `At depth ${depth} it expects ${startOf(line, 4)}${score ? `, with ${scoreText(score)} for itself` : ""}.` : "It did not search.",
+    marked && MEANING.mark,
   ].filter(Boolean).join(" ");
 }
 
+const INTENTIONS = { searched: "keep", reduced: "reduce", pruned: "prune" };
+
 /** `own` are the moves to shade.
- * @type {(moves: MarkedMove[], options: {chosen?: string, lost?: string, own?: string[], onPick: (uci: string) => void}) => Element} */
-export function listOf(moves, { chosen, lost, own = [], onPick }) {
+ * @type {(moves: MarkedMove[], options: {isSearched: boolean, chosen?: string, lost?: string, own?: string[], onPick: (uci: string) => void}) => Element} */
+export function listOf(moves, { isSearched, chosen, lost, own = [], onPick }) {
   const marks = moves.map((move) => move.mark).sort((a, b) => b - a);
   // A MARCH king marks a thousand below the rest, which would flatten every other bar.
   const floor = marks[Math.floor(0.8 * (marks.length - 1))];
@@ -47,10 +51,10 @@ export function listOf(moves, { chosen, lost, own = [], onPick }) {
       html("th", { scope: "row" }, html("button", {}, move.san)),
       html("td", {}, short(move.mark, 2)),
       html("td", { class: "bar" }, html("i", { style: { width: `${100 * share(move.mark)}%` } })),
-      html("td", { class: "left verdict" }, move.verdict),
+      html("td", { class: "left verdict" }, isSearched ? move.verdict : INTENTIONS[move.verdict]),
       html("td", { class: "score" }, move.score && move.uci !== chosen && "≤ ", scoreText(move.score)));
   };
-  const headings = [["#"], ["Move", "left"], ["Mark"], ["", "bar"], ["God", "left"], ["Score", "score"]];
+  const headings = [["#"], ["Move", "left"], ["Mark"], ["", "bar"], [isSearched ? "God" : "God would", "left"], [isSearched ? "Score" : "", "score"]];
   return html("table", { class: "moves" },
     html("thead", {}, html("tr", {}, ...headings.map(([text, name]) => html("th", { class: name }, text)))),
     html("tbody", {}, ...moves.map(row)));
@@ -78,7 +82,7 @@ export function agentOf(marks, square, own) {
   const size = (name) => Math.max(...own.map((move) => Math.abs(move.terms[name] ?? 0)));
   const names = [...new Set(own.flatMap((move) => Object.keys(move.terms)))].filter(size).sort((a, b) => size(b) - size(a));
   const cell = (value = 0) => html("td", { class: value > 0 ? "plus" : value < 0 ? "minus" : "zero" }, short(value, 2));
-  const line = (name, values, kind) => html("tr", { class: kind }, html("th", { scope: "row" }, name.replaceAll("_", " ")), ...values.map(cell));
+  const line = (name, values, kind) => html("tr", { class: kind }, html("th", { scope: "row" }, termName(name), html("small", {}, termDescription(marks, name))), ...values.map(cell));
   const table = html("table", {},
     html("thead", {}, html("tr", {}, html("th", { class: "left" }, "Term"), ...own.map((move) => html("th", {}, move.san)))),
     html("tbody", {}, line("mark", own.map((move) => move.mark), "total"), ...names.map((name) => line(name, own.map((move) => move.terms[name])))));
@@ -86,6 +90,6 @@ export function agentOf(marks, square, own) {
     const words = move.influences.map(({ square: sender, change }) => `${named(sender)} (${change > 0 ? "+" : ""}${short(change, 2)})`);
     return html("li", {}, html("strong", {}, move.san), `: ${words.join(", ")}`);
   });
-  const messages = heard.length ? [html("p", {}, "The messages that moved each mark most:"), html("ul", { class: "influences" }, ...heard)] : [];
-  return [...nodes, html("div", { class: "scroll" }, table), ...messages];
+  const messages = heard.length ? [html("p", {}, `${MEANING.board} Whose messages to it moved each mark most:`), html("ul", { class: "influences" }, ...heard)] : [];
+  return [...nodes, html("p", { class: "meaning" }, MEANING.term), html("div", { class: "scroll" }, table), ...messages];
 }

@@ -2,7 +2,7 @@
 
 /** @import {Message} from "./api.js" */
 /** @import {Scene} from "./round.js" */
-import { svg } from "./dom.js";
+import { byId, svg } from "./dom.js";
 import { short } from "./marks.js";
 
 /** @typedef {[number, number]} Point */
@@ -44,8 +44,12 @@ function field(messages, signOf, centre) {
   });
 }
 
-/** The chosen piece's messages stand out. @type {(messages: Message[], scene: Scene) => SVGElement} */
-export function pictureOf(messages, { marks: { pieces }, selected, flipped }) {
+/** @type {() => void} */
+export const erasePicture = () => byId("strengths")?.remove();
+
+/** The chosen piece's messages stand out. The strengths go into the server's picture, under its pieces.
+ * @type {(messages: Message[], scene: Scene) => void} */
+export function drawPicture(messages, { marks: { pieces }, selected, flipped }) {
   /** @type {(square?: string) => Point} */
   const centre = (square = "a1") => {
     const [column, row] = ["abcdefgh".indexOf(square[0]), 8 - Number(square[1])];
@@ -80,5 +84,7 @@ export function pictureOf(messages, { marks: { pieces }, selected, flipped }) {
   const god = messages.some(({ from, to }) => from === "God" || to === "God") &&
     svg("g", { class: "god" }, svg("circle", { cx: GOD[0], cy: GOD[1], r: 31 }), svg("text", { x: GOD[0], y: GOD[1] + 7 }, "God"));
   const ground = field(messages, (party) => (party.startsWith("white") ? 1 : -1), centre);
-  return svg("svg", { viewBox: "0 0 800 800", "aria-hidden": "true" }, ...ground, ...drawn, god);
+  erasePicture();
+  byId("picture").querySelector("use[data-square]").before(svg("g", { id: "strengths" }, ...ground));
+  byId("talking").replaceChildren(svg("svg", { viewBox: "0 0 800 800", "aria-hidden": "true" }, ...drawn, god));
 }

@@ -3,34 +3,45 @@
 /** @import {MarkedMove, Marks, Message, Thought} from "./api.js" */
 import { byId, html } from "./dom.js";
 import { short } from "./marks.js";
-import { pictureOf } from "./round-picture.js";
+import { drawPicture, erasePicture } from "./round-picture.js";
+import { MEANING, isLogged } from "./words.js";
 
 /**
  * @typedef {{marks: Marks, thought?: Thought, moves: MarkedMove[], selected: ?string, flipped: boolean}} Scene
- * @typedef {{name: string, caption: string, has: (message: Message) => boolean}} Step
+ * @typedef {{name: string, caption: (messages: Message[], scene: Scene) => string, has: (message: Message) => boolean}} Step
  */
 
 /** @type {Step[]} */
 const STEPS = [
   {
     name: "Strengths",
-    caption: "Each piece tells the Board which squares it attacks. Blue is where White is stronger, and orange where Black is.",
+    caption: () => `Each piece tells the Board which squares it attacks. ${MEANING.board} Blue is where White is stronger, and orange where Black is.`,
     has: ({ kind, is_a_call: isCall }) => kind === "Strength" && !isCall,
   },
   {
     name: "Threats",
-    caption: "Each piece tells the enemies that it attacks (red arrows), and the friends that it protects (green).",
+    caption: () => "Each piece tells the enemies that it attacks (red arrows), and the friends that it protects (green).",
     has: ({ kind }) => kind === "Threatened" || kind === "Protected",
   },
   {
     name: "Answers",
-    caption: "A threatened piece calls for a friend on the squares between it and its attacker. Under the network rule, each piece also sends the Board a vector (rings).",
+    caption: (messages) => [
+      messages.some(({ is_a_call: isCall }) => isCall) && "A threatened piece calls for a friend on the squares between it and its attacker.",
+      messages.some(({ kind }) => kind === "Vector") && "Each piece tells the Board what it has heard, as a vector of learned numbers (rings).",
+    ].filter(Boolean).join(" "),
     has: ({ kind, is_a_call: isCall }) => kind === "Vector" || Boolean(isCall),
   },
-  { name: "Signals", caption: "The pieces send the player's own signals.", has: ({ kind }) => kind === "Signal" },
-  { name: "Marks", caption: "Each piece that can move marks its moves, and sends them to God. These are its best.", has: ({ kind }) => kind === "Marks" },
-  { name: "Order", caption: "", has: ({ kind }) => kind === "Move" },
+  { name: "Signals", caption: () => "The pieces send the player's own signals.", has: ({ kind }) => kind === "Signal" },
+  {
+    name: "Marks",
+    caption: () => "Each piece that can move marks its moves, and sends them to God. The board shows each one's best.",
+    has: ({ kind }) => kind === "Marks",
+  },
+  { name: "Order", caption: (_, scene) => orderInWords(scene), has: ({ kind }) => kind === "Move" },
 ];
+
+/** Room for what stands above the first message of a step in an inbox. */
+const HEADING_PX = 40;
 
 let current = STEPS[0];
 
@@ -52,7 +63,7 @@ function messagesOf({ marks, thought }) {
   const move = marks.legal.find(({ uci }) => uci === thought?.uci);
   const order = move ? [{ kind: "Move", from: "God", to: marks.pieces[move.from].name, origin: move.from, target: move.to }] : [];
   if (thought?.messages?.length) return { messages: [...thought.messages, ...order], remark: "These are the messages in the log." };
-  if (thought?.moves.length && !thought.wish) {
+  if (thought && isLogged(thought)) {
     return { messages: [...rebuilt(marks, thought), ...order], remark: "The marks are the log's, and the rest follows from the position." };
   }
   return { messages: [...(marks.messages ?? []), ...order], remark: "" };
@@ -102,9 +113,10 @@ export function drawRound(scene) {
   const isShown = round.isShown() && Boolean(scene.marks.messages);
   byId("round").hidden = byId("talking").hidden = !isShown;
   byId("stage").classList.toggle("talks", isShown);
-  if (!isShown) return;
+  if (!isShown) return erasePicture();
   const { messages, remark } = messagesOf(scene);
-  const steps = STEPS.filter(({ name, has }) => name !== "Signals" || messages.some(has));
+  // God's order is still to come in a position that has not been searched.
+  const steps = STEPS.filter(({ name, has }) => name === "Order" || messages.some(has));
   if (!steps.includes(current)) current = steps[0];
   /** @type {(step: Step) => void} */
   const go = (step) => {
@@ -116,7 +128,9 @@ export function drawRound(scene) {
   if (hadFocus) byId("round-steps").children[steps.indexOf(current)].focus();
   byId("round-next").onclick = () => go(steps[(steps.indexOf(current) + 1) % steps.length]);
   const now = messages.filter(current.has);
-  byId("round-caption").textContent = current.caption ? `${current.caption} ${now.length} message${now.length === 1 ? "" : "s"}. ${remark}` : orderInWords(scene);
-  byId("mail").replaceChildren(...(scene.selected ? mailOf(scene.marks, scene.selected, messages) : [html("p", {}, "Choose a piece to see its inbox.")]));
-  byId("talking").replaceChildren(pictureOf(now, scene));
+  const count = current.name === "Order" ? "" : ` ${now.length} message${now.length === 1 ? "" : "s"}. ${remark}`;
+  byId("round-caption").textContent = current.caption(now, scene) + count;
+  byId("mail").replaceChildren(...(scene.selected ? mailOf(scene.marks, scene.selected, messages) : [html("p", {}, "Choose a piece to see its inbox. To capture, drag.")]));
+  byId("mail").scrollTop = (byId("mail").querySelector(".now")?.offsetTop ?? 0) - HEADING_PX;
+  drawPicture(now, scene);
 }

@@ -12,9 +12,9 @@ import { nameOf } from "./players.js";
 import { PERSON, honest, other, playerOf, resultInWords, upTo } from "./record.js";
 import { drawRound, round } from "./round.js";
 import { drawScoreSheet } from "./score-sheet.js";
-import { shownSeries } from "./scores.js";
 import { append, goOnAs, keep, note, session, supersede } from "./session.js";
 import { Task } from "./tasks.js";
+import { isLogged } from "./words.js";
 
 const SEARCH_MS = 1000;
 const TRAIL = "trail:";
@@ -98,8 +98,27 @@ const recorded = () => [session.record.plies[session.ply]?.thought].find((though
 function thoughtToShow() {
   const { record, ply, mode } = session;
   if (mode.ignoresThoughts) return fresh;
-  const searched = (key = "") => record.reviews[key]?.[ply];
-  return mode.announced?.() ?? fresh ?? recorded() ?? searched(JSON.stringify(mode.player())) ?? searched(shownSeries(record)?.key);
+  const searchers = [JSON.stringify(mode.player()), record.shownScores ?? "", ...Object.keys(record.reviews)];
+  return mode.announced?.() ?? fresh ?? recorded() ?? searchers.map((key) => record.reviews[key]?.[ply]).find(Boolean);
+}
+
+/** What a log says of its round. The server lays it on one in which nothing is lost or added. @type {(thought: Thought) => object} */
+function loggedRound({ lost = [], signals = [], messages = [] }) {
+  const threats = messages.filter(({ kind }) => kind === "Threatened").map(({ origin, target }) => ({ from: origin, to: target }));
+  return { player: { name: "march" }, logged: { lost, signals, threats: messages.length ? threats : null } };
+}
+
+/** The position as the player of `thought` saw it, or failing that the one in the menu.
+ * @type {(thought: Thought | undefined, signal: AbortSignal) => Promise<Marks>} */
+async function marksFor(thought, signal) {
+  const extras = round.isShown() ? { messages: true, look: { heat: "none", trail: null, threats: false } } : { look: { chosen: thought?.uci } };
+  /** The marks on show are the thought's, and another player's words do not describe their terms. @type {(marks: Marks) => Marks} */
+  const borrowed = (marks) => ({ ...marks, explanation: { ...marks.explanation, term_descriptions: {} } });
+  if (thought && isLogged(thought)) return fetchMarks({ ...extras, ...loggedRound(thought) }, signal).then(borrowed);
+  if (!thought?.wish) return fetchMarks(extras, signal);
+  // The server may no longer have the player that made the move.
+  return fetchMarks({ ...extras, player: thought.wish, seed: thought.seed }, signal).catch((error) =>
+    error.cause === 400 ? fetchMarks(extras, signal).then(borrowed) : Promise.reject(error));
 }
 
 /** @type {() => Promise<unknown>} */
@@ -108,13 +127,7 @@ export function refresh() {
   screen.isStale = true;
   return drawing.start(async (signal) => {
     const thought = thoughtToShow();
-    const asPlayed = thought?.wish ? { player: thought.wish, seed: thought.seed } : {};
-    // A logged round is rebuilt on one in which nothing is lost or added.
-    const plain = thought?.moves.length && !thought.wish ? { player: { name: "march" } } : {};
-    const extras = round.isShown() ? { ...plain, messages: true, look: { heat: "none", trail: null, threats: false } } : { look: { chosen: thought?.uci } };
-    // The server may no longer have the player that made the move, whose marks are in the thought.
-    const marks = await fetchMarks({ ...asPlayed, ...extras }, signal).catch((error) =>
-      error.cause === 400 && thought?.wish ? fetchMarks(extras, signal) : Promise.reject(error));
+    const marks = await marksFor(thought, signal);
     Object.assign(screen, { marks, thought, isStale: false });
     noteAnyEnding(marks);
     board.show(marks, markedMoves(), session.flipped);
@@ -190,8 +203,9 @@ export function drawMarks() {
   const own = marks.legal.filter((move) => move.from === board.selected).map((move) => move.uci);
   const unsearched = `The marks of ${marks.player}, before any search. ${marks.remark ? `${capital(marks.remark)}.` : ""}`;
   const way = fresh && !session.mode.ignoresThoughts && recorded() ? [" ", html("button", { class: "quiet", click: stepIn }, "Show what was recorded")] : [];
-  byId("summary").replaceChildren(...(thought?.uci ? verdictOf(thought) : [marks.legal.length ? unsearched : "There is no move to mark."]), ...way);
-  byId("list").replaceChildren(listOf(markedMoves(), { chosen: thought?.uci, own, onPick: pick }));
+  const whose = thought?.moves.length ? "" : ` · The marks are those of ${marks.player}.`;
+  byId("summary").replaceChildren(...(thought?.uci ? [...verdictOf(thought), whose] : [marks.legal.length ? unsearched : "There is no move to mark."]), ...way);
+  byId("list").replaceChildren(listOf(markedMoves(), { isSearched: Boolean(thought?.depth && thought.moves.length), chosen: thought?.uci, own, onPick: pick }));
   byId("agent").hidden = !board.selected;
   if (board.selected) byId("agent").replaceChildren(...agentOf(marks, board.selected, markedMoves().filter((move) => own.includes(move.uci))));
   drawRound({ marks, thought, moves: markedMoves(), selected: board.selected, flipped: session.flipped });

@@ -5,7 +5,10 @@ import json
 import pytest
 from driver import WAC_1, marchant
 
+import chess
+
 EDGE = '[behaviours.edge]\nwho = ["knight"]\nwhen = "to.file == 1"\nweight = 50\n'
+HEARS = '[behaviours.listen]\nwhen = "heard.hello"\n'
 
 
 def test_a_value_out_of_range_is_an_error_and_nothing_is_saved(visit):
@@ -139,3 +142,37 @@ def test_a_logs_round_is_the_same_with_its_messages_or_without(visit, tmp_path):
             counts += [person.locator(f"#talking {kind}").count() for kind in kinds]
     assert counts[:4] == counts[4:]
     assert all(counts)
+
+
+@pytest.mark.parametrize("flags", [[], ["--messages"]])
+def test_a_logs_own_threats_and_signals_are_drawn_with_messages_off(visit, tmp_path, flags):
+    log, player = tmp_path / "game.jsonl", tmp_path / "deaf.toml"
+    player.write_text('extends = "march"\n[agents]\nmessage_loss = 0.5\n[signals.hello]\nwho = ["knight"]\n' + HEARS)
+    marchant("selfplay", "--white", player, "--black", "march", "--fen", WAC_1, "--depth", "1", "--log", log, *flags)
+    first = next(line for line in map(json.loads, log.read_text().splitlines()) if line["event"] == "move")
+    board = chess.Board(WAC_1)
+    threats = {
+        (chess.square_name(attacker), chess.square_name(square))
+        for square, piece in board.piece_map().items()
+        for attacker in board.attackers(not piece.color, square)
+    }
+    arrived = threats - {(lost["from"], lost["to"]) for lost in first["lost"]}
+    assert arrived < threats and first["signals"]
+    person = visit("mode=replay&replay-player=plain")
+    person.set_input_files("#file", log)
+    person.sees("#summary").to_contain_text("deaf plays")
+    person.sees("#picture .threat").to_have_count(len(arrived))
+    person.sees("#picture .signal").to_have_count(len(first["signals"]))
+
+
+def test_with_messages_on_a_click_opens_an_enemys_inbox_and_a_drag_captures(visit):
+    person = visit("mode=replay&replay-player=march&moves=e2e4,d7d5")
+    person.check("#talk")
+    person.sees("#round").to_be_visible()
+    person.clicks("e4", "d5")
+    person.sees("#mail").to_contain_text("The inbox of the black pawn on d5")
+    person.mouse.move(*person.centre("e4"))
+    person.mouse.down()
+    person.mouse.move(*person.centre("d5"))
+    person.mouse.up()
+    person.sees_plies(3)

@@ -36,7 +36,7 @@ async function column(menu, thought, other, signal) {
   const explain = (uci) => {
     const { from } = marks.legal.find((move) => move.uci === uci);
     const own = thought.moves.filter((move) => move.uci.startsWith(from)).sort((a, b) => (b.uci === uci) - (a.uci === uci));
-    terms.replaceChildren(html("p", {}, `${own[0].san} was ${own[0].verdict}: ${own[0].reason}.`), ...agentOf(marks, from, own));
+    terms.replaceChildren(html("p", {}, `${own[0].san} was ${own[0].verdict === "searched" && !thought.depth ? "kept" : own[0].verdict}: ${own[0].reason}.`), ...agentOf(marks, from, own));
   };
   if (lost) explain(lost);
   const onPick = (uci) => {
@@ -48,7 +48,7 @@ async function column(menu, thought, other, signal) {
     html("h2", {}, thought.player),
     html("div", { class: "miniature" }, drawing(marks.svg)),
     html("p", {}, ...verdictOf(thought)),
-    html("div", { class: "scroll" }, listOf(thought.moves, { chosen, lost, onPick })),
+    html("div", { class: "scroll" }, listOf(thought.moves, { isSearched: thought.depth > 0, chosen, lost, onPick })),
     terms);
 }
 
