@@ -113,7 +113,9 @@ function wireUp() {
       stepIn();
     };
   }
-  byId("heat").onchange = byId("threats").onchange = byId("talk").onchange = refresh;
+  byId("heat").onchange = byId("threats").onchange = refresh;
+  // On a phone the round appears under the board, above whatever has been scrolled to.
+  byId("talk").onchange = () => refresh().then(() => byId("talk").checked && scrollTo(0, 0));
   byId("typing").onsubmit = submitting(playTyped);
   for (const box of ["fen", "compare-fen"].map(byId)) {
     box.form.onsubmit = submitting((signal) => setPosition(box, signal));

@@ -17,6 +17,11 @@ CUT_OFF = """(width) => [...document.querySelectorAll("button, select, input, te
     .filter((own) => own.checkVisibility() && !own.closest(".scroll, .unseen"))
     .filter((own) => own.getBoundingClientRect().left < 0 || own.getBoundingClientRect().right > width)
     .map((own) => own.id || own.textContent)"""
+OUT_OF_VIEW = """(selectors) => selectors.filter((selector) => {
+    const own = document.querySelector(selector);
+    const { left, width, top, bottom } = own.getBoundingClientRect();
+    return [top + 2, bottom - 2].some((y) => !own.contains(document.elementFromPoint(left + width / 2, y)));
+})"""
 FAINT = """async () => (await axe.run({ runOnly: ["color-contrast"] })).violations
     .flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => html + failureSummary))"""
 
@@ -41,6 +46,7 @@ def test_everything_is_within_reach_and_legible(visit, device, theme):
         assert person.evaluate("document.documentElement.scrollWidth") <= screen["width"], tab
         assert person.evaluate(CUT_OFF, screen["width"]) == [], tab
         if board := person.locator("#board").bounding_box():
+            assert board["width"] >= 0.6 * min(screen.values()), tab
             assert board["y"] + board["height"] <= screen["height"], tab
         if device == "laptop":
             assert person.evaluate(FAINT) == [], tab
@@ -60,3 +66,20 @@ def test_moves_are_made_by_taps_and_by_a_finger_that_drags(visit, device):
     person.once("dialog", lambda question: question.accept())
     person.tap("#resign")
     person.sees("#status").to_contain_text("resignation")
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_the_board_the_step_buttons_and_what_they_change_are_in_view_together(visit, device):
+    person = visit(f"mode=replay&replay-player=mab-cmgs&fen={WAC_1}", **DEVICES[device])
+    person.evaluate("scrollTo(0, 0)")
+    assert person.evaluate(OUT_OF_VIEW, ["#board", "#forward", "#list tbody tr"]) == []
+    person.check("#talk")
+    person.sees("#round").to_be_visible()
+    person.clicks("f6")
+    for step in ["Strengths", "Threats", "Marks"]:
+        person.get_by_role("button", name=step).click()
+        assert person.evaluate(OUT_OF_VIEW, ["#board", "#forward", "#round", "#mail .now"]) == [], step
+    person.evaluate("document.querySelector('#list tbody tr').scrollIntoView({ block: 'nearest' })")
+    assert person.evaluate(OUT_OF_VIEW, ["#board", "#round-steps", "#list tbody tr"]) == []
+    person.locator("#download").focus()
+    assert person.evaluate(OUT_OF_VIEW, ["#board", "#forward", "#download"]) == []

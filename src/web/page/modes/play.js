@@ -169,6 +169,7 @@ byId("resign").onclick = () => {
 byId("why").onclick = async () => {
   asked = lastMove(false, session.ply);
   await goTo(asked);
+  byId("past").scrollIntoView({ block: "nearest" });
   // A game that came by its address has only its moves.
   if (!screen.thought && asked === session.ply) searchHere();
 };
