@@ -78,8 +78,10 @@ def test_the_board_the_step_buttons_and_what_they_change_are_in_view_together(vi
     person.clicks("f6")
     for step in ["Strengths", "Threats", "Marks"]:
         person.get_by_role("button", name=step).click()
+        person.evaluate("scrollTo(0, 0)")
         assert person.evaluate(OUT_OF_VIEW, ["#board", "#forward", "#round", "#mail .now"]) == [], step
-    person.evaluate("document.querySelector('#list tbody tr').scrollIntoView({ block: 'nearest' })")
+    if device != "laptop":
+        person.evaluate("document.querySelector('#list tbody tr').scrollIntoView({ block: 'nearest' })")
     assert person.evaluate(OUT_OF_VIEW, ["#board", "#round-steps", "#list tbody tr"]) == []
     person.locator("#download").focus()
     assert person.evaluate(OUT_OF_VIEW, ["#board", "#forward", "#download"]) == []
