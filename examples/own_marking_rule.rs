@@ -20,8 +20,8 @@ fn philidor(prospect: &Prospect<'_>) -> f64 {
 fn main() -> marchant::Result<()> {
     // God searches only the move with the best mark, and any that tie with it.
     let by_march = Player::load("mab-cmgs,select.keep=1")?;
-    let mut by_philidor = by_march.clone();
-    by_philidor.set_rule(philidor)?;
+    marchant::register_rule("philidor", |prospect| Ok(philidor(prospect)))?;
+    let by_philidor = Player::load("mab-cmgs,select.keep=1,marks.rule=philidor")?;
 
     let mut moves = Vec::new();
     for (rule, player) in [("MARCH", by_march), ("Philidor", by_philidor)] {

@@ -146,7 +146,7 @@ fn player_spec(bytes: &[u8], scratch: &Path) -> Result<()> {
 
 fn player_file(bytes: &[u8], scratch: &Path) -> Result<()> {
     harmless(bytes)?;
-    try_in_a_middlegame(crate::config::check_file(&put(scratch, "player.toml", bytes)?)?.0)
+    try_in_a_middlegame(crate::config::check_player(&put(scratch, "player.toml", bytes)?)?.0)
 }
 
 /// The text serves as a behaviour's `amount`, and wherever else it is let in.
@@ -194,7 +194,7 @@ fn polyglot(bytes: &[u8], scratch: &Path) -> Result<()> {
 
 fn weights(bytes: &[u8], scratch: &Path) -> Result<()> {
     let path = put(scratch, "weights.json", bytes)?;
-    let load = |key: &str| Player::load(&format!("default,{key}={path}"));
+    let load = |key: &str| Player::load(&format!("plain-pruned,{key}={path}"));
     try_in_a_middlegame(load("marks.weights").or_else(|_| load("eval.weights"))?)
 }
 

@@ -17,8 +17,8 @@ GAMES = "[games]\nlimit = 'nodes=1000'\npairs = {}\n[check]\npairs = 10\n"
 RECIPES = {
     "sweep": "base = 'mab-cmgs'\nparameters = [{ key = 'select.keep', values = [3, 9, 27] }]\n" + GAMES.format(40),
     "spsa": "base = 'default'\nparameters = ['select.probability.*']\n" + GAMES.format(96),
-    "fit-marks": "base = 'default'\nparameters = ['marks.weights']\n" + DATA + "[fit]\nepochs = 20\n",
-    "fit-eval": "base = 'default'\nparameters = ['eval.weights']\n" + DATA + "[fit]\nepochs = 200\n",
+    "fit-marks": "base = 'plain-pruned'\nparameters = ['marks.weights']\n" + DATA + "[fit]\nepochs = 20\n",
+    "fit-eval": "base = 'plain'\nparameters = ['eval.weights']\n" + DATA + "[fit]\nepochs = 200\n",
     "train": "base = 'default'\n" + DATA + "[train]\neval.epochs = 40\nmarks.epochs = 20\n[check]\nlimit = 'nodes=1000'\npairs = 10\n",
 }
 STUDY = "limit = 'nodes=1000'\npairs = 25\n[[questions]]\ntitle = 'Sight'\nbase = 'default'\nvary = { 'marks.*.radius' = [1, 2, 3, 4] }\n"

@@ -1,6 +1,6 @@
 # OpenBench runs `make -j EXE=name` in this folder, and expects the binary here.
 # The `tunable` feature declares every tunable parameter as a UCI option, which SPSA needs.
-# EVALFILE names a value network to build in, in place of the usual one.
+# EVALFILE names a network to build in, in place of the usual one.
 
 EXE ?= marchant
 ROOT := ../..

@@ -12,7 +12,7 @@ use crate::marks::{Inbox, Mark, Movers, Past, Reports, Strengths, Surroundings};
 
 /// What one round has left on the squares.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Field {
+pub(super) struct BoardState {
     pub(super) coverage: ByColor<Coverage>,
     pub(super) strengths: Strengths,
     pub(super) reports: Reports,
@@ -20,7 +20,7 @@ pub(super) struct Field {
     sums: Option<[Vec<Words>; 2]>,
 }
 
-impl Field {
+impl BoardState {
     pub(super) fn around<'a>(
         &'a self,
         position: &'a Position,
@@ -44,7 +44,7 @@ impl Field {
 #[derive(Default)]
 pub(super) struct Board {
     round: RoundId,
-    field: Field,
+    field: BoardState,
 }
 
 impl Actor for Board {
@@ -110,7 +110,7 @@ impl Handler<Post> for Board {
 pub(super) struct Look(pub(super) Arc<Round>);
 
 impl Message for Look {
-    type Result = Field;
+    type Result = BoardState;
 }
 
 impl Handler<Look> for Board {
@@ -118,7 +118,7 @@ impl Handler<Look> for Board {
 
     fn handle(&mut self, Look(round): Look, _: &mut Context<Self>) -> Self::Result {
         let _work = at_work!("Board", "Look");
-        let (mut field, network) = (std::mem::take(&mut self.field), round.cast.rulebook.network());
+        let (mut field, network) = (std::mem::take(&mut self.field), round.addresses.rulebook.network());
         field.sums = network.map(|network| network.weights.inputs.sum(&round.position, &field.reports.messages));
         MessageResult(field)
     }

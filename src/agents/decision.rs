@@ -10,7 +10,7 @@ use crate::chess::{Game, Move, PieceId, Score};
 use crate::config::Player;
 use crate::formats::notation;
 use crate::search::select::verdict::{Action, Verdict};
-use crate::search::task::sample::Cut;
+use crate::search::task::sample::SampledMove;
 use crate::search::task::watch::Step;
 use crate::search::{Iteration, Progress, Stats, Treatment};
 
@@ -95,7 +95,7 @@ impl Decision {
     }
 
     /// The sample that [`Limits::cuts`](crate::Limits) asked for.
-    pub(crate) fn cuts(&self) -> &[Cut] {
+    pub(crate) fn cuts(&self) -> &[SampledMove] {
         &self.findings.cuts
     }
 

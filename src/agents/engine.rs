@@ -7,7 +7,7 @@ use actix::Addr;
 use tracing::Span;
 
 use super::god::{Explain, God, Interrupt, Prepare, Think};
-use super::{Decision, Explanation, worker};
+use super::{Decision, Explanation, Recording, worker};
 use crate::chess::Game;
 use crate::config::Player;
 use crate::error::{Error, Result};
@@ -27,6 +27,8 @@ use crate::search::{Control, Limits, Progress, STACK_SIZE};
 #[derive(Debug)]
 pub struct Engine {
     player: Player,
+    /// For the searches that are started from now on.
+    pub(crate) recording: Recording,
     god: Addr<God>,
     thread: Option<JoinHandle<()>>,
 }
@@ -40,7 +42,8 @@ impl Engine {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(cannot_start)?;
         let thread = thread::Builder::new().name("colony".to_owned()).stack_size(STACK_SIZE);
         let thread = thread.spawn(move || worker::serve(runtime, first_player, born)).map_err(cannot_start)?;
-        let engine = Self { player, god: birth.recv().map_err(stopped)?, thread: Some(thread) };
+        let engine =
+            Self { player, recording: Recording::default(), god: birth.recv().map_err(stopped)?, thread: Some(thread) };
         engine.prepare(engine.player.clone(), None)?;
         Ok(engine)
     }
@@ -98,6 +101,7 @@ impl Engine {
             control: Arc::new(Control::new(limits.ponder)),
             game: Arc::new(game.clone()),
             limits: limits.clone(),
+            recording: self.recording.clone(),
             span: Span::current(),
             on_progress: Box::new(on_progress),
             on_decision: Box::new(on_decision),

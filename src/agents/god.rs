@@ -10,21 +10,22 @@ use tracing::Span;
 
 use super::board::Board;
 use super::roster::{Align, Roster};
-use super::round::{Answers, Assembly, Fault, Question};
+use super::round::{Answers, Fault, Question, Rounds};
 use super::transcript::Transcript;
 use super::worker::{Findings, Job, Search};
 use super::{Decision, Explanation};
+use super::{LoggedMessages, Recording};
 use crate::chess::{Game, Move, Position, Square};
 use crate::config::Player;
 use crate::error::{Error, Result};
 use crate::marks::GameContext;
 use crate::random::{self, Generator};
-use crate::search::{Control, Limits, Messages, Progress};
+use crate::search::{Control, Limits, Progress};
 
 pub(super) struct God {
     player: Player,
     seed: u64,
-    assembly: Assembly,
+    rounds: Rounds,
     searcher: UnboundedSender<Job>,
     thought: Option<Thought>,
     drill: Generator,
@@ -48,8 +49,8 @@ impl God {
     /// Starts the Board and the roster too.
     pub(super) fn new(player: Player, searcher: UnboundedSender<Job>) -> Self {
         let board = Board::default().start();
-        let assembly = Assembly::new(Roster::new(player.rulebook().clone(), board.clone()).start(), board);
-        Self { player, seed: 0, assembly, searcher, thought: None, drill: random::generator(0, 0) }
+        let rounds = Rounds::new(Roster::new(player.rulebook().clone(), board.clone()).start(), board);
+        Self { player, seed: 0, rounds, searcher, thought: None, drill: random::generator(0, 0) }
     }
 
     fn alignment(&self, game: &Game, played: Option<Move>, span: &Span, transcript: &Transcript) -> Align {
@@ -69,11 +70,11 @@ impl God {
         span: &Span,
         transcript: &Transcript,
     ) -> impl Future<Output = Result<Answers>> + use<> {
-        self.assembly.roster.do_send(self.alignment(game, None, span, transcript));
+        self.rounds.roster.do_send(self.alignment(game, None, span, transcript));
         let position = game.position().clone();
         let (moves, fault) = (position.legal_moves().to_vec(), self.plan_fault(&position));
         self.player.rulebook().report_absentees(game);
-        self.assembly.clone().ask(Question {
+        self.rounds.clone().ask(Question {
             context: Arc::new(GameContext::of(self.player.rulebook(), game, self.seed)),
             position,
             last_move: game.moves().last().copied(),
@@ -114,13 +115,13 @@ impl God {
         let order = self.alignment(&thought.game, decision.found().best(), &thought.span, &thought.transcript);
         if thought.transcript.is_kept() {
             // The order to move is the last of this move's messages.
-            let given = self.assembly.roster.send(order);
+            let given = self.rounds.roster.send(order);
             actix::spawn(async move {
                 let _ = given.await;
                 (thought.on_decision)(Ok(decision.with_transcript(thought.transcript.take())));
             });
         } else {
-            self.assembly.roster.do_send(order);
+            self.rounds.roster.do_send(order);
             (thought.on_decision)(Ok(decision));
         }
     }
@@ -141,6 +142,7 @@ impl Actor for God {
 pub(super) struct Think {
     pub(super) game: Arc<Game>,
     pub(super) limits: Limits,
+    pub(super) recording: Recording,
     pub(super) control: Arc<Control>,
     pub(super) span: Span,
     pub(super) on_progress: Box<dyn FnMut(&Progress) + Send>,
@@ -156,7 +158,7 @@ impl Handler<Think> for God {
 
     fn handle(
         &mut self,
-        Think { game, limits, control, span, on_progress, on_decision }: Think,
+        Think { game, limits, recording, control, span, on_progress, on_decision }: Think,
         context: &mut Context<Self>,
     ) {
         if self.thought.is_some() {
@@ -165,7 +167,7 @@ impl Handler<Think> for God {
         if let Err(refusal) = self.player.accept(&game) {
             return on_decision(Err(refusal));
         }
-        let transcript = Transcript::new(limits.messages, game.is_chess960());
+        let transcript = Transcript::new(recording.messages, game.is_chess960());
         let asking = self.ask_at_root(&game, &span, &transcript);
         self.thought = Some(Thought {
             game: game.clone(),
@@ -185,6 +187,7 @@ impl Handler<Think> for God {
                     game,
                     context: answers.context.clone(),
                     limits,
+                    recording,
                     root,
                     seed: god.seed,
                     control,
@@ -218,7 +221,7 @@ impl Handler<Consult> for God {
         if let Some(thought) = &self.thought {
             (question.span, question.transcript) = (thought.span.clone(), thought.transcript.below_the_root());
         }
-        Box::pin(self.assembly.clone().ask(question))
+        Box::pin(self.rounds.clone().ask(question))
     }
 }
 
@@ -283,7 +286,7 @@ impl Handler<Explain> for God {
         if let Err(refusal) = self.player.accept(&game) {
             return drop(reply.send(Err(refusal)));
         }
-        let transcript = Transcript::new(Some(Messages::Root), game.is_chess960());
+        let transcript = Transcript::new(Some(LoggedMessages::Root), game.is_chess960());
         let (asking, player) = (self.ask_at_root(&game, &span, &transcript), self.player.clone());
         actix::spawn(async move {
             let explanation = asking.await.map(|answers| Explanation::before_search(&game, &player, &answers));

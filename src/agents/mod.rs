@@ -8,6 +8,7 @@ mod explanation;
 mod god;
 mod influence;
 mod piece;
+mod recording;
 mod roster;
 mod round;
 #[cfg(test)]
@@ -20,6 +21,7 @@ pub use engine::Engine;
 pub use explanation::{Explanation, MarkedMove};
 pub(crate) use explanation::{LostMessage, SentSignal};
 pub(crate) use influence::{Evaluation, Influence};
+pub(crate) use recording::{LoggedMessages, Recording};
 pub(crate) use transcript::Envelope;
 
 /// The `tracing` target of messages below the root, which are too many to show unasked.

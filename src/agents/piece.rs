@@ -6,7 +6,7 @@ use actix::{Actor, ActorContext, Addr, AsyncContext, Context, Handler, Message, 
 use tracing::{Span, debug, debug_span};
 
 use super::at_work;
-use super::board::{Board, Field, Post, Strength};
+use super::board::{Board, BoardState, Post, Strength};
 use super::round::{Broadcast, Fault, PATIENCE, Round, RoundId};
 use super::transcript::{Content, MoveMark, Party, Route};
 use crate::chess::{Bitboard, Move, PieceId, Role, Square, attacks_of, role_name};
@@ -57,7 +57,7 @@ impl Piece {
 
     /// Joins a round, unless a later one has begun, and says what the piece is in its position.
     fn join(&mut self, round: &Round) -> Option<(Me, Span)> {
-        let square = round.cast.carried(self.square).filter(|_| self.round.admit(round.id, &mut self.mail))?;
+        let square = round.addresses.carried(self.square).filter(|_| self.round.admit(round.id, &mut self.mail))?;
         let piece = round.position.piece_at(square)?;
         let me = Me {
             square,
@@ -72,7 +72,7 @@ impl Piece {
         self.rulebook.agent(round.past(), self.id.born_as.color, me, self.mail.heard)
     }
 
-    fn mark(&self, round: &Round, field: &Field, me: Me, moves: &[Move], sink: &mut impl Sink) {
+    fn mark(&self, round: &Round, field: &BoardState, me: Me, moves: &[Move], sink: &mut impl Sink) {
         let all = round.surroundings(field, me);
         self.rulebook.mark(&all, moves, sink);
         self.rulebook.amend(&all, &|_| self.as_agent(round, me), moves, sink);
@@ -132,7 +132,7 @@ impl Handler<Survey> for Piece {
         let (enemies, mut report) = (round.position.side(!self.id.born_as.color), Surveyed::default());
         for (square, neighbour) in (me.attacks & round.position.occupied())
             .into_iter()
-            .filter_map(|square| Some((square, round.cast.at(square)?)))
+            .filter_map(|square| Some((square, round.addresses.at(square)?)))
         {
             #[cfg(test)]
             if round.fault == Some((me.square, Fault::Silence(square))) {
@@ -233,7 +233,7 @@ impl Handler<Respond> for Piece {
 /// Between steps 2 and 3: send this one of the rulebook's signals, if its `when` holds for you.
 pub(super) struct Announce {
     pub(super) round: Arc<Round>,
-    pub(super) field: Arc<Field>,
+    pub(super) field: Arc<BoardState>,
     pub(super) signal: usize,
 }
 
@@ -256,7 +256,7 @@ impl Handler<Announce> for Piece {
         }
         let mut reached = Bitboard::EMPTY;
         for square in signal.within_earshot(&round.position, self.id.born_as.color, from) {
-            let (listener, route) = (round.cast.at(square)?, Route { origin: from, target: square });
+            let (listener, route) = (round.addresses.at(square)?, Route { origin: from, target: square });
             let content = || Content::Signal { signal: signal.name.clone(), route };
             if round.say_by(Channel::Signal(signal.number), route, [self.id, listener.id].map(Party::Piece), content) {
                 listener.address.do_send(Signal { round: round.id, number: signal.number, from });
@@ -296,7 +296,7 @@ impl Handler<Signal> for Piece {
 /// Step 3: mark these moves of yours.
 pub(super) struct Propose {
     pub(super) round: Arc<Round>,
-    pub(super) field: Arc<Field>,
+    pub(super) field: Arc<BoardState>,
     pub(super) moves: Vec<Move>,
 }
 

@@ -107,7 +107,7 @@ impl Handler<Align> for Roster {
 }
 
 /// Who answers for each square at the end of a line.
-pub(super) struct Cast {
+pub(super) struct Addresses {
     by_square: [Option<Member>; 64],
     /// Where the line has taken the piece from each square of the game's position.
     carried: [Option<Square>; 64],
@@ -115,7 +115,7 @@ pub(super) struct Cast {
     pub(super) rulebook: Arc<Rulebook>,
 }
 
-impl Cast {
+impl Addresses {
     pub(super) fn at(&self, square: Square) -> Option<&Member> {
         self.by_square[square.to_usize()].as_ref()
     }
@@ -125,25 +125,26 @@ impl Cast {
     }
 }
 
-/// Asks for the cast after these moves from the game's position.
-pub(super) struct Muster(pub(super) Vec<Move>);
+/// Asks for the addresses after these moves from the game's position.
+pub(super) struct Locate(pub(super) Vec<Move>);
 
-impl Message for Muster {
-    type Result = Cast;
+impl Message for Locate {
+    type Result = Addresses;
 }
 
-impl Handler<Muster> for Roster {
-    type Result = MessageResult<Muster>;
+impl Handler<Locate> for Roster {
+    type Result = MessageResult<Locate>;
 
-    fn handle(&mut self, Muster(line): Muster, _: &mut Context<Self>) -> Self::Result {
-        let mut cast = Cast { by_square: [const { None }; 64], carried: [None; 64], rulebook: self.rulebook.clone() };
+    fn handle(&mut self, Locate(line): Locate, _: &mut Context<Self>) -> Self::Result {
+        let mut addresses =
+            Addresses { by_square: [const { None }; 64], carried: [None; 64], rulebook: self.rulebook.clone() };
         for (square, id) in self.lineup.clone().after(line).iter() {
             if let Some(member) = &self.members[id.home.to_usize()] {
-                cast.carried[member.square.to_usize()] = Some(square);
-                cast.by_square[square.to_usize()] = Some(member.clone());
+                addresses.carried[member.square.to_usize()] = Some(square);
+                addresses.by_square[square.to_usize()] = Some(member.clone());
             }
         }
-        MessageResult(cast)
+        MessageResult(addresses)
     }
 }
 

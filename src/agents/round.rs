@@ -11,9 +11,9 @@ use actix::{Addr, Handler, MailboxError, Message};
 use tokio::time::{Instant, timeout, timeout_at};
 use tracing::{Span, trace, warn};
 
-use super::board::{Board, Field, Look};
+use super::board::{Board, BoardState, Look};
 use super::piece::{Announce, Marks, Piece, Proposal, Propose, Respond, Survey, Surveyed};
-use super::roster::{Cast, Muster, Replace, Roster};
+use super::roster::{Addresses, Locate, Replace, Roster};
 use super::transcript::{self, Content, Party, Route, Transcript};
 use super::{TREE_TARGET, at_work};
 use crate::chess::{Bitboard, Move, PieceId, Position, Square};
@@ -71,7 +71,7 @@ pub(super) struct Round {
     context: Arc<GameContext>,
     line: Vec<Option<Move>>,
     pub(super) is_root: bool,
-    pub(super) cast: Cast,
+    pub(super) addresses: Addresses,
     pub(super) fault: Option<(Square, Fault)>,
     /// Spans do not cross a mailbox by themselves.
     pub(super) span: Span,
@@ -84,7 +84,7 @@ impl Round {
         self.context.after(&self.line)
     }
 
-    pub(super) fn surroundings<'a>(&'a self, field: &'a Field, me: Me) -> Surroundings<'a> {
+    pub(super) fn surroundings<'a>(&'a self, field: &'a BoardState, me: Me) -> Surroundings<'a> {
         field.around(&self.position, self.last_move, self.past(), Movers::One(me))
     }
 
@@ -102,7 +102,8 @@ impl Round {
         parties: [Party; 2],
         content: impl Fn() -> Content,
     ) -> bool {
-        let is_lost = self.cast.rulebook.loss(&self.position, self.past()).drops(channel, route.origin, route.target);
+        let is_lost =
+            self.addresses.rulebook.loss(&self.position, self.past()).drops(channel, route.origin, route.target);
         if is_lost {
             self.report(parties, true, content)
         } else {
@@ -127,7 +128,7 @@ impl Round {
 pub(super) struct Answers {
     /// One for each move of the question, in its order.
     pub(super) proposals: Vec<Proposal>,
-    pub(super) field: Arc<Field>,
+    pub(super) field: Arc<BoardState>,
     /// What each piece said of its survey, in the order of their squares.
     pub(super) surveys: Vec<Surveyed>,
     pub(super) signals: Vec<Broadcast>,
@@ -159,7 +160,7 @@ impl From<MailboxError> for Setback {
 
 /// The actors that a round needs.
 #[derive(Clone)]
-pub(super) struct Assembly {
+pub(super) struct Rounds {
     pub(super) roster: Addr<Roster>,
     board: Addr<Board>,
     rounds: Rc<Cell<u64>>,
@@ -167,7 +168,7 @@ pub(super) struct Assembly {
     earlier_rounds: Rc<Cell<u64>>,
 }
 
-impl Assembly {
+impl Rounds {
     pub(super) fn new(roster: Addr<Roster>, board: Addr<Board>) -> Self {
         Self { roster, board, rounds: Rc::default(), earlier_rounds: Rc::default() }
     }
@@ -202,7 +203,7 @@ impl Assembly {
             position: question.position.clone(),
             last_move: question.last_move,
             is_root: question.line.is_none(),
-            cast: self.roster.send(Muster(line.iter().copied().flatten().collect())).await?,
+            addresses: self.roster.send(Locate(line.iter().copied().flatten().collect())).await?,
             context: question.context.clone(),
             line,
             fault: question.fault.take(),
@@ -215,7 +216,8 @@ impl Assembly {
         let surveys =
             ask_each(&round, round.position.occupied(), |_| Survey(round.clone()), |_| Content::Survey).await?;
         let threatened = surveys.iter().map(|survey| survey.warned).fold(Bitboard::EMPTY, Bitboard::with_const);
-        let responders = if round.cast.rulebook.reads_reports(false) { round.position.occupied() } else { threatened };
+        let responders =
+            if round.addresses.rulebook.reads_reports(false) { round.position.occupied() } else { threatened };
         ask_each(&round, responders, |_| Respond(round.clone()), |_| Content::Respond).await?;
 
         round.span.in_scope(|| round.say([Party::God, Party::Board], || Content::Look));
@@ -244,9 +246,9 @@ impl Assembly {
 }
 
 /// Each signal has a step of its own, so that a piece can pass on what it has heard.
-async fn send_signals(round: &Arc<Round>, field: &Arc<Field>) -> Result<Vec<Broadcast>, Setback> {
+async fn send_signals(round: &Arc<Round>, field: &Arc<BoardState>) -> Result<Vec<Broadcast>, Setback> {
     let mut broadcasts = Vec::new();
-    for (place, signal) in round.cast.rulebook.behaviours().signals().iter().enumerate() {
+    for (place, signal) in round.addresses.rulebook.behaviours().signals().iter().enumerate() {
         let announce = |_| Announce { round: round.clone(), field: field.clone(), signal: place };
         let replies = ask_each(round, signal.candidates(&round.position), announce, |_| Content::Announce {
             signal: signal.name.clone(),
@@ -271,7 +273,7 @@ where
 {
     let mut requests = Vec::with_capacity(squares.count());
     for square in squares {
-        let member = round.cast.at(square).ok_or(Setback::Closed)?;
+        let member = round.addresses.at(square).ok_or(Setback::Closed)?;
         round.span.in_scope(|| round.say([Party::God, Party::Piece(member.id)], || content(square)));
         requests.push((member.id, member.address.send(message(square))));
     }

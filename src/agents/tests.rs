@@ -7,13 +7,13 @@ use tracing::Span;
 
 use super::board::Board;
 use super::piece::Whereabouts;
-use super::roster::{Align, Muster, Roster};
-use super::round::{Answers, Assembly, Fault, Question};
+use super::roster::{Align, Locate, Roster};
+use super::round::{Answers, Fault, Question, Rounds};
 use super::*;
 use crate::chess::testing::*;
 use crate::chess::{AttackMap, Game, Move, Square};
 use crate::config::Player;
-use crate::marks::{Direct, GameContext, MarkList, Past, Query};
+use crate::marks::{Direct, GameContext, MarkList, Query};
 use crate::search::Limits;
 
 fn engine(spec: &str) -> Engine {
@@ -25,13 +25,13 @@ const BUSY: &str = "call-for-help,agents.message_loss=0.3,signals.relay.when=hea
     signals.relay.range=2,trails.seen.when=heard.relay,marks.pieces.white-knight-g1.radius=2,marks.pieces.black-pawn-e7.control=3,\
     behaviours.all.amount=heard.relay + to.trail.seen + me.moves_made + me.protectors + to.strength / 1000 + game.ply / 100";
 
-fn assemble(player: &Player) -> Assembly {
+fn assemble(player: &Player) -> Rounds {
     let board = Board::default().start();
-    Assembly::new(Roster::new(player.rulebook().clone(), board.clone()).start(), board)
+    Rounds::new(Roster::new(player.rulebook().clone(), board.clone()).start(), board)
 }
 
-fn align(assembly: &Assembly, player: &Player, game: &Game) {
-    assembly.roster.do_send(Align {
+fn align(rounds: &Rounds, player: &Player, game: &Game) {
+    rounds.roster.do_send(Align {
         lineup: game.lineup(),
         position: game.position().clone(),
         rulebook: player.rulebook().clone(),
@@ -61,9 +61,9 @@ fn ask(player: &Player, game: &Game, back: usize, fault: Option<(Square, Fault)>
         transcript: Default::default(),
     };
     System::new().block_on(async {
-        let assembly = assemble(player);
-        align(&assembly, player, &root);
-        assembly.ask(question).await.unwrap()
+        let rounds = assemble(player);
+        align(&rounds, player, &root);
+        rounds.ask(question).await.unwrap()
     })
 }
 
@@ -156,22 +156,22 @@ proptest! {
     fn the_roster_matches_the_board_through_moves_take_backs_and_new_games(games in [random_game(200), random_game(200)], back in 1..9usize) {
         let player = Player::load("march").unwrap();
         System::new().block_on(async {
-            let assembly = assemble(&player);
+            let rounds = assemble(&player);
             let mut captured = Vec::new();
             for whole in &games {
                 for plies in (0..=whole.moves().len()).flat_map(|plies| [plies, plies.saturating_sub(back)]) {
                     let mut game = whole.clone();
                     game.truncate(plies);
-                    align(&assembly, &player, &game);
-                    let (cast, lineup) = (assembly.roster.send(Muster(Vec::new())).await.unwrap(), game.lineup());
+                    align(&rounds, &player, &game);
+                    let (addresses, lineup) = (rounds.roster.send(Locate(Vec::new())).await.unwrap(), game.lineup());
                     let mut present = Vec::new();
                     for square in Square::ALL {
-                        let claim = match cast.at(square) {
+                        let claim = match addresses.at(square) {
                             Some(member) => Some(member.address.send(Whereabouts).await.unwrap()),
                             None => None,
                         };
                         assert_eq!(claim, game.position().role_at(square).map(|role| (lineup.at(square).unwrap(), square, role)));
-                        present.extend(cast.at(square).map(|member| member.address.clone()));
+                        present.extend(addresses.at(square).map(|member| member.address.clone()));
                     }
                     for gone in std::mem::replace(&mut captured, present.clone()).into_iter().filter(|address| !present.contains(address)) {
                         assert!(gone.send(Whereabouts).await.is_err(), "a captured piece still answers");

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Serialize, Serializer};
 
+use super::LoggedMessages;
 use crate::chess::{Bitboard, Move, PieceId, Square};
-use crate::search::Messages;
 
 /// One move's messages are held until it is played. This many take some 200 MB.
 const MOST_MESSAGES: usize = 1_000_000;
@@ -195,8 +195,12 @@ pub(super) struct Transcript {
 }
 
 impl Transcript {
-    pub(super) fn new(wanted: Option<Messages>, is_chess960: bool) -> Self {
-        Self { messages: wanted.map(|_| Arc::default()), reaches_the_tree: wanted == Some(Messages::All), is_chess960 }
+    pub(super) fn new(wanted: Option<LoggedMessages>, is_chess960: bool) -> Self {
+        Self {
+            messages: wanted.map(|_| Arc::default()),
+            reaches_the_tree: wanted == Some(LoggedMessages::All),
+            is_chess960,
+        }
     }
 
     pub(super) fn below_the_root(&self) -> Self {

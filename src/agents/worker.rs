@@ -11,13 +11,14 @@ use actix::{Actor, Addr, System, SystemRunner};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::unbounded_channel;
 
+use super::Recording;
 use super::dispatch::{Dispatcher, Traffic};
 use super::god::{God, Searched};
 use crate::chess::{Game, Move};
 use crate::config::Player;
 use crate::error::{Error, Result};
 use crate::marks::{GameContext, Mark};
-use crate::search::task::sample::{Cut, Sampler};
+use crate::search::task::sample::{SampledMove, Sampler};
 use crate::search::task::watch::{Follower, Step, Unwatched};
 use crate::search::{Control, Limits, Progress, Report, SearchState, Task};
 
@@ -31,6 +32,7 @@ pub(super) struct Search {
     pub(super) game: Arc<Game>,
     pub(super) context: Arc<GameContext>,
     pub(super) limits: Limits,
+    pub(super) recording: Recording,
     pub(super) root: Vec<(Move, Mark)>,
     pub(super) seed: u64,
     pub(super) control: Arc<Control>,
@@ -43,7 +45,7 @@ pub(super) struct Findings {
     pub(super) report: Report,
     pub(super) traffic: Traffic,
     pub(super) trail: Vec<Step>,
-    pub(super) cuts: Vec<Cut>,
+    pub(super) cuts: Vec<SampledMove>,
     pub(super) has_variety: bool,
     /// The time in the search proper, without the root's round or any wait for the actors.
     pub(super) searching: Duration,
@@ -86,10 +88,10 @@ impl Search {
             control: &self.control,
         };
         let mut dispatcher = Dispatcher::new(&self.player, &self.context, actors, &self.god);
-        let mut watchers = (Follower::new(&self.limits.watch), Sampler::new(self.limits.cuts, self.seed));
+        let mut watchers = (Follower::new(&self.recording.line), Sampler::new(self.recording.cuts, self.seed));
         let report = if task.setup.search.algorithm.is_classic() && !self.root.is_empty() {
             self.player.params().classic.think(&task, &mut dispatcher, &mut self.on_progress)?
-        } else if self.limits.watch.is_empty() && self.limits.cuts == 0 {
+        } else if self.recording.line.is_empty() && self.recording.cuts == 0 {
             state.think(&task, &mut dispatcher, &mut Unwatched, &mut self.on_progress)?
         } else {
             state.think(&task, &mut dispatcher, &mut watchers, &mut self.on_progress)?

@@ -106,8 +106,7 @@ impl SearchProfile {
         self.checks += u64::from(after.in_check());
         self.captures += u64::from(position.victim(choice.mv).is_some());
         role.played += 1;
-        role.onto_attacked +=
-            u64::from((after.attackers(choice.mv.landing(), after.occupied()) & after.side(after.turn())).any());
+        role.onto_attacked += u64::from(after.attackers_of(after.turn(), choice.mv.landing()).any());
     }
 
     /// On average, by the referee's clock. Runs of the first release know it only for an engine that counts its nodes.

@@ -10,11 +10,12 @@ use tracing::info_span;
 use super::clock::RunningClock;
 use super::seat::Request;
 use super::{Choice, Forfeit, Limit, Seat};
+use crate::agents::{LoggedMessages, Recording};
 use crate::chess::{ByColor, Color, Ending, Game, Move, Outcome, Score};
 use crate::error::Result;
 use crate::formats::pgn;
 use crate::random;
-use crate::search::{Limits, Messages};
+use crate::search::Limits;
 
 /// Ends a game early when both players agree how it stands. A count of 0 switches its rule off.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -47,7 +48,7 @@ pub(crate) struct Rules {
     /// The side that begins far behind is never resigned. Otherwise any two players would tie at odds.
     pub(crate) spares_odds: bool,
     /// Which of their messages the colonies keep, for the log.
-    pub(crate) messages: Option<Messages>,
+    pub(crate) messages: Option<LoggedMessages>,
 }
 
 /// In centipawns.
@@ -183,8 +184,8 @@ impl Referee {
         let _span = info_span!("move", ply = self.game.moves().len() + 1, colony = %us).entered();
         let variety = if self.scores.len() < self.rules.varied_plies { OPENING_VARIETY } else { 0 };
         let clocks = self.clocks.map(|running| running.map(|running| running.clock));
-        let limits =
-            Limits { clock: clocks[us], variety, messages: self.rules.messages, ..self.rules.limits[us].limits() };
+        let limits = Limits { clock: clocks[us], variety, ..self.rules.limits[us].limits() };
+        seat.record(Recording { messages: self.rules.messages, ..Recording::default() });
         let answer = seat.choose(Request {
             game: &self.game,
             limits: &limits,

@@ -5,12 +5,12 @@ use tracing::{info, info_span};
 use super::log::{Log, Record};
 use super::referee::{Finish, Referee, Rules};
 use super::{Limit, Seat, commentary, probe};
+use crate::agents::LoggedMessages;
 use crate::chess::{ByColor, Game};
 use crate::config::Entrant;
 use crate::error::Result;
 use crate::io::{Cancel, pause};
 use crate::random;
-use crate::search::Messages;
 
 /// The `tracing` target of the line for each move and each result.
 pub(crate) const COMMENTARY: &str = "marchant::commentary";
@@ -27,7 +27,7 @@ pub(crate) struct Plan {
     pub(crate) limits: ByColor<Limit>,
     /// The first moves are drawn from those that are nearly as good as the best.
     pub(crate) is_varied: bool,
-    pub(crate) messages: Option<Messages>,
+    pub(crate) messages: Option<LoggedMessages>,
 }
 
 pub(crate) struct Selfplay {

@@ -1,6 +1,6 @@
 //! Who attacks what. Worked out once for a position, and shared by the marks and the evaluation.
 
-use super::{Bitboard, ByColor, ByRole, Color, Piece, Position, Role, Square, attacks_of, east, forward, west};
+use super::{Bitboard, ByColor, ByRole, Color, Piece, Position, Role, Square, attacks_of};
 use crate::cpu::dispatch;
 
 /// The squares that one colour attacks.
@@ -47,10 +47,6 @@ impl AttackMap {
     pub(crate) fn survey(&mut self, position: &Position) {
         dispatch!(|_| {
             self.from = [Bitboard::EMPTY; 64];
-            for square in position.role(Role::Pawn) {
-                let color = Color::from_white(position.side(Color::White).contains(square));
-                self.from[square.to_usize()] = shakmaty::attacks::pawn_attacks(color, square);
-            }
             self.coverage.white = self.survey_side(position, Color::White);
             self.coverage.black = self.survey_side(position, Color::Black);
         });
@@ -59,9 +55,7 @@ impl AttackMap {
     #[inline(always)]
     fn survey_side(&mut self, position: &Position, color: Color) -> Coverage {
         let mut coverage = Coverage::default();
-        let ahead = forward(color, position.pieces(color, Role::Pawn));
-        coverage.add(Role::Pawn, west(ahead));
-        coverage.add(Role::Pawn, east(ahead));
+        self.survey_role(position, color.pawn(), &mut coverage);
         self.survey_role(position, color.knight(), &mut coverage);
         self.survey_role(position, color.bishop(), &mut coverage);
         self.survey_role(position, color.rook(), &mut coverage);

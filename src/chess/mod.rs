@@ -35,7 +35,7 @@ pub(crate) use lineup::{Lineup, PieceId};
 pub(crate) use moves::{MOST_MOVES, Move, MoveList};
 pub(crate) use perft::perft;
 pub(crate) use placement::Placement;
-pub(crate) use position::{Counters, Packed, Position};
+pub(crate) use position::{Packed, Position};
 pub use score::Score;
 pub(crate) use score::{Cp, MAX_PLY};
 pub(crate) use shakmaty::{Bitboard, ByColor, ByRole, Color, Piece, Role, Square};

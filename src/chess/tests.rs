@@ -174,3 +174,12 @@ fn mate_scores_count_moves_and_survive_json() {
         assert_eq!(serde_json::from_str::<Score>(json).unwrap(), score);
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn perft_matches_shakmatys_on_generated_positions(position in random_position()) {
+        prop_assert_eq!(perft(&position, 3), shakmaty::perft(&position.to_shakmaty(), 3));
+    }
+}

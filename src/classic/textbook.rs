@@ -161,7 +161,7 @@ fn test(
         return Ok(score);
     }
     let fifty_move_count = if i32::from(position.halfmoves()) + depth >= 100 { position.halfmoves() } else { 0 };
-    let situation = (position.key(), depth, tree.luck(), fifty_move_count);
+    let situation = (position.key(), depth, tree.bonus(), fifty_move_count);
     let mut known = memory.get(&situation).copied().unwrap_or(Bounds::UNKNOWN);
     if known.at_least >= bar {
         return Ok(known.at_least);

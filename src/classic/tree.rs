@@ -129,16 +129,16 @@ impl<'a> Tree<'a> {
     }
 
     /// Shannon's random element: every line that begins with a given move gains the same few centipawns.
-    pub(super) fn luck(&self) -> i32 {
+    pub(super) fn bonus(&self) -> i32 {
         self.line.first().copied().flatten().map_or(0, |mv| self.luck_of(mv))
     }
 
     fn luck_of(&self, mv: Move) -> i32 {
-        self.task.luck(mv, self.task.setup.search.variety)
+        self.task.bonus(mv, self.task.setup.search.variety)
     }
 
     fn favoured(&self, score: Score) -> Score {
-        Score::estimate(score.raw() + if self.ply().is_multiple_of(2) { self.luck() } else { -self.luck() })
+        Score::estimate(score.raw() + if self.ply().is_multiple_of(2) { self.bonus() } else { -self.bonus() })
     }
 
     /// The legal moves, with the best marks first if the agents are to order them.

@@ -62,10 +62,10 @@ impl Turochamp {
         let (moves, mut its_luck) = (tree.moves(root, plies)?, 0);
         for &mv in &moves {
             // The window opens just below the best, so that a move that equals it gets its exact value.
-            let (material, luck) = tree.after(root, mv, |tree, child| {
+            let (material, bonus) = tree.after(root, mv, |tree, child| {
                 Ok((
                     -self.look_ahead(tree, child, plies - 1, f64::MIN, -best.0.next_down().max(f64::MIN))?,
-                    tree.luck(),
+                    tree.bonus(),
                 ))
             })?;
             if material < best.0 {
@@ -74,9 +74,9 @@ impl Turochamp {
                 soundest.clear();
             }
             soundest.push(mv);
-            let value = (material, total(&self.after_move(root, mv)) + f64::from(luck) / 100.0);
+            let value = (material, total(&self.after_move(root, mv)) + f64::from(bonus) / 100.0);
             if value > best {
-                (best, its_luck) = (value, luck);
+                (best, its_luck) = (value, bonus);
                 tree.prefer(mv);
             }
         }

@@ -13,7 +13,7 @@ use crate::config::Player;
 use crate::error::{Result, refuse};
 use crate::formats::notation;
 use crate::lab::line;
-use crate::search::{Algorithm, Limits, Progress};
+use crate::search::{Algorithm, Progress};
 
 #[derive(clap::Args)]
 #[command(after_help = "With no limit, it searches for one second.")]
@@ -50,7 +50,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         tracing::warn!("{} stops at depth {}, which is its `search.max_depth`", player.name(), search.max_depth);
     }
     let watch = if args.line.is_empty() { Vec::new() } else { line::parse(&game, &args.line.join(" "), "--line")? };
-    let limits = Limits { watch, ..args.limit.given().unwrap_or(Limit::MoveTime(1000)).limits() };
+    let limits = args.limit.given().unwrap_or(Limit::MoveTime(1000)).limits();
     let (position, silent) = (game.position().clone(), args.json || context.quiet);
     let show = move |found: &Progress| {
         if !silent {
@@ -64,10 +64,12 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
             ));
         }
     };
-    let decision = arena::think(&mut Engine::new(player)?, &game, &limits, &interrupt::catch()?, show)?;
+    let mut engine = Engine::new(player)?;
+    engine.recording.line.clone_from(&watch);
+    let decision = arena::think(&mut engine, &game, &limits, &interrupt::catch()?, show)?;
     let (found, (kept, legal)) = (decision.found(), decision.kept());
     let account = (!args.line.is_empty())
-        .then(|| line::account(game.position(), &limits.watch, decision.trail(), &found.lines[0].moves));
+        .then(|| line::account(game.position(), &watch, decision.trail(), &found.lines[0].moves));
     if args.json {
         return console::print_json(&json!({
             "best": decision.best_move(),

@@ -7,6 +7,7 @@ use clap::value_parser;
 use super::args::{JobsArgs, LimitArgs, VariantArgs};
 use super::progress::Progress;
 use super::{Context, console, interrupt, report};
+use crate::agents::LoggedMessages;
 use crate::arena::Limit;
 use crate::arena::referee::{Adjudication, Rules};
 use crate::config::Entrant;
@@ -14,7 +15,6 @@ use crate::error::{Error, Result, refuse};
 use crate::io::Shard;
 use crate::lab::compare::{Contestant, MANIFEST, Manifest, Match, OpeningSource, Setup, Standing};
 use crate::lab::stats::{Sample, Sprt};
-use crate::search::Messages;
 
 const DEFAULT_LIMIT: &str = "tc=1+0.01";
 const DEFAULT_PAIRS: u64 = 50;
@@ -65,7 +65,7 @@ pub(super) struct Args {
     log: Option<PathBuf>,
     /// Write the messages between actors to that log too: `all` of them, or those at the `root`
     #[arg(long, value_name = "WHICH", requires = "log", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
-    messages: Option<Messages>,
+    messages: Option<LoggedMessages>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,

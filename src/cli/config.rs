@@ -15,10 +15,10 @@ pub(super) enum Command {
         /// A preset or a file, with any overrides
         player: String,
     },
-    /// Check a player file, and warn of keys that have no effect
+    /// Check a player, and warn of keys that have no effect
     Check {
-        /// The TOML file
-        file: String,
+        /// A preset or a file, with any overrides
+        player: String,
     },
     /// Print every parameter with its default, range and meaning, as Markdown
     Reference,
@@ -36,7 +36,11 @@ pub(super) fn run(command: &Command) -> Result<()> {
     match command {
         Command::List => {
             let mut table = Table::new(["<preset", "<what it is"]);
-            presets::ALL.iter().for_each(|preset| table.row([preset.name.to_owned(), preset.summary().to_owned()]));
+            for (heading, names) in presets::GROUPS {
+                table.rule(heading);
+                let presets = names.iter().filter_map(|name| presets::find(name));
+                presets.for_each(|preset| table.row([preset.name.to_owned(), preset.summary().to_owned()]));
+            }
             console::print(&table.render())
         }
         Command::Show { player } => console::print(&Player::load(player)?.to_toml()),
@@ -45,8 +49,8 @@ pub(super) fn run(command: &Command) -> Result<()> {
         Command::Spsa { player } => {
             console::print(&Player::load(player)?.tunables().iter().map(spsa_input).collect::<String>())
         }
-        Command::Check { file } => {
-            let (player, warnings) = config::check_file(file)?;
+        Command::Check { player: file } => {
+            let (player, warnings) = config::check_player(file)?;
             warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
             let caveat = if warnings.is_empty() {
                 String::new()

@@ -27,7 +27,7 @@ pub(super) fn parameters() -> Result<String> {
             None => tables.push((table.to_owned(), row)),
         }
     }
-    let mut page = "# Parameters\n\n`marchant config reference` prints this page. A default never changes, and is what a stored player gets for a key that it\nlacks; `marchant config show PLAYER` prints a preset's own values. A parameter with a step can be tuned, and the step is a\nchange large enough to show in play.\n".to_owned();
+    let mut page = "# Parameters\n\n`marchant config reference` prints this page. The defaults are the `default` preset, and\n`marchant config show PLAYER` prints another's own values. A parameter with a step can be tuned, and the step is a\nchange large enough to show in play.\n".to_owned();
     // Tables that are alike, as the six roles' are, share one section.
     for alike in tables.chunk_by(|one, next| one.1 == next.1) {
         let names: Vec<String> = alike.iter().map(|(table, _)| format!("`[{table}]`")).collect();

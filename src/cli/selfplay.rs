@@ -6,11 +6,11 @@ use serde_json::json;
 
 use super::args::{self, LimitArgs, PositionArgs, VariantArgs};
 use super::{Context, console, interrupt};
+use crate::agents::LoggedMessages;
 use crate::arena::selfplay::{Plan, Selfplay};
 use crate::arena::{Limit, openings};
 use crate::chess::{ByColor, Outcome};
 use crate::error::Result;
-use crate::search::Messages;
 
 #[derive(clap::Args)]
 #[command(
@@ -47,7 +47,7 @@ pub(super) struct Args {
     log: Option<PathBuf>,
     /// Write the messages between actors to that log too: `all` of them, or those at the `root`
     #[arg(long, value_name = "WHICH", requires = "log", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
-    messages: Option<Messages>,
+    messages: Option<LoggedMessages>,
     /// Write a Chrome trace, in which Perfetto shows God and the pieces at work
     #[arg(long, value_name = "FILE")]
     pub(super) timeline: Option<PathBuf>,

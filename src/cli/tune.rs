@@ -19,7 +19,7 @@ pub(super) struct Args {
     /// Print a built-in recipe, to copy and change, and do not run it
     #[arg(long, requires = "recipe")]
     show: bool,
-    /// Where player.toml and the report go [default: a folder in runs/, named for the recipe]
+    /// Where the tuned player and the report go [default: a folder in runs/, named for the recipe]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -89,7 +89,7 @@ fn describe(outcome: &Outcome) -> String {
     blocks.push(format!("{}\n{}\n", styled(BOLD, &outcome.summary), outcome.evidence.join("\n")));
     blocks.push(format!(
         "The player is {}\nThe report is {}\n",
-        outcome.player.display(),
+        outcome.short_player.display(),
         outcome.player.with_file_name("report.html").display()
     ));
     blocks.join("\n")

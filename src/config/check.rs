@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::file::{self, Layer, Setting};
 use super::params::{defines, own_table};
-use super::{Params, Player, StoredEntrant};
+use super::{Entrant, Params, Player};
 use crate::chess::Game;
 use crate::error::{Result, nearest, refuse};
 use crate::eval::EvaluatorName;
@@ -40,7 +40,7 @@ pub(super) fn plays_los_alamos(player: &Player) -> Result<()> {
             matches!(params.search.algorithm, Algorithm::ShannonB | Algorithm::Turochamp | Algorithm::Torres),
             "rules are",
         ),
-        (matters("eval.evaluator") && params.eval.evaluator == EvaluatorName::Network, "value network is"),
+        (matters("eval.evaluator") && params.eval.evaluator == EvaluatorName::Network, "network is"),
         (matters("marks.rule") && (has_fitted_marks || behaviours.custom().is_some()), "`marks.rule` is"),
         (matters("marks.rule") && behaviours.names().len() > 0, "behaviours are"),
         (book.is_some() || syzygy.is_some(), "book or endgame tables are"),
@@ -54,12 +54,10 @@ pub(super) fn plays_los_alamos(player: &Player) -> Result<()> {
     }
 }
 
-/// Loads a player file, and lists what in it has no effect.
-pub(crate) fn check_file(path: &str) -> Result<(Player, Vec<String>)> {
-    let layers = file::chain(path, Path::new(""))?;
-    let params = file::resolve(&layers)?;
-    expressions(&layers, &params)?;
-    let player = Player::new(layers[0].name.clone(), params)?;
+/// Loads a player, and lists what has no effect in its file and among its overrides.
+pub(crate) fn check_player(spec: &str) -> Result<(Player, Vec<String>)> {
+    let (player, (base, overrides)) = (Player::load(spec)?, Entrant::split(spec, Path::new(""))?);
+    let layers = file::chain(base, Path::new(""))?;
     let mut remarks = [
         idle_keys(&layers[0], player.params()),
         idle_tables(&layers[0], &player),
@@ -67,17 +65,23 @@ pub(crate) fn check_file(path: &str) -> Result<(Player, Vec<String>)> {
     ]
     .concat();
     remarks.sort_by_key(|(line, _)| *line);
-    Ok((player, remarks.into_iter().map(|(line, remark)| format!("{}:{line}: {remark}", layers[0].origin)).collect()))
+    let of_file = remarks.into_iter().map(|(line, remark)| format!("{}:{line}: {remark}", layers[0].origin));
+    let idle = |(key, _): &(String, String)| {
+        Some(format!("`{key}` has no effect, because {}", player.params().why_idle(key)?))
+    };
+    let remarks = of_file.chain(overrides.iter().filter_map(idle)).collect();
+    Ok((player, remarks))
 }
 
 fn idle_keys(own: &Layer, params: &Params) -> Vec<(usize, String)> {
     // What `config show` prints lists every key, and is not wrong to. But another rule's key that was changed is idle.
-    let all = params.parameters();
-    let is_listing = own.extends.is_none() && 2 * own.settings.len() > all.len();
+    let (all, declared, is_listing) = (params.parameters(), Params::default().parameters(), own.is_a_listing());
     let remark = |Setting { key, value, line, .. }: &Setting| {
         let parameter = params::find(&all, key).ok()?;
-        let was_changed = parameter.implied_choice(&all).is_some() && StoredEntrant::implied(key) != Some(value);
-        let cause = parameter.why_idle(&all).filter(|_| !is_listing || was_changed)?;
+        let was_changed = parameter.needed_choice(&all).is_some() && params::find(&declared, key).ok()?.value != *value;
+        // These two say which weights are loaded, and what `explain` shows, even if no move depends on them.
+        let is_a_choice = ["marks.rule", "eval.evaluator"].contains(&key.as_str());
+        let cause = parameter.why_idle(&all).filter(|_| !is_a_choice && (!is_listing || was_changed))?;
         Some((*line, format!("`{key}` has no effect, because {cause}")))
     };
     own.settings.iter().filter_map(remark).collect()

@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::params::OWN_TABLES;
 use super::player::FORMAT;
+use super::upgrade::{self, explain_old_key};
 use super::{Params, presets};
 use crate::error::{Error, Result, excerpt, nearest, refuse};
 use crate::io::versioned::check_format;
@@ -28,7 +29,10 @@ pub(super) struct Layer {
     /// Each `[signals.NAME]` and the like that has no key under it.
     pub(super) bare_tables: Vec<String>,
     pub(super) toml: String,
-    has_format: bool,
+    /// One that has none may be of any.
+    pub(super) format: Option<i64>,
+    /// Each key that format 1 had and format 2 lacks, with its line.
+    old_keys: Vec<(String, Value, usize)>,
     /// What paths in it are relative to.
     folder: PathBuf,
     /// Tells whether two spellings are one file.
@@ -60,9 +64,6 @@ enum Content {
 }
 
 /// The preset or file that `reference` names, and then each that it extends. A path is relative to `folder`.
-///
-/// The tuner and `config show` write a `format` and no `extends`. Such a file starts from the declared defaults, which
-/// never change, so that it plays alike in every release. A file with neither starts from `default`.
 pub(super) fn chain(reference: &str, folder: &Path) -> Result<Vec<Layer>> {
     let known = &mut Catalogue::of(Params::default());
     let mut layers = vec![Layer::load(reference, folder, known)?];
@@ -77,9 +78,6 @@ pub(super) fn chain(reference: &str, folder: &Path) -> Result<Vec<Layer>> {
             refuse!("{place}: `extends` goes through more than the limit of {LONGEST_CHAIN} files");
         }
         layers.push(parent);
-    }
-    if layers.last().is_some_and(|last| !last.has_format) {
-        layers.push(Layer::load("default", folder, known)?);
     }
     Ok(layers)
 }
@@ -117,15 +115,48 @@ impl Layer {
                 excerpt(reference)
             );
         }
-        let layer = Self::parse(&path, &text::read_small(&path, LARGEST_FILE)?, known)?;
+        let layer = Self::parse(&path, &text::read_whole(&path, LARGEST_FILE)?, known)?;
         Ok(Self { identity: path.canonicalize().unwrap_or(path), ..layer })
     }
 
     pub(super) fn lay_on(&self, params: &mut Params) -> Result<()> {
         self.bare_tables.iter().try_for_each(|table| params.make_room(table))?;
-        params.apply(
-            &self.settings.iter().map(|setting| (setting.key.clone(), setting.value.clone())).collect::<Vec<_>>(),
-        )
+        let values: Vec<_> = self.settings.iter().map(|setting| (setting.key.clone(), setting.value.clone())).collect();
+        let values = if self.format == Some(FORMAT.into()) { values } else { self.upgraded(values, params) };
+        params.apply(&values).map_err(|cause| cause.at(&self.origin))
+    }
+
+    /// A file that says that it is of format 1 and extends nothing is a whole player. Whoever wrote any other is told
+    /// what the upgrade did.
+    fn upgraded(&self, mut values: Vec<(String, Value)>, base: &Params) -> Vec<(String, Value)> {
+        let (is_whole, origin) = (self.format.is_some() && self.extends.is_none(), &self.origin);
+        values.extend(self.old_keys.iter().map(|(key, value, _)| (key.clone(), value.clone())));
+        let upgraded = upgrade::from_format_1(values.clone(), (!is_whole).then_some(base));
+        if is_whole && !self.is_a_listing() {
+            tracing::warn!(
+                "{origin}: `format = 1` with no `extends` starts from a much weaker player than `default`; `format = 2` starts from `default`"
+            );
+        } else if !is_whole {
+            for (remark, line) in self.old_keys.iter().filter_map(|(key, _, line)| Some((explain_old_key(key)?, line)))
+            {
+                tracing::warn!("{origin}:{line}: {remark}");
+            }
+            let is_added = |(key, _): &&(String, Value)| {
+                !key.starts_with("marks.terms") && values.iter().all(|(own, _)| own != key)
+            };
+            for (key, value) in upgraded.iter().filter(is_added) {
+                tracing::warn!(
+                    "{origin}: its keys need `{key} = {}`, which it gets as a file of format 1; set that in it",
+                    value.to_toml()
+                );
+            }
+        }
+        upgraded
+    }
+
+    /// Whether it sets most keys, as what `config show` prints does.
+    pub(super) fn is_a_listing(&self) -> bool {
+        self.extends.is_none() && 2 * self.settings.len() > Params::default().parameters().len()
     }
 
     pub(super) fn parse(path: &Path, toml: &str, known: &mut Catalogue<Params>) -> Result<Self> {
@@ -136,7 +167,8 @@ impl Layer {
             settings: Vec::new(),
             bare_tables: Vec::new(),
             toml: toml.to_owned(),
-            has_format: false,
+            format: None,
+            old_keys: Vec::new(),
             folder: path.parent().unwrap_or(path).to_owned(),
             identity: path.to_owned(),
         };
@@ -160,13 +192,17 @@ impl Layer {
     ) -> Result<()> {
         match (key.as_str(), content) {
             ("format", Content::Value(Value::Integer(format))) => {
-                self.has_format = check_format(format, FORMAT).map(|()| true)?
+                self.format = check_format(format, FORMAT).map(|()| Some(format))?
             }
             ("format", _) => refuse!("`format` must be a whole number"),
             ("name", Content::Value(Value::Text(name))) => self.name = checked_name(&name)?,
             ("extends", Content::Value(Value::Text(parent))) => self.extends = Some((parent, line)),
             ("name" | "extends", _) => refuse!("`{key}` must be a string"),
             (_, Content::EmptyTable) => self.bare_tables.push(known.find(&format!("{key}.who"))?.declared.key.clone()),
+            (_, Content::Value(value)) if self.format != Some(FORMAT.into()) && explain_old_key(&key).is_some() => {
+                let value = upgrade::renamed(&key).map_or(Ok(value.clone()), |key| known.find(&key)?.accept(&value))?;
+                self.old_keys.push((key, value, line));
+            }
             (_, content) => {
                 let parameter = known.find(&key).map_err(|unknown| explain_unknown(&key, unknown))?;
                 let value = match content {
@@ -200,11 +236,11 @@ fn explain_unknown(key: &str, unknown: Error) -> Error {
             "unknown key `{}`; the nearest is `{special}`, which goes above every table",
             excerpt(key)
         )),
-        None => unknown,
+        None => explain_old_key(key).unwrap_or(unknown),
     }
 }
 
-/// A file that extends a preset, and sets only these keys.
+/// A file that extends a preset or another file, and sets only these keys.
 pub(super) fn write_heir(preset: &str, keys: &[String], params: &Params) -> Result<String> {
     let (mut text, mut open) =
         (format!("format = {FORMAT}\nextends = {}\n", Value::from(preset).to_toml()), String::new());

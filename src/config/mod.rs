@@ -10,11 +10,12 @@ mod spec;
 mod stored;
 #[cfg(test)]
 mod tests;
+mod upgrade;
 
-pub(crate) use check::check_file;
+pub(crate) use check::check_player;
 pub(crate) use colony::{AgentsParams, Dispatch};
 pub(crate) use file::checked_name;
-pub(crate) use params::{Params, is_users_own};
+pub(crate) use params::Params;
 pub use player::Player;
 pub(crate) use spec::{Entrant, Program};
-pub(crate) use stored::{StoredEntrant, is_later_and_off};
+pub(crate) use stored::StoredEntrant;

@@ -1,6 +1,7 @@
 //! Every parameter of a player.
 
 use super::AgentsParams;
+use super::upgrade::explain_old_key;
 use crate::classic::{self, ClassicParams, Evaluation};
 use crate::error::{Result, excerpt, nearest, refuse};
 use crate::eval::EvalParams;
@@ -34,11 +35,6 @@ pub(super) fn own_table(key: &str) -> Option<(&str, &str)> {
     key.rsplit_once('.').filter(|(table, _)| table.split_once('.').is_some_and(|(kind, _)| OWN_TABLES.contains(&kind)))
 }
 
-/// Whether a key is in a table that a user named, so that most players lack it.
-pub(crate) fn is_users_own(key: &str) -> bool {
-    own_table(key).is_some() || marks::key_of_role(key).is_some()
-}
-
 /// Whether one of `keys` says what the behaviour, signal or trail with this table is about.
 pub(super) fn defines<'a>(keys: impl IntoIterator<Item = &'a String>, table: &str) -> bool {
     let mut fields = keys.into_iter().filter_map(|key| own_table(key));
@@ -51,13 +47,13 @@ impl Params {
         Rules { marks, behaviours, signals, trails, message_loss: agents.message_loss }
     }
 
-    /// The parameters that a pattern sets together, with those that have an effect first. Keys that would cost a player its
-    /// network, as those of the learned rule do, are taken only if it matches no others.
+    /// The parameters that a pattern sets together, with those that have an effect first. Keys of a rule that the player
+    /// does not have are taken only if it matches no others.
     fn tied(&self, pattern: &str) -> Result<Vec<Parameter>> {
         let all = self.parameters();
         let matched = all.iter().filter(|own| params::matches(pattern, &own.declared.key) && own.kind != Kind::Path);
-        let (free, costly): (Vec<_>, Vec<_>) = matched.cloned().partition(|own| own.implied_choice(&all).is_none());
-        let mut tied = if free.is_empty() { costly } else { free };
+        let (own, others): (Vec<_>, Vec<_>) = matched.cloned().partition(|own| own.needed_choice(&all).is_none());
+        let mut tied = if own.is_empty() { others } else { own };
         if tied.is_empty() {
             refuse!("`{}` matches no parameter of this player", excerpt(pattern));
         }
@@ -72,7 +68,10 @@ impl Params {
             let first = self.tied(key)?.swap_remove(0);
             return Ok(Parameter { declared: Declaration { key: key.to_owned(), ..first.declared }, ..first });
         }
-        let mut found = Catalogue::of(self.clone()).find(key)?.clone();
+        let mut found = Catalogue::of(self.clone())
+            .find(key)
+            .cloned()
+            .map_err(|unknown| explain_old_key(key).unwrap_or(unknown))?;
         if let Some(of_role) = marks::key_of_role(key) {
             let all = self.parameters();
             found.value = params::find(&all, key).or_else(|_| params::find(&all, &of_role))?.value.clone();
@@ -100,13 +99,24 @@ impl Params {
         Ok(())
     }
 
-    /// Stores the values of one file or one list of overrides. If they set a key of the learned rule, of the
-    /// hand-written evaluation or of a network, and name no rule or evaluator, they get the one that has that key.
+    /// Stores the values of one file or one list of overrides. A change to a key of a rule or an evaluator that the
+    /// player does not have is refused, unless they name that choice too.
     pub(super) fn apply(&mut self, values: &[(String, Value)]) -> Result<()> {
         let all = self.parameters();
-        let set = values.iter().filter(|(_, value)| *value != Value::from(""));
-        let implied = set.filter_map(|(key, _)| all.iter().find(|own| own.declared.key == *key)?.implied_choice(&all));
-        self.store(&implied.chain(values.iter().cloned()).collect::<Vec<_>>())
+        let is_changed =
+            |own: &&Parameter| values.iter().any(|(key, value)| *key == own.declared.key && *value != own.value);
+        for own in all.iter().filter(is_changed) {
+            if let Some((choice, value)) =
+                own.needed_choice(&all).filter(|(choice, _)| values.iter().all(|(key, _)| key != choice))
+            {
+                refuse!(
+                    "`{}` has an effect only with `{choice} = {}`, so set that too",
+                    own.declared.key,
+                    value.to_toml()
+                );
+            }
+        }
+        self.store(values)
     }
 
     pub(super) fn apply_overrides(&mut self, overrides: &[(String, Value)]) -> Result<()> {
@@ -126,14 +136,5 @@ impl Params {
     /// Why changing `key` would not change how this player plays, if it would not.
     pub(crate) fn why_idle(&self, key: &str) -> Option<String> {
         self.find(key).ok()?.why_idle(&self.parameters())
-    }
-
-    /// The parameters that have an effect, and differ from their declared defaults or have none.
-    pub(crate) fn departures(&self) -> Vec<Parameter> {
-        let declared = Self::default().parameters();
-        let is_usual = |own: &Parameter| {
-            declared.iter().any(|usual| usual.declared.key == own.declared.key && usual.value == own.value)
-        };
-        self.active_parameters().into_iter().filter(|own| !is_usual(own)).collect()
     }
 }

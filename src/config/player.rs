@@ -8,13 +8,12 @@ use crate::chess::Game;
 use crate::error::{Result, excerpt, refuse};
 use crate::eval::Model;
 use crate::formats::weights::WeightsFile;
-use crate::marks::behaviours::Custom;
-use crate::marks::{MarksWeights, Prospect, RuleName, Rulebook};
+use crate::marks::{MarksWeights, RuleName, Rulebook};
 use crate::params::{Catalogue, Field, Parameter, Value};
 use crate::search::{Knowledge, Setup};
 
 /// The version of the player file format.
-pub(super) const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 2;
 
 /// How a colony plays: its marks, its selection and its search.
 ///
@@ -29,8 +28,6 @@ pub struct Player {
     pub(crate) name: String,
     params: Arc<Params>,
     rulebook: Arc<Rulebook>,
-    /// The function that [`Player::set_rule`] was given.
-    own_rule: Option<Custom>,
     eval: Model,
     knowledge: Arc<Knowledge>,
 }
@@ -60,24 +57,11 @@ impl Player {
         Ok(())
     }
 
-    /// Has the pieces mark their moves by a function of yours, until `marks.rule` is changed.
-    ///
-    /// A higher mark is better, and selection by probability reads it as a log-probability. The function is called
-    /// very often, and play is repeatable only if it always gives the same mark for the same prospect.
-    /// [`register_rule`](crate::register_rule) gives one a name instead, so that any player can have it.
-    pub fn set_rule(&mut self, rule: impl Fn(&Prospect<'_>) -> f64 + Send + Sync + 'static) -> Result<()> {
-        let rule = Custom::new("custom", move |prospect| Ok(rule(prospect)));
-        self.rulebook = Arc::new(Rulebook::with_rule(self.params.rules(), rule.clone())?);
-        self.own_rule = Some(rule);
-        Ok(())
-    }
-
     pub(crate) fn new(name: String, params: Params) -> Result<Self> {
         let eval = Model::load(&params.eval)?;
         Ok(Self {
             name,
             rulebook: Arc::new(Rulebook::new(params.rules(), MarksWeights::load(&params.marks, eval.network())?)?),
-            own_rule: None,
             eval,
             knowledge: Arc::new(Knowledge::open(&params.knowledge)),
             params: Arc::new(params),
@@ -126,13 +110,9 @@ impl Player {
         let follows_god = marks.rule == RuleName::NETWORK && marks.network.is_none();
         if marks.rule != self.params.marks.rule || follows_god || weights.file().is_some_and(|(key, _)| is_set(key)) {
             weights = MarksWeights::load(marks, player.eval.network())?;
-            player.own_rule.take_if(|_| marks.rule != self.params.marks.rule);
         }
         if params.rules() != self.params.rules() || weights != self.rulebook.weights {
-            player.rulebook = Arc::new(match player.own_rule.clone() {
-                Some(rule) => Rulebook::with_rule(params.rules(), rule)?,
-                None => Rulebook::new(params.rules(), weights)?,
-            });
+            player.rulebook = Arc::new(Rulebook::new(params.rules(), weights)?);
         }
         if params.knowledge != self.params.knowledge {
             player.knowledge = Arc::new(Knowledge::open(&params.knowledge));
@@ -203,12 +183,31 @@ impl Player {
         file::write_heir(preset, keys, &self.params)
     }
 
+    /// A player file that extends `base` and has only what differs, with these paths in place of its own.
+    pub(crate) fn to_toml_against(&self, base: &str, paths: &[(&str, String)]) -> Result<String> {
+        let (other, params) = (Self::load(base)?, self.params_with(paths));
+        let (theirs, files) = (other.params.parameters(), other.weights_files());
+        let differs = |own: &Parameter| match self.weights_files().into_iter().find(|(key, _)| *key == own.declared.key)
+        {
+            Some((key, file)) if own.value != "".into() => {
+                !files.iter().any(|(same, other)| *same == key && other.sha256 == file.sha256)
+            }
+            _ => !theirs.iter().any(|other| other.declared.key == own.declared.key && other.value == own.value),
+        };
+        let keys: Vec<String> = params.parameters().into_iter().filter(differs).map(|own| own.declared.key).collect();
+        Ok(format!("name = {}\n{}", Value::from(self.name()).to_toml(), file::write_heir(base, &keys, &params)?))
+    }
+
     /// [`Player::to_toml`] with these paths in place of its own.
     pub(crate) fn to_toml_with(&self, paths: &[(&str, String)]) -> String {
+        file::write(&self.name, &self.params_with(paths))
+    }
+
+    fn params_with(&self, paths: &[(&str, String)]) -> Params {
         let mut params = Params::clone(&self.params);
         params.assign(
             &paths.iter().map(|(key, path)| ((*key).to_owned(), Value::Text(path.clone()))).collect::<Vec<_>>(),
         );
-        file::write(&self.name, &params)
+        params
     }
 }

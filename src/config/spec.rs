@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::params::own_table;
-use super::{Player, check, file};
+use super::{Player, check, file, presets};
 use crate::error::{Error, Result, excerpt, refuse};
 
 const LONGEST_SPEC: usize = 16 << 10;
@@ -32,7 +32,7 @@ impl Entrant {
         if spec.len() > LONGEST_SPEC || spec.contains(char::is_control) {
             refuse!("a player must be one line of at most {LONGEST_SPEC} bytes");
         }
-        let (base, mut overrides) = split(spec.trim(), folder)?;
+        let (base, mut overrides) = Self::split(spec.trim(), folder)?;
         let chosen_name = overrides
             .extract_if(.., |(key, _)| key == "name")
             .last()
@@ -73,6 +73,14 @@ impl Entrant {
         Ok(Self::Own(Player::new(name(&layers[0].name), params)?))
     }
 
+    /// What a file would extend to get the player that `spec` names, apart from its overrides.
+    pub(crate) fn origin(spec: &str, folder: &Path) -> Result<String> {
+        let (base, _) = Self::split(spec.trim(), folder)?;
+        let path =
+            || std::path::absolute(folder.join(base)).map(|path| path.display().to_string()).map_err(Error::input);
+        if presets::find(base).is_some() { Ok(base.to_owned()) } else { path() }
+    }
+
     /// Numbers any players that have the same name.
     pub(crate) fn tell_apart(entrants: &mut [Self]) {
         for index in 1..entrants.len() {
@@ -96,33 +104,33 @@ impl Entrant {
             Self::External(program) => &program.name,
         }
     }
-}
 
-/// The base and its `key=value` overrides. The base is the longest start of `spec` that is a file, since
-/// a path may hold commas, and otherwise runs to the first comma.
-fn split<'a>(spec: &'a str, folder: &Path) -> Result<(&'a str, Vec<(String, String)>)> {
-    let ends: Vec<usize> = spec.match_indices(',').map(|(end, _)| end).chain([spec.len()]).collect();
-    let end = ends[1..]
-        .iter()
-        .rev()
-        .find(|&&end| folder.join(spec[..end].trim_start_matches("uci:")).is_file())
-        .unwrap_or(&ends[0]);
-    let (base, rest) = spec.split_at(*end);
-    if base.trim().is_empty() {
-        refuse!("a player needs a preset, a file or `uci:ENGINE`");
-    }
-    let mut overrides: Vec<(String, String)> = Vec::new();
-    for part in rest.split(',').filter(|part| !part.trim().is_empty()) {
-        match (overrides.last_mut(), part.split_once('=')) {
-            // A list of pieces has commas, and so has `min(a, b) >= 1`.
-            (Some((key, value)), sides) if own_table(key).is_some() && sides.is_none_or(is_a_comparison) => {
-                *value = format!("{value},{}", part.trim_end());
-            }
-            (_, Some((key, value))) => overrides.push((key.trim().to_owned(), value.trim().to_owned())),
-            (_, None) => refuse!("the override \"{}\" must be written key=value", excerpt(part)),
+    /// The base and its `key=value` overrides. The base is the longest start of `spec` that is a file, since
+    /// a path may hold commas, and otherwise runs to the first comma.
+    pub(super) fn split<'a>(spec: &'a str, folder: &Path) -> Result<(&'a str, Vec<(String, String)>)> {
+        let ends: Vec<usize> = spec.match_indices(',').map(|(end, _)| end).chain([spec.len()]).collect();
+        let end = ends[1..]
+            .iter()
+            .rev()
+            .find(|&&end| folder.join(spec[..end].trim_start_matches("uci:")).is_file())
+            .unwrap_or(&ends[0]);
+        let (base, rest) = spec.split_at(*end);
+        if base.trim().is_empty() {
+            refuse!("a player needs a preset, a file or `uci:ENGINE`");
         }
+        let mut overrides: Vec<(String, String)> = Vec::new();
+        for part in rest.split(',').filter(|part| !part.trim().is_empty()) {
+            match (overrides.last_mut(), part.split_once('=')) {
+                // A list of pieces has commas, and so has `min(a, b) >= 1`.
+                (Some((key, value)), sides) if own_table(key).is_some() && sides.is_none_or(is_a_comparison) => {
+                    *value = format!("{value},{}", part.trim_end());
+                }
+                (_, Some((key, value))) => overrides.push((key.trim().to_owned(), value.trim().to_owned())),
+                (_, None) => refuse!("the override \"{}\" must be written key=value", excerpt(part)),
+            }
+        }
+        Ok((base.trim(), overrides))
     }
-    Ok((base.trim(), overrides))
 }
 
 /// Whether the `=` between these is part of a longer sign.

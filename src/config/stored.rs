@@ -3,48 +3,13 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Entrant, Params, Player, Program};
+use super::{Entrant, Params, Player, Program, upgrade};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::io::digest;
-use crate::params::{Catalogue, Field, Parameter, Value};
-
-/// The parameters that have been added since the first release.
-const LATER_KEYS: &[&str] = &[
-    "eval.evaluator",
-    "eval.network",
-    "marks.network",
-    "knowledge.syzygy_pieces",
-    "agents.message_loss",
-    "classic.maniac.pawn",
-    "classic.maniac.knight",
-    "classic.maniac.rook",
-    "classic.maniac.queen",
-    "classic.maniac.mobility",
-    "search.history.pawns",
-    "search.history.eval_change",
-    "search.vote",
-    "search.upcoming_repetition",
-    "search.read_threats",
-    "search.singular.triple_margin",
-    "pruning.soft_cutoffs",
-    "pruning.reverse_futility.correction",
-    "pruning.late_reductions.deficit",
-    "pruning.late_reductions.correction",
-    "pruning.late_reductions.checks",
-    "pruning.late_reductions.check_relief",
-    "pruning.hindsight.on",
-    "pruning.hindsight.min_reduction",
-    "time.opening_horizon",
-];
-
-/// Whether it is a number that the first release lacked, and that is switched off by being 0.
-pub(crate) fn is_later_and_off(parameter: &Parameter) -> bool {
-    LATER_KEYS.contains(&parameter.declared.key.as_str()) && parameter.value.as_number() == Some(0.0)
-}
+use crate::params::{Catalogue, Field, Value};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -53,9 +18,15 @@ pub(crate) enum StoredEntrant {
         name: String,
         /// The SHA-256 of each weights file, by the key that names the file.
         weights: BTreeMap<String, String>,
+        #[serde(deserialize_with = "upgraded")]
         parameters: BTreeMap<String, Value>,
     },
     Uci(Program),
+}
+
+fn upgraded<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, Value>, D::Error> {
+    let values = BTreeMap::<String, Value>::deserialize(deserializer)?;
+    Ok(upgrade::from_format_1(values.into_iter().collect(), None).into_iter().collect())
 }
 
 /// Where a folder keeps its copy of some weights.
@@ -122,19 +93,11 @@ impl StoredEntrant {
         }
     }
 
-    /// Keeps only what tells it from other players. Hashes identify weights better than paths do, and a key that the
-    /// first release lacked counts only if it is set, so that a run or cache of that release keeps its name.
+    /// Keeps only what tells it from other players. Hashes identify weights better than paths do.
     pub(crate) fn reduce_to_identity(&mut self) {
         if let Self::Marchant { weights, parameters, .. } = self {
-            let is_unset = |key: &str, value: &Value| LATER_KEYS.contains(&key) && Self::implied(key) == Some(value);
-            parameters.retain(|key, value| !weights.contains_key(key) && !is_unset(key, value));
+            parameters.retain(|key, _| !weights.contains_key(key));
         }
-    }
-
-    /// What a stored player has for a key that it lacks.
-    pub(crate) fn implied(key: &str) -> Option<&'static Value> {
-        static DECLARED: LazyLock<Vec<Parameter>> = LazyLock::new(|| Params::default().parameters());
-        DECLARED.iter().find(|parameter| parameter.declared.key == key).map(|parameter| &parameter.value)
     }
 
     /// The player again, with the copies of its weights in `folder` wherever those differ from the built-in ones.

@@ -27,7 +27,7 @@ fn every_preset_loads_and_survives_being_shown_and_read_again() {
         let player = Player::load(preset.name).unwrap();
         let shown = folder(&[("shown.toml", &player.to_toml())]);
         assert_eq!(Player::load(&path(&shown, "shown.toml")).unwrap().params(), player.params());
-        assert_eq!(check_file(preset.name).unwrap().1, [""; 0]);
+        assert_eq!(check_player(preset.name).unwrap().1, [""; 0]);
     }
 }
 
@@ -62,14 +62,10 @@ fn a_pattern_sets_every_key_that_it_matches_and_leaves_the_rule_alone() {
 }
 
 #[test]
-fn a_pattern_of_the_learned_rules_keys_alone_gives_that_rule() {
-    let [implied, named] =
-        ["default", "default,marks.rule=learned"].map(|base| Player::load(&format!("{base},marks.terms.*=0")).unwrap());
-    assert_eq!(
-        ["marks.rule", "marks.terms.fork"].map(|key| implied.value_of(key).unwrap().to_string()),
-        ["learned", "0.0"]
-    );
-    assert_eq!(implied.params(), named.params());
+fn a_pattern_of_the_learned_rules_keys_alone_needs_that_rule() {
+    assert!(Player::load("default,marks.terms.*=0").unwrap_err().to_string().contains("`marks.rule = \"learned\"`"));
+    let player = Player::load("default,marks.rule=learned,marks.terms.*=0").unwrap();
+    assert_eq!(player.value_of("marks.terms.fork"), Some(Value::Real(0.0)));
 }
 
 #[test]
@@ -83,7 +79,7 @@ fn a_mistake_in_a_file_is_named_with_its_line() {
         ("select.scope = 'leaves'", "one of none, root, every-ply"),
         ("select.keep = [1]", "must be a whole number"),
         ("[select\nkeep = 3", "p.toml:1: "),
-        ("odd = 1\nformat = 2", "p.toml:2: format 2 is newer"),
+        ("odd = 1\nformat = 3", "p.toml:2: format 3 is newer"),
         ("extends = './p.toml'", "goes in a circle"),
         ("extends = 'mab-cgms'", "the nearest preset is `mab-cmgs`"),
         ("eval.weights = 'missing.json'", "cannot read"),
@@ -128,7 +124,7 @@ fn weights_are_read_when_their_key_is_set_and_at_no_other_time() {
 #[test]
 fn a_key_that_does_nothing_gets_a_warning() {
     let files = folder(&[("p.toml", "extends = 'full-width'\n[select]\nkeep = 5\n[search]\nhash = 8")]);
-    let (_, warnings) = check_file(&path(&files, "p.toml")).unwrap();
+    let (_, warnings) = check_player(&path(&files, "p.toml")).unwrap();
     assert_eq!(warnings, [path(&files, "p.toml") + ":3: `select.keep` has no effect, because `select.scope` is none"]);
 }
 
@@ -158,7 +154,7 @@ fn an_individual_follows_its_role_in_whatever_it_does_not_set() {
 #[test]
 fn a_table_that_does_nothing_gets_a_warning() {
     let toml = "[signals.s]\nrange = 2\n[behaviours.b]\nweight = 0.5\n[marks.pieces.white-rook-b1]\nattack = 2";
-    let (_, warnings) = check_file(&path(&folder(&[("p.toml", toml)]), "p.toml")).unwrap();
+    let (_, warnings) = check_player(&path(&folder(&[("p.toml", toml)]), "p.toml")).unwrap();
     let expected =
         [":2: `signals.s` has no effect", ":4: `behaviours.b` has no effect", ":6: `white-rook-b1` has no effect"];
     assert!(
@@ -218,42 +214,36 @@ fn changing_every_idle_parameter_changes_no_search() {
 }
 
 #[test]
-fn no_declared_default_has_changed_since_the_first_release() {
-    let released = file::chain("tests/formats/1/defaults.toml", env!("CARGO_MANIFEST_DIR").as_ref()).unwrap();
-    assert!(released[0].settings.len() > 200);
-    assert_eq!(file::resolve(&released).unwrap(), Params::default());
-}
-
-#[test]
-fn only_a_file_with_a_format_starts_from_the_declared_defaults() {
-    let files = folder(&[
-        ("stored.toml", "format = 1"),
-        ("own.toml", "name = 'own'"),
-        ("heir.toml", "extends = 'stored.toml'"),
-    ]);
-    let params = |name| Player::load(&path(&files, name)).unwrap().params().clone();
-    assert_eq!([params("stored.toml"), params("heir.toml")], [Params::default(), Params::default()]);
-    assert_eq!(&params("own.toml"), Player::load("default").unwrap().params());
-}
-
-#[test]
-fn a_key_of_the_hand_written_terms_brings_them_back_unless_the_choice_is_named() {
-    let files =
-        folder(&[("zeros.json", r#"{"format":1,"kind":"eval","arrays":{}}"#), ("own.toml", "marks.terms.fork = 2")]);
-    let (zeros, own) = (path(&files, "zeros.json"), path(&files, "own.toml"));
-    let choices =
-        |player: &Player| ["marks.rule", "eval.evaluator"].map(|key| player.value_of(key).unwrap().to_string());
-    for (spec, expected) in [
-        ("default".to_owned(), ["network", "network"]),
-        (own, ["learned", "network"]),
-        (format!("default,eval.weights={zeros}"), ["network", "hand-written"]),
-        ("default,eval.weights=".to_owned(), ["network", "network"]),
-        ("default,marks.rule=network,marks.terms.fork=2".to_owned(), ["network", "network"]),
-        ("mab-cmgs,marks.terms.fork=2".to_owned(), ["march", "hand-written"]),
-    ] {
-        assert_eq!(choices(&Player::load(&spec).unwrap()), expected, "{spec}");
+fn a_whole_player_of_format_1_has_that_formats_defaults_and_any_other_file_todays() {
+    let files = folder(&[("1.toml", "format = 1"), ("2.toml", "format = 2"), ("own.toml", "name = 'own'")]);
+    let params = |path: &str| Player::load(path).unwrap().params().clone();
+    let listed = params(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/1/defaults.toml"));
+    assert_eq!((params(&path(&files, "1.toml")), listed.eval.evaluator.word()), (listed, "hand-written"));
+    for spec in ["default".to_owned(), path(&files, "2.toml"), path(&files, "own.toml")] {
+        assert_eq!(params(&spec), Params::default());
     }
-    let mut player = Player::load("default").unwrap();
-    player.set("marks.terms.pin", 0).unwrap();
-    assert!(player.rulebook().learned().is_some());
+}
+
+#[test]
+fn an_old_key_is_upgraded_in_an_old_file_and_refused_with_its_remedy_anywhere_else() {
+    let load = |format: &str, line: &str| {
+        Player::load(&path(&folder(&[("p.toml", &format!("{format}\nextends = 'default'\n{line}"))]), "p.toml"))
+    };
+    for (line, remedy, upgraded) in [
+        ("search.vote = true", "no longer vote", "default"),
+        ("search.read_threats = true", "`select.threats.on`", "default"),
+        ("marks.terms.fork = 2", "`marks.rule = \"learned\"`", "default,marks.rule=learned,marks.terms.fork=2"),
+        (
+            "marks.terms.old_mobility = 2",
+            "`marks.terms.origin_mobility`",
+            "default,marks.rule=learned,marks.terms.origin_mobility=2",
+        ),
+    ] {
+        for format in ["format = 1", ""] {
+            assert_eq!(load(format, line).unwrap().params(), Player::load(upgraded).unwrap().params());
+        }
+        for refusal in [load("format = 2", line), Player::load(&format!("default,{line}"))] {
+            assert!(refusal.as_ref().unwrap_err().to_string().contains(remedy), "{refusal:?}");
+        }
+    }
 }

@@ -33,7 +33,7 @@ choice! {
 params! {
     pub(crate) struct EvalParams {
         /// What scores a position: the `hand-written` terms, or the `network`.
-        evaluator: EvaluatorName = EvaluatorName::HandWritten;
+        evaluator: EvaluatorName = EvaluatorName::Network;
         /// A file of weights for the hand-written evaluation. Empty means the built-in ones.
         weights: Option<PathBuf> = None, when chosen("eval.evaluator", EvaluatorName::HandWritten, EvaluatorName::Network);
         /// A file with a network: one of ours, or one of Stockfish's as a teacher. Empty means the built-in one.

@@ -59,7 +59,7 @@ pub(crate) trait Fitted: Sized + Send + Sync + 'static {
     fn load(path: Option<&Path>) -> Result<Interned<Self>> {
         let parse = |json: &str| Ok(Self::from_numbers(&Self::layout().parse(json)?));
         let Some(path) = path else { return Interned::built_in(Self::BUILT_IN.as_bytes(), || parse(Self::BUILT_IN)) };
-        let json = text::read_small(path, LARGEST_FILE)?;
+        let json = text::read_whole(path, LARGEST_FILE)?;
         Interned::new(json.as_bytes(), || parse(&json)).map_err(|cause| cause.at(path.display()))
     }
 
@@ -84,12 +84,18 @@ struct Stored {
     arrays: BTreeMap<String, Vec<i32>>,
 }
 
+/// The format calls the terms of a move's origin `old_`.
+fn in_a_file(term: &str) -> String {
+    term.replace("origin_", "old_")
+}
+
 impl Layout {
     /// A file of these weights, one array a line. `note` says where they came from.
     pub(crate) fn write(&self, weights: &[i32], note: &str) -> String {
         let mut rest = weights;
-        let mut line =
-            |&(name, length): &(&str, usize)| format!("\"{name}\":{}", serde_json::json!(rest.split_off(..length)));
+        let mut line = |&(name, length): &(&str, usize)| {
+            format!("\"{}\":{}", in_a_file(name), serde_json::json!(rest.split_off(..length)))
+        };
         let arrays: Vec<String> = self.arrays.iter().map(&mut line).collect();
         format!(
             "{{\"format\":{FORMAT},\"kind\":\"{}\",\"note\":{},\"arrays\":{{\n{}\n}}}}\n",
@@ -107,7 +113,7 @@ impl Layout {
         }
         let mut weights = Vec::new();
         for &(name, length) in &self.arrays {
-            let array = stored.arrays.remove(name).unwrap_or_else(|| vec![0; length]);
+            let array = stored.arrays.remove(&in_a_file(name)).unwrap_or_else(|| vec![0; length]);
             if array.len() != length {
                 refuse!("the array `{name}` has {} numbers and needs {length}", array.len());
             }

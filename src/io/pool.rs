@@ -17,22 +17,22 @@ pub(crate) fn default_jobs() -> usize {
 
 /// Runs `work` on each item, on `jobs` threads, and hands `gather` each result as it comes.
 ///
-/// `hire` makes a thread's own state, such as its engines, from the flag that calls that thread off. The first
+/// `spawn` makes a thread's own state, such as its engines, from the flag that calls that thread off. The first
 /// error, or a `Break`, calls off the rest. Results that were finished by then are still gathered, unless
 /// it was `gather` that ended it.
 pub(crate) fn run<Item, State, Done: Send>(
     jobs: usize,
     cancel: &Cancel,
     items: impl Iterator<Item = Item> + Send,
-    hire: impl Fn(&Cancel) -> Result<State> + Sync,
+    spawn: impl Fn(&Cancel) -> Result<State> + Sync,
     work: impl Fn(&mut State, Item) -> Result<Done> + Sync,
     mut gather: impl FnMut(Done) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let jobs = jobs.min(items.size_hint().1.unwrap_or(usize::MAX));
     let (items, called_off) = (Mutex::new(items.fuse()), cancel.child());
     let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let labour = |results: mpsc::SyncSender<Result<Done>>| {
-        let outcome = hire(&called_off).and_then(|mut state| {
+    let run_worker = |results: mpsc::SyncSender<Result<Done>>| {
+        let outcome = spawn(&called_off).and_then(|mut state| {
             while let Some(item) = next() {
                 called_off.check()?;
                 results.send(Ok(work(&mut state, item)?)).map_err(|_| Error::Interrupted)?;
@@ -47,7 +47,7 @@ pub(crate) fn run<Item, State, Done: Send>(
         let (sender, results) = mpsc::sync_channel(jobs);
         let started = (0..jobs).try_for_each(|_| {
             let sender = sender.clone();
-            thread::Builder::new().name("job".to_owned()).spawn_scoped(scope, || labour(sender)).map(drop)
+            thread::Builder::new().name("job".to_owned()).spawn_scoped(scope, || run_worker(sender)).map(drop)
         });
         drop(sender);
         let mut failure = started.err().map(|cause| Error::Failed(format!("cannot start {jobs} jobs: {cause}")));
@@ -73,13 +73,13 @@ pub(crate) fn run_in_order<Item, State, Done: Send>(
     jobs: usize,
     cancel: &Cancel,
     items: impl Iterator<Item = Item> + Send,
-    hire: impl Fn(&Cancel) -> Result<State> + Sync,
+    spawn: impl Fn(&Cancel) -> Result<State> + Sync,
     work: impl Fn(&mut State, Item) -> Result<Done> + Sync,
     mut gather: impl FnMut(Done) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let (mut early, mut due) = (BTreeMap::new(), 0);
     let numbered_work = |state: &mut State, (index, item): (usize, Item)| Ok((index, work(state, item)?));
-    run(jobs, cancel, items.enumerate(), hire, numbered_work, |(index, done)| {
+    run(jobs, cancel, items.enumerate(), spawn, numbered_work, |(index, done)| {
         early.insert(index, done);
         while let Some(done) = early.remove(&due) {
             due += 1;

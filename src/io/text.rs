@@ -1,5 +1,5 @@
-//! The one door through which text files are read, so that a file as people really save it reads like
-//! a clean one: compressed or not, with any line ending, in Unicode or a code page.
+//! Reading text. TOML and JSON are UTF-8, and are read whole. Games, positions and logs are streamed, and may be
+//! compressed, with any line ending, in Unicode or a code page.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -36,7 +36,7 @@ impl Lines {
 
     /// Reads from any source. `name` stands for it in messages.
     pub(crate) fn new(source: impl Read + Send + 'static, name: &Path) -> Result<Self> {
-        let text = decompress(Box::new(source)).and_then(decode).and_then(refuse_binary);
+        let text = decompress(Box::new(source)).and_then(decode);
         let reader = text.map_err(Error::reading(name))?;
         Ok(Self {
             reader: Box::new(BufReader::new(reader)),
@@ -70,6 +70,12 @@ impl Lines {
         Ok(self.peeked.as_deref().unwrap_or_default())
     }
 
+    /// Files joined with `cat` carry a byte-order mark at any line. C strings leave a NUL behind, and DOS an end-of-file character.
+    fn clean(&self, line: Vec<u8>) -> Result<String> {
+        let line = String::from_utf8(line).map_err(|cause| Error::input(cause).at(self.place()))?;
+        Ok(line.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']).to_owned())
+    }
+
     fn read_line(&mut self) -> Result<Option<String>> {
         let mut line = Vec::new();
         self.number += 1;
@@ -77,7 +83,7 @@ impl Lines {
             let buffer = self.reader.fill_buf().map_err(Error::reading(&self.path))?;
             if buffer.is_empty() {
                 self.number -= usize::from(line.is_empty());
-                return Ok((!line.is_empty()).then(|| clean(&line)));
+                return (!line.is_empty()).then(|| self.clean(line)).transpose();
             }
             if std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n' {
                 self.reader.consume(1);
@@ -96,7 +102,7 @@ impl Lines {
                 refuse!("{}: the line is longer than the limit of {LONGEST_LINE} bytes", self.place());
             }
             if end.is_some() {
-                return Ok(Some(clean(&line)));
+                return self.clean(line).map(Some);
             }
         }
     }
@@ -123,17 +129,14 @@ pub(crate) fn check_rereadable(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A whole file of at most `limit` bytes, with `\n` line endings.
-pub(crate) fn read_small(path: &Path, limit: usize) -> Result<String> {
-    Lines::open(path)?.at_most(limit).map(|line| Ok(line? + "\n")).collect()
-}
-
-/// A whole file that we wrote ourselves, which may be one very long line.
-pub(crate) fn read_own(path: &Path) -> Result<String> {
-    const LARGEST: u64 = 64 << 20;
-    let mut text = String::new();
-    File::open(path).and_then(|file| file.take(LARGEST).read_to_string(&mut text)).map_err(Error::reading(path))?;
-    Ok(text)
+/// A whole file of UTF-8, of at most `limit` bytes, without any byte-order mark.
+pub(crate) fn read_whole(path: &Path, limit: usize) -> Result<String> {
+    let file = File::open(path).map_err(Error::reading(path))?;
+    let text = io::read_to_string(file.take(limit as u64 + 1)).map_err(Error::reading(path))?;
+    if text.len() > limit {
+        refuse!("{} is larger than the limit of {limit} bytes", path.display());
+    }
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 
 type Source = Box<dyn Read + Send>;
@@ -164,21 +167,6 @@ fn decode(source: Source) -> io::Result<Source> {
     detector.feed(&head, false);
     let encoding = detector.guess(None, Utf8Detection::Allow);
     Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(source)))
-}
-
-/// Real text has a stray control character at most, such as a NUL at the end of each line.
-fn refuse_binary(source: Source) -> io::Result<Source> {
-    let (head, source) = peek(source, 4096)?;
-    let controls = head.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
-    if controls >= 4 && 25 * controls > head.len() {
-        return Err(io::Error::other("it is not a text file, or is UTF-16 with no byte-order mark"));
-    }
-    Ok(source)
-}
-
-/// Files joined with `cat` carry a byte-order mark at any line. C strings leave a NUL behind, and DOS an end-of-file character.
-fn clean(line: &[u8]) -> String {
-    String::from_utf8_lossy(line).trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']).to_owned()
 }
 
 #[cfg(test)]
@@ -227,10 +215,11 @@ mod tests {
     }
 
     #[test]
-    fn a_file_that_is_not_text_is_refused_without_being_quoted() {
-        let book = b"\x46\x3b\x96\x18\x16\x91\xfc\x9c\x03\x1c\x00\x01\0\0\0\0".repeat(3);
-        let error = Lines::new(Cursor::new(book), Path::new("book.bin")).err().unwrap().to_string();
-        assert!(error.starts_with("cannot read book.bin: it is not a text file") && error.is_ascii(), "{error}");
+    fn a_whole_file_loses_its_byte_order_mark_and_keeps_to_its_limit() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "\u{feff}a = 1\r\n").unwrap();
+        assert_eq!(read_whole(file.path(), 10).unwrap(), "a = 1\r\n");
+        assert!(read_whole(file.path(), 9).unwrap_err().to_string().contains("limit of 9 bytes"));
     }
 
     #[test]

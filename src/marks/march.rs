@@ -38,12 +38,12 @@ pub(super) struct March {
     /// What each role is worth when it is attacked, and when it is protected.
     as_enemy: ByRole<Mark>,
     as_friend: ByRole<Mark>,
-    temperaments: ByRole<Temperament>,
+    by_role: ByRole<RoleWeights>,
 }
 
 /// One role's objective weights, multiplied in where that can be done beforehand.
 #[derive(Debug)]
-struct Temperament {
+struct RoleWeights {
     control: Mark,
     survive: Mark,
     attack: Mark,
@@ -59,12 +59,12 @@ impl March {
                 Mark::from_natural(if role == Role::King { king } else { factor * params.values.of(role) })
             })
         };
-        let temperaments = ByRole::new_with(|role| {
+        let by_role = ByRole::new_with(|role| {
             let weight = |term: usize| params.of_role(role).weight(TERMS[term].objective);
             let [control, survive, attack, protect] =
                 [TARGET, ORIGIN, ATTACK, PROTECT].map(weight).map(Mark::from_natural);
             let own_cost = Mark::from_natural(-weight(SELF) * params.values.of(role));
-            Temperament {
+            RoleWeights {
                 control,
                 survive,
                 attack,
@@ -73,7 +73,7 @@ impl March {
                 capture: values(weight(CAPTURE) * params.capture_factor, 0.0),
             }
         });
-        Self { as_enemy: values(1.0, params.check), as_friend: values(1.0, 0.0), temperaments }
+        Self { as_enemy: values(1.0, params.check), as_friend: values(1.0, 0.0), by_role }
     }
 }
 
@@ -128,10 +128,10 @@ impl March {
 
     #[inline(always)]
     fn judge(&self, view: &View<'_>, worths: &Worths, me: &Me, moves: &[Move], sink: &mut impl Sink) {
-        let temperament = self.temperaments.get(me.role);
-        let is_neutral = [temperament.control, temperament.attack, temperament.protect] == [Mark(Mark::UNIT); 3];
+        let weights = self.by_role.get(me.role);
+        let is_neutral = [weights.control, weights.attack, weights.protect] == [Mark(Mark::UNIT); 3];
         let weighed = |term: Mark, weight: Mark| if is_neutral { term } else { term.times(weight) };
-        let origin = Mark(0) - view.diff(me.square).times(temperament.survive);
+        let origin = Mark(0) - view.diff(me.square).times(weights.survive);
         let others = view.occupied().without(me.square);
         for &mv in moves {
             let to = me.landing(mv);
@@ -141,11 +141,11 @@ impl March {
                 // The rook lands beside the king, wherever it stood.
                 friends = friends + self.as_friend.rook;
             }
-            sink.add(TARGET, weighed(view.diff(to), temperament.control));
-            sink.add(CAPTURE, view.victim(me, mv).map_or(Mark(0), |victim| *temperament.capture.get(victim)));
-            sink.add(ATTACK, weighed(enemies, temperament.attack));
-            sink.add(PROTECT, weighed(friends, temperament.protect));
-            sink.add(SELF, temperament.own_cost);
+            sink.add(TARGET, weighed(view.diff(to), weights.control));
+            sink.add(CAPTURE, view.victim(me, mv).map_or(Mark(0), |victim| *weights.capture.get(victim)));
+            sink.add(ATTACK, weighed(enemies, weights.attack));
+            sink.add(PROTECT, weighed(friends, weights.protect));
+            sink.add(SELF, weights.own_cost);
             sink.add(ORIGIN, origin);
             sink.close();
         }

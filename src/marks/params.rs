@@ -32,8 +32,8 @@ fn reads_odds() -> Condition {
 
 params! {
     pub(crate) struct MarksParams {
-        /// How pieces mark their moves. `captures-first` and `shuffled` are controls that know little or nothing, and `none` leaves it all to the behaviours.
-        rule: RuleName = RuleName::LEARNED;
+        /// How pieces mark their moves: by the `network`, by the `learned` terms, or by `march`. `captures-first` and `shuffled` are controls that know little or nothing, and `none` leaves it all to the behaviours.
+        rule: RuleName = RuleName::NETWORK;
         /// A file of weights for the learned rule. Empty means the built-in ones.
         weights: Option<PathBuf> = None, when chosen("marks.rule", RuleName::LEARNED, RuleName::NETWORK);
         /// A file with a network for the pieces alone. Empty means God's, or if that is of another kind, the built-in one.

@@ -44,8 +44,9 @@ fn read<T>(look: impl FnOnce(&Registry) -> T) -> T {
 
 /// Makes `name` a value of `marks.rule`, for every player that is loaded afterwards.
 ///
-/// The function gives a move's mark, as for [`Player::set_rule`](crate::Player::set_rule). If it fails the mark is 0,
-/// and the first failure is logged as a warning. A program that goes on to call `run_command_line` can use the rule in
+/// The function gives a move's mark. A higher one is better, and selection by probability reads it as a log-probability.
+/// It is called very often, and play is repeatable only if it always gives the same mark for the same prospect. If it
+/// fails the mark is 0, and the first failure is logged as a warning. A program that goes on to call `run_command_line` can use the rule in
 /// every command: see `examples/own_engine.rs`.
 ///
 /// ```

@@ -2,10 +2,10 @@
 
 use std::sync::Once;
 
-use super::behaviours::{Agent, Behaviours, Custom, Heard, Needs, Rules};
+use super::behaviours::{Agent, Behaviours, Heard, Needs, Rules};
 use super::learned::LearnedWeights;
 use super::profile::Profile;
-use super::{Identity, Loss, Mark, MarksParams, MarksWeights, Me, Past, RuleName, Sink, Surroundings, Term};
+use super::{Identity, Loss, Mark, MarksWeights, Me, Past, RuleName, Sink, Surroundings, Term};
 use crate::board::Network;
 use crate::chess::{ByRole, Color, Game, Lineup, Move, Piece, PieceId, Position, Role, Square};
 use crate::error::Result;
@@ -31,18 +31,8 @@ pub(crate) struct Rulebook {
 
 impl Rulebook {
     pub(crate) fn new(rules: Rules<'_>, weights: MarksWeights) -> Result<Self> {
-        Self::build(rules, weights, rules.marks.rule.registered())
-    }
-
-    /// The same, with `custom` in place of the rule that `marks.rule` names. Its marks are taken as log-probabilities.
-    pub(crate) fn with_rule(rules: Rules<'_>, custom: Custom) -> Result<Self> {
-        let marks = &MarksParams { rule: RuleName::NONE, ..rules.marks.clone() };
-        Self::build(Rules { marks, ..rules }, MarksWeights::None, Some(custom))
-    }
-
-    fn build(rules: Rules<'_>, weights: MarksWeights, custom: Option<Custom>) -> Result<Self> {
         let (params, mut behaviours) = (rules.marks, Behaviours::compile(rules)?);
-        custom.into_iter().for_each(|custom| behaviours.set_custom(custom));
+        params.rule.registered().into_iter().for_each(|custom| behaviours.set_custom(custom));
         let usual = Profile::new(params, &weights);
         let individuals: Vec<_> = params.individuals().map(|(id, own)| (id, Profile::new(&own, &weights))).collect();
         let mut needs = behaviours.needs();

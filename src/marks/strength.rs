@@ -1,7 +1,7 @@
 //! Step 1: every piece of both colours adds a constant to its colour's strength on each square that it attacks.
 
 use super::Mark;
-use crate::chess::{AttackMap, Bitboard, ByColor, Color, Position, Role, Square, by_square, east, forward, west};
+use crate::chess::{AttackMap, Bitboard, ByColor, Color, Position, Square, by_square};
 
 /// The paper's `whiteStrength` and `blackStrength` of every square.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,10 +31,7 @@ impl Strengths {
     pub(super) fn fill(&mut self, position: &Position, attacks: &AttackMap, threat: Mark) {
         for color in Color::ALL {
             let mut counter = Counter::default();
-            let ahead = forward(color, position.pieces(color, Role::Pawn));
-            counter.count(west(ahead));
-            counter.count(east(ahead));
-            for square in position.side(color) & !position.role(Role::Pawn) {
+            for square in position.side(color) {
                 counter.count(attacks.from(square));
             }
             for (strength, count) in self.0[color].iter_mut().zip(counter.totals()) {

@@ -89,7 +89,10 @@ fn a_piece_does_not_see_past_its_radius() {
 
 #[test]
 fn a_learned_term_can_be_scaled_away_and_a_short_sighted_piece_misses_a_fork() {
-    let (position, mut params) = (position("r3k3/8/8/3N4/8/8/8/4K3 w - - 0 1"), MarksParams::default());
+    let (position, mut params) = (
+        position("r3k3/8/8/3N4/8/8/8/4K3 w - - 0 1"),
+        MarksParams { rule: RuleName::LEARNED, ..MarksParams::default() },
+    );
     let fork = |params: &MarksParams| by_uci(params, &position)["d5c7"];
     let seen = fork(&params);
     assert!(by_uci(&params, &position).values().all(|&mark| mark <= seen));
@@ -102,10 +105,8 @@ fn a_learned_term_can_be_scaled_away_and_a_short_sighted_piece_misses_a_fork() {
 
 #[test]
 fn every_objective_and_the_radius_act_on_the_network() {
-    let (position, network) = (
-        position("r1bqkb1r/pppp1ppp/2n2n2/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 4"),
-        MarksParams { rule: RuleName::NETWORK, ..MarksParams::default() },
-    );
+    let (position, network) =
+        (position("r1b1kb1r/pppp1ppp/2n1qn2/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 4"), MarksParams::default());
     let neutral = by_uci(&network, &position);
     for (key, value) in [("survive", 0), ("capture", 0), ("attack", 0), ("protect", 0), ("control", 0), ("radius", 2)] {
         let (mut params, key) = (network.clone(), format!("knight.{key}"));

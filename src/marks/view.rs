@@ -146,7 +146,7 @@ impl<'a> View<'a> {
     pub(super) fn attackers(&self, color: Color, square: Square) -> usize {
         let (position, Coverage { any, twice, thrice, .. }) = (self.all.position, &self.all.coverage[color]);
         if (*thrice & self.sight).contains(square) {
-            (position.attackers(square, position.occupied()) & position.side(color)).count()
+            position.attackers_of(color, square).count()
         } else {
             usize::from((*any & self.sight).contains(square)) + usize::from((*twice & self.sight).contains(square))
         }

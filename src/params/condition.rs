@@ -13,7 +13,7 @@ pub(crate) enum Condition {
         values: Vec<Value>,
         is_among: bool,
     },
-    /// The key must have this value, and setting the parameter gives it that value if it had the `rival`.
+    /// The key must have this value, and setting the parameter for a player that has the `rival` is a mistake.
     Chosen {
         key: &'static str,
         value: Value,
@@ -104,8 +104,8 @@ fn value_of<'a>(all: &'a [Parameter], key: &str) -> Option<&'a Value> {
 }
 
 impl Parameter {
-    /// The choice that setting it would make for the player with `all`, so that it has its effect.
-    pub(crate) fn implied_choice(&self, all: &[Parameter]) -> Option<(String, Value)> {
+    /// The choice that the player with `all` must make for it to have its effect.
+    pub(crate) fn needed_choice(&self, all: &[Parameter]) -> Option<(String, Value)> {
         self.declared.conditions.iter().find_map(|condition| match condition() {
             Condition::Chosen { key, value, rival } if value_of(all, key) == Some(&rival) => {
                 Some((key.to_owned(), value))

@@ -16,8 +16,7 @@ use crate::error::{Error, Result, excerpt, refuse};
 
 /// Declares a group of parameters.
 ///
-/// A default never changes once it is released, since a stored player gets it for a key that it lacks. A new
-/// parameter's default leaves play as it was, and progress goes into the presets.
+/// The defaults are today's best, and are the `default` preset.
 ///
 /// A line is `name: Type = default`, then for a number `, min..=max`, then `, step s` if a tuner may
 /// move it, then `, when condition` if it does not always have an effect. A field whose type is another group nests,

@@ -99,8 +99,7 @@ impl Look {
         let was_touched = game.moves().last().is_some_and(|mv| [mv.from(), mv.landing()].contains(&square));
         let (tint, ink) = if strength > 0.0 { ("#2f9be0", "#063a5c") } else { ("#f59416", "#5c2c00") };
         let king = position.king(position.turn());
-        let mut checkers =
-            (position.attackers(king, position.occupied()) & position.side(!position.turn())).into_iter();
+        let mut checkers = position.checkers().into_iter();
         // A king in check calls for help with a strength of 1000, which says less than a word does.
         let is_a_call = self.trail.is_none()
             && strength.abs() >= 100.0

@@ -12,10 +12,10 @@ params! {
     pub(crate) struct CheckParams {
         /// Search a check one ply deeper.
         extend: bool = false;
-        /// Never drop a check for being unlikely, late or futile, nor reduce it except by `pruning.late_reductions.checks`.
+        /// Never drop a check for being unlikely, late or futile, nor reduce it for its mark.
         spare: bool = true;
         /// In the first ply of quiescence, try the quiet checks that lose nothing.
-        quiescence: bool = true, when is_on("search.quiescence");
+        quiescence: bool = false, when is_on("search.quiescence");
     }
 }
 
@@ -31,13 +31,13 @@ params! {
         /// Extend a hash move if a shallow search shows every other move to be worse.
         on: bool = true;
         /// The least depth at which it applies.
-        min_depth: i32 = 6, 3..=30;
+        min_depth: i32 = 5, 3..=30;
         /// How much worse, in sixteenths of a centipawn for each ply.
         margin: i32 = 20, 1..=400, step 4;
         /// If they are worse by this many centipawns more, it is extended by two plies.
         double_margin: i32 = 18, 0..=2000, step 4;
         /// If they are worse by this many more again, a quiet one is extended by three. 0 is never.
-        triple_margin: i32 = 0, 0..=2000, step 15;
+        triple_margin: i32 = 80, 0..=2000, step 15;
     }
 }
 

@@ -12,14 +12,14 @@ fn allowance(nodes: u64, is_timed: bool) -> u64 {
 }
 
 /// What is known of a position: the plies within which its side to move mates or is mated, and its best move.
-pub(crate) struct Recollection {
+pub(crate) struct StoredMate {
     pub(crate) mates_within: Option<usize>,
     pub(crate) is_mated_within: Option<usize>,
     pub(crate) best: Option<Move>,
 }
 
 struct Finder<'a> {
-    recall: &'a dyn Fn(&Position) -> Option<Recollection>,
+    recall: &'a dyn Fn(&Position) -> Option<StoredMate>,
     nodes_left: u64,
 }
 
@@ -28,7 +28,7 @@ impl Line {
     pub(crate) fn completed(
         self,
         root: &Position,
-        recall: &dyn Fn(&Position) -> Option<Recollection>,
+        recall: &dyn Fn(&Position) -> Option<StoredMate>,
         nodes: u64,
         is_timed: bool,
     ) -> Self {

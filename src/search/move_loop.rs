@@ -138,13 +138,13 @@ impl<W: Watcher> Searcher<'_, W> {
         {
             return Verdict::prune(reason);
         }
-        if is_spared && !pruning.reductions().is_some_and(|late| late.checks) {
+        if is_spared && pruning.reductions().is_none() {
             return Verdict::search(Reason::Check);
         }
         if let Some(late) = pruning.reductions() {
             reduction = reduction + late.of_node(node, self.thread.stack[node.ply + 1].cutoffs);
         }
-        if self.task.selector.heeds_threats(marked.is_some(), is_noisy) {
+        if !is_noisy {
             reduction = reduction + node.caution.reduction;
         }
         let is_late = reduction.plies() > 0 && by_marks.reduction().plies() == 0;

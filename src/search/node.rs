@@ -88,7 +88,7 @@ pub(super) struct Node<'p> {
 
 impl Node<'_> {
     /// The evaluation, or an earlier search's score where that is known to be nearer the truth.
-    pub(super) fn outlook(&self) -> Option<Score> {
+    pub(super) fn estimate(&self) -> Option<Score> {
         self.eval.map(|eval| self.entry.map_or(eval, |entry| entry.sharpen(eval)))
     }
 
@@ -196,10 +196,8 @@ impl<W: Watcher> Searcher<'_, W> {
         let eval_before = |plies: usize| self.thread.stack[ply.checked_sub(plies)?].eval;
         let is_improving = eval.is_some() && eval > eval_before(2).or_else(|| eval_before(4));
         let last_gain = eval.zip(eval_before(1)).map(|(ours, theirs)| Cp(-ours.raw() - theirs.raw()));
-        let (threatened, caution) = self.read_threats(position);
-        let pawns =
-            if self.task.setup.search.history.pawns { PawnStructure::of(position) } else { PawnStructure::NONE };
-        let context = HistoryContext { earlier: self.continuations(), threatened, pawns };
+        let (threatened, caution) = self.threats(position);
+        let context = HistoryContext { earlier: self.continuations(), threatened, pawns: PawnStructure::of(position) };
 
         let stack = &mut self.thread.stack;
         (stack[ply].eval, stack[ply].context) = (eval, context);
@@ -233,10 +231,7 @@ impl<W: Watcher> Searcher<'_, W> {
         if self.is_draw(position) {
             return Some(self.settled(Score::DRAW, "a draw by rule"));
         }
-        if window.beta <= Score::DRAW
-            && self.task.setup.search.upcoming_repetition
-            && can_repeat(position, &self.line, &self.keys)
-        {
+        if window.beta <= Score::DRAW && can_repeat(position, &self.line, &self.keys) {
             return Some(self.settled(Score::DRAW, "a repetition one move ahead"));
         }
         if ply >= MAX_PLY - 1 {

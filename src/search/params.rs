@@ -58,8 +58,6 @@ params! {
         hash: i32 = 16, 1..=65536, when is_any("search.algorithm", [Algorithm::Pvs, Algorithm::Mtdf, Algorithm::Sss]);
         /// How many threads search. With more than one, no two searches are quite the same.
         threads: i32 = 1, 1..=256, when pvs();
-        /// Let the threads vote on the move, each by its depth and its score. Otherwise a helper must be both deeper and better.
-        vote: bool = false, when pvs();
         /// It never searches deeper than this, whatever the limit.
         max_depth: i32 = 100, 1..=100, when searches();
         /// It never makes more nodes than this for a move. 0 is no cap.
@@ -75,17 +73,13 @@ params! {
         /// Follow captures past the horizon until the position is quiet.
         quiescence: bool = true, when pvs();
         /// In quiescence, skip a capture that would still leave the score this many centipawns short.
-        delta_margin: i32 = 110, 0..=2000, step 20, when pvs().and(is_on("search.quiescence"));
+        delta_margin: i32 = 160, 0..=2000, step 20, when pvs().and(is_on("search.quiescence"));
         /// What a capture is taken to win there, as a percentage of the classical values. The fitted evaluation thinks more of a piece.
         delta_scale: i32 = 140, 50..=400, step 12, when pvs().and(is_on("search.quiescence"));
         /// After this many nodes, or once a longer mate is known, search once for a mate in two with nothing reduced or dropped. Each further move waits for 40 times the nodes. 0 is never.
         mate_search_after: i32 = 100000, 0..=2000000000, when pvs();
         /// Half the width of the first window around the last iteration's score, in centipawns. 0 searches with a full window.
         aspiration: i32 = 14, 0..=500, step 3, when is_any("search.algorithm", [Algorithm::Pvs, Algorithm::Aspiration]);
-        /// End a node at which a draw is good enough, and taking a move back as the opponent just did repeats a position.
-        upcoming_repetition: bool = false, when pvs();
-        /// Read the threats on the Board, by `[select.threats]`, even if no marks are read.
-        read_threats: bool = false, when pvs();
         checks: CheckParams, when pvs();
         singular: SingularParams, when pvs();
         history: HistoryParams, when pvs();

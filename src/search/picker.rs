@@ -5,7 +5,7 @@ use super::move_loop::Tally;
 use super::node::Node;
 use super::queue::{Queue, capture_priority, list_checks, list_noisy, list_quiet};
 use super::searcher::Searcher;
-use super::select::Cut;
+use super::select::Threshold;
 use super::select::verdict::Reason;
 use super::task::watch::{Event, Watcher};
 use super::{Depth, Place, Stopped};
@@ -37,7 +37,7 @@ pub(super) struct Picker {
     /// Where the quiet moves begin among the rest.
     first_quiet: usize,
     marks: MarkList,
-    cut: Option<Cut>,
+    cut: Option<Threshold>,
     /// The ways to give check, if checks are spared. They are not looked for until the hash move has failed.
     spared: Option<Checks>,
     /// Every move is to be marked before the first is tried.
@@ -48,13 +48,18 @@ pub(super) struct Picker {
 #[derive(Clone, Copy)]
 pub(super) struct Pick {
     pub(super) mv: Move,
-    pub(super) marked: Option<(Mark, Cut)>,
+    pub(super) marked: Option<(Mark, Threshold)>,
     /// It is a check, and checks are spared.
     pub(super) is_spared: bool,
 }
 
 impl Pick {
-    pub(super) fn new(position: &Position, mv: Move, marked: Option<(Mark, Cut)>, spared: Option<&Checks>) -> Self {
+    pub(super) fn new(
+        position: &Position,
+        mv: Move,
+        marked: Option<(Mark, Threshold)>,
+        spared: Option<&Checks>,
+    ) -> Self {
         Self { mv, marked, is_spared: spared.is_some_and(|checks| checks.include(position, mv)) }
     }
 }

@@ -32,8 +32,8 @@ impl<W: Watcher> Searcher<'_, W> {
         }
         let highest = chances.iter().copied().max().unwrap_or(0).max(WORTH_A_TRY);
         for (listed, chance) in root.moves.iter_mut().zip(chances) {
-            let daring = risk * chance / highest;
-            listed.luck += daring - std::mem::replace(&mut listed.daring, daring);
+            let trap_bonus = risk * chance / highest;
+            listed.bonus += trap_bonus - std::mem::replace(&mut listed.trap_bonus, trap_bonus);
         }
         Ok(())
     }

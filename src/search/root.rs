@@ -1,12 +1,12 @@
 //! The root: iterative deepening, aspiration windows, and the choice of a move.
 
-use super::mating_line::Recollection;
+use super::mating_line::StoredMate;
 use super::move_loop::Tally;
 use super::node::{Kind, Node, Window};
 use super::picker::Pick;
 use super::queue::capture_priority;
 use super::searcher::Searcher;
-use super::select::Cut;
+use super::select::Threshold;
 use super::select::verdict::{Action, Reason, Verdict};
 use super::tables::transposition::Bound;
 use super::task::time::Signs;
@@ -23,9 +23,9 @@ pub(super) struct RootMove {
     mark: Mark,
     pub(super) verdict: Verdict,
     /// A favour, in centipawns, which lets a nearly equal move be chosen: by the seed, or for the trap that it sets.
-    pub(super) luck: i32,
+    pub(super) bonus: i32,
     /// The part of that which is for the trap.
-    pub(super) daring: i32,
+    pub(super) trap_bonus: i32,
     /// Its latest score: exact for the moves that lead, and an upper bound for the rest.
     pub(super) score: Option<Score>,
     pv: Vec<Move>,
@@ -35,7 +35,7 @@ pub(super) struct RootMove {
 /// The root moves, best first.
 pub(super) struct Root {
     pub(super) moves: Vec<RootMove>,
-    cut: Option<Cut>,
+    cut: Option<Threshold>,
     spared: Option<Checks>,
     /// How many of them get an exact score.
     pub(super) lines: usize,
@@ -43,9 +43,9 @@ pub(super) struct Root {
     pub(super) next_mate: u32,
 }
 
-/// A score with some luck added. A proven result stays what it is.
-fn lucky(score: Score, luck: i32) -> Score {
-    if score.is_proven() { score } else { Score::estimate(score.raw() + luck) }
+/// A score with some bonus added. A proven result stays what it is.
+fn with_bonus(score: Score, bonus: i32) -> Score {
+    if score.is_proven() { score } else { Score::estimate(score.raw() + bonus) }
 }
 
 impl<W: Watcher> Searcher<'_, W> {
@@ -69,7 +69,7 @@ impl<W: Watcher> Searcher<'_, W> {
                 break;
             }
             root.moves[..root.lines]
-                .sort_by_key(|leader| std::cmp::Reverse(leader.score.map(|score| lucky(score, leader.luck))));
+                .sort_by_key(|leader| std::cmp::Reverse(leader.score.map(|score| with_bonus(score, leader.bonus))));
             let fall = found.score().raw() - root.moves[0].score.map_or(0, Score::raw);
             steadiness = if found.best() == Some(root.moves[0].mv) { steadiness + 1 } else { 0 };
             found = self
@@ -116,13 +116,13 @@ impl<W: Watcher> Searcher<'_, W> {
         let (task, position) = (self.task, self.task.game.position());
         let variety = task.setup.search.variety.max(task.limits.variety);
         let guidance = task.guidance.as_ref();
-        let luck = |mv: Move| match guidance {
+        let bonus = |mv: Move| match guidance {
             Some(guidance) => guidance
                 .moves
                 .iter()
                 .find(|(sound, _)| *sound == mv)
                 .map(|&(_, is_surest)| if is_surest { 0 } else { -UNSURE }),
-            None => Some(task.luck(mv, variety)),
+            None => Some(task.bonus(mv, variety)),
         };
         let unjudged = Verdict::search(Reason::NotSelecting);
         let mut moves: Vec<RootMove> = task
@@ -132,8 +132,8 @@ impl<W: Watcher> Searcher<'_, W> {
                     mv,
                     mark,
                     verdict: unjudged,
-                    luck: luck(mv)?,
-                    daring: 0,
+                    bonus: bonus(mv)?,
+                    trap_bonus: 0,
                     score: None,
                     pv: vec![mv],
                     nodes: 0,
@@ -155,7 +155,7 @@ impl<W: Watcher> Searcher<'_, W> {
             } else {
                 i32::from(wins_material) * capture_priority(position, listed.mv)
             };
-            (listed.verdict.action == Action::Prune, listed.luck < 0, Some(listed.mv) != hash_move, -promise)
+            (listed.verdict.action == Action::Prune, listed.bonus < 0, Some(listed.mv) != hash_move, -promise)
         });
         let kept = moves.iter().filter(|listed| listed.verdict.action != Action::Prune).count();
         Root { moves, cut, spared, lines: task.limits.lines.clamp(1, kept), next_mate: 1 }
@@ -166,7 +166,7 @@ impl<W: Watcher> Searcher<'_, W> {
     fn aspirate(&mut self, root: &mut Root, line: usize, depth: Depth) -> Result<(), Stopped> {
         let mut reach = self.task.setup.search.aspiration;
         let leader = &root.moves[line];
-        let mut window = match leader.score.map(|score| lucky(score, leader.luck)) {
+        let mut window = match leader.score.map(|score| with_bonus(score, leader.bonus)) {
             // A known mate bounds the length of every line, which an exhaustive search cannot do without.
             Some(mate) if self.is_exhaustive && line == 0 => Window { alpha: mate - Cp(1), ..Window::FULL },
             Some(guess) if depth >= 4 && reach > 0 && !guess.is_proven() => {
@@ -223,10 +223,11 @@ impl<W: Watcher> Searcher<'_, W> {
                 listed.verdict = Verdict::search(Reason::Rescued);
             }
             let nodes_before = self.nodes;
-            tally.window = Window { alpha: lucky(window.alpha, -listed.luck), beta: lucky(window.beta, -listed.luck) };
+            tally.window =
+                Window { alpha: with_bonus(window.alpha, -listed.bonus), beta: with_bonus(window.beta, -listed.bonus) };
             let found = self.search_move(&node, &tally, listed.mv, depth - 1, listed.verdict)?;
             listed.nodes += self.nodes - nodes_before;
-            let score = lucky(found, listed.luck);
+            let score = with_bonus(found, listed.bonus);
             tally.best = tally.best.max(score);
             // The leader keeps its last exact score through a fail low, in case time runs out before the next.
             if index > line || score > window.alpha {
@@ -280,7 +281,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let recall = |position: &Position| {
             let entry = task.table.probe(position.key(), 0)?;
             let plies = |is_proof: bool| entry.score.plies_to_mate().filter(|_| is_proof);
-            Some(Recollection {
+            Some(StoredMate {
                 mates_within: plies(entry.score.is_win() && entry.bound != Bound::Upper),
                 is_mated_within: plies(entry.score.is_loss() && entry.bound != Bound::Lower),
                 best: entry.mv,

@@ -70,11 +70,11 @@ impl SearchState {
         self.threads.clear();
     }
 
-    pub(crate) fn think(
+    pub(crate) fn think<W: Watcher>(
         &mut self,
         task: &Task<'_>,
         marker: &mut dyn Marker,
-        watcher: &mut impl Watcher,
+        watcher: &mut W,
         on_progress: &mut dyn FnMut(&Progress),
     ) -> Result<Report> {
         let budget = Budget::new(task.limits, task.setup.time, task.game.position().fullmoves());
@@ -83,12 +83,11 @@ impl SearchState {
         let select = if task.is_mating() { &unselective } else { task.setup.select };
         let nodes = Some(node_limit).filter(|&nodes| nodes < u64::MAX);
         let selector = Selector::new(select, task.setup.rulebook.sharpness, budget.expected(), nodes);
-        let selector = if task.setup.search.read_threats { selector.wary(&select.threats) } else { selector };
         let marks_alone = || task.top_mark().unwrap_or_else(|| task.game_over());
         if task.root.is_empty() || task.setup.search.algorithm == Algorithm::TopMark {
             return Ok(marks_alone());
         }
-        if let Some(report) = task.setup.knowledge.book_move(task) {
+        if let Some(report) = task.setup.knowledge.book_move(task).filter(|_| !W::IS_WATCHING) {
             return Ok(report);
         }
         let guidance = task.setup.knowledge.guide(task);

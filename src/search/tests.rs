@@ -48,11 +48,8 @@ impl Rig {
     }
 
     fn think(&mut self, game: &Game, limits: Limits) -> Report {
-        let (rulebook, eval) = (
-            Rulebook::new((&self.marks).into(), MarksWeights::load(&self.marks, None).unwrap()).unwrap(),
-            Model::load(&EvalParams::default()).unwrap(),
-        );
-        let rulebook = std::sync::Arc::new(rulebook);
+        let (eval, weights) = (Model::load(&EvalParams::default()).unwrap(), MarksWeights::load(&self.marks, None));
+        let rulebook = std::sync::Arc::new(Rulebook::new((&self.marks).into(), weights.unwrap()).unwrap());
         let (position, moves, mut marks) = (game.position(), game.position().legal_moves(), MarkList::new());
         Direct::default().mark(&rulebook, Query::new(position, &AttackMap::of(position), &moves), &mut marks);
         let root: Vec<_> = moves.into_iter().zip(marks).collect();
@@ -97,7 +94,7 @@ proptest! {
     fn alpha_beta_equals_plain_minimax_on_the_same_leaves(position in random_position(), depth in 1..=4u32) {
         let mut rig = Rig::full_width();
         rig.search = SearchParams { hash_cutoffs: false, quiescence: false, ..rig.search };
-        rig.search.correction.on = false;
+        (rig.search.correction.on, rig.search.mate_search_after) = (false, 0);
         let expected = minimax(&position, depth, 0, &Model::load(&EvalParams::default()).unwrap());
         prop_assert_eq!(rig.think(&Game::starting_at(position), Limits::depth(depth)).found.score(), expected);
     }
@@ -229,16 +226,14 @@ fn variety_changes_the_move_with_the_seed_but_keeps_a_free_queen() {
 #[test]
 fn each_optional_step_changes_the_search_and_still_finds_a_mate() {
     let steps: &[fn(&mut Rig)] = &[
-        |rig| rig.search.history.pawns = true,
-        |rig| rig.search.history.eval_change = 6,
-        |rig| rig.search.upcoming_repetition = true,
+        |rig| rig.search.history.eval_change = 0,
         |rig| rig.search.singular.triple_margin = 5,
-        |rig| rig.pruning.soft_cutoffs = true,
-        |rig| rig.pruning.hindsight.on = true,
-        |rig| rig.pruning.reverse_futility.correction = 100,
-        |rig| rig.pruning.late_reductions.deficit = 400,
-        |rig| rig.pruning.late_reductions.correction = 1000,
-        |rig| rig.pruning.late_reductions.checks = true,
+        |rig| rig.search.checks.quiescence = true,
+        |rig| rig.pruning.hindsight.min_reduction = 1,
+        |rig| rig.pruning.probcut.on = true,
+        |rig| rig.pruning.reverse_futility.correction = 0,
+        |rig| rig.pruning.late_reductions.deficit = 0,
+        |rig| rig.pruning.late_reductions.correction = 0,
     ];
     let (busy, smothered) = (game(KIWIPETE, ""), game("r6k/6pp/7N/8/8/1Q6/8/6K1 w - - 0 1", ""));
     let nodes = |rig: &mut Rig| rig.think(&busy, Limits::depth(11)).found.nodes;
@@ -253,9 +248,9 @@ fn each_optional_step_changes_the_search_and_still_finds_a_mate() {
 
 #[test]
 fn threats_can_be_read_without_any_marks() {
-    let [blind, reading] = [false, true].map(|read_threats| {
+    let [blind, reading] = [false, true].map(|on| {
         let mut rig = Rig::standard();
-        (rig.select.scope, rig.search.read_threats) = (Scope::None, read_threats);
+        (rig.select.scope, rig.select.threats.on) = (Scope::None, on);
         rig.think(&game(KIWIPETE, ""), Limits::depth(7))
     });
     assert_ne!(blind.found.nodes, reading.found.nodes);
@@ -264,9 +259,34 @@ fn threats_can_be_read_without_any_marks() {
 
 #[test]
 fn a_soft_cutoff_is_still_a_cutoff_and_leaves_mates_alone() {
-    let pruning = PruningParams { soft_cutoffs: true, ..PruningParams::default() };
+    let pruning = PruningParams::default();
     let soften = |score, depth| pruning.soften(score, Score::estimate(100), Depth(depth));
     assert_eq!([0, 1, 3].map(|depth| soften(Score::estimate(180), depth).raw()), [140, 140, 160]);
     assert_eq!([101, 100, -50].map(|cp| soften(Score::estimate(cp), 1).raw()), [100, 100, -50]);
     assert_eq!(soften(Score::mate_at(5), 1), Score::mate_at(5));
+}
+
+#[test]
+fn a_zugzwang_is_found_although_a_pass_would_refute_it() {
+    // After Ra6 every move of Black's is answered by mate, but White threatens nothing. The search for short mates
+    // would see that by itself.
+    let (mut rig, morphy) = (Rig::standard(), game("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", ""));
+    rig.search.mate_search_after = 0;
+    let found = rig.think(&morphy, Limits::nodes(5_000_000));
+    assert_eq!((best(&found), found.found.score().mate_in()), ("a1a6".to_owned(), Some(2)));
+}
+
+#[test]
+fn several_threads_on_one_small_table_count_their_nodes_and_agree_with_one() {
+    let mut rig = Rig::standard();
+    rig.search.threads = 4;
+    let smothered = rig.think(&game("r6k/6pp/7N/8/8/1Q6/8/6K1 w - - 0 1", ""), Limits::depth(9));
+    assert_eq!((best(&smothered), smothered.found.score().mate_in()), ("b3g8".to_owned(), Some(2)));
+    let mut busy = game(KIWIPETE, "");
+    let found = rig.think(&busy, Limits::nodes(400_000)).found;
+    assert!((400_000..404_000).contains(&found.nodes), "{}", found.nodes);
+    for &mv in &found.lines[0].moves {
+        assert!(busy.position().is_legal(mv));
+        busy.push(mv);
+    }
 }

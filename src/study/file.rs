@@ -91,7 +91,7 @@ pub(crate) struct StudyFile {
 impl StudyFile {
     /// Without a path it is Marchant's own.
     pub(crate) fn load(path: Option<&Path>) -> Result<Self> {
-        let toml = path.map_or_else(|| Ok(OUR_OWN.to_owned()), |path| text::read_small(path, LARGEST_FILE))?;
+        let toml = path.map_or_else(|| Ok(OUR_OWN.to_owned()), |path| text::read_whole(path, LARGEST_FILE))?;
         let origin = path.map_or_else(|| "the built-in study".to_owned(), |path| path.display().to_string());
         let top: Entry = toml_errors::parse(&origin, &toml, FORMAT)?;
         if top.questions.is_empty() {

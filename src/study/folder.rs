@@ -39,7 +39,7 @@ pub(crate) struct Folder {
 }
 
 fn read<T: serde::de::DeserializeOwned>(path: &Path, what: &str) -> Result<T> {
-    versioned::parse(&text::read_own(path)?, what, FORMAT).map_err(|cause| cause.at(path.display()))
+    versioned::parse(&text::read_whole(path, 64 << 20)?, what, FORMAT).map_err(|cause| cause.at(path.display()))
 }
 
 impl Folder {

@@ -13,7 +13,7 @@ use crate::arena::Limit;
 use crate::error::Result;
 use crate::io::versioned;
 use crate::lab::compare::Runs;
-use crate::lab::report::{MatchResult, PAGE, Summary};
+use crate::lab::report::{MatchResult, PAGE, Summary, Warning};
 use crate::lab::stats::{self, Conclusion, Estimate};
 use crate::render::sheet::{self, Sheet};
 
@@ -126,7 +126,7 @@ impl Reading<'_> {
                     .map(|(cause, count)| format!("{} forfeited {count} game(s): {}.", player.name, cause.in_words())),
             );
         }
-        let doubts = summary.warnings.iter().filter(|warning| !warning.starts_with("The run is not complete"));
+        let doubts = summary.warnings.iter().filter(|warning| matches!(warning, Warning::Doubt(_)));
         figure.notes.extend(doubts.map(|warning| format!("{label}: {warning}")));
         let values = part
             .factors

@@ -19,13 +19,10 @@ pub(super) fn limit(recipe: &Recipe) -> Limit {
     recipe.check.limit.unwrap_or(recipe.games.limit)
 }
 
-/// Named for its settings, so that changing only the check keeps the tuning. More `pairs` extend the same match, unless it is
-/// from the first release, which counted them among the settings.
+/// Named for its settings, so that changing only the check keeps the tuning. More `pairs` extend the same match.
 fn place(check: &Check, folder: &Folder) -> PathBuf {
-    let named = |check: &Check| {
-        folder.file("check").join(&digest::of_text(&serde_json::to_string(check).unwrap_or_default())[..8])
-    };
-    Some(named(check)).filter(|path| path.exists()).unwrap_or_else(|| named(&Check { pairs: None, ..check.clone() }))
+    let settings = serde_json::to_string(&Check { pairs: None, ..check.clone() }).unwrap_or_default();
+    folder.file("check").join(&digest::of_text(&settings)[..8])
 }
 
 /// The closing match against the base. A fit has its held-out games, and plays one only if the recipe asks.

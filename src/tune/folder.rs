@@ -15,20 +15,12 @@ use crate::lab::compare;
 const FORMAT: u32 = 1;
 const MANIFEST: &str = "tuning.json";
 const PLAYER: &str = "player.toml";
+const SHORT_PLAYER: &str = "tuned.toml";
 const RECIPE: &str = "recipe.used.toml";
 const REPORTS: [&str; 3] = ["report.html", "results.json", "paths.csv"];
 /// What the methods and the player's weights add.
-const OTHERS: [&str; 9] = [
-    "marks.json",
-    "eval.json",
-    "marks.network",
-    "eval.network",
-    "train",
-    "checkpoint.json",
-    "spsa.jsonl",
-    "sweep",
-    "check",
-];
+const OTHERS: [&str; 8] =
+    ["marks.json", "eval.json", "marks.network", "eval.network", "train", "spsa.jsonl", "sweep", "check"];
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -51,15 +43,18 @@ impl Folder {
         let (manifest, identity) = (path.join(MANIFEST), recipe.identity()?);
         if manifest.exists() {
             let earlier: Manifest =
-                versioned::parse(&text::read_small(&manifest, 16 << 20)?, "a tuning run's manifest", FORMAT)
+                versioned::parse(&text::read_whole(&manifest, 16 << 20)?, "a tuning run's manifest", FORMAT)
                     .map_err(|cause| cause.at(manifest.display()))?;
             if let Some(change) = compare::difference("", &earlier.recipe, &identity) {
                 refuse!("{} holds a run of another recipe: {change}; choose another --out", path.display());
             }
             earlier.build.warn_if_replaced(path);
         } else {
-            if let Some(name) =
-                [PLAYER, RECIPE].iter().chain(&REPORTS).chain(&OTHERS).find(|name| path.join(name).exists())
+            if let Some(name) = [PLAYER, SHORT_PLAYER, RECIPE]
+                .iter()
+                .chain(&REPORTS)
+                .chain(&OTHERS)
+                .find(|name| path.join(name).exists())
             {
                 refuse!(
                     "{} already holds {name} and is not this recipe's folder; choose another --out",
@@ -89,17 +84,21 @@ impl Folder {
         self.file(PLAYER)
     }
 
+    pub(super) fn short_player_path(&self) -> PathBuf {
+        self.file(SHORT_PLAYER)
+    }
+
     /// The text that the run began with. A later call may have other comments, or another closing match.
     pub(super) fn first_recipe(&self) -> Result<String> {
-        text::read_small(&self.file(RECIPE), Recipe::LARGEST_FILE)
+        text::read_whole(&self.file(RECIPE), Recipe::LARGEST_FILE)
     }
 
     pub(super) fn write(&self, name: &str, text: &str) -> Result<()> {
         output::replace_with(&self.file(name), text)
     }
 
-    /// Writes the player in full, with its weights beside it. One that is already there
-    /// is left alone, since its owner may have edited it.
+    /// Writes the player in full, with its weights beside it, and again as the changes to its base. One that is already
+    /// there is left alone, since its owner may have edited it.
     pub(super) fn save_player(&self, recipe: &Recipe, tuned: &Tuned) -> Result<Player> {
         let mut player = recipe.base.with(&tuned.settings)?;
         player.name.clone_from(&recipe.name);
@@ -125,6 +124,9 @@ impl Folder {
         }
         if is_new {
             self.write(PLAYER, &player.to_toml_with(&paths))?;
+        }
+        if !self.short_player_path().exists() {
+            self.write(SHORT_PLAYER, &player.to_toml_against(&recipe.base_origin, &paths)?)?;
         }
         Ok(player)
     }

@@ -1,8 +1,10 @@
 //! Judging a result on games that it never learned from.
 
+use rayon::prelude::*;
 use serde::Serialize;
 
-use super::loss::{Metrics, mean};
+use super::data::Sample;
+use super::loss::{Metrics, mean, sum};
 use crate::lab::stats;
 
 /// Fewer say too little of their own spread.
@@ -29,8 +31,23 @@ pub(crate) struct HeldOut {
 }
 
 impl HeldOut {
+    /// `measure` takes 0 for before and 1 for after, and gives `None` for a sample that is not for it.
+    pub(super) fn of(
+        games: &[Vec<Sample>],
+        measure: impl Fn(usize, &Sample) -> Option<Metrics> + Sync,
+    ) -> Option<Self> {
+        let [before, after] = [0, 1].map(|which| {
+            let of_game = |game: &Vec<Sample>| {
+                let all: Vec<Metrics> = game.iter().filter_map(|sample| measure(which, sample)).collect();
+                (!all.is_empty()).then(|| (all.len(), sum(all.into_iter())))
+            };
+            games.par_iter().filter_map(of_game).collect::<Vec<_>>()
+        });
+        (!before.is_empty()).then(|| Self::new(&before, &after))
+    }
+
     /// From each game's number of samples and the sum of their metrics, before and after.
-    pub(super) fn new(old: &[(usize, Metrics)], new: &[(usize, Metrics)]) -> Self {
+    fn new(old: &[(usize, Metrics)], new: &[(usize, Metrics)]) -> Self {
         let (before, after, positions) = (mean(old), mean(new), old.iter().map(|(count, _)| count).sum::<usize>());
         let residuals = old
             .iter()

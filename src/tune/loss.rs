@@ -110,12 +110,12 @@ pub(super) fn of_score_and_slope(sample: &Sample, centipawns: f32, result_weight
     (Metrics { loss: f64::from(error * error), top_3: None }, 2.0 * error * expected * (1.0 - expected))
 }
 
-pub(super) fn expected_result(centipawns: f32) -> f32 {
+fn expected_result(centipawns: f32) -> f32 {
     1.0 / (1.0 + libm::expf(-centipawns / SCALE))
 }
 
 /// White's expected result: by the score, with `result_weight` of the game's own result mixed in.
-pub(super) fn target(sample: &Sample, result_weight: f64) -> f32 {
+fn target(sample: &Sample, result_weight: f64) -> f32 {
     let by_result = sample.outcome.map(|outcome| f32::from(outcome.points_for(Color::White)) / 2.0);
     match (by_result, sample.score.map(|score| expected_result(score.into()))) {
         (Some(result), Some(score)) => score + result_weight as f32 * (result - score),

@@ -3,7 +3,6 @@
 mod check;
 mod context;
 mod data;
-mod fit;
 mod folder;
 mod held_out;
 mod loss;
@@ -37,12 +36,12 @@ pub(crate) fn run(recipe: &Recipe, path: &Path, context: &mut TuneContext<'_>) -
     let tuned = match recipe.method {
         Method::Sweep => sweep::run(recipe, &folder, context)?,
         Method::Spsa => spsa::run(recipe, &folder, context)?,
-        Method::FitMarks | Method::FitEval => fit::run(recipe, &folder, context)?,
-        Method::Train | Method::TrainMarks | Method::TrainEval => train::run(recipe, &folder, context)?,
+        Method::FitMarks | Method::FitEval => train::fit::run(recipe, &folder, context)?,
+        Method::Train | Method::TrainMarks | Method::TrainEval => train::generations::run(recipe, &folder, context)?,
     };
     let player = folder.save_player(recipe, &tuned)?;
     let played = if tuned.is_a_change(recipe) { check::play(recipe, &player, &folder, context)? } else { None };
-    let outcome = Outcome::new(recipe, tuned, played, folder.player_path());
+    let outcome = Outcome::new(recipe, tuned, played, &folder);
     outcome.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     folder.save_report(&outcome).map(|()| outcome)
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::Recipe;
 use super::held_out::HeldOut;
 use super::method::Method;
+use super::{Folder, Recipe};
 use crate::lab::report::{MatchResult, Summary};
 use crate::lab::stats::{Conclusion, Estimate};
 use crate::params::Value;
@@ -122,7 +122,9 @@ pub(crate) struct Outcome {
     pub(crate) improved: Option<bool>,
     /// What that rests on, a sentence each.
     pub(crate) evidence: Vec<String>,
+    /// In full, and as the changes to its base.
     pub(crate) player: PathBuf,
+    pub(crate) short_player: PathBuf,
     pub(crate) base: String,
     pub(super) method: Method,
     pub(crate) changes: Vec<Change>,
@@ -145,13 +147,18 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     /// A match has the last word, since play is what the tuning is for.
-    pub(super) fn new(recipe: &Recipe, tuned: Tuned, played: Option<Summary>, player: PathBuf) -> Self {
+    pub(super) fn new(recipe: &Recipe, tuned: Tuned, played: Option<Summary>, folder: &Folder) -> Self {
         let is_a_change = tuned.is_a_change(recipe);
         let (check, conclusion, sprt, mut warnings) = played.map_or_else(Default::default, |mut played| {
-            (played.results.pop(), played.conclusion, played.sprt, played.warnings)
+            (
+                played.results.pop(),
+                played.conclusion,
+                played.sprt,
+                played.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            )
         });
         let Tuned { settings, unit, paths, charts, points, held_out, networks, .. } = tuned;
-        let (name, base) = (&recipe.name, recipe.base_name.clone());
+        let (name, base) = (&recipe.name, recipe.base.name().to_owned());
         let by_match = conclusion.map(|conclusion| conclusion.first_is_stronger);
         let advice =
             conclusion.zip(check.as_ref()).and_then(|(conclusion, result)| conclusion.advice(result.estimate.elo));
@@ -197,7 +204,8 @@ impl Outcome {
             summary,
             improved: by_match.unwrap_or(by_data),
             evidence,
-            player,
+            player: folder.player_path(),
+            short_player: folder.short_player_path(),
             base,
             method: recipe.method,
             changes,

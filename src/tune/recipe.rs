@@ -9,7 +9,7 @@ use toml::Spanned;
 use super::data::Source;
 use super::method::Method;
 use super::recipes;
-use super::selection::{self, Choice, Selection};
+use super::selection::{Choice, Selection};
 use super::tables::{self, Check, Fit, Games, Train};
 use crate::config::{Entrant, Player, checked_name};
 use crate::error::{Error, Result, excerpt, refuse};
@@ -44,8 +44,8 @@ pub(crate) struct Recipe {
     pub(super) name: String,
     pub(super) toml: String,
     pub(super) base: Player,
-    /// What results call the base: its name, with any rule or evaluator that it got for this recipe.
-    pub(super) base_name: String,
+    /// The preset or the file that the base is, before any overrides. A path is absolute.
+    pub(super) base_origin: String,
     pub(super) method: Method,
     pub(super) seed: u64,
     pub(super) selection: Selection,
@@ -74,7 +74,7 @@ impl Recipe {
                 names.join(", ")
             );
         }
-        Self::parse(&text::read_small(path, Self::LARGEST_FILE)?, path)
+        Self::parse(&text::read_whole(path, Self::LARGEST_FILE)?, path)
     }
 
     pub(super) fn parse(toml: &str, path: &Path) -> Result<Self> {
@@ -90,10 +90,6 @@ impl Recipe {
         else {
             return Err(at(written.base.span())(Error::input("`base` must be one of Marchant's own players")));
         };
-        let needed = selection::choices_needed(&base, written.base.get_ref(), &written.parameters, method);
-        let base_name =
-            needed.iter().fold(base.name().to_owned(), |name, (key, value)| format!("{name},{key}={value}"));
-        let base = base.with(&needed.into_iter().collect::<Vec<_>>())?;
         let mut selection = Selection::default();
         for choice in &written.parameters {
             selection.add(choice.get_ref(), &base, method).map_err(at(choice.span()))?;
@@ -142,11 +138,6 @@ impl Recipe {
         if train.generations > 1 && !data.iter().any(Source::is_self_taught) {
             refuse!("{origin}: `generations` needs a [[data]] table with `stream` or `teacher` set to \"self\"");
         }
-        if method.fits() && data.iter().any(Source::is_streamed) {
-            refuse!(
-                "{origin}: only a network is trained on a `stream`; the method `{method}` needs a `teacher` or a `file`"
-            );
-        }
         let stem = || format!("tuned-{}", path.file_stem().unwrap_or_default().display());
         Ok(Self {
             name: written
@@ -162,8 +153,8 @@ impl Recipe {
             check: written.check.map_or(Ok(Check::default()), |check| {
                 check.get_ref().clone().checked(folder).map_err(at(check.span()))
             })?,
+            base_origin: Entrant::origin(written.base.get_ref(), folder)?,
             base,
-            base_name,
             method,
             selection,
             games,
@@ -173,27 +164,19 @@ impl Recipe {
 
     /// Everything that decides the result, with players resolved and files hashed. Comments and the closing match do not.
     pub(super) fn identity(&self) -> Result<serde_json::Value> {
-        let player = |entrant: &Entrant| {
-            let mut contestant = Contestant::new(entrant, self.games.limit);
-            contestant.entrant.reduce_to_identity();
-            contestant
-        };
-        let mut identity = json!({
+        Ok(json!({
             "name": self.name,
             "method": self.method,
             "seed": self.seed,
-            "base": player(&Entrant::Own(self.base.clone())),
-            "opponent": self.games.opponent.as_ref().map(|_| player(&self.opponent)),
+            "base": Contestant::identity(&Entrant::Own(self.base.clone()), self.games.limit),
+            "opponent": Contestant::identity(&self.opponent, self.games.limit),
             "parameters": self.selection,
             "games": Games { openings: None, ..self.games.clone() },
             "openings": OpeningSource::new(self.games.openings.as_deref(), self.seed)?.sha256,
             "fit": self.fit,
-            "data": (0..).zip(&self.data).map(|(table, source)| source.identity(seed_of(self.seed, table))).collect::<Vec<_>>(),
-        });
-        if self.method.trains() {
-            identity["train"] = json!(self.train);
-        }
-        Ok(identity)
+            "train": self.train,
+            "data": self.data.iter().map(Source::identity).collect::<Result<Vec<_>>>()?,
+        }))
     }
 
     /// A folder of its own for each recipe, so that the same command finds its run again.
@@ -219,18 +202,6 @@ mod tests {
             let toml = toml.replace("/usr/share/pgn-extract/eco.pgn", "tests/formats/1/run/games.pgn");
             assert_eq!(Recipe::parse(&toml, Path::new(name)).unwrap().name, format!("tuned-{name}"));
         }
-    }
-
-    #[test]
-    fn a_pattern_takes_a_key_that_the_first_release_lacked_only_once_it_is_on() {
-        let tuned = |base: &str, key: &str| {
-            let toml = format!("base = '{base}'\nmethod = 'spsa'\nparameters = ['search.singular.{key}']");
-            let knobs = Recipe::parse(&toml, Path::new("r.toml")).unwrap().selection.knobs;
-            knobs.iter().map(|knob| knob.key.replace("search.singular.", "")).collect::<Vec<_>>()
-        };
-        assert_eq!(tuned("plain", "*"), ["margin", "double_margin"]);
-        assert_eq!(tuned("plain", "triple_margin"), ["triple_margin"]);
-        assert_eq!(tuned("plain,search.singular.triple_margin=50", "*"), ["margin", "double_margin", "triple_margin"]);
     }
 
     #[test]
@@ -261,7 +232,7 @@ mod tests {
             ("method = 'fit-eval'\n[[data]]\nfile = 'missing.epd'", "r.toml:3: cannot read"),
             (
                 "method = 'train'\ntrain.marks.width = 100\n[[data]]\nteacher = 'self'",
-                "r.toml:3: marks: `width` must be a multiple of 64 up to 512",
+                "r.toml:3: marks: `width` must be a multiple of 64 up to 1024",
             ),
             ("method = 'train'\ntrain.generations = 2\n[[data]]\nteacher = 'random'", "`generations` needs"),
             ("method = 'train-eval'\ntrain.marks.epochs = 1", "does not use `marks` in [train]"),

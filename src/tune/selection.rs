@@ -1,20 +1,17 @@
 //! Which parameters a recipe tunes, and over what ranges.
 
-use std::collections::BTreeMap;
-
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
-use toml::Spanned;
 
 use super::method::Method;
 use super::tables::within;
-use crate::config::{Player, is_later_and_off};
+use crate::config::Player;
 use crate::error::{Result, excerpt, nearest, refuse};
 use crate::eval::hand_crafted;
 use crate::lab::compare::Manifest;
 use crate::marks::learned;
-use crate::params::{self, Field, Kind, Parameter, Value, matches};
+use crate::params::{Field, Kind, Parameter, Value, matches};
 
 /// An entry of `parameters`: a key or a pattern with `*`, alone or in a table.
 pub(super) struct Choice(Details);
@@ -101,57 +98,18 @@ fn weights_of(base: &Player, method: Method) -> Option<(&'static str, Vec<&'stat
     }
 }
 
-/// The settings that give the base the learned rule or the hand-written evaluation in place of a network, if the recipe
-/// tunes what only that one has and `spec` does not name the choice itself.
-pub(super) fn choices_needed(
-    base: &Player,
-    spec: &str,
-    choices: &[Spanned<Choice>],
-    method: Method,
-) -> BTreeMap<String, Value> {
-    let mut keys: Vec<&str> = choices.iter().map(|choice| choice.get_ref().0.key.as_str()).collect();
-    match method {
-        Method::FitEval => keys = vec!["eval.weights"],
-        Method::FitMarks if keys.is_empty() && base.params().behaviours.is_empty() => keys.push("marks.weights"),
-        _ => {}
-    }
-    let all = base.params().parameters();
-    let active = base.tunables();
-    let mut left_out = Vec::new();
-    let implied = |key: &str| {
-        let takes = |parameter: &Parameter| parameter.declared.step.is_some() && matches(key, &parameter.declared.key);
-        if key.contains('*') && !key.starts_with("marks.weights") && !key.starts_with("marks.terms") {
-            let choice = all.iter().filter(|&own| takes(own)).find_map(|own| own.implied_choice(&all));
-            let choice = choice.filter(|(choice, _)| !spec.contains(choice))?;
-            // A pattern that has something to tune as it is does not cost the base its network.
-            if active.iter().any(takes) {
-                left_out.push((key.to_owned(), choice));
-                return None;
-            }
-            return Some(choice);
-        }
-        let key =
-            if key.starts_with("marks.weights") || key.starts_with("marks.terms") { "marks.weights" } else { key };
-        params::find(&all, key).ok()?.implied_choice(&all).filter(|(choice, _)| !spec.contains(choice))
-    };
-    let needed: BTreeMap<_, _> = keys.into_iter().filter_map(implied).collect();
-    for (key, value) in &needed {
-        tracing::info!("The base gets `{key} = {}`, since that has what the recipe tunes.", value.to_toml());
-    }
-    for (pattern, (key, value)) in left_out.iter().filter(|(_, (key, _))| !needed.contains_key(key)) {
-        tracing::warn!(
-            "`{pattern}` leaves out the keys of `{key} = {}`; give the base that to tune them too",
-            value.to_toml()
-        );
-    }
-    needed
-}
-
 impl Selection {
     /// A later entry for a key replaces an earlier one, so a pattern can be followed by its exceptions.
     pub(super) fn add(&mut self, Choice(details): &Choice, base: &Player, method: Method) -> Result<()> {
         if method.trains() {
             refuse!("the method `{method}` trains whole networks, and takes no `parameters`");
+        }
+        let is_of_learned = ["marks.weights", "marks.terms"].iter().any(|start| details.key.starts_with(start));
+        let key =
+            if method == Method::FitEval { Some("eval.weights") } else { is_of_learned.then_some("marks.weights") };
+        let needed = key.and_then(|key| base.params().find(key).ok()?.needed_choice(&base.params().parameters()));
+        if let Some((choice, value)) = needed {
+            refuse!("{} lacks what this recipe tunes; write `base = \"{0},{choice}={value}\"`", base.name());
         }
         if let Some((file, terms)) =
             weights_of(base, method).filter(|(file, _)| details.key.starts_with(file) || method == Method::FitEval)
@@ -248,9 +206,7 @@ impl Details {
         let tunables: Vec<Parameter> = base.tunables().into_iter().filter(is_taken).collect();
         // Keys with no step, such as the radii, are of use only when tied.
         if self.key.contains('*') && !self.tie.unwrap_or(tunables.is_empty()) {
-            // A recipe that was written for an earlier release tunes what it did then, and so finds its stored run.
-            let is_meant = |found: &Parameter| can_fit(&found.declared.key) && !is_later_and_off(found);
-            let found: Vec<Parameter> = tunables.into_iter().filter(is_meant).collect();
+            let found: Vec<Parameter> = tunables.into_iter().filter(|found| can_fit(&found.declared.key)).collect();
             if found.is_empty() {
                 refuse!("`{}` matches no tunable parameter that affects {}", excerpt(&self.key), base.name());
             }

@@ -114,7 +114,7 @@ pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_
     let openings = Openings::new(games.openings.as_deref(), games.pairs, recipe.seed)?;
     let rules = Rules { adjudication: Adjudication::USUAL, ..Rules::new(games.limit) };
     let base = Entrant::Own(recipe.base.clone());
-    let hire = |cancel: &Cancel| Ok([Seat::new(&base, cancel)?, Seat::new(&base, cancel)?]);
+    let spawn = |cancel: &Cancel| Ok([Seat::new(&base, cancel)?, Seat::new(&base, cancel)?]);
     let play = |seats: &mut [Seat; 2], (iteration, rivals): (u64, [Vec<(String, Value)>; 2])| {
         seats.iter_mut().zip(&rivals).try_for_each(|(seat, settings)| seat.set_player(recipe.base.with(settings)?))?;
         let pairing = Pairing {
@@ -131,7 +131,7 @@ pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_
         let batch: Vec<_> = (spsa.done + 1..=(spsa.done + 1).next_multiple_of(games.batch).min(games.pairs))
             .map(|k| (k, spsa.rivals(k)))
             .collect();
-        pool::run_in_order(context.jobs, context.cancel, batch.into_iter(), hire, play, |entry| {
+        pool::run_in_order(context.jobs, context.cancel, batch.into_iter(), spawn, play, |entry| {
             journal.append(&entry)?;
             take(&mut spsa, &entry)?;
             context.meter.show(spsa.done, &format!("{} is {:.2}", knobs[0].key, spsa.values[0]));

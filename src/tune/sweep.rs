@@ -4,7 +4,7 @@ use super::outcome::{Path, SweepPoint};
 use super::{Folder, Recipe, TuneContext, Tuned};
 use crate::config::Entrant;
 use crate::error::Result;
-use crate::lab::compare::{Manifest, Match, RunFolder, Runs, Series};
+use crate::lab::compare::{Manifest, Match, Runs, Series};
 use crate::lab::report::MatchResult;
 use crate::lab::stats::Estimate;
 use crate::params::Value;
@@ -84,13 +84,11 @@ fn race(
 
 pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_>) -> Result<Tuned> {
     let (grid, games) = (grid(&recipe.selection.axes), &recipe.games);
-    // The first release gave every point the same games, and a sweep that it began goes on so.
-    let is_even = RunFolder::load(&folder.file("sweep")).is_ok_and(|earlier| earlier.manifest.quotas.is_empty());
     let (mut entrants, mut playing, mut as_opponent) = (vec![recipe.opponent.clone()], Vec::new(), None);
     for (index, settings) in grid.iter().enumerate() {
         let mut player = recipe.base.with(settings)?;
         player.name = name(settings);
-        if !is_even && matches!(&recipe.opponent, Entrant::Own(opponent) if opponent.params() == player.params()) {
+        if matches!(&recipe.opponent, Entrant::Own(opponent) if opponent.params() == player.params()) {
             as_opponent = as_opponent.or(Some(index));
         } else {
             entrants.push(Entrant::Own(player));
@@ -100,8 +98,8 @@ pub(super) fn run(recipe: &Recipe, folder: &Folder, context: &mut TuneContext<'_
     let (leaders, results) = if playing.is_empty() {
         Default::default()
     } else {
-        let rounds = if is_even { vec![(playing.len(), games.pairs)] } else { rounds(playing.len(), games.pairs) };
-        let (pairs, quotas) = (rounds[rounds.len() - 1].1, vec![rounds[0].1; if is_even { 0 } else { playing.len() }]);
+        let rounds = rounds(playing.len(), games.pairs);
+        let (pairs, quotas) = (rounds[rounds.len() - 1].1, vec![rounds[0].1; playing.len()]);
         let (limit, openings, seed) = (games.limit, games.openings.as_deref(), recipe.seed);
         race(Series { entrants, limit, pairs, quotas, sprt: None, openings, seed }, &rounds, folder, context)?
     };
@@ -149,7 +147,7 @@ fn path(recipe: &Recipe, axis: usize, history: &[(u64, &Settings)]) -> Path {
 /// The first parameter runs along the bottom, and each combination of the others has a line.
 fn chart(recipe: &Recipe, grid: &[Settings], points: &[SweepPoint]) -> Chart {
     let (key, values) = &recipe.selection.axes[0];
-    let opponent = if recipe.games.opponent.is_some() { recipe.opponent.name() } else { &recipe.base_name };
+    let opponent = if recipe.games.opponent.is_some() { recipe.opponent.name() } else { &recipe.base.name };
     let mut chart = Chart::new(&format!("Elo against {opponent}"), key, "Elo, with its 95% interval", Shape::Dots);
     if values.iter().any(|value| value.as_number().is_none()) {
         chart.categories = values.iter().map(Value::to_string).collect();

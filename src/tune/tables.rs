@@ -40,7 +40,7 @@ impl Default for Games {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Fit {
-    pub(super) epochs: u32,
+    pub(super) epochs: u64,
     pub(super) batch: usize,
     /// The largest change in one batch, as a share of a parameter's step.
     pub(super) learning_rate: f64,
@@ -128,7 +128,7 @@ pub(super) struct Check {
     pub(super) pairs: Option<u64>,
     pub(super) openings: Option<PathBuf>,
     /// Stops the match as soon as the result is clear. `pairs` is then the most that it plays.
-    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "bounds")]
+    #[serde(deserialize_with = "bounds")]
     pub(super) sprt: Option<Sprt>,
 }
 

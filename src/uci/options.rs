@@ -156,14 +156,10 @@ impl Options {
         let level =
             if let Strength::Level(level) = strength { Some(Player::load(&format!("level-{level}"))?) } else { None };
         let base = level.as_ref().unwrap_or(&self.chosen_player);
-        let all = base.params().parameters();
-        // A GUI sends every option, wanted or not. Its defaults must not undo what makes a level, and a learned term at
-        // the value that it has must not bring in the learned rule.
+        // A GUI sends every option, wanted or not. Its defaults must not undo what makes a level.
         let is_wanted = |(key, value): &&(String, Value)| {
             let is_default = level.is_some() && self.first_player.value_of(key).as_ref() == Some(value);
-            !is_default
-                && base.params().check_table(key, &self.overrides).is_ok()
-                && !params::find(&all, key).is_ok_and(|own| own.value == *value && own.implied_choice(&all).is_some())
+            !is_default && base.params().check_table(key, &self.overrides).is_ok()
         };
         let mut player = base.with(&self.overrides.iter().filter(is_wanted).cloned().collect::<Vec<_>>())?;
         if let Strength::Nodes(nodes) = strength {
@@ -178,9 +174,7 @@ impl Options {
         self.overrides.retain(|(earlier, _)| *earlier != key);
         self.overrides.push((key.clone(), value.clone()));
         self.chosen_player.params().check_table(&key, &self.overrides)?;
-        let all = self.chosen_player.params().parameters();
-        let makes_a_choice = params::find(&all, &key).is_ok_and(|own| own.implied_choice(&all).is_some());
-        if makes_a_choice || self.settings.strength() != Strength::Full {
+        if self.settings.strength() != Strength::Full {
             return self.seat_player();
         }
         // Seating it afresh would open its book and tables again.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::players::{Players, Wish};
+use super::players::{PlayerRequest, Players};
 use crate::agents::{Engine, Explanation, LostMessage, SentSignal};
 use crate::arena::referee::{Referee, Rules, Turn};
 use crate::arena::{Limit, Seat};
@@ -48,7 +48,7 @@ pub(super) struct MarksQuestion {
     ply: Option<usize>,
     /// A move as a person typed it, which the answer gives in UCI notation.
     typed: Option<String>,
-    player: Wish,
+    player: PlayerRequest,
     #[serde(default)]
     look: Look,
     /// Decides which messages are lost, as in a search.
@@ -149,7 +149,7 @@ pub(super) fn marks(players: &Players, question: &MarksQuestion) -> Result<Value
 pub(super) struct SearchQuestion {
     #[serde(default)]
     game: Scoresheet,
-    player: Wish,
+    player: PlayerRequest,
     movetime: u64,
     seed: Option<u64>,
 }

@@ -37,11 +37,11 @@ pub(crate) fn serve(
         _ => Error::Input(format!("cannot listen on {address}: {cause}")),
     })?;
     let address = listener.local_addr().map_err(Error::failed)?;
-    let lobby = web::Data::new(routes::Lobby::new(players::Players::new(guests), runs));
+    let server = web::Data::new(routes::Server::new(players::Players::new(guests), runs));
     actix::System::new().block_on(async move {
         let app = move || {
             App::new()
-                .app_data(lobby.clone())
+                .app_data(server.clone())
                 .wrap(from_fn(guard::admit))
                 .configure(routes::configure)
                 .default_service(web::to(assets::serve))

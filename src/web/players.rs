@@ -16,7 +16,7 @@ use crate::params::{Catalogue, Field, Kind, Parameter, Value};
 /// A player as a request gives it.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Wish {
+pub(super) struct PlayerRequest {
     name: String,
     #[serde(default)]
     overrides: BTreeMap<String, Value>,
@@ -97,15 +97,15 @@ impl Players {
         }
     }
 
-    pub(super) fn get(&self, wish: &Wish) -> Result<Entrant> {
-        self.grant(wish).map(|(entrant, _)| entrant)
+    pub(super) fn get(&self, request: &PlayerRequest) -> Result<Entrant> {
+        self.grant(request).map(|(entrant, _)| entrant)
     }
 
-    /// The player, and the keys that the wish's tables set.
-    fn grant(&self, wish: &Wish) -> Result<(Entrant, Vec<String>)> {
-        let base = self.named(&wish.name)?;
+    /// The player, and the keys that the request's tables set.
+    fn grant(&self, request: &PlayerRequest) -> Result<(Entrant, Vec<String>)> {
+        let base = self.named(&request.name)?;
         match base {
-            _ if wish.overrides.is_empty() && wish.tables.is_empty() => Ok((base, Vec::new())),
+            _ if request.overrides.is_empty() && request.tables.is_empty() => Ok((base, Vec::new())),
             Entrant::External(program) => refuse!("{} is another engine, and has none of our parameters", program.name),
             Entrant::Own(player) => {
                 let mut known = Catalogue::of(player.params().clone());
@@ -113,15 +113,17 @@ impl Players {
                     let parameter = known.find(key)?;
                     allow(parameter).and_then(|()| Ok((key.clone(), parameter.accept(value)?)))
                 };
-                let values = wish.overrides.iter().map(check).collect::<Result<Vec<_>>>()?;
-                player.taught(EDITOR, &wish.tables, &values, allow).map(|(player, keys)| (Entrant::Own(player), keys))
+                let values = request.overrides.iter().map(check).collect::<Result<Vec<_>>>()?;
+                player
+                    .taught(EDITOR, &request.tables, &values, allow)
+                    .map(|(player, keys)| (Entrant::Own(player), keys))
             }
         }
     }
 
     /// The declarations of the parameters that affect it, for the page's controls, and the player as a file.
-    pub(super) fn describe(&self, wish: &Wish) -> Result<serde_json::Value> {
-        let (Entrant::Own(player), taught) = self.grant(wish)? else {
+    pub(super) fn describe(&self, request: &PlayerRequest) -> Result<serde_json::Value> {
+        let (Entrant::Own(player), taught) = self.grant(request)? else {
             refuse!("another engine has none of our parameters")
         };
         let declare = |Parameter { declared, kind, value }: Parameter| {
@@ -136,10 +138,13 @@ impl Players {
         };
         let parameters: Vec<_> =
             player.params().active_parameters().into_iter().filter(is_harmless).map(declare).collect();
-        let toml = if self.guest(&wish.name).is_some() {
+        let toml = if self.guest(&request.name).is_some() {
             player.to_toml()
         } else {
-            player.to_toml_over(&wish.name, &taught.iter().chain(wish.overrides.keys()).cloned().collect::<Vec<_>>())?
+            player.to_toml_over(
+                &request.name,
+                &taught.iter().chain(request.overrides.keys()).cloned().collect::<Vec<_>>(),
+            )?
         };
         Ok(json!({ "parameters": parameters, "toml": toml, "taught": taught }))
     }

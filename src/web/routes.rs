@@ -25,19 +25,19 @@ const MOST_SEARCHES: usize = 8;
 const MOST_ERRANDS: usize = 16;
 const MOST_FILES: usize = 2;
 
-pub(super) struct Lobby {
+pub(super) struct Server {
     players: Players,
     runs: Option<RunsFolder>,
     searches: Arc<Semaphore>,
-    errands: Arc<Semaphore>,
+    quick_jobs: Arc<Semaphore>,
     files: Arc<Semaphore>,
 }
 
-impl Lobby {
+impl Server {
     pub(super) fn new(players: Players, runs: Option<RunsFolder>) -> Self {
-        let [searches, errands, files] =
+        let [searches, quick_jobs, files] =
             [MOST_SEARCHES, MOST_ERRANDS, MOST_FILES].map(|most| Arc::new(Semaphore::new(most)));
-        Self { players, runs, searches, errands, files }
+        Self { players, runs, searches, quick_jobs, files }
     }
 
     fn runs(&self) -> Result<&RunsFolder> {
@@ -49,9 +49,12 @@ impl Lobby {
 
 pub(super) fn configure(routes: &mut ServiceConfig) {
     routes
-        .route("/api/players", web::get().to(async |lobby: Data<Lobby>| HttpResponse::Ok().json(lobby.players.list())))
-        .route("/api/player", errand(|players, wish| players.describe(&wish)))
-        .route("/api/marks", errand(|players, question| board::marks(players, &question)))
+        .route(
+            "/api/players",
+            web::get().to(async |server: Data<Server>| HttpResponse::Ok().json(server.players.list())),
+        )
+        .route("/api/player", quick_job(|players, wish| players.describe(&wish)))
+        .route("/api/marks", quick_job(|players, question| board::marks(players, &question)))
         .route("/api/facts", web::get().to(async || HttpResponse::Ok().json(players::facts())))
         .route("/api/pgn", web::post().to(pgn))
         .route("/api/runs", web::get().to(runs))
@@ -61,47 +64,47 @@ pub(super) fn configure(routes: &mut ServiceConfig) {
         .route("/api/open", web::post().to(open));
 }
 
-fn errand<Q: DeserializeOwned + 'static>(answer: fn(&Players, Q) -> Result<Value>) -> actix_web::Route {
-    web::post().to(move |lobby: Data<Lobby>, body: Payload| {
-        run(lobby.errands.clone(), body, LARGEST_REQUEST, move |body, _| answer(&lobby.players, parse(body)?))
+fn quick_job<Q: DeserializeOwned + 'static>(answer: fn(&Players, Q) -> Result<Value>) -> actix_web::Route {
+    web::post().to(move |server: Data<Server>, body: Payload| {
+        run(server.quick_jobs.clone(), body, LARGEST_REQUEST, move |body, _| answer(&server.players, parse(body)?))
     })
 }
 
-async fn search(lobby: Data<Lobby>, body: Payload) -> HttpResponse {
-    run(lobby.searches.clone(), body, LARGEST_REQUEST, move |body, cancel| {
-        board::search(&lobby.players, &parse(body)?, cancel)
+async fn search(server: Data<Server>, body: Payload) -> HttpResponse {
+    run(server.searches.clone(), body, LARGEST_REQUEST, move |body, cancel| {
+        board::search(&server.players, &parse(body)?, cancel)
     })
     .await
 }
 
-async fn pgn(lobby: Data<Lobby>, body: Payload) -> HttpResponse {
-    run(lobby.errands.clone(), body, LARGEST_GAME, |body, _| export::pgn(&parse(body)?)).await
+async fn pgn(server: Data<Server>, body: Payload) -> HttpResponse {
+    run(server.quick_jobs.clone(), body, LARGEST_GAME, |body, _| export::pgn(&parse(body)?)).await
 }
 
-async fn open(lobby: Data<Lobby>, request: HttpRequest, body: Payload) -> HttpResponse {
+async fn open(server: Data<Server>, request: HttpRequest, body: Payload) -> HttpResponse {
     #[derive(serde::Deserialize)]
     struct Paging {
         first: Option<usize>,
     }
     let paging = query::<Paging>(&request);
-    run(lobby.files.clone(), body, LARGEST_FILE, |body, cancel| replay::open(body.to_vec(), paging?.first, cancel))
+    run(server.files.clone(), body, LARGEST_FILE, |body, cancel| replay::open(body.to_vec(), paging?.first, cancel))
         .await
 }
 
-async fn runs(lobby: Data<Lobby>, body: Payload) -> HttpResponse {
-    let list = |lobby: &Lobby| lobby.runs.as_ref().map_or_else(|| json!({ "runs": null }), RunsFolder::list);
-    run(lobby.errands.clone(), body, 0, move |_, _| Ok(list(&lobby))).await
+async fn runs(server: Data<Server>, body: Payload) -> HttpResponse {
+    let list = |server: &Server| server.runs.as_ref().map_or_else(|| json!({ "runs": null }), RunsFolder::list);
+    run(server.quick_jobs.clone(), body, 0, move |_, _| Ok(list(&server))).await
 }
 
-async fn games_of_a_run(lobby: Data<Lobby>, body: Payload) -> HttpResponse {
-    run(lobby.files.clone(), body, LARGEST_REQUEST, move |body, cancel| lobby.runs()?.games(&parse(body)?, cancel))
+async fn games_of_a_run(server: Data<Server>, body: Payload) -> HttpResponse {
+    run(server.files.clone(), body, LARGEST_REQUEST, move |body, cancel| server.runs()?.games(&parse(body)?, cancel))
         .await
 }
 
 /// Anyone may have written the file, so the browser is told to run none of it.
-async fn report(lobby: Data<Lobby>, request: HttpRequest) -> HttpResponse {
+async fn report(server: Data<Server>, request: HttpRequest) -> HttpResponse {
     let place = query::<Place>(&request);
-    match web::block(move || lobby.runs()?.report(&place?)).await.unwrap_or_else(|cause| Err(Error::failed(cause))) {
+    match web::block(move || server.runs()?.report(&place?)).await.unwrap_or_else(|cause| Err(Error::failed(cause))) {
         Ok(page) => HttpResponse::Ok()
             .content_type("text/html; charset=utf-8")
             .insert_header((header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'; style-src 'unsafe-inline'"))

@@ -80,7 +80,7 @@ impl RunsFolder {
 
     /// Null if it cannot be read.
     fn json(&self, folder: &str, name: &str) -> Value {
-        let written = self.file(folder, name).and_then(|path| text::read_small(&path, LARGEST_FILE));
+        let written = self.file(folder, name).and_then(|path| text::read_whole(&path, LARGEST_FILE));
         written.ok().and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
     }
 
@@ -114,7 +114,7 @@ impl RunsFolder {
                 .as_array()
                 .map(|all| all.iter().filter_map(|own| own["title"].as_str()).collect::<Vec<_>>().join(" "))
         };
-        let summary = results["summary"].as_str().map(str::to_owned).or_else(titles);
+        let summary = results["verdict"].as_str().or(results["summary"].as_str()).map(str::to_owned).or_else(titles);
         Some(Listing { path: folder.to_owned(), kind, summary, has_report: self.file(folder, PAGE).is_ok(), matches })
     }
 
@@ -133,7 +133,7 @@ impl RunsFolder {
     }
 
     pub(super) fn report(&self, place: &Place) -> Result<String> {
-        text::read_small(&self.file(&place.path, PAGE)?, LARGEST_FILE)
+        text::read_whole(&self.file(&place.path, PAGE)?, LARGEST_FILE)
     }
 
     pub(super) fn games(&self, place: &Place, cancel: &Cancel) -> Result<Value> {

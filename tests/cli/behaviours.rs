@@ -129,7 +129,7 @@ fn a_fit_reads_the_move_counters_as_play_does() {
     let desk = Desk::new();
     // White's third move takes a knight that has moved, and has not captured.
     let tables = "[behaviours.again]\nwhen = 'move.recaptures'\nweight = 0\n[behaviours.late]\nwhen = 'game.ply == 4 && move.captures'\nweight = 0";
-    desk.write("games.pgn", "1. e4 Nf6 2. a3 Nd5 3. exd5 a6 *\n\n".repeat(40))
+    desk.write("games.pgn", games_ending_in_a_pawn_move("1. e4 Nf6 2. a3 Nd5 3. exd5", "abcefgh").repeat(3))
         .write("base.toml", format!("marks.rule = 'none'\n{tables}"));
     desk.write("fit.toml", "base = 'base.toml'\nmethod = 'fit-marks'\nfit.batch = 16\n[[data]]\nfile = 'games.pgn'");
     let changes = &desk.json("tune fit.toml")["changes"];

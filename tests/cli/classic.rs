@@ -87,7 +87,7 @@ fn risk_changes_some_moves_but_gives_nothing_away() {
 
 #[test]
 fn the_attacking_style_gives_more_checks_and_captures() {
-    let players = json("compare attacking positional --nodes 100000 --pairs 12")["players"].take();
+    let players = json("compare attacking positional --nodes 100000 --pairs 60")["players"].take();
     for share in ["check_share", "capture_share"] {
         assert!(players[0][share].as_f64() > players[1][share].as_f64(), "{share}");
     }

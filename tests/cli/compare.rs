@@ -23,7 +23,7 @@ fn a_match_says_who_is_stronger_and_why_and_leaves_a_run_folder() {
         (&result["first"], &result["games"], &result["pentanomial"], &result["elo"]),
         (&json!("march"), &json!(12), &json!([6, 0, 0, 0, 0]), &Value::Null)
     );
-    assert!(found["summary"].as_str().unwrap().starts_with("full-width is stronger than march, by at least"));
+    assert!(found["verdict"].as_str().unwrap().starts_with("full-width is stronger than march, by at least"));
     let searcher = &found["players"][1];
     assert!(
         searcher["depth"].as_f64() > Some(2.0)
@@ -237,7 +237,7 @@ fn the_json_has_every_key_that_the_manual_names() {
             checked += 1;
         }
     }
-    assert!(checked > 20 && found["verdict"] == found["summary"]);
+    assert!(checked > 20);
 }
 
 #[test]

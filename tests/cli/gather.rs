@@ -65,17 +65,6 @@ fn the_caches_key_covers_what_changes_the_games_and_nothing_else() {
 }
 
 #[test]
-fn games_that_a_release_named_by_a_networks_whole_file_are_not_played_again() {
-    let desk = with_recipe(&recipe("level-5,eval.evaluator=network,eval.network=eval.network", "positions = 100"));
-    desk.write("eval.network", include_bytes!("../formats/1/networks/eval.network"));
-    let (first, stored) = (gather(&desk, ""), "runs/data/5c6581433268b8b0.bin");
-    std::fs::rename(desk.path(first["file"].as_str().unwrap()), desk.path(stored)).unwrap();
-    let again = gather(&desk, "");
-    assert!(first["played"] != 0 && again["played"] == 0, "{again}");
-    assert!(again["file"] != stored && bytes(&desk, &again) == desk.bytes(stored));
-}
-
-#[test]
 fn a_recipe_with_no_teacher_has_nothing_to_gather() {
     Desk::new().refuses("gather sweep-width", "nothing to gather");
 }

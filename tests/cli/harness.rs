@@ -187,3 +187,8 @@ impl Drop for Gui {
 pub fn after<'a>(line: &'a str, key: &str) -> &'a str {
     line.split(' ').skip_while(|word| *word != key).nth(1).unwrap_or_else(|| panic!("no `{key}` in: {line}"))
 }
+
+/// PGN of games that differ only in Black's last move, since a copy of a held-out game is not trained on.
+pub fn games_ending_in_a_pawn_move(start: &str, files: &str) -> String {
+    files.chars().flat_map(|file| [5, 6].map(|rank| format!("{start} {file}{rank} *\n\n"))).collect()
+}

@@ -43,7 +43,7 @@ fn made_small(desk: &Desk, command: &str) -> Option<String> {
             let recipe = desk.ok(&format!("{command} --show")).out;
             let smaller = [
                 ("30000", "1500"),
-                ("200000", "1500"),
+                ("12000000", "20000"),
                 ("pairs = 100", "pairs = 2"),
                 ("pairs = 30", "pairs = 2"),
                 ("nodes=2000", "nodes=200"),
@@ -84,4 +84,33 @@ fn every_link_leads_to_a_file() {
             assert!(path.with_file_name(target).exists() || target.is_empty(), "{}: {target}", path.display());
         }
     }
+}
+
+/// The anchor that GitHub gives a heading.
+fn anchor(heading: &str) -> String {
+    let letters = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    letters.chars().filter(|&letter| letter.is_alphanumeric() || "-_".contains(letter)).collect()
+}
+
+#[test]
+fn every_link_leads_to_a_page_and_a_heading_that_exist() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.chain(["README.md", "CHANGELOG.md"].map(|name| root.join(name)));
+    let mut links = 0;
+    for path in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
+        let text = std::fs::read_to_string(&path).unwrap();
+        for link in
+            text.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains("://"))
+        {
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_it = |text: String| text.lines().any(|line| line.starts_with('#') && anchor(line) == wanted);
+            let is_sound =
+                if wanted.is_empty() { target.exists() } else { std::fs::read_to_string(&target).is_ok_and(has_it) };
+            assert!(is_sound, "{}: {link}", path.display());
+            links += 1;
+        }
+    }
+    assert!(links > 50);
 }

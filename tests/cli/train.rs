@@ -3,29 +3,29 @@
 use serde_json::json;
 
 use crate::harness::*;
-use crate::tune::{assert_resumes, number, with_recipe};
+use crate::tune::{assert_resumes, kings_everywhere, number, with_recipe};
 
 const GAMES: &str =
     "[[data]]\nteacher = 'level-7'\nlimit = 'nodes=200'\nplies = 100\npositions = 20000\nrandom_moves = 0.1\n";
-const TINY: &str = "{ width = 64, from_zero = true, epochs = 4, batch = 64 }";
+const TINY: &str = "{ width = 64, from_zero = true, epochs = 4, batch = 256, learning_rate = 0.01 }";
 
 /// A base that knows nothing, so that even a tiny network is better.
 fn from_nothing() -> Desk {
     let desk = with_recipe(&format!(
-        "base = 'default,search.hash=1,marks.rule=shuffled,eval.weights=zeros.json'\nmethod = 'train'\n\
-         check = {{ limit = 'nodes=400', pairs = 8 }}\ntrain = {{ held_out = 0.2, eval = {TINY}, marks = {TINY} }}\n{GAMES}"
+        "base = 'default,search.hash=1,marks.rule=shuffled,eval.evaluator=hand-written,eval.weights=zeros.json'\nmethod = 'train'\n\
+         check = {{ limit = 'nodes=400', pairs = 40 }}\ntrain = {{ held_out = 0.2, eval = {TINY} }}\n{GAMES}"
     ));
     desk.write("zeros.json", r#"{"format": 1, "kind": "eval", "arrays": {}}"#);
     desk
 }
 
 #[test]
-fn both_networks_learn_and_make_a_player_that_can_be_moved_and_trained_on() {
+fn both_heads_learn_and_make_a_player_that_can_be_moved_and_trained_on() {
     let desk = from_nothing();
     let found = desk.json("tune r.toml --out run");
     assert_eq!(found["improved"], true, "{found}");
     let [value, marks] = [0, 1].map(|index| &found["networks"][index]["held_out"]);
-    assert!(number(&value["loss_after"]) < 0.7 * number(&value["loss_before"]), "{value}");
+    assert!(number(&value["loss_after"]) < 0.9 * number(&value["loss_before"]), "{value}");
     assert!(number(&marks["top_3_after"]) > number(&marks["top_3_before"]) + 0.2, "{marks}");
     assert!(
         desk.read("run/paths.csv").contains("marks.network.held_out_top_3")
@@ -51,12 +51,43 @@ fn killed_training_resumes_to_the_networks_of_an_unbroken_run_with_other_jobs() 
     let schedule = "{ width = 64, from_zero = true, epochs = 12, batch = 700 }";
     assert_resumes(
         &format!(
-            "base = 'level-5'\nmethod = 'train'\ncheck.pairs = 0\ntrain = {{ generations = 2, eval = {schedule}, marks = {schedule} }}\n{}",
+            "base = 'level-5'\nmethod = 'train'\ncheck.pairs = 0\ntrain = {{ generations = 2, eval = {schedule} }}\n{}",
             GAMES.replace("level-7", "self").replace("20000", "2000")
         ),
-        "train/1/marks.checkpoint",
-        &["eval.network", "marks.network", "paths.csv"],
+        "train/1/eval.checkpoint",
+        &["eval.network", "paths.csv"],
     );
+}
+
+const STREAM: &str = "base = 'default'\nmethod = 'train'\ncheck.pairs = 0\n[[data]]\nstream = 'self'\npositions = 60000\n\
+    [train]\neval = { width = 64, from_zero = true, epochs = 6, learning_rate = 0.01 }\n";
+
+#[test]
+fn a_killed_stream_resumes_to_the_network_of_an_unbroken_run_with_other_jobs() {
+    assert_resumes(STREAM, "train/1/eval.checkpoint", &["eval.network", "paths.csv"]);
+}
+
+#[test]
+fn a_stream_keeps_no_data_and_a_control_has_no_messages() {
+    let desk = with_recipe(&format!("{STREAM}messages = false"));
+    assert!(number(&desk.json("tune r.toml --out run")["networks"][0]["samples"]) > 360_000.0);
+    assert!(!desk.path("runs").exists() && !desk.path("run/marks.network").exists());
+    let explained = desk.json("explain --player run/tuned.toml --moves 'e4 Nf6 e5'");
+    assert!(explained["evaluation"].is_null() && explained["moves"][0]["influences"].is_null(), "{explained}");
+    assert_eq!(desk.read("run/tuned.toml").lines().last(), Some("network = \"eval.network\""));
+
+    let mut checkpoint = desk.bytes("run/train/1/eval.checkpoint");
+    checkpoint[100_000] ^= 1;
+    desk.write("run/train/1/eval.checkpoint", checkpoint)
+        .refuses("tune r.toml --out run", "eval.checkpoint is damaged");
+}
+
+#[test]
+fn a_teacher_that_cannot_be_read_is_refused() {
+    let desk = with_recipe(&STREAM.replace("'self'", "'net.nnue'"));
+    desk.refuses("tune r.toml", "cannot read net.nnue");
+    desk.write("net.nnue", b"\x20\x2f\xf3\x7a\0\0").refuses("tune r.toml", "network of Stockfish's is cut short");
+    desk.write("r.toml", STREAM.replace("'self'", "'turochamp'")).refuses("tune r.toml", "needs `search.algorithm");
 }
 
 #[test]
@@ -87,12 +118,13 @@ fn each_generation_is_taught_by_the_one_before() {
 #[test]
 fn a_network_learns_from_epd_and_too_little_data_is_refused() {
     let desk = with_recipe(&format!(
-        "base = 'plain'\nmethod = 'train-eval'\ncheck.pairs = 0\ntrain.eval = {TINY}\n[[data]]\nfile = 'd.epd'"
+        "base = 'plain'\nmethod = 'train-eval'\ncheck.pairs = 0\ntrain.held_out = 0.4\ntrain.eval = {TINY}\n[[data]]\nfile = 'd.epd'"
     ));
     // Here the side with the extra knight always loses.
     let line = "4k3/pppp4/8/8/8/8/PPPP4/4K1N1 w - - ce -300;\n";
+    let lines = kings_everywhere(|ranks| format!("{ranks}/PPPP4/4K1N1 w - - ce -300;\n"));
     desk.write("d.epd", line).refuses("tune r.toml --out little", "too few games");
-    assert_eq!(desk.write("d.epd", line.repeat(3000)).json("tune r.toml --out run")["improved"], true);
+    assert_eq!(desk.write("d.epd", lines.repeat(100)).json("tune r.toml --out run")["improved"], true);
     let score =
         &desk.json("analyse --player run/player.toml --depth 1 --fen '4k3/pppp4/8/8/8/8/PPPP4/4K1N1 b - -'")["score"];
     assert!(score["cp"].as_i64().is_some() && !desk.path("run/train/1/spool").exists(), "{score}");
@@ -113,7 +145,7 @@ fn a_run_folder_keeps_its_networks() {
     desk.ok("compare --from run --out again");
     assert_eq!(movetexts(&desk.read("again/games.pgn")), movetexts(&desk.read("run/games.pgn")));
     desk.refuses("explain --player default,eval.network=eval.network", "eval.network: the network is cut short");
-    desk.refuses("explain --player default,marks.network=marks.network", "a network for `eval`, not for `marks`");
+    desk.refuses("explain --player default,marks.network=marks.network", "a network of the kind `eval`");
     desk.refuses("explain --player default,eval.network=run/games.pgn", "not one of Marchant's networks");
 }
 

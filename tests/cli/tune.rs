@@ -6,6 +6,13 @@ use crate::harness::*;
 
 pub const OWN_GAMES: &str = "[[data]]\nteacher = 'full-width,search.hash=1'\nlimit = 'nodes=400'\npositions = 5000\n";
 
+/// A line for each of many places of Black's king, given as the top six ranks of a FEN. Black has four pawns.
+pub fn kings_everywhere(line: impl Fn(&str) -> String) -> String {
+    let ranks = ["k7", "1k6", "2k5", "3k4", "4k3", "5k2", "6k1", "7k"];
+    let places = ["K/pppp4/8/8/8/8", "8/pppp4/K/8/8/8", "8/pppp4/8/K/8/8", "8/pppp4/8/8/K/8"];
+    places.iter().flat_map(|place| ranks.map(|rank| line(&place.replace('K', rank)))).collect()
+}
+
 pub fn with_recipe(recipe: &str) -> Desk {
     let desk = Desk::new();
     desk.write("r.toml", recipe);
@@ -79,7 +86,7 @@ fn fitting_marchs_constants_frees_the_king() {
 #[test]
 fn learned_marks_fitted_from_nothing_predict_held_out_moves_and_load_as_a_player() {
     let desk = with_recipe(&format!(
-        "base = 'default,marks.weights=zero.json'\nmethod = 'fit-marks'\nfit = {{ batch = 128, epochs = 2, held_out = 0.2 }}\n{OWN_GAMES}"
+        "base = 'default,marks.rule=learned,marks.weights=zero.json'\nmethod = 'fit-marks'\nfit = {{ batch = 128, epochs = 6, held_out = 0.2 }}\n{OWN_GAMES}"
     ));
     desk.write("zero.json", r#"{"format": 1, "kind": "marks", "arrays": {}}"#);
     let held_out = &desk.json("tune r.toml --out run")["held_out"];
@@ -96,13 +103,16 @@ fn learned_marks_fitted_from_nothing_predict_held_out_moves_and_load_as_a_player
 #[test]
 fn the_evaluation_learns_from_each_kind_of_label_and_moves_only_the_chosen_weights() {
     // White's one knight always wins here, whoever is to move.
-    let fens = ["4k3/pppp4/8/8/8/8/PPPP4/4K1N1 w - -", "4k3/pppp4/8/8/8/8/PPPP4/4K1N1 b - -"];
+    let fens = ["PPPP4/4K1N1 w - -", "PPPP4/4K1N1 b - -"];
     for labels in [["c9 \"1-0\";"; 2], ["0 1 [1.0]"; 2], ["0 1 [1.0] 900"; 2], ["ce 900;", "ce -900;"]] {
         let desk = with_recipe(
-            "base = 'full-width,eval.weights=zero.json'\nmethod = 'fit-eval'\nparameters = ['eval.weights.material']\nfit = { batch = 16, learning_rate = 2 }\n[[data]]\nfile = 'd.epd'",
+            "base = 'plain,eval.weights=zero.json'\nmethod = 'fit-eval'\nparameters = ['eval.weights.material']\nfit = { batch = 16, learning_rate = 2, held_out = 0.3 }\n[[data]]\nfile = 'd.epd'",
         );
-        desk.write("zero.json", r#"{"format": 1, "kind": "eval", "arrays": {}}"#)
-            .write("d.epd", format!("{} {}\n{} {}\n", fens[0], labels[0], fens[1], labels[1]).repeat(50));
+        desk.write("zero.json", r#"{"format": 1, "kind": "eval", "arrays": {}}"#).write(
+            "d.epd",
+            kings_everywhere(|rank| format!("{rank}/{} {}\n{rank}/{} {}\n", fens[0], labels[0], fens[1], labels[1]))
+                .repeat(6),
+        );
         assert_eq!(desk.json("tune r.toml --out run")["improved"], true, "{labels:?}");
         let arrays = &serde_json::from_str::<Value>(&desk.read("run/eval.json")).unwrap()["arrays"];
         assert!(number(&arrays["material"][3]) > 200.0 && arrays["tempo"] == json!([0, 0]), "{}", arrays["material"]);
@@ -112,18 +122,19 @@ fn the_evaluation_learns_from_each_kind_of_label_and_moves_only_the_chosen_weigh
 #[test]
 fn marks_are_fitted_to_a_pgn_with_whole_games_held_out() {
     let desk = with_recipe(
-        "base = 'default'\nmethod = 'fit-marks'\nfit = { epochs = 1, held_out = 0.3 }\n[[data]]\nfile = 'games.pgn'",
+        "base = 'plain-pruned'\nmethod = 'fit-marks'\nfit = { epochs = 1, held_out = 0.3 }\n[[data]]\nfile = 'games.pgn'",
     );
-    desk.write("games.pgn", "1. e4 e5 2. Nf3 Nc6 3. Bb5 *\n\n".repeat(40));
+    desk.write("games.pgn", games_ending_in_a_pawn_move("1. e4 e5 2. Nf3 Nc6 3. Bc4", "abdfgh").repeat(3));
     let held_out = &desk.json("tune r.toml")["held_out"];
-    assert!(number(&held_out["games"]) > 1.0 && number(&held_out["positions"]) == 5.0 * number(&held_out["games"]));
+    assert!((2.0..12.0).contains(&number(&held_out["games"])), "a copy is not counted again: {held_out}");
+    assert_eq!(number(&held_out["positions"]), 6.0 * number(&held_out["games"]));
 }
 
 #[test]
 fn generated_data_is_small_and_is_used_again() {
-    let desk = with_recipe(&format!("base = 'full-width'\nmethod = 'fit-eval'\nfit.epochs = 1\n{OWN_GAMES}"));
+    let desk = with_recipe(&format!("base = 'plain'\nmethod = 'fit-eval'\nfit.epochs = 1\n{OWN_GAMES}"));
     assert!(desk.ok("tune r.toml").err.contains("positions from full-width"));
-    desk.write("marks.toml", format!("base = 'default'\nmethod = 'fit-marks'\nfit.epochs = 1\n{OWN_GAMES}"));
+    desk.write("marks.toml", format!("base = 'plain-pruned'\nmethod = 'fit-marks'\nfit.epochs = 1\n{OWN_GAMES}"));
     assert!(!desk.ok("tune marks.toml").err.contains("positions from"));
     let files: Vec<_> = std::fs::read_dir(desk.path("runs/data"))
         .unwrap()
@@ -149,13 +160,13 @@ fn killed_tuning_resumes_to_the_result_of_an_unbroken_run() {
         &["player.toml", "sweep/results.csv"],
     );
     assert_resumes(
-        &format!("base = 'default'\nmethod = 'fit-marks'\nfit.batch = 600\n{OWN_GAMES}"),
-        "checkpoint.json",
+        &format!("base = 'plain-pruned'\nmethod = 'fit-marks'\nfit.batch = 600\n{OWN_GAMES}"),
+        "train/fit.checkpoint",
         &["marks.json", "paths.csv"],
     );
     assert_resumes(
-        &format!("base = 'default'\nmethod = 'fit-eval'\nfit.batch = 600\n{OWN_GAMES}"),
-        "checkpoint.json",
+        &format!("base = 'plain'\nmethod = 'fit-eval'\nfit.batch = 600\n{OWN_GAMES}"),
+        "train/fit.checkpoint",
         &["eval.json"],
     );
 }
@@ -209,7 +220,7 @@ fn a_sweep_spends_its_games_on_the_contenders_and_none_on_the_base() {
 #[test]
 fn a_sweep_that_the_base_wins_changes_nothing_and_plays_no_check() {
     let desk = with_recipe(
-        "base = 'plain-pruned'\nmethod = 'sweep'\nparameters = [{ key = 'marks.*.radius', values = [0, 7] }]\n[games]\nlimit = 'nodes=1000'\npairs = 8",
+        "base = 'plain-pruned'\nmethod = 'sweep'\nparameters = [{ key = 'marks.*.radius', values = [0, 7] }]\n[games]\nlimit = 'nodes=1000'\npairs = 40",
     );
     let found = desk.json("tune r.toml --out run");
     assert!(found["summary"].as_str().unwrap().starts_with("Nothing changed") && found["check"].is_null(), "{found}");
@@ -237,9 +248,10 @@ fn spsa_moves_tied_keys_as_one_and_warns_of_a_bound() {
 fn a_fit_learns_the_style_of_the_player_that_it_is_told_to() {
     let desk = Desk::new();
     let game = |white, black, moves| {
-        format!("[White \"{white}\"]\n[Black \"{black}\"]\n[WhiteElo \"2400\"]\n[BlackElo \"1500\"]\n\n{moves} *\n\n")
+        format!("[White \"{white}\"]\n[Black \"{black}\"]\n[WhiteElo \"2400\"]\n[BlackElo \"1500\"]\n\n{moves}")
     };
-    let games = game("Rider, Ann", "Walker", "1. Nf3 a6 2. Nc3 b6 3. Ne4 c6").repeat(20);
+    let games =
+        games_ending_in_a_pawn_move(&game("Rider, Ann", "Walker", "1. Nf3 a6 2. Nc3 b6 3. Ne4"), "cdefgh").repeat(2);
     desk.write("games.pgn", games)
         .write("base.toml", "marks.rule = 'none'\n[behaviours.ride]\nwho = ['knight']\nweight = 0");
     let recipe = |choice| {
@@ -265,19 +277,13 @@ fn more_pairs_extend_the_closing_match() {
 }
 
 #[test]
-fn a_base_that_loses_its_network_to_a_recipe_is_named_as_it_played() {
+fn a_recipe_whose_base_lacks_what_it_tunes_is_told_what_to_set() {
     let recipe = |parameters: &str| {
         format!(
             "base = 'default'\nmethod = 'spsa'\nparameters = [{parameters}]\ncheck.pairs = 0\ngames = {{ limit = 'nodes=50', pairs = 2 }}"
         )
     };
-    let switched = with_recipe(&recipe("'marks.*.attack', 'marks.terms.fork'")).ok("tune r.toml");
-    assert!(
-        switched.out.contains("default,marks.rule=learned") && !switched.err.contains("leaves out"),
-        "{}{}",
-        switched.out,
-        switched.err
-    );
+    with_recipe(&recipe("'marks.*.attack', 'marks.terms.fork'")).refuses("tune r.toml", "default,marks.rule=learned");
     let kept = with_recipe(&recipe("'marks.*.attack'")).ok("tune r.toml");
-    assert!(!kept.out.contains("marks.rule") && kept.err.contains("leaves out"), "{}{}", kept.out, kept.err);
+    assert!(!kept.out.contains("marks.rule") && kept.out.contains("marks.king.attack"), "{}", kept.out);
 }

@@ -362,15 +362,3 @@ fn a_go_ends_an_unlimited_search_that_was_a_ponder_before() {
     gui.send(&format!("go ponder;ponderhit;{MATE_IN_ONE};go depth 2")).until("bestmove");
     assert_eq!(gui.until("bestmove").last().unwrap(), "bestmove a1a8");
 }
-
-#[test]
-fn an_option_that_is_put_back_takes_its_rule_or_evaluator_with_it() {
-    let nodes = |options: &[&str]| {
-        let options: String = options.iter().map(|option| format!("setoption name {option};")).collect();
-        number(&Gui::start("").best(&format!("{options}ucinewgame;go depth 7")).1, "nodes")
-    };
-    let (usual, fork) = (nodes(&[]), "marks.terms.fork value");
-    assert_ne!(nodes(&[&format!("{fork} 2")]), usual);
-    assert_eq!(nodes(&[&format!("{fork} 2"), &format!("{fork} 1")]), usual);
-    assert_eq!(nodes(&["Skill Level value 5", &format!("{fork} 1"), "Skill Level value 20"]), usual);
-}

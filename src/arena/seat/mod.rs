@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Forfeit;
 use super::external::External;
-use crate::agents::{Decision, Engine};
+use crate::agents::{Decision, Engine, Recording};
 use crate::chess::{Game, Move, Score};
 use crate::config::{Entrant, Player, Program};
 use crate::error::{Error, Result, refuse};
@@ -132,6 +132,13 @@ impl Seat {
             *slot = process.new_game(game).is_ok().then(|| Box::new(process));
         }
         Ok(())
+    }
+
+    /// What a colony is to keep of its next searches. Another engine keeps nothing.
+    pub(crate) fn record(&mut self, recording: Recording) {
+        if let Occupant::Colony(engine) = &mut self.occupant {
+            engine.recording = recording;
+        }
     }
 
     /// Asks for a move in a position that has one.

@@ -4,7 +4,7 @@ mod packed;
 
 use std::num::NonZeroU32;
 
-pub(crate) use packed::{Counters, Packed};
+pub(crate) use packed::Packed;
 use shakmaty::zobrist::{Zobrist64, ZobristValue};
 use shakmaty::{
     CastlingMode, CastlingSide, Chess, EnPassantMode, FromSetup, Position as _, PositionError, Setup, attacks,
@@ -273,6 +273,12 @@ impl Position {
             | attacks::king_attacks(square) & self.by_role.king
             | bishop_attacks(square, occupied) & self.diagonal_sliders()
             | rook_attacks(square, occupied) & self.straight_sliders()
+    }
+
+    /// The pieces of one colour that attack a square as the position stands.
+    #[inline(always)]
+    pub(crate) fn attackers_of(&self, color: Color, square: Square) -> Bitboard {
+        self.attackers(square, self.occupied()) & self.side(color)
     }
 
     /// The sliders of `color` that would attack `square` on an empty board.

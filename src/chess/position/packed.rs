@@ -3,7 +3,7 @@
 use super::Position;
 use crate::chess::{Bitboard, Color, Piece, Role, Square, role_index};
 
-/// A position in forty bytes, for holding millions. It keeps no move counters, and its key is of the pieces alone.
+/// A position in forty bytes, for holding millions. Its key is of the pieces alone.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Packed {
     occupied: Bitboard,
@@ -12,23 +12,8 @@ pub(crate) struct Packed {
     castling: Bitboard,
     en_passant: Option<Square>,
     turn: Color,
-}
-
-/// What a [`Packed`] leaves out.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Counters {
-    fullmoves: u32,
     halfmoves: u16,
-}
-
-impl Position {
-    pub(crate) fn counters(&self) -> Counters {
-        Counters { fullmoves: self.fullmoves, halfmoves: self.halfmoves }
-    }
-
-    pub(crate) fn with_counters(self, Counters { fullmoves, halfmoves }: Counters) -> Self {
-        Self { fullmoves, halfmoves, ..self }
-    }
+    fullmoves: u32,
 }
 
 impl Packed {
@@ -46,12 +31,14 @@ impl Packed {
             castling: position.castling,
             en_passant: position.en_passant,
             turn: position.turn,
+            halfmoves: position.halfmoves,
+            fullmoves: position.fullmoves,
         })
     }
 
     pub(crate) fn unpack(&self) -> Position {
-        let mut position =
-            Position { castling: self.castling, en_passant: self.en_passant, ..Position::empty(self.turn) };
+        let Self { castling, en_passant, halfmoves, fullmoves, .. } = *self;
+        let mut position = Position { castling, en_passant, halfmoves, fullmoves, ..Position::empty(self.turn) };
         self.pieces().for_each(|(square, piece)| position.put(square, piece));
         position.find_checks_and_pins();
         position
@@ -76,11 +63,21 @@ impl Packed {
     /// For a scratch file. This is no stored format, and [`Packed::from_words`] trusts what it is given.
     pub(crate) fn to_words(self) -> [u64; 5] {
         let rest = self.en_passant.map_or(64, |square| square as u64) << 1 | u64::from(self.turn.is_white());
+        let rest = rest | u64::from(self.halfmoves) << 16 | u64::from(self.fullmoves) << 32;
         [self.occupied.0, self.pieces[0], self.pieces[1], self.castling.0, rest]
     }
 
     pub(crate) fn from_words([occupied, low, high, castling, rest]: [u64; 5]) -> Self {
-        let (en_passant, turn) = (Square::ALL.get(rest as usize >> 1).copied(), Color::from_white(rest & 1 == 1));
-        Self { occupied: Bitboard(occupied), pieces: [low, high], castling: Bitboard(castling), en_passant, turn }
+        let (en_passant, turn) =
+            (Square::ALL.get(usize::from(rest as u8 >> 1)).copied(), Color::from_white(rest & 1 == 1));
+        Self {
+            occupied: Bitboard(occupied),
+            pieces: [low, high],
+            castling: Bitboard(castling),
+            en_passant,
+            turn,
+            halfmoves: (rest >> 16) as u16,
+            fullmoves: (rest >> 32) as u32,
+        }
     }
 }

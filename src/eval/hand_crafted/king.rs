@@ -7,7 +7,13 @@ use super::terms::*;
 use crate::chess::{AttackMap, Color, Position, Role, bishop_attacks, role_index, rook_attacks};
 
 #[inline(always)]
-pub(super) fn report_attack(position: &Position, attacks: &AttackMap, us: Color, siege: Siege, sink: &mut impl Sink) {
+pub(super) fn report_attack(
+    position: &Position,
+    attacks: &AttackMap,
+    us: Color,
+    siege: Siege,
+    sink: &mut impl EvalSink,
+) {
     let (ours, theirs, king) = (&attacks.coverage[us], &attacks.coverage[!us], position.king(!us));
     let (has_queen, to_move) =
         (usize::from(position.pieces(us, Role::Queen).any()), usize::from(position.turn() == us));

@@ -12,7 +12,7 @@ mod weights;
 
 use pawns::PawnCache;
 use placement::Standing;
-pub(crate) use terms::{DRAWISHNESS, MATERIAL, Sink, TERMS, Term};
+pub(crate) use terms::{DRAWISHNESS, EvalSink, MATERIAL, TERMS, Term};
 use terms::{Sum, TEMPO, Tapered};
 pub(crate) use weights::EvalWeights;
 
@@ -50,14 +50,14 @@ impl Evaluator for HandCrafted {
 
 /// The reports that depend on what the pieces attack.
 #[inline(always)]
-fn of_activity(position: &Position, attacks: &AttackMap, passers: ByColor<Bitboard>, sink: &mut impl Sink) {
+fn of_activity(position: &Position, attacks: &AttackMap, passers: ByColor<Bitboard>, sink: &mut impl EvalSink) {
     of_side(position, attacks, Color::White, passers.white, sink);
     of_side(position, attacks, Color::Black, passers.black, sink);
     sink.add(position.turn(), TEMPO, 0, 1);
 }
 
 #[inline(always)]
-fn of_side(position: &Position, attacks: &AttackMap, us: Color, passers: Bitboard, sink: &mut impl Sink) {
+fn of_side(position: &Position, attacks: &AttackMap, us: Color, passers: Bitboard, sink: &mut impl EvalSink) {
     let siege = officers::report(position, attacks, us, sink);
     king::report_attack(position, attacks, us, siege, sink);
     threats::report(position, attacks, us, sink);
@@ -82,7 +82,7 @@ fn finish(mut sum: Sum<'_>, cache: &mut PawnCache, position: &Position, attacks:
 }
 
 /// Hands every term of a position to a sink, with nothing cached or carried over.
-pub(crate) fn report_all(position: &Position, attacks: &AttackMap, sink: &mut impl Sink) {
+pub(crate) fn report_all(position: &Position, attacks: &AttackMap, sink: &mut impl EvalSink) {
     placement::of_all(position, sink);
     let passers = pawns::report(position, sink);
     of_activity(position, attacks, passers, sink);

@@ -33,7 +33,7 @@ pub(super) fn king_zone(king: Square) -> Bitboard {
 }
 
 #[inline(always)]
-pub(super) fn report(position: &Position, attacks: &AttackMap, us: Color, sink: &mut impl Sink) -> Siege {
+pub(super) fn report(position: &Position, attacks: &AttackMap, us: Color, sink: &mut impl EvalSink) -> Siege {
     let pawns = position.pieces(us, Role::Pawn);
     let their_path = ahead_of(!us, position.pieces(!us, Role::Pawn));
     let blocked_pawns = pawns & forward(!us, position.occupied());
@@ -64,7 +64,7 @@ fn of_role(
     role: Role,
     terrain: &Terrain,
     siege: &mut Siege,
-    sink: &mut impl Sink,
+    sink: &mut impl EvalSink,
 ) {
     let (pieces, pawns, index) = (position.pieces(us, role), position.pieces(us, Role::Pawn), role_index(role) - 1);
     let supported = attacks.coverage[us].by_role.pawn;

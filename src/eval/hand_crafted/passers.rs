@@ -4,7 +4,7 @@ use super::terms::*;
 use crate::chess::{AttackMap, Bitboard, Color, Position, Role, Square, ahead_of, forward, relative, steps};
 
 #[inline(always)]
-pub(super) fn report(position: &Position, attacks: &AttackMap, us: Color, passers: Bitboard, sink: &mut impl Sink) {
+pub(super) fn report(position: &Position, attacks: &AttackMap, us: Color, passers: Bitboard, sink: &mut impl EvalSink) {
     let (ours, theirs) = (&attacks.coverage[us], &attacks.coverage[!us]);
     for square in passers {
         let (here, rank) = (Bitboard::from_square(square), relative(us, square).rank().to_usize());

@@ -57,7 +57,7 @@ impl PawnCache {
 
 /// Gives each side's passed pawns.
 #[inline(always)]
-pub(super) fn report(position: &Position, sink: &mut impl Sink) -> ByColor<Bitboard> {
+pub(super) fn report(position: &Position, sink: &mut impl EvalSink) -> ByColor<Bitboard> {
     of_shelter(position, Color::White, sink);
     of_shelter(position, Color::Black, sink);
     ByColor { white: of_structure(position, Color::White, sink), black: of_structure(position, Color::Black, sink) }
@@ -70,7 +70,7 @@ fn centrality(square: Square) -> usize {
 }
 
 #[inline(always)]
-fn of_structure(position: &Position, us: Color, sink: &mut impl Sink) -> Bitboard {
+fn of_structure(position: &Position, us: Color, sink: &mut impl EvalSink) -> Bitboard {
     let (ours, theirs) = (position.pieces(us, Role::Pawn), position.pieces(!us, Role::Pawn));
     let opposed = ahead_of(!us, theirs);
     let doubled = ours & ahead_of(!us, ours);
@@ -113,7 +113,7 @@ fn of_structure(position: &Position, us: Color, sink: &mut impl Sink) -> Bitboar
 }
 
 #[inline(always)]
-fn of_shelter(position: &Position, us: Color, sink: &mut impl Sink) {
+fn of_shelter(position: &Position, us: Color, sink: &mut impl EvalSink) {
     let king = position.king(us);
     let (ours, theirs) = (position.pieces(us, Role::Pawn), position.pieces(!us, Role::Pawn));
     let not_behind = !ahead_of(!us, Bitboard::from_rank(king.rank()));

@@ -3,7 +3,7 @@
 //! The board is turned so that its own king is on the right, and there are two sets of squares: one for
 //! kings on the same wing, and one for opposite wings.
 
-use super::Sink;
+use super::EvalSink;
 use super::terms::{MATERIAL, PLACEMENT};
 use crate::chess::{Bitboard, ByColor, Placement, Position, Square, relative, role_index};
 
@@ -24,7 +24,7 @@ impl Standing {
     }
 
     #[inline(always)]
-    fn report(&self, square: Square, count: i32, sink: &mut impl Sink) {
+    fn report(&self, square: Square, count: i32, sink: &mut impl EvalSink) {
         let Some(piece) = self.pieces.piece_at(square) else { return };
         let turned = relative(piece.color, square).to_usize() ^ (7 * usize::from(self.wings[piece.color]));
         let table = usize::from(self.wings.white != self.wings.black) * 6 + role_index(piece.role);
@@ -33,13 +33,13 @@ impl Standing {
     }
 }
 
-pub(super) fn of_all(position: &Position, sink: &mut impl Sink) {
+pub(super) fn of_all(position: &Position, sink: &mut impl EvalSink) {
     change(&Standing::default(), &Standing::of(position), sink);
 }
 
 /// The difference that going from one position to another makes to [`of_all`].
 #[inline(always)]
-pub(super) fn change(old: &Standing, new: &Standing, sink: &mut impl Sink) {
+pub(super) fn change(old: &Standing, new: &Standing, sink: &mut impl EvalSink) {
     let changed = if old.wings == new.wings { old.pieces.differences(&new.pieces) } else { Bitboard::FULL };
     (changed & old.pieces.occupied()).into_iter().for_each(|square| old.report(square, -1, sink));
     (changed & new.pieces.occupied()).into_iter().for_each(|square| new.report(square, 1, sink));

@@ -143,7 +143,7 @@ impl std::ops::AddAssign for Tapered {
     }
 }
 
-pub(crate) trait Sink {
+pub(crate) trait EvalSink {
     /// Credits `color` with `count` times one of a term's weights.
     fn add(&mut self, color: Color, term: Term, index: usize, count: i32);
 }
@@ -162,7 +162,7 @@ impl<'a> Sum<'a> {
     }
 }
 
-impl Sink for Sum<'_> {
+impl EvalSink for Sum<'_> {
     #[inline(always)]
     fn add(&mut self, color: Color, term: Term, index: usize, count: i32) {
         debug_assert!(index < term.length, "{} has no weight {index}", term.name);

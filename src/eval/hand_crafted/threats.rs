@@ -9,7 +9,7 @@ use crate::chess::{
 };
 
 #[inline(always)]
-pub(super) fn report(position: &Position, attacks: &AttackMap, us: Color, sink: &mut impl Sink) {
+pub(super) fn report(position: &Position, attacks: &AttackMap, us: Color, sink: &mut impl EvalSink) {
     let (ours, theirs) = (&attacks.coverage[us], &attacks.coverage[!us]);
     let to_move = usize::from(position.turn() == us);
     let enemies = position.side(!us) & !position.role(Role::King);

@@ -153,9 +153,9 @@ impl Stockfish {
         let (mut first, mut clipped) =
             (nnue::sparse_layer(simd, activations, self.first_layers.row(number)), Block([0; 64]));
         first.iter_mut().zip(&head.first_biases).for_each(|(sum, bias)| *sum = sum.wrapping_add(*bias));
-        for output in 0..15 {
-            clipped.0[output] = (i64::from(first[output]).pow(2) >> 19).min(127) as u8;
-            clipped.0[15 + output] = (first[output] >> 6).clamp(0, 127) as u8;
+        for (output, &sum) in first[..15].iter().enumerate() {
+            clipped.0[output] = (i64::from(sum).pow(2) >> 19).min(127) as u8;
+            clipped.0[15 + output] = (sum >> 6).clamp(0, 127) as u8;
         }
         let mut positional = i64::from(head.third_bias) + i64::from(first[15]) * 9600 / 8128;
         for half in 0..2 {
@@ -260,7 +260,7 @@ mod tests {
             let mut game = Game::new();
             while game.ending().is_none() {
                 game.push(*game.position().legal_moves().choose(&mut chance).unwrap());
-                if game.moves().len() % 13 == 0 && !game.position().in_check() {
+                if game.moves().len().is_multiple_of(13) && !game.position().in_check() {
                     positions.push((game.fen(), game.position().clone()));
                 }
             }

@@ -10,8 +10,8 @@ use std::path::Path;
 pub(crate) use moments::Inventory;
 pub(crate) use root::Finding;
 use serde::Serialize;
+use tree::{LoggedPlayer, Trial};
 pub(crate) use tree::{Mistakes, TreeAudit};
-use tree::{Trial, Witness};
 
 use crate::arena::log::MoveRecord;
 use crate::arena::{Limit, Seat, probe};
@@ -107,8 +107,8 @@ impl Plan {
         mut on_move: impl FnMut(u64),
     ) -> Result<Audit> {
         probe::check_obeys(&self.judge, self.limit, cancel)?;
-        let witnesses: Vec<Witness> =
-            inventory.players.iter().filter(|_| self.sample > 0).filter_map(Witness::of).collect();
+        let witnesses: Vec<LoggedPlayer> =
+            inventory.players.iter().filter(|_| self.sample > 0).filter_map(LoggedPlayer::of).collect();
         let cuts = self.sample / self.sample.div_ceil(CUTS_A_SEARCH).min(inventory.searched).max(1);
         let (mut is_weighed, mut is_repeated) =
             (self.sampler(inventory.overruled, 0), self.sampler(inventory.searched, 1));
@@ -123,8 +123,8 @@ impl Plan {
         let examine = |judge: &mut Seat, moment: Result<Moment>| {
             let Moment { game, record, weighs_overruling, repeats_search } = &moment?;
             // In self-play both may have one name, and then White's comes first.
-            let mut namesakes = witnesses.iter().filter(|witness| *repeats_search && witness.name() == record.player);
-            let witness = if game.position().turn().is_white() { namesakes.next() } else { namesakes.next_back() };
+            let mut namesakes = witnesses.iter().filter(|logged| *repeats_search && logged.name() == record.player);
+            let logged = if game.position().turn().is_white() { namesakes.next() } else { namesakes.next_back() };
             let (top, seed) =
                 (record.overruled().filter(|_| *weighs_overruling), random::derive(self.seed, game.position().key()));
             Ok(Examination {
@@ -135,13 +135,13 @@ impl Plan {
                     .then(|| self.judge(judge, game, record))
                     .transpose()?,
                 gain_by_overruling: top.map(|top| self.weigh_overruling(judge, game, record, top)).transpose()?,
-                trials: witness.map(|witness| witness.try_cuts(game, record, cuts, seed, cancel)).transpose()?,
+                trials: logged.map(|logged| logged.try_cuts(game, record, cuts, seed, cancel)).transpose()?,
             })
         };
         let mut audit = Audit::default();
         audit.overrulings.count = inventory.overruled;
-        let hire = |cancel: &Cancel| Seat::new(&self.judge, cancel);
-        pool::run_in_order(self.jobs, cancel, moments, hire, examine, |examination| {
+        let spawn = |cancel: &Cancel| Seat::new(&self.judge, cancel);
+        pool::run_in_order(self.jobs, cancel, moments, spawn, examine, |examination| {
             audit.count(examination, self.least_loss);
             on_move(audit.moves);
             pool::MORE

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::gain;
+use crate::agents::Recording;
 use crate::arena::Seat;
 use crate::arena::log::MoveRecord;
 use crate::chess::{Game, Score, role_name};
@@ -13,7 +14,7 @@ use crate::config::{Entrant, Player, StoredEntrant};
 use crate::error::Result;
 use crate::formats::notation;
 use crate::io::Cancel;
-use crate::search::task::sample::Cut;
+use crate::search::task::sample::SampledMove;
 use crate::search::{Limits, Treatment};
 
 /// A logged search is repeated up to this size.
@@ -92,12 +93,12 @@ impl TreeAudit {
 }
 
 /// A logged player: as it searched, and with nothing that would hold back or colour a search to a given depth.
-pub(super) struct Witness {
+pub(super) struct LoggedPlayer {
     as_logged: Player,
     unhindered: Player,
 }
 
-impl Witness {
+impl LoggedPlayer {
     /// `None` for another engine, and with a warning for a player whose weights cannot be found.
     pub(super) fn of(stored: &StoredEntrant) -> Option<Self> {
         let build = |mut as_logged: Player| -> Result<Self> {
@@ -134,15 +135,17 @@ impl Witness {
         seed: u64,
         cancel: &Cancel,
     ) -> Result<Vec<Trial>> {
-        let limits = Limits { cuts: count, ..Limits::nodes(record.nodes.unwrap_or(0).clamp(1, MOST_NODES)) };
+        let limits = Limits::nodes(record.nodes.unwrap_or(0).clamp(1, MOST_NODES));
         let mut seat = Seat::new(&Entrant::Own(self.as_logged.clone()), cancel)?;
+        seat.record(Recording { cuts: count, ..Recording::default() });
         let repeated = seat.analyse_with_seed(game, &limits, seed)?.decision;
+        seat.record(Recording::default());
         seat.set_player(self.unhindered.clone())?;
         repeated.iter().flat_map(|decision| decision.cuts()).map(|cut| try_cut(&mut seat, game, record, cut)).collect()
     }
 }
 
-fn try_cut(seat: &mut Seat, root: &Game, record: &MoveRecord, cut: &Cut) -> Result<Trial> {
+fn try_cut(seat: &mut Seat, root: &Game, record: &MoveRecord, cut: &SampledMove) -> Result<Trial> {
     let (mut game, mut line) = (root.clone(), Vec::new());
     for &mv in &cut.line {
         line.push(mv.map_or("--".to_owned(), |mv| notation::san(game.position(), mv)));

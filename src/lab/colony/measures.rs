@@ -171,14 +171,13 @@ fn agreement(moves: &[MarkedMove], sharpness: f64) -> Option<f64> {
 /// The piece there is attacked, and it is the king, or has no defender, or is worth more than an attacker.
 fn is_in_danger(position: &Position, square: Square) -> bool {
     let Some(piece) = position.piece_at(square) else { return false };
-    let all = position.attackers(square, position.occupied());
-    let enemies = all & position.side(!piece.color);
+    let [friends, enemies] = [piece.color, !piece.color].map(|color| position.attackers_of(color, square));
     let is_cheaper = |enemy: Square| {
         position
             .role_at(enemy)
             .is_some_and(|role| role != Role::King && exchange_value(role) < exchange_value(piece.role))
     };
-    enemies.any() && (piece.role == Role::King || enemies == all || enemies.into_iter().any(is_cheaper))
+    enemies.any() && (piece.role == Role::King || friends.is_empty() || enemies.into_iter().any(is_cheaper))
 }
 
 /// `Some` if the opponent's top mark after this move was a blunder, with whether it was played. If it was, the mover's next

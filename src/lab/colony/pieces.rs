@@ -131,9 +131,8 @@ impl Pieces {
             }
             let arrived =
                 |sender: &Square| !record.lost.iter().any(|lost| lost.to == place && lost.from == sender.to_string());
-            let senders = position.attackers(square, position.occupied());
             let [friends, enemies] = [position.turn(), !position.turn()]
-                .map(|color| (senders & position.side(color)).into_iter().filter(arrived).count());
+                .map(|color| position.attackers_of(color, square).into_iter().filter(arrived).count());
             own.told.protected += friends as u64;
             own.told.threatened += enemies as u64;
             own.told.signals += record.signals.iter().filter(|signal| signal.to.contains(&place)).count() as u64;

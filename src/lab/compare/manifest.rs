@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::arena::referee::{Adjudication, Rules};
 use crate::arena::{Limit, Resources, external};
 use crate::chess::Variant;
-use crate::config::{Entrant, StoredEntrant, is_users_own};
+use crate::config::{Entrant, StoredEntrant};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::io::machine::{self, Build};
 use crate::io::{Shard, digest, output, pool, text, versioned};
@@ -77,6 +77,13 @@ pub(crate) struct Contestant {
 }
 
 impl Contestant {
+    /// What tells one that plays under this limit from any other.
+    pub(crate) fn identity(entrant: &Entrant, limit: Limit) -> Value {
+        let mut contestant = Self::new(entrant, limit);
+        contestant.entrant.reduce_to_identity();
+        json!(contestant)
+    }
+
     pub(crate) fn new(entrant: &Entrant, limit: Limit) -> Self {
         let file = match entrant {
             Entrant::Own(player) => player.params().knowledge.book.clone(),
@@ -135,7 +142,7 @@ impl Manifest {
     }
 
     pub(crate) fn load(path: &Path) -> Result<Self> {
-        let manifest = versioned::parse::<Self>(&text::read_small(path, LARGEST_FILE)?, "a run's manifest", FORMAT);
+        let manifest = versioned::parse::<Self>(&text::read_whole(path, LARGEST_FILE)?, "a run's manifest", FORMAT);
         manifest.and_then(|manifest| manifest.check().map(|()| manifest)).map_err(|cause| cause.at(path.display()))
     }
 
@@ -234,26 +241,15 @@ impl Setup {
 
     /// The first thing that has changed since `earlier`, if any has.
     pub(crate) fn change_from(&self, earlier: &Self) -> Option<String> {
-        difference("variant", &json!(earlier.variant), &json!(self.variant))
-            .or_else(|| difference("", &earlier.identity(), &self.identity()))
+        difference("", &earlier.identity(), &self.identity())
     }
 }
 
-/// A player's parameter that one side lacks has its declared default there, and a behaviour or the like is null. Any other
-/// such key is passed over.
+/// The first place in which two documents differ. A key that one of them lacks is null there.
 pub(crate) fn difference(path: &str, old: &Value, new: &Value) -> Option<String> {
     match (old, new) {
-        (Value::Object(old), Value::Object(new)) if path.ends_with(".parameters") => {
-            old.keys().chain(new.keys()).find_map(|key| {
-                let absent = || {
-                    StoredEntrant::implied(key).map(|value| json!(value)).or(is_users_own(key).then_some(Value::Null))
-                };
-                let [old, new] = [old, new].map(|side| side.get(key).cloned().or_else(absent));
-                difference(&format!("{path}.{key}"), &old?, &new?)
-            })
-        }
-        (Value::Object(old), Value::Object(new)) => {
-            old.iter().find_map(|(key, old)| difference(&format!("{path}.{key}"), old, new.get(key)?))
+        (Value::Object(before), Value::Object(after)) => {
+            before.keys().chain(after.keys()).find_map(|key| difference(&format!("{path}.{key}"), &old[key], &new[key]))
         }
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => old
             .iter()

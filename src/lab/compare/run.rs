@@ -9,6 +9,7 @@ use tracing::warn;
 
 use super::folder::Entry;
 use super::{GAMES, Manifest, RunFolder, Runs, Standing};
+use crate::agents::LoggedMessages;
 use crate::arena::log::{self, Log, Record};
 use crate::arena::openings::Openings;
 use crate::arena::pair::Pairing;
@@ -22,14 +23,13 @@ use crate::io::output::{self, Output};
 use crate::io::{Cancel, Meter, machine, pool};
 use crate::lab::report::{self, Sources, Summary};
 use crate::random;
-use crate::search::Messages;
 
 /// A run that is ready to play.
 pub(crate) struct Match {
     pub(crate) folder: RunFolder,
     pub(crate) standing: Standing,
     /// Which messages go into the log.
-    pub(crate) messages: Option<Messages>,
+    pub(crate) messages: Option<LoggedMessages>,
     entrants: Vec<Entrant>,
     openings: Openings,
     journal: Journal,
@@ -160,7 +160,7 @@ impl Match {
         let mut games = Output::claim(&self.folder.path.join(GAMES))?;
         let Self { folder, standing, messages, entrants, openings, journal, finished, log } = self;
         let (setup, matches) = (&folder.manifest.setup, folder.manifest.setup.matches());
-        let hire = |cancel: &Cancel| Ok(Seats::new(entrants, cancel));
+        let spawn = |cancel: &Cancel| Ok(Seats::new(entrants, cancel));
         let play = |seats: &mut Seats<'_>, index: u64| {
             let [first, second] = matches[index as usize % matches.len()];
             let limits = ByColor { white: setup.players[first].limit, black: setup.players[second].limit };
@@ -181,7 +181,7 @@ impl Match {
             .play(seats.of([first, second])?)
         };
         let already = finished.clone();
-        pool::run(jobs, cancel, lacking(&folder.manifest, &already), hire, play, |pair| {
+        pool::run(jobs, cancel, lacking(&folder.manifest, &already), spawn, play, |pair| {
             log.iter().try_for_each(|log| log.write_lines(&pair.log))?;
             let entry = Entry { log_length: log.as_ref().and_then(Log::length), pair };
             journal.append(&entry)?;

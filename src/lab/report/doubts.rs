@@ -6,6 +6,23 @@ use crate::arena::profile::SearchProfile;
 use crate::config::StoredEntrant;
 use crate::lab::compare::{Contestant, Crowding, Manifest};
 
+/// It is written as its text alone.
+#[derive(Debug, Clone, serde::Serialize)]
+#[serde(untagged)]
+pub(crate) enum Warning {
+    /// Some of the run's games have yet to be played.
+    Unfinished(String),
+    /// About the games that there are.
+    Doubt(String),
+}
+
+impl std::fmt::Display for Warning {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (Self::Unfinished(text) | Self::Doubt(text)) = self;
+        f.write_str(text)
+    }
+}
+
 /// An engine that takes less than this part of the time that it could is not showing its strength.
 const LEAST_TIME_USED: f64 = 0.1;
 

@@ -13,6 +13,7 @@ mod words;
 
 use std::path::Path;
 
+pub(crate) use doubts::Warning;
 pub(crate) use side_by_side::Tuning;
 pub(crate) use sources::Sources;
 pub(crate) use summary::{MatchResult, PlayerResult, Summary};

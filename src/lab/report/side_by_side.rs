@@ -52,7 +52,7 @@ impl Tuning {
         } else if !path.exists() {
             refuse!("the tuning run in {} has not finished; its own command resumes it", folder.display());
         }
-        let found: Self = versioned::parse(&text::read_own(&path)?, "a tuning run's results", 1)
+        let found: Self = versioned::parse(&text::read_whole(&path, 64 << 20)?, "a tuning run's results", 1)
             .map_err(|cause| cause.at(path.display()))?;
         Ok(Some(Self { folder: folder.display().to_string(), ..found }))
     }

@@ -59,7 +59,10 @@ impl Sources {
     pub(crate) fn summarise(&self) -> Result<Summary> {
         let mut summary = pool(&self.runs, &self.files)?;
         if summary.results.is_empty() && self.tunings.is_empty() {
-            refuse!("there is no finished game to report on. {}", summary.warnings.join(" "));
+            refuse!(
+                "there is no finished game to report on. {}",
+                summary.warnings.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+            );
         }
         if self.runs.len() > 1 {
             let alone =
@@ -69,7 +72,7 @@ impl Sources {
                 "These are {} separate runs. A player that is in several has their games pooled.",
                 self.runs.len()
             );
-            summary.warnings.push(note);
+            summary.warnings.push(doubts::Warning::Doubt(note));
         }
         summary.take_in(self.tunings.clone());
         Ok(summary)
@@ -121,7 +124,7 @@ fn count_run(runs: &Runs, names: &[String], tally: &mut Tally) -> Result<Standin
     }
     if !standing.is_finished() {
         tally
-            .warnings
+            .unfinished
             .push(format!("The run is not complete: it has {} of its {} pairs.", standing.done, standing.total));
     }
     Ok(standing)

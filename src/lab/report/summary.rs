@@ -9,7 +9,7 @@ use super::side_by_side::{RunSummary, Tuning};
 use super::tally::{MatchTally, Tally};
 use crate::arena::Forfeit;
 use crate::arena::profile::Averages;
-use crate::config::{StoredEntrant, is_users_own};
+use crate::config::StoredEntrant;
 use crate::lab::compare::{Contestant, Manifest, Standing};
 use crate::lab::stats::{self, Conclusion, Estimate, Hypothesis, Pentanomial, Sample, Sprt};
 
@@ -24,8 +24,6 @@ pub(crate) struct Summary {
     format: u32,
     /// The result in a sentence.
     pub(crate) verdict: String,
-    /// The same, under the key that the first release gave it.
-    summary: String,
     /// What the verdict rests on, if there is just one match.
     pub(crate) conclusion: Option<Conclusion>,
     pub(crate) results: Vec<MatchResult>,
@@ -33,7 +31,7 @@ pub(crate) struct Summary {
     pub(crate) sprt: Option<SprtResult>,
     /// Each setting in which the players differ, with each player's value.
     pub(crate) differences: BTreeMap<String, Vec<Option<String>>>,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<doubts::Warning>,
     /// Each run by itself, if there are several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) runs: Vec<RunSummary>,
@@ -150,8 +148,10 @@ impl Summary {
                 accepted: standing.accepted,
             })
         });
-        let mut warnings = std::mem::take(&mut tally.warnings);
-        warnings.extend(doubts::of_results(&tally, &results, sprt.as_ref()));
+        let doubts =
+            [std::mem::take(&mut tally.warnings), doubts::of_results(&tally, &results, sprt.as_ref())].concat();
+        let unfinished = std::mem::take(&mut tally.unfinished).into_iter().map(doubts::Warning::Unfinished);
+        let warnings = unfinished.chain(doubts.into_iter().map(doubts::Warning::Doubt)).collect();
         let verdict = match (&conclusion, players.iter().max_by(|a, b| a.rating.total_cmp(&b.rating))) {
             (Some(conclusion), _) => results[0].verdict(conclusion),
             _ if !is_linked => {
@@ -172,7 +172,6 @@ impl Summary {
         };
         Self {
             format: FORMAT,
-            summary: verdict.clone(),
             verdict,
             conclusion,
             runs: Vec::new(),
@@ -196,7 +195,7 @@ impl Summary {
             }
             _ => {}
         }
-        (self.summary, self.tunings) = (self.verdict.clone(), tunings);
+        self.tunings = tunings;
     }
 
     /// What `--json` prints of a report that was written to `folder`.
@@ -282,8 +281,7 @@ fn differences(manifest: &Manifest) -> BTreeMap<String, Vec<Option<String>>> {
         let is_marchant = |player: &Contestant| matches!(player.entrant, StoredEntrant::Marchant { .. });
         let values = || players.iter().zip(&settings).map(|(player, own)| (is_marchant(player), own.get(*key)));
         let is_ours = values().any(|(is_marchant, value)| is_marchant && value.is_some());
-        let telling =
-            values().filter(|&(is_marchant, value)| value.is_some() || !is_ours || is_marchant && is_users_own(key));
+        let telling = values().filter(|&(is_marchant, value)| value.is_some() || !is_ours || is_marchant);
         telling.map(|(_, value)| value).collect::<BTreeSet<_>>().len() > 1
     };
     keys.into_iter()

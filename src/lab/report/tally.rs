@@ -16,6 +16,8 @@ pub(crate) struct Tally {
     pub(super) manifest: Option<Manifest>,
     /// What a reader should know before trusting the figures.
     pub(super) warnings: Vec<String>,
+    /// A sentence for each run that lacks some of its games.
+    pub(super) unfinished: Vec<String>,
     by_name: HashMap<String, usize>,
     by_players: HashMap<[usize; 2], usize>,
 }

@@ -67,7 +67,7 @@ impl Plan {
     /// `on_position` hears how many have been done.
     pub(crate) fn run(&self, path: &Path, cancel: &Cancel, mut on_position: impl FnMut(u64)) -> Result<Results> {
         self.players.iter().try_for_each(|(entrant, _)| probe::check_obeys(entrant, self.limit, cancel))?;
-        let hire = |cancel: &Cancel| {
+        let spawn = |cancel: &Cancel| {
             self.players.iter().map(|(entrant, _)| Seat::new(entrant, cancel)).collect::<Result<Vec<_>>>()
         };
         let attempt = |seats: &mut Vec<Seat>, problem: Result<Problem>| {
@@ -81,7 +81,7 @@ impl Plan {
         let playable = problems(&mut entries, self.most, &mut skipped)
             .filter(|problem| problem.as_ref().map_or(true, |problem| problem.game.position().has_legal_move()));
         let mut scoreboard = Scoreboard::new(&self.players);
-        pool::run_in_order(self.jobs, cancel, playable, hire, attempt, |(attempts, problem)| {
+        pool::run_in_order(self.jobs, cancel, playable, spawn, attempt, |(attempts, problem)| {
             on_position(scoreboard.count(&problem, &attempts));
             pool::MORE
         })?;

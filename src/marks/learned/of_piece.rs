@@ -20,22 +20,22 @@ pub(in crate::marks) fn escape(&PieceContext { view, me, .. }: &PieceContext<'_>
 }
 
 #[inline(always)]
-pub(in crate::marks) fn old_ground(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
+pub(in crate::marks) fn origin_ground(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
     usize::from(scene.ground[me.square.to_usize()])
 }
 
 #[inline(always)]
-pub(in crate::marks) fn old_mobility(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
+pub(in crate::marks) fn origin_mobility(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
     1 + scene.mobility(me.role, me.attacks)
 }
 
 #[inline(always)]
-pub(in crate::marks) fn old_approach(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
+pub(in crate::marks) fn origin_approach(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
     scene.bearing(me.square)
 }
 
 #[inline(always)]
-pub(in crate::marks) fn old_pressure(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
+pub(in crate::marks) fn origin_pressure(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
     let (attacked, pawns) = (me.attacks & scene.theirs.all, scene.theirs.pieces.pawn);
     bits([(attacked & pawns).any(), (attacked & !pawns).any()]) + 4 * (me.attacks & scene.king_ring).count().min(3)
 }
@@ -46,7 +46,7 @@ pub(in crate::marks) fn development(&PieceContext { scene, me, .. }: &PieceConte
 }
 
 #[inline(always)]
-pub(in crate::marks) fn old_obstruction(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
+pub(in crate::marks) fn origin_obstruction(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
     let (ours, theirs) = (&scene.ours.cover, &scene.theirs.cover);
     let covers = [ours.by_role.pawn, ours.by_role.bishop, ours.by_role.rook, ours.by_role.queen]
         .map(|squares| squares.contains(me.square));
@@ -60,12 +60,12 @@ pub(in crate::marks) fn old_obstruction(&PieceContext { scene, me, .. }: &PieceC
 }
 
 #[inline(always)]
-pub(in crate::marks) fn old_dispute(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
+pub(in crate::marks) fn origin_dispute(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
     let [theirs, ours] = scene.disputed.map(|squares| (me.attacks & squares).count().min(3));
     4 * theirs + ours + 16 * usize::from((me.attacks & scene.quarry[1]).any())
 }
 
 #[inline(always)]
-pub(in crate::marks) fn old_pawn_chain(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
+pub(in crate::marks) fn origin_pawn_chain(&PieceContext { scene, me, .. }: &PieceContext<'_>) -> usize {
     if me.role == Role::Pawn { bits(scene.among_pawns.map(|squares| squares.contains(me.square))) } else { 0 }
 }

@@ -14,21 +14,21 @@ tables! {
         /// The cheapest enemy that has threatened it, how many have, and how many friends protect it.
         escape: Survive, 1 + 5 * 2 * 3;
         /// The open files, outposts and passed pawns that it leaves.
-        old_ground: Control, 256;
+        origin_ground: Control, 256;
         /// The safe squares that it has now.
-        old_mobility: Control, 1 + 20;
+        origin_mobility: Control, 1 + 20;
         /// Where it stands now in relation to the enemy king.
-        old_approach: Attack, 1 + 64;
+        origin_approach: Attack, 1 + 64;
         /// What it attacks now, and would stop attacking.
-        old_pressure: Attack, 4 * 4;
+        origin_pressure: Attack, 4 * 4;
         /// How far it has left home, while how many friends have yet to, and whether the king is still in the centre.
         development: Control, 1 + 8 * 3;
         /// The friends whose lines it stands in, and whether it guards one, attacked or not.
-        old_obstruction: Protect, 16 * 8;
+        origin_obstruction: Protect, 16 * 8;
         /// The disputed squares and weak pawns that it bears on now.
-        old_dispute: Control, 32;
+        origin_dispute: Control, 32;
         /// For a pawn, the pawns of both colours that it stands among.
-        old_pawn_chain: Control, 128;
+        origin_pawn_chain: Control, 128;
     }
     of_move {
         /// The square that it goes to.

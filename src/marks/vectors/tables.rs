@@ -11,8 +11,8 @@ use crate::marks::{MarksParams, Me, Objective, Sink, Term, View};
 tables! {
     of_piece {
         escape: Survive, 1 + 5 * 2 * 3;
-        old_mobility: Control, 1 + 20;
-        old_pressure: Attack, 4 * 4;
+        origin_mobility: Control, 1 + 20;
+        origin_pressure: Attack, 4 * 4;
     }
     of_move {
         contest: Survive, 2 * 256;

@@ -10,12 +10,12 @@ use crate::search::select::verdict::Reason;
 
 params! {
     pub(crate) struct LateMoves {
-        /// Give up on the quiet moves once enough have failed.
+        /// Late-move pruning (LMP): give up on the quiet moves once enough have failed.
         on: bool = true;
         /// How many, in hundredths of a move. It is half as many if the evaluation has fallen since the last move.
-        base: i32 = 286, 0..=5000, step 50;
+        base: i32 = 387, 0..=5000, step 50;
         /// More for each unit of the depth squared.
-        growth: i32 = 58, 0..=1000, step 12;
+        growth: i32 = 60, 0..=1000, step 12;
     }
 }
 
@@ -26,9 +26,9 @@ params! {
         /// The most depth, after reductions, at which it applies.
         max_depth: i32 = 7, 0..=20;
         /// The deficit that it needs, in centipawns.
-        base: i32 = 77, 0..=1000, step 15;
+        base: i32 = 1, 0..=1000, step 15;
         /// More for each ply.
-        per_ply: i32 = 69, 0..=500, step 10;
+        per_ply: i32 = 55, 0..=500, step 10;
     }
 }
 
@@ -45,7 +45,7 @@ params! {
 
 params! {
     pub(crate) struct Exchange {
-        /// Drop a move that loses material on its target square.
+        /// Drop a move that loses material on its target square, by static exchange evaluation (SEE).
         on: bool = true;
         /// What a quiet move may lose for each unit of the reduced depth squared, in centipawns.
         quiet: i32 = 30, 0..=300, step 4;

@@ -23,8 +23,6 @@ params! {
         multi_cut: bool = true, when is_on("search.singular.on");
         /// In quiescence, try no more than this many captures and checks, apart from recaptures.
         quiescence_moves: i32 = 2, 1..=64, when is_on("search.quiescence");
-        /// Pull a score that beats beta back towards it, and the more the shallower its search was.
-        soft_cutoffs: bool = false;
         reverse_futility: ReverseFutility;
         razoring: Razoring;
         null_move: NullMove;
@@ -42,7 +40,7 @@ params! {
 impl PruningParams {
     /// What a search of `depth` reports for `score`. A shallow one that beats beta by much has seen few of the replies.
     pub(in crate::search) fn soften(&self, score: Score, beta: Score, depth: Depth) -> Score {
-        if !self.on || !self.soft_cutoffs || score <= beta || score.is_proven() || beta.is_proven() {
+        if !self.on || score <= beta || score.is_proven() || beta.is_proven() {
             return score;
         }
         let trust = depth.0.max(1);

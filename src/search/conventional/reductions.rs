@@ -10,29 +10,29 @@ use crate::search::node::{Kind, Node};
 
 params! {
     pub(crate) struct IterativeReduction {
-        /// Take a ply from a node that should have a hash move and has none. It is soon searched again with one.
+        /// Internal iterative reduction (IIR): take a ply from a node that should have a hash move and has none. It is soon searched again with one.
         on: bool = true;
         /// The least depth at which it applies.
-        min_depth: i32 = 4, 2..=20;
+        min_depth: i32 = 6, 2..=20;
     }
 }
 
 params! {
     pub(crate) struct LateReductions {
-        /// Reduce a move by how late it comes. The numbers here are in 1024ths of a ply.
+        /// Late-move reductions (LMR): reduce a move by how late it comes. The numbers here are in 1024ths of a ply.
         on: bool = true;
         /// For any quiet move but the first.
-        quiet_base: i32 = 945, -4096..=4096, step 130;
+        quiet_base: i32 = 949, -4096..=4096, step 130;
         /// More for each unit of ln depth times ln of its place in the order.
-        quiet_rate: i32 = 392, 0..=2048, step 40;
+        quiet_rate: i32 = 387, 0..=2048, step 40;
         /// The same two for a capture.
         capture_base: i32 = -100, -4096..=4096, step 150;
         /// See `capture_base`.
         capture_rate: i32 = 330, 0..=2048, step 40;
         /// Less for each 8192 of history.
-        history: i32 = 835, 0..=4096, step 100;
+        history: i32 = 398, 0..=4096, step 100;
         /// More at a node that is expected to cut off.
-        cut_node: i32 = 1147, 0..=4096, step 180;
+        cut_node: i32 = 1521, 0..=4096, step 180;
         /// More when the evaluation has fallen since the last move.
         worsening: i32 = 600, 0..=4096, step 150;
         /// More when the hash move is a capture.
@@ -42,13 +42,11 @@ params! {
         /// Less at a node that is or has been on the principal variation.
         pv: i32 = 1000, 0..=4096, step 180;
         /// More for a quiet move for each pawn that the evaluation is below alpha, and less if it is above.
-        deficit: i32 = 0, 0..=4096, step 120;
+        deficit: i32 = 400, 0..=4096, step 120;
         /// Less for each pawn by which the evaluation was corrected.
-        correction: i32 = 0, 0..=4096, step 300;
-        /// Reduce even the checks that `search.checks.spare` keeps from being dropped.
-        checks: bool = false, when is_on("search.checks.spare");
-        /// Less for those.
-        check_relief: i32 = 1024, 0..=8192, step 250, when is_on("search.checks.spare").and(is_on("pruning.late_reductions.checks"));
+        correction: i32 = 700, 0..=4096, step 300;
+        /// Less for a check that `search.checks.spare` keeps from being dropped.
+        check_relief: i32 = 1024, 0..=8192, step 250, when is_on("search.checks.spare");
         /// A reduced move that beats the best by this many centipawns is searched again with a ply extra.
         deeper_margin: i32 = 50, 0..=1000, step 8;
         /// One that beats it by less than this is searched again with a ply fewer.
@@ -58,9 +56,7 @@ params! {
 
 params! {
     pub(crate) struct Hindsight {
-        /// Give a ply back to a much reduced move that turns out to raise the evaluation.
-        on: bool = false;
-        /// The least reduction at which it applies, in plies.
+        /// A move that lost this many plies or more gets one back if it turns out to raise the evaluation.
         min_reduction: i32 = 3, 1..=10, step 1;
     }
 }
@@ -80,7 +76,7 @@ impl PruningParams {
 
     /// The plies that a node gets back, when the move that led to it lost `reduction`.
     pub(in crate::search) fn hindsight(&self, node: &Node<'_>, reduction: i32) -> i32 {
-        let applies = self.on && self.hindsight.on && reduction >= self.hindsight.min_reduction;
+        let applies = self.on && reduction >= self.hindsight.min_reduction;
         i32::from(applies && node.last_gain.is_some_and(|gain| gain.0 > 0))
     }
 }
@@ -149,7 +145,7 @@ mod tests {
     #[test]
     fn only_a_much_reduced_move_that_gained_gets_a_ply_back() {
         let game = Game::new();
-        let pruning = PruningParams { hindsight: Hindsight { on: true, min_reduction: 3 }, ..PruningParams::default() };
+        let pruning = PruningParams { hindsight: Hindsight { min_reduction: 3 }, ..PruningParams::default() };
         let back = |(gain, reduction): (Option<i32>, i32)| {
             pruning.hindsight(&Node { last_gain: gain.map(Cp), ..Node::level(game.position()) }, reduction)
         };

@@ -11,16 +11,16 @@ use crate::search::{Depth, Reduction, Stopped};
 
 params! {
     pub(crate) struct ReverseFutility {
-        /// Near the leaves, end a node whose evaluation is far above beta.
+        /// Reverse futility pruning (RFP): near the leaves, end a node whose evaluation is far above beta.
         on: bool = true;
         /// The most depth at which it applies.
         max_depth: i32 = 8, 1..=20, step 1;
         /// The lead that it needs for each ply, in centipawns.
-        per_ply: i32 = 62, 0..=400, step 7;
+        per_ply: i32 = 52, 0..=400, step 7;
         /// How much less it needs when the evaluation has risen since the last move.
         improving: i32 = 50, 0..=400, step 10;
         /// How much more it needs, as a percentage of the evaluation's correction.
-        correction: i32 = 0, 0..=400, step 20;
+        correction: i32 = 40, 0..=400, step 20;
     }
 }
 
@@ -31,13 +31,13 @@ params! {
         /// The most depth at which it applies.
         max_depth: i32 = 3, 1..=10;
         /// The deficit that it needs for each ply, in centipawns.
-        per_ply: i32 = 240, 0..=1000, step 25;
+        per_ply: i32 = 190, 0..=1000, step 25;
     }
 }
 
 params! {
     pub(crate) struct NullMove {
-        /// Pass, and end the node if a shallow search still beats beta.
+        /// Null-move pruning (NMP): pass, and end the node if a shallow search still beats beta.
         on: bool = true;
         /// The least depth at which it applies.
         min_depth: i32 = 3, 1..=10;
@@ -76,14 +76,14 @@ impl<W: Watcher> Searcher<'_, W> {
     pub(in crate::search) fn take_a_shortcut(&mut self, node: &Node<'_>) -> Result<Option<Score>, Stopped> {
         // An estimate can neither prove nor disprove a mate.
         let is_allowed = self.is_pruning() && node.kind != Kind::Pv && !node.window.beta.is_proven();
-        let Some(outlook) = node.outlook().filter(|_| is_allowed) else { return Ok(None) };
-        let (score, cause) = if let Some(score) = self.reverse_futility(node, outlook) {
+        let Some(estimate) = node.estimate().filter(|_| is_allowed) else { return Ok(None) };
+        let (score, cause) = if let Some(score) = self.reverse_futility(node, estimate) {
             (score, "reverse futility")
-        } else if let Some(score) = self.razor(node, outlook)? {
+        } else if let Some(score) = self.razor(node, estimate)? {
             (score, "razoring")
-        } else if let Some(score) = self.null_move(node, outlook)? {
+        } else if let Some(score) = self.null_move(node, estimate)? {
             (score, "a null move")
-        } else if let Some(score) = self.probcut(node, outlook)? {
+        } else if let Some(score) = self.probcut(node, estimate)? {
             (score, "ProbCut")
         } else {
             return Ok(None);
@@ -92,30 +92,30 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// With few plies left, the opponent will hardly make up a large deficit.
-    fn reverse_futility(&self, node: &Node<'_>, outlook: Score) -> Option<Score> {
+    fn reverse_futility(&self, node: &Node<'_>, estimate: Score) -> Option<Score> {
         let (params, beta) = (&self.task.setup.pruning.reverse_futility, node.window.beta);
-        (params.on && node.depth <= params.max_depth && outlook - params.margin(node) >= beta)
-            .then(|| Score::estimate((outlook.raw() + beta.raw()) / 2))
+        (params.on && node.depth <= params.max_depth && estimate - params.margin(node) >= beta)
+            .then(|| Score::estimate((estimate.raw() + beta.raw()) / 2))
     }
 
     /// Nor will we, unless by a capture or a check.
-    fn razor(&mut self, node: &Node<'_>, outlook: Score) -> Result<Option<Score>, Stopped> {
+    fn razor(&mut self, node: &Node<'_>, estimate: Score) -> Result<Option<Score>, Stopped> {
         let (params, alpha) = (&self.task.setup.pruning.razoring, node.window.alpha);
-        if !params.on || node.depth > params.max_depth || outlook + Cp(params.per_ply * node.depth.0) > alpha {
+        if !params.on || node.depth > params.max_depth || estimate + Cp(params.per_ply * node.depth.0) > alpha {
             return Ok(None);
         }
         Ok(Some(self.quiesce(node.position, node.window, node.kind, true)?).filter(|&score| score <= alpha))
     }
 
     /// Some move is nearly always better than none. With only pawns left that is often untrue.
-    fn null_move(&mut self, node: &Node<'_>, outlook: Score) -> Result<Option<Score>, Stopped> {
+    fn null_move(&mut self, node: &Node<'_>, estimate: Score) -> Result<Option<Score>, Stopped> {
         let (params, position, beta) = (&self.task.setup.pruning.null_move, node.position, node.window.beta);
         let has_officers = (position.side(position.turn()) & !position.role(Role::Pawn)).more_than_one();
         let may_pass = self.line.last() != Some(&None) && node.ply >= self.null_move_from_ply && has_officers;
-        if !params.on || node.depth < params.min_depth || outlook < beta || !may_pass {
+        if !params.on || node.depth < params.min_depth || estimate < beta || !may_pass {
             return Ok(None);
         }
-        let for_the_lead = ((outlook.raw() - beta.raw()) / params.lead).min(3);
+        let for_the_lead = ((estimate.raw() - beta.raw()) / params.lead).min(3);
         let depth = node.depth - Reduction(params.base + params.per_ply * node.depth.0).plies() - for_the_lead;
         let window = node.window.reply();
         let score =
@@ -136,7 +136,7 @@ impl<W: Watcher> Searcher<'_, W> {
     }
 
     /// A shallow search predicts a deep one well, to within a margin (Buro, 1995).
-    fn probcut(&mut self, node: &Node<'_>, outlook: Score) -> Result<Option<Score>, Stopped> {
+    fn probcut(&mut self, node: &Node<'_>, estimate: Score) -> Result<Option<Score>, Stopped> {
         let (params, position) = (&self.task.setup.pruning.probcut, node.position);
         let (bar, depth) = (node.window.beta + Cp(params.margin), node.depth - PROBCUT_SAVING);
         let is_known_to_fail = node.entry.is_some_and(|entry| entry.depth > depth && entry.score < bar);
@@ -146,7 +146,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let window = Window::above(bar - Cp(1)).reply();
         let mut queue = Queue::default();
         list_noisy(position, &mut queue.moves);
-        let needed = (bar.raw() - outlook.raw()).max(0);
+        let needed = (bar.raw() - estimate.raw()).max(0);
         queue.rank(|_, mv| position.exchange_wins(mv, needed).then(|| capture_priority(position, mv)));
         while let Some(mv) = queue.pop().map(|index| queue.moves[index]) {
             let score = -self.with_move(position, mv, |searcher, child| {

@@ -83,29 +83,29 @@ params! {
         /// With less than this many milliseconds for the move, play the top mark with no search.
         hurry_ms: i32 = 0, 0..=10000, when pvs().and(in_scope());
         /// How much history counts as much as one unit of a move's log-probability.
-        history_scale: i32 = 6600, 500..=50000, step 700, when
+        history_scale: i32 = 9552, 500..=50000, step 700, when
             selects().and(is("select.method", Method::Probability).or(is_on("select.order")));
         probability: ProbabilityParams, when selects_by([Method::Probability]);
-        threats: ThreatParams, when selects_by([Method::Probability]).and(at_every_ply()).or(pvs().and(is_on("search.read_threats")));
+        threats: ThreatParams, when pvs();
     }
 }
 
 params! {
     pub(crate) struct ProbabilityParams {
         /// The surprise at which reductions begin. A move's surprise is -ln p, less its history.
-        reduce_from: f64 = 1.72, -4.0..=8.0, step 0.2, when is_on("select.reduce");
+        reduce_from: f64 = 2.075, -4.0..=8.0, step 0.2, when is_on("select.reduce");
         /// The surprise at which they stop growing, so that a sacrifice is not overlooked for ever.
         reduce_to: f64 = 4.0, 0.0..=20.0, step 0.4, when is_on("select.reduce");
         /// Plies of reduction for each unit of surprise between those two, times ln depth.
-        reduce_rate: f64 = 0.46, 0.0..=2.0, step 0.04, when is_on("select.reduce");
+        reduce_rate: f64 = 0.373, 0.0..=2.0, step 0.04, when is_on("select.reduce");
         /// Plies given back on the principal variation.
         pv_relief: f64 = 0.2, 0.0..=4.0, step 0.2, when is_on("select.reduce");
         /// Moves are pruned only with this much depth left or less, and never on the principal variation.
         prune_depth: i32 = 8, 0..=16, step 1, when at_every_ply().and(is_on("select.prune"));
         /// A move is pruned if its surprise is over this, plus `prune_slope` for each ply left.
-        prune_base: f64 = 2.07, -2.0..=12.0, step 0.2, when at_every_ply().and(is_on("select.prune"));
+        prune_base: f64 = 2.471, -2.0..=12.0, step 0.2, when at_every_ply().and(is_on("select.prune"));
         /// See `prune_base`.
-        prune_slope: f64 = 0.35, 0.0..=4.0, step 0.08, when at_every_ply().and(is_on("select.prune"));
+        prune_slope: f64 = 0.441, 0.0..=4.0, step 0.08, when at_every_ply().and(is_on("select.prune"));
     }
 }
 
@@ -118,21 +118,17 @@ impl SelectParams {
     pub(crate) fn reads_marks(&self) -> bool {
         self.effective_scope() != Scope::None
     }
-
-    fn reads_threats(&self) -> bool {
-        self.threats.on && self.effective_scope() == Scope::EveryPly && self.method == Method::Probability
-    }
 }
 
 /// What one node's marks say as a whole.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Cut {
+pub(crate) struct Threshold {
     best: Mark,
-    by: CutBy,
+    by: ThresholdBy,
 }
 
 #[derive(Debug, Clone, Copy)]
-enum CutBy {
+enum ThresholdBy {
     /// Moves marked below `bar` are outside.
     Bar { bar: Mark, inside: Reason, outside: Reason },
     /// The softmax: the logarithm of the sum of every move's odds against the best.
@@ -167,9 +163,6 @@ pub(crate) struct Selector {
     history_scale: Mark,
     /// The surprise that 65,536 of history takes away.
     history_worth: i64,
-    threats: Option<ThreatParams>,
-    /// The threats count for quiet moves that have no mark, too.
-    is_wary: bool,
     reduce_from: Mark,
     reduce_to: Mark,
     reduce_rate: Mark,
@@ -203,8 +196,6 @@ impl Selector {
             softmax: Softmax::new(sharpness),
             history_scale: Mark(params.history_scale),
             history_worth: (i64::from(Mark::UNIT) << 16) / i64::from(params.history_scale),
-            threats: params.reads_threats().then(|| params.threats.clone()),
-            is_wary: false,
             reduce_to: Mark::from_natural(odds.reduce_to),
             reduce_from: Mark::from_natural(odds.reduce_from),
             reduce_rate: Mark::from_natural(odds.reduce_rate),
@@ -213,16 +204,6 @@ impl Selector {
             prune_base: Mark::from_natural(odds.prune_base),
             prune_slope: Mark::from_natural(odds.prune_slope),
         }
-    }
-
-    /// The same, but it reads the threats on the Board whatever it does with the marks.
-    pub(in crate::search) fn wary(self, params: &ThreatParams) -> Self {
-        Self { threats: params.on.then(|| params.clone()), is_wary: true, ..self }
-    }
-
-    /// Whether a node's threats change a move's reduction.
-    pub(in crate::search) fn heeds_threats(&self, is_marked: bool, is_noisy: bool) -> bool {
-        if is_marked { self.reduces } else { self.is_wary && !is_noisy }
     }
 
     pub(crate) fn reads_marks_at(&self, ply: usize) -> bool {
@@ -240,41 +221,43 @@ impl Selector {
     }
 
     /// Ties with the last move kept are kept too: the marks do not tell them apart.
-    pub(crate) fn cut(&self, marks: &[Mark]) -> Cut {
+    pub(crate) fn cut(&self, marks: &[Mark]) -> Threshold {
         let best = best_of(marks).unwrap_or_default();
         let last_kept = || {
             let mut sorted: MarkList = marks.iter().copied().collect();
             let index = sorted.len().saturating_sub(self.width);
             if sorted.is_empty() { best } else { *sorted.select_nth_unstable(index).1 }
         };
-        let by_width = |bar: Mark| CutBy::Bar { bar, inside: Reason::WithinWidth, outside: Reason::OutsideWidth };
+        let by_width = |bar: Mark| ThresholdBy::Bar { bar, inside: Reason::WithinWidth, outside: Reason::OutsideWidth };
         let by = match self.method {
             Method::Top => by_width(last_kept()),
             Method::Adaptive => by_width(last_kept().clamp(best - self.decisive, best - self.margin)),
-            Method::Margin => {
-                CutBy::Bar { bar: best - self.margin, inside: Reason::WithinMargin, outside: Reason::OutsideMargin }
-            }
-            Method::Probability => CutBy::Odds { spread: self.softmax.spread(best, marks) },
+            Method::Margin => ThresholdBy::Bar {
+                bar: best - self.margin,
+                inside: Reason::WithinMargin,
+                outside: Reason::OutsideMargin,
+            },
+            Method::Probability => ThresholdBy::Odds { spread: self.softmax.spread(best, marks) },
         };
-        Cut { best, by }
+        Threshold { best, by }
     }
 
     /// What the marks add to a move's history when the moves are put in order.
-    pub(in crate::search) fn priority(&self, cut: Cut, mark: Mark) -> i32 {
+    pub(in crate::search) fn priority(&self, cut: Threshold, mark: Mark) -> i32 {
         -self.softmax.shortfall(cut.best, mark).times(self.history_scale).0
     }
 
     #[inline(always)]
-    pub(crate) fn verdict(&self, cut: Cut, candidate: Candidate) -> Verdict {
+    pub(crate) fn verdict(&self, cut: Threshold, candidate: Candidate) -> Verdict {
         match cut.by {
-            CutBy::Bar { bar, inside, .. } if candidate.mark >= bar => Verdict::search(inside),
-            CutBy::Bar { outside, .. } if self.prunes => Verdict::prune(outside),
+            ThresholdBy::Bar { bar, inside, .. } if candidate.mark >= bar => Verdict::search(inside),
+            ThresholdBy::Bar { outside, .. } if self.prunes => Verdict::prune(outside),
             _ if candidate.is_spared => Verdict::search(Reason::Check),
-            CutBy::Bar { outside, .. } if self.reduces => {
+            ThresholdBy::Bar { outside, .. } if self.reduces => {
                 Verdict { action: Action::Reduce(self.flat_reduction), reason: outside }
             }
-            CutBy::Bar { outside, .. } => Verdict::search(outside),
-            CutBy::Odds { spread } => {
+            ThresholdBy::Bar { outside, .. } => Verdict::search(outside),
+            ThresholdBy::Odds { spread } => {
                 let by_history = Mark(((i64::from(candidate.history) * self.history_worth) >> 16) as i32);
                 let surprise = self.softmax.shortfall(cut.best, candidate.mark) + spread - by_history;
                 self.verdict_by_surprise(surprise, candidate)

@@ -11,26 +11,22 @@ fn widens_a_margin() -> Condition {
     is_on("pruning.on").and(is_on("pruning.reverse_futility.on"))
 }
 
-fn changes_a_reduction() -> Condition {
-    is_on("select.reduce").and(is_on("pruning.on"))
-}
-
 params! {
     pub(crate) struct ThreatParams {
-        /// Let the search read the threats on the Board, under `probability` at every ply or under `search.read_threats`.
+        /// Let the search read the threats on the Board.
         on: bool = true;
         /// Keep a move's history apart by whether its origin and its target are threatened.
         history: bool = true;
         /// The further lead that reverse futility needs when a piece hangs, in centipawns.
-        hanging_margin: i32 = 20, 0..=500, step 10, when widens_a_margin();
+        hanging_margin: i32 = 40, 0..=500, step 10, when widens_a_margin();
         /// How much less it needs when none does.
         calm_margin: i32 = 15, 0..=500, step 8, when widens_a_margin();
         /// The further lead that it needs when the enemy has a queen, times the square of the threats beside the king after the first.
-        siege_margin: i32 = 60, 0..=500, step 8, when widens_a_margin();
-        /// How much less a marked move, or under `search.read_threats` a quiet one, is reduced when a piece hangs, in 1024ths of a ply.
-        hanging_relief: i32 = 600, 0..=4096, step 150, when changes_a_reduction();
+        siege_margin: i32 = 35, 0..=500, step 8, when widens_a_margin();
+        /// How much less a quiet move is reduced when a piece hangs, in 1024ths of a ply.
+        hanging_relief: i32 = 600, 0..=4096, step 150, when is_on("pruning.on");
         /// How much more when none does.
-        calm_reduction: i32 = 200, 0..=4096, step 100, when changes_a_reduction();
+        calm_reduction: i32 = 200, 0..=4096, step 100, when is_on("pruning.on");
     }
 }
 
@@ -39,15 +35,18 @@ params! {
 pub(in crate::search) struct Caution {
     /// How much less than usual the evaluation can be relied on.
     pub(in crate::search) margin: Cp,
-    /// Added to the reduction of each move that heeds the threats.
+    /// Added to the reduction of each quiet move.
     pub(in crate::search) reduction: Reduction,
 }
 
 impl<W: Watcher> Searcher<'_, W> {
-    /// The squares that the enemy covers and the caution that is due, for a player that listens to its pieces.
+    /// The squares that the enemy covers and the caution that is due.
     #[inline(always)]
-    pub(in crate::search) fn read_threats(&mut self, position: &Position) -> (Bitboard, Caution) {
-        let Some(params) = &self.task.selector.threats else { return (Bitboard::EMPTY, Caution::default()) };
+    pub(in crate::search) fn threats(&mut self, position: &Position) -> (Bitboard, Caution) {
+        let params = &self.task.setup.select.threats;
+        if !params.on {
+            return (Bitboard::EMPTY, Caution::default());
+        }
         let coverage = &self.thread.stack[self.line.len()].attacks.of(position).coverage;
         let threatened = if params.history { coverage[!position.turn()].any } else { Bitboard::EMPTY };
         let (margin, reduction) = if threat::hanging(position, coverage).any() {

@@ -7,21 +7,19 @@ use crate::search::Depth;
 params! {
     pub(crate) struct HistoryParams {
         /// What a cutoff adds to a move's history for each ply of depth.
-        bonus: i32 = 170, 0..=1000, step 25;
+        bonus: i32 = 259, 0..=1000, step 25;
         /// What it takes, for each ply, from the moves that were tried before.
-        penalty: i32 = 200, 0..=1000, step 25;
+        penalty: i32 = 300, 0..=1000, step 25;
         /// The most that one cutoff adds or takes.
-        max_change: i32 = 1800, 0..=8000, step 200;
+        max_change: i32 = 2400, 0..=8000, step 200;
         /// What a quiet move gains for each ply when no reply to it is good enough.
         unanswered: i32 = 80, 0..=1000, step 15;
         /// Also remember each quiet move as a sequel to the moves before it.
         continuation: bool = true;
         /// Remember captures too.
         captures: bool = true;
-        /// Also remember each quiet move by where the pawns stand.
-        pawns: bool = false;
         /// What a quiet move gains for each centipawn by which it raises the evaluation, and loses if it lowers it.
-        eval_change: i32 = 0, 0..=50, step 2;
+        eval_change: i32 = 5, 0..=50, step 2;
     }
 }
 

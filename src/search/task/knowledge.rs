@@ -57,11 +57,7 @@ impl Knowledge {
     /// A move from the book, unless analysis was asked for.
     pub(crate) fn book_move(&self, task: &Task<'_>) -> Option<Report> {
         let (position, limits) = (task.game.position(), task.limits);
-        let is_play = !limits.infinite
-            && limits.lines == 1
-            && limits.only.is_empty()
-            && limits.watch.is_empty()
-            && limits.mate.is_none();
+        let is_play = !limits.infinite && limits.lines == 1 && limits.only.is_empty() && limits.mate.is_none();
         let moves = self.book.as_ref().filter(|_| is_play && position.fullmoves() <= self.book_moves)?.moves(position);
         let &(chosen, _) = moves
             .choose_weighted(&mut random::generator(task.seed, position.key()), |(_, weight)| u32::from(*weight))

@@ -19,12 +19,6 @@ pub struct Limits {
     pub(crate) mate: Option<u32>,
     /// Search only these root moves. Empty means all.
     pub(crate) only: Vec<Move>,
-    /// A line from the root whose fate is to be recorded. Empty means none.
-    pub(crate) watch: Vec<Move>,
-    /// How many of the moves that are pruned or reduced below the root are to be drawn at random and recorded.
-    pub(crate) cuts: usize,
-    /// Which of the colony's messages are to be recorded.
-    pub(crate) messages: Option<Messages>,
     /// How many of the best moves get an exact score and a line.
     pub(crate) lines: usize,
     /// Raises `search.variety` for this move.
@@ -33,15 +27,6 @@ pub struct Limits {
     pub(crate) infinite: bool,
     /// Ignore time, and keep the answer back, until told that the expected move was played.
     pub(crate) ponder: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum Messages {
-    /// Those of the round at the root, and the roster's
-    Root,
-    /// Those of the rounds inside the search too
-    All,
 }
 
 /// The clock of the side to move.
@@ -62,9 +47,6 @@ impl Limits {
             clock: None,
             mate: None,
             only: Vec::new(),
-            watch: Vec::new(),
-            cuts: 0,
-            messages: None,
             lines: 1,
             variety: 0,
             infinite: false,

@@ -58,7 +58,7 @@ impl Task<'_> {
     }
 
     /// A seeded favour for a root move, of up to `variety` centipawns, which lets a nearly equal move be chosen.
-    pub(crate) fn luck(&self, mv: Move, variety: i32) -> i32 {
+    pub(crate) fn bonus(&self, mv: Move, variety: i32) -> i32 {
         (random::derive(self.seed ^ self.game.position().key(), u64::from(mv.bits())) % (variety as u64 + 1)) as i32
     }
 

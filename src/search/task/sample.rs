@@ -9,7 +9,7 @@ use crate::search::select::verdict::Reason;
 use crate::search::{Depth, Treatment};
 
 #[derive(Debug, Clone)]
-pub(crate) struct Cut {
+pub(crate) struct SampledMove {
     /// From the root to the move's position, with `None` for a pass.
     pub(crate) line: Vec<Option<Move>>,
     pub(crate) mv: Move,
@@ -25,7 +25,7 @@ pub(crate) struct Cut {
 pub(crate) struct Sampler {
     wanted: usize,
     seen: usize,
-    cuts: Vec<Cut>,
+    cuts: Vec<SampledMove>,
     dice: Generator,
 }
 
@@ -34,7 +34,7 @@ impl Sampler {
         Self { wanted, seen: 0, cuts: Vec::new(), dice: random::generator(seed, 0) }
     }
 
-    pub(crate) fn into_cuts(self) -> Vec<Cut> {
+    pub(crate) fn into_cuts(self) -> Vec<SampledMove> {
         self.cuts
     }
 }
@@ -53,7 +53,7 @@ impl Watcher for Sampler {
             return;
         }
         self.seen += 1;
-        let cut = || Cut { line: before.to_vec(), mv, treatment, reason, depth, alpha };
+        let cut = || SampledMove { line: before.to_vec(), mv, treatment, reason, depth, alpha };
         if self.cuts.len() < self.wanted {
             self.cuts.push(cut());
         } else if let Some(place) = self.cuts.get_mut(self.dice.random_range(0..self.seen as u64) as usize) {

@@ -13,9 +13,9 @@ params! {
         /// Milliseconds that it tries always to have on the clock, against a stall of the machine.
         reserve_ms: i32 = 100, 0..=60000;
         /// How many moves the remaining time is spread over.
-        horizon: f64 = 20.0, 2.0..=100.0, step 2.0;
+        horizon: f64 = 15.0, 2.0..=100.0, step 2.0;
         /// How many moves more at the start of a game. That halves every 15 moves.
-        opening_horizon: f64 = 0.0, 0.0..=100.0, step 4.0;
+        opening_horizon: f64 = 12.0, 0.0..=100.0, step 4.0;
         /// The share of the increment that is spent at once.
         increment_share: f64 = 0.8, 0.0..=1.0, step 0.08;
         /// How many times its usual share one move may take.

@@ -53,19 +53,18 @@ pub(super) fn gather(
         file.write_bytes(&training::header())?;
     }
 
-    let keys = [&[key][..], &teacher.earlier_keys(context.cancel)?].concat();
-    let mut stocks = Stock::find(&context.data_folder, &keys, &gathered.file)?;
-    let games = (gathered.games..)
-        .map(|place| number_of(place, shard))
-        .map(move |number| (number, stocks.iter_mut().find_map(|stock| stock.take(number).transpose()).transpose()));
-    let play = |seat: &mut Seat, (number, stocked): (u64, Result<Option<LabelledGame>>)| match stocked? {
+    let mut other_files = OtherFile::find(&context.data_folder, &key, &gathered.file)?;
+    let games = (gathered.games..).map(|place| number_of(place, shard)).map(move |number| {
+        (number, other_files.iter_mut().find_map(|other| other.take(number).transpose()).transpose())
+    });
+    let play = |seat: &mut Seat, (number, found): (u64, Result<Option<LabelledGame>>)| match found? {
         Some(game) => Ok((game, false)),
         None => pause::unbroken(!teacher.limit.is_repeatable(), || teacher.play(seat, &openings, number))
             .map(|game| (game, true)),
     };
     context.meter.begin(&format!("positions from {}", gathered.teacher), gathered.positions, wanted);
-    let hire = |cancel: &Cancel| Seat::new(&teacher.entrant, cancel);
-    pool::run_in_order(context.jobs, context.cancel, games, hire, play, |(game, was_played)| {
+    let spawn = |cancel: &Cancel| Seat::new(&teacher.entrant, cancel);
+    pool::run_in_order(context.jobs, context.cancel, games, spawn, play, |(game, was_played)| {
         file.write_bytes(&game.to_bytes())?;
         gathered.games += 1;
         gathered.played += u64::from(was_played);
@@ -100,19 +99,18 @@ fn number_of(place: u64, shard: Shard) -> u64 {
 }
 
 /// Another file of the same teacher's games. It is opened for each game, since a run may have thousands of shards.
-struct Stock {
+struct OtherFile {
     path: PathBuf,
     shard: Shard,
     /// The place in the file of the next game, and its offset. `None` once there are no more.
     next: Option<(u64, u64)>,
 }
 
-impl Stock {
-    fn find(folder: &Path, keys: &[String], own: &Path) -> Result<Vec<Self>> {
-        let is_key = |name: &str| keys.iter().any(|key| key == name);
+impl OtherFile {
+    fn find(folder: &Path, key: &str, own: &Path) -> Result<Vec<Self>> {
         let shard_of = |path: &Path| match path.file_name()?.to_str()?.split('.').collect::<Vec<_>>()[..] {
-            [name, "bin"] if is_key(name) => Some(Shard::WHOLE),
-            [name, part, "bin"] if is_key(name) => part.replace("-of-", "/").parse().ok(),
+            [name, "bin"] if name == key => Some(Shard::WHOLE),
+            [name, part, "bin"] if name == key => part.replace("-of-", "/").parse().ok(),
             _ => None,
         };
         let mut paths: Vec<PathBuf> =

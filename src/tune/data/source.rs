@@ -1,6 +1,5 @@
 //! A recipe's `[[data]]` table.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -176,29 +175,13 @@ impl Source {
         Ok(source)
     }
 
-    /// `usual_seed` is the one that [`Source::new`] was given.
-    pub(crate) fn identity(&self, usual_seed: u64) -> serde_json::Value {
-        match &self.origin {
-            Origin::Teacher(teacher) if self.is_self_taught => {
-                json!({ "from": ["self", teacher.identity(), teacher.seed], "positions": self.positions })
-            }
-            Origin::Teacher(teacher) if teacher.seed == usual_seed => {
-                json!({ "from": teacher.identity(), "positions": self.positions })
-            }
-            Origin::Teacher(teacher) => {
-                json!({ "from": [teacher.identity(), teacher.seed], "positions": self.positions })
-            }
-            Origin::Stream(streamer) => json!({ "from": streamer.identity(), "positions": self.positions }),
-            Origin::File { sha256, .. } if self.movers.is_everyone() => {
-                json!({ "from": sha256, "positions": self.positions })
-            }
-            Origin::File { sha256, .. } => json!({ "from": [sha256, self.movers], "positions": self.positions }),
-        }
-    }
-
-    /// How many positions it should have. A file that is used whole has to be read to tell.
-    pub(crate) fn expected_positions(&self) -> Option<u64> {
-        Some(self.positions).filter(|&positions| positions != OF_A_FILE)
+    pub(crate) fn identity(&self) -> Result<serde_json::Value> {
+        let origin = match &self.origin {
+            Origin::Teacher(teacher) => teacher.identity()?,
+            Origin::Stream(streamer) => streamer.identity(),
+            Origin::File { sha256, .. } => json!({ "file": sha256, "movers": self.movers }),
+        };
+        Ok(json!({ "from": origin, "is_self_taught": self.is_self_taught, "positions": self.positions }))
     }
 
     /// For the note in a weights file.
@@ -242,32 +225,27 @@ impl Source {
         cache::gather(teacher, self.positions, shard, context).map(Some)
     }
 
-    /// The file that holds its positions, once any that are missing have been played.
-    pub(crate) fn file(&self, context: &mut TuneContext<'_>) -> Result<PathBuf> {
-        match &self.origin {
-            Origin::Teacher(teacher) => Ok(cache::gather(teacher, self.positions, Shard::WHOLE, context)?.file),
-            Origin::Stream(_) => refuse!("a `stream` keeps no file"),
-            Origin::File { path, .. } => Ok(path.clone()),
-        }
-    }
-
-    /// Hands `take` what `usable` makes of each game of its [`Source::file`], up to as many positions as the table asks for.
-    /// With it go the game's positions, usable or not, numbered through the file.
-    pub(crate) fn read<T>(
+    /// Hands `take` each game of a file or a teacher, up to as many positions as the table asks for. Any that are missing
+    /// are played first. `take` says how many positions it could use.
+    pub(crate) fn read(
         &self,
-        file: &Path,
-        usable: impl Fn(&[LabelledPosition<'_>]) -> Vec<T>,
-        cancel: &Cancel,
-        mut take: impl FnMut(Vec<T>, Range<u64>) -> Result<()>,
+        context: &mut TuneContext<'_>,
+        mut take: impl FnMut(&[LabelledPosition<'_>]) -> Result<usize>,
     ) -> Result<()> {
+        let file = match &self.origin {
+            Origin::Teacher(teacher) => cache::gather(teacher, self.positions, Shard::WHOLE, context)?.file,
+            Origin::Stream(_) => return Ok(()),
+            Origin::File { path, .. } => path.clone(),
+        };
+        // A file that is used whole has to be read to tell how many positions it has.
+        let mut meter = (self.positions != OF_A_FILE).then_some(&mut *context.meter);
+        meter.iter_mut().for_each(|meter| meter.begin("positions to shuffle", 0, self.positions));
         let (mut read, mut games, mut barren) = (0u64, 0u64, 0u64);
-        import::games(file, &self.movers, cancel, &mut |positions| {
+        import::games(&file, &self.movers, context.cancel, &mut |positions| {
             let wanted = &positions[..(positions.len() as u64).min(self.positions - read) as usize];
-            let first = read;
-            read += wanted.len() as u64;
-            let samples = usable(wanted);
-            (games, barren) = (games + 1, barren + u64::from(samples.is_empty()));
-            take(samples, first..read).map(|()| read < self.positions)
+            (read, games, barren) = (read + wanted.len() as u64, games + 1, barren + u64::from(take(wanted)? == 0));
+            meter.iter_mut().for_each(|meter| meter.show(read, ""));
+            Ok(read < self.positions)
         })?;
         if !self.movers.is_everyone() {
             if games == 0 {

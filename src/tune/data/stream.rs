@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Sample;
-use crate::chess::{AttackMap, Game, Move, Packed, Position, Role, Score, exchange_value};
+use crate::chess::{AttackMap, Game, Move, Position, Role, Score, exchange_value};
 use crate::config::Player;
 use crate::error::{Error, Result};
 use crate::io::Cancel;
@@ -143,10 +143,11 @@ struct Labels {
 
 impl Labels {
     fn add(&mut self, position: &Position, score: Option<Score>, best: Option<Move>) {
-        let Some(packed) = Packed::new(position).filter(|_| self.scores < self.most) else { return };
         let score = score.map(|score| position.turn().fold_wb(score, -score).raw() as i16);
-        self.samples.push(Sample { position: packed, last_move: None, best, score, outcome: None });
-        self.scores += u64::from(score.is_some());
+        if let Some(sample) = Sample::bare(position, best, score).filter(|_| self.scores < self.most) {
+            self.samples.push(sample);
+            self.scores += u64::from(score.is_some());
+        }
     }
 }
 

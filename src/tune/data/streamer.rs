@@ -56,11 +56,7 @@ impl StreamTeacher {
 impl Streamer {
     pub(super) fn identity(&self) -> Value {
         let teacher = match &self.teacher {
-            StreamTeacher::Own(player) => {
-                let mut contestant = Contestant::new(&Entrant::Own(player.clone()), self.limit);
-                contestant.entrant.reduce_to_identity();
-                json!(contestant)
-            }
+            StreamTeacher::Own(player) => Contestant::identity(&Entrant::Own(player.clone()), self.limit),
             StreamTeacher::File(_, sha256) => json!(sha256),
             StreamTeacher::Engine(_, identity) => identity.clone(),
         };

@@ -15,11 +15,9 @@ use crate::config::{Entrant, Player, Program};
 use crate::error::{Error, Result, refuse};
 use crate::formats::notation;
 use crate::formats::training::LabelledGame;
-use crate::formats::weights::WeightsFile;
 use crate::io::{Cancel, digest};
-use crate::lab::compare::Contestant;
 use crate::nnue::Description;
-use crate::params::Kind;
+use crate::params::{Field, Kind};
 use crate::random;
 use crate::search::Limits;
 
@@ -47,63 +45,48 @@ pub(super) struct Teacher {
 }
 
 impl Teacher {
-    /// The teacher as a tuning run's manifest records it.
-    pub(super) fn identity(&self) -> Value {
-        let mut teacher = Contestant::new(&self.entrant, self.limit);
-        teacher.entrant.reduce_to_identity();
-        let openings = self.openings.as_ref().map(|(_, sha256)| sha256);
-        self.with_follow(
-            json!({ "teacher": teacher, "random_moves": self.random_moves, "openings": openings, "plies": self.plies }),
-        )
-    }
-
-    /// A teacher that searches every position is described without `follow`, as stored runs and caches have it.
-    fn with_follow(&self, description: Value) -> Value {
-        if self.follow == 1 { description } else { json!([description, { "follow": self.follow }]) }
-    }
-
-    /// The name of its games in the cache: a hash of everything that changes them, and of nothing else.
-    pub(super) fn key(&self, cancel: &Cancel) -> Result<String> {
-        self.key_with(|file| Description::weights_in(&file.bytes).unwrap_or(&file.bytes), cancel)
-    }
-
-    /// The names that earlier releases gave to the same games. One covers a network's description too.
-    pub(super) fn earlier_keys(&self, cancel: &Cancel) -> Result<[String; 2]> {
-        let first = digest::of_text(&format!("{} {}", self.identity(), self.seed))[..16].to_owned();
-        Ok([first, self.key_with(|file| &file.bytes, cancel)?])
-    }
-
-    /// `part` is how much of a weights file counts.
-    fn key_with(&self, part: fn(&WeightsFile) -> &[u8], cancel: &Cancel) -> Result<String> {
+    /// Everything that is set and that changes its games, and nothing else.
+    pub(super) fn identity(&self) -> Result<Value> {
         let player = match &self.entrant {
-            Entrant::Own(player) => self.play_of(player, part, cancel)?,
+            Entrant::Own(player) => self.play_of(player)?,
             Entrant::External(program) => play_of_program(program)?,
         };
-        let openings = self.openings.as_ref().map(|(_, sha256)| sha256);
-        let all = json!([GAMES_VERSION, player, self.limit, self.random_moves, openings, self.plies, self.seed]);
-        Ok(digest::of_text(&self.with_follow(all).to_string())[..16].to_owned())
+        let (openings, Self { limit, random_moves, follow, plies, seed, .. }) =
+            (self.openings.as_ref().map(|(_, sha256)| sha256), self);
+        Ok(json!({
+            "teacher": player, "limit": limit, "random_moves": random_moves, "follow": follow, "openings": openings,
+            "plies": plies, "seed": seed,
+        }))
     }
 
-    /// The settings that change a player's moves, its weights, and a short search, which tells a build that plays otherwise.
-    fn play_of(&self, player: &Player, part: fn(&WeightsFile) -> &[u8], cancel: &Cancel) -> Result<Value> {
-        let weights: BTreeMap<_, _> =
-            player.weights_files().into_iter().map(|(key, file)| (key, digest::of_bytes(part(file)))).collect();
-        let mut settings = BTreeMap::new();
-        for parameter in player.params().departures() {
+    /// The name of its games in the cache. For one of our players it covers a short search too, which tells a build that
+    /// plays otherwise.
+    pub(super) fn key(&self, cancel: &Cancel) -> Result<String> {
+        let mut all = vec![json!(GAMES_VERSION), self.identity()?];
+        if let Entrant::Own(player) = &self.entrant {
+            let alone = Entrant::Own(player.with(&[("search.threads".to_owned(), 1.into())])?);
+            let game = Game::from_fen("r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 0 9")?;
+            let found = Seat::new(&alone, cancel)?.analyse(&game, &Limits::nodes(20_000))?;
+            all.push(json!([found.pv, found.score, found.iterations.iter().map(|own| own.nodes).collect::<Vec<_>>()]));
+        }
+        Ok(digest::of_text(&json!(all).to_string())[..16].to_owned())
+    }
+
+    /// The settings that change a player's moves, with each file of weights as a hash.
+    fn play_of(&self, player: &Player) -> Result<Value> {
+        let (files, mut settings) = (player.weights_files(), BTreeMap::new());
+        for parameter in player.params().active_parameters() {
             let (key, value) = (parameter.declared.key, parameter.value.to_string());
             let is_about_time = ["time.", "select.hurry_ms"].iter().any(|start| key.starts_with(start));
             // How the marks travel changes how long a search takes, and nothing else.
             let only_changes_speed = is_about_time || key.starts_with("agents.") && key != "agents.message_loss";
-            if !(weights.contains_key(key.as_str()) || only_changes_speed && self.limit.is_repeatable()) {
+            if let Some((_, file)) = files.iter().find(|(own, _)| *own == key) {
+                settings.insert(key, digest::of_bytes(Description::weights_in(&file.bytes).unwrap_or(&file.bytes)));
+            } else if !(only_changes_speed && self.limit.is_repeatable()) {
                 settings.insert(key, if parameter.kind == Kind::Path { content_of(&value)? } else { value });
             }
         }
-        let mut alone = player.clone();
-        alone.set("search.threads", 1)?;
-        let game = Game::from_fen("r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 0 9")?;
-        let found = Seat::new(&Entrant::Own(alone), cancel)?.analyse(&game, &Limits::nodes(20_000))?;
-        let per_depth: Vec<u64> = found.iterations.iter().map(|iteration| iteration.nodes).collect();
-        Ok(json!([settings, weights, found.pv, found.score, per_depth]))
+        Ok(json!(settings))
     }
 
     /// Its openings are its own, and no match with a small seed will use them.

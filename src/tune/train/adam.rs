@@ -17,6 +17,8 @@ pub(super) struct Step {
     pub(super) rate: f32,
     /// Each step shrinks a weight by this times the rate.
     pub(super) decay: f32,
+    /// A slope much smaller than this moves its weight less than others do.
+    pub(super) floor: f32,
 }
 
 #[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
@@ -32,13 +34,19 @@ impl Size {
     fn update(&mut self, square: f32, step: Step) -> f32 {
         self.steps += 1.0;
         self.square += (square + TINY - self.square) * (1.0 / self.steps).max(1.0 - SIZE_MEMORY);
-        step.rate / (self.square.sqrt() + 1e-8)
+        step.rate / (self.square.sqrt() + step.floor)
+    }
+
+    /// A new slope's share of the mean. It is larger at first, when there are few to take the mean of.
+    #[inline(always)]
+    fn share(self) -> f32 {
+        (1.0 / self.steps).max(1.0 - MEAN_MEMORY)
     }
 }
 
 #[inline(always)]
-fn remember(mean: &mut f32, slope: f32) -> f32 {
-    *mean = (MEAN_MEMORY * *mean + (1.0 - MEAN_MEMORY) * slope + TINY) - TINY;
+fn remember(mean: &mut f32, slope: f32, share: f32) -> f32 {
+    *mean = ((1.0 - share) * *mean + share * slope + TINY) - TINY;
     *mean
 }
 
@@ -73,8 +81,9 @@ pub(super) fn step_row(
     }
     let factor = size.update(total(squares) / slopes.len() as f32, step);
     if let Some(means) = means {
+        let share = size.share();
         for ((weight, mean), &slope) in weights.iter_mut().zip(means).zip(slopes) {
-            descend(weight, remember(mean, slope), factor, step, limit);
+            descend(weight, remember(mean, slope, share), factor, step, limit);
         }
     } else {
         for (weight, &slope) in weights.iter_mut().zip(slopes) {
@@ -101,7 +110,8 @@ impl Scalars {
         for (((weight, mean), size), &slope) in
             self.weights.iter_mut().zip(&mut self.means).zip(&mut self.sizes).zip(slopes)
         {
-            descend(weight, remember(mean, slope), size.update(slope * slope, step), step, limit);
+            let factor = size.update(slope * slope, step);
+            descend(weight, remember(mean, slope, size.share()), factor, step, limit);
         }
     }
 

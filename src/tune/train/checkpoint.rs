@@ -37,6 +37,8 @@ pub(super) struct Milestone {
     pub(super) samples: u64,
     pub(super) training: Totals,
     pub(super) held_out: Totals,
+    pub(super) epochs: f64,
+    pub(super) gauges: Vec<(String, f64)>,
 }
 
 /// The record that is kept at `path`, with the student as it then was. If there is none, the student stays as it is.

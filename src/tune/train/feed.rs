@@ -2,6 +2,7 @@
 //!
 //! Files and gathered games are shuffled into a scratch file, and a stream is played as it is needed.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use rayon::ThreadPool;
@@ -11,6 +12,7 @@ use super::spool::{Spool, SpoolWriter};
 use crate::error::{Result, refuse};
 use crate::formats::training::LabelledPosition;
 use crate::io::Cancel;
+use crate::marks::{GameContext, Past, Rulebook};
 use crate::random;
 use crate::tune::data::{OpenGames, Sample, Source, Stream};
 use crate::tune::{TuneContext, loss};
@@ -20,78 +22,87 @@ const STORED_IN_A_ROUND: u64 = 550_000;
 const STREAMED_IN_A_ROUND: u64 = 12_000_000;
 const MOST_HELD_OUT: u64 = 60_000;
 
+/// What is to be learned from the data.
+#[derive(Clone, Copy)]
+pub(super) struct Syllabus<'a> {
+    /// How often each score is learned, and each best move.
+    pub(super) epochs: [u64; 2],
+    /// The share of the games that are never trained on.
+    pub(super) held_out: f64,
+    /// Marks that read how a position came about. That takes half a kilobyte of memory a position, or more with trails.
+    pub(super) rulebook: Option<&'a Rulebook>,
+    pub(super) seed: u64,
+}
+
 pub(super) struct Feed {
     spool: Spool,
     /// Each with the number of its labels.
     streams: Vec<(Stream, u64)>,
-    /// How often each score is learned, and each best move.
     epochs: [u64; 2],
-    rounds_in_an_epoch: u64,
-    /// How many positions there are to train on, usable or not.
-    pub(super) positions: u64,
-    /// Games that are never trained on.
+    pub(super) rounds_in_an_epoch: u64,
+    /// How many samples there are to train on.
+    pub(super) usable: u64,
     pub(super) held_out: Vec<Vec<Sample>>,
+    pasts: Vec<GameContext>,
     /// Where it all comes from, for a note.
     pub(super) origins: Vec<String>,
-    seed: u64,
+    pub(super) seed: u64,
 }
 
 impl Feed {
-    /// Gathers whatever the sources lack. `share` of each is held out, and the scratch file goes in `folder`.
+    /// Gathers whatever the sources lack. The scratch file goes in `folder`.
     pub(super) fn open(
         sources: &[Source],
-        epochs: [u64; 2],
-        share: f64,
+        syllabus: Syllabus<'_>,
         folder: &Path,
-        seed: u64,
         threads: &ThreadPool,
         context: &mut TuneContext<'_>,
     ) -> Result<Self> {
-        let mut writer = SpoolWriter::create(folder.join("spool"), seed)?;
-        let (mut stored, mut streams, mut held_out, mut origins) = (0, Vec::new(), Vec::new(), Vec::new());
-        let (most, cancel) = (MOST_HELD_OUT / sources.len() as u64, context.cancel);
-        let kept_back = |total: u64| ((total as f64 * share).ceil() as u64).min(most);
+        let (Syllabus { epochs, held_out: share, seed, .. }, cancel) = (syllabus, context.cancel);
+        let (mut writer, most) =
+            (SpoolWriter::create(folder.join("spool"), seed)?, MOST_HELD_OUT / sources.len() as u64);
+        let (mut streams, mut held_out, mut pasts, mut origins) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut games, mut ends_held_out) = (0u64, HashSet::new());
         for source in sources {
             if let Some(stream) = source.stream(cancel)? {
-                held_out.extend(threads.install(|| stream.held_out(kept_back(source.positions), cancel))?);
+                let labels = most.min((source.positions as f64 * share) as u64);
+                held_out.extend(threads.install(|| stream.held_out(labels, cancel))?);
                 origins.push(source.in_words_of(&stream));
                 streams.push((stream, source.positions));
                 continue;
             }
-            // How many games are held out is not known until all have been counted.
-            let (file, mut total, mut first_games) = (source.file(context)?, 0, Vec::new());
-            let expected = source.expected_positions();
-            if let Some(expected) = expected {
-                context.meter.begin("positions to shuffle", 0, expected);
-            }
-            let usable = |game: &[LabelledPosition<'_>]| game.iter().filter_map(|own| usable(own, epochs)).collect();
-            source.read(&file, usable, cancel, |samples: Vec<Sample>, span| {
-                total = span.end;
-                if expected.is_some() {
-                    context.meter.show(total, "");
+            let mut kept_back = 0;
+            source.read(context, |game| {
+                let (samples, end) = (syllabus.samples(game, &mut pasts), game.last().map_or(0, final_key));
+                let count = samples.len();
+                games += u64::from(count > 0);
+                // Whole games are held out, since a position says much about the next. A game goes by its last position,
+                // so that no copy of it is trained on or counted again. The second always goes, so that there is one.
+                let is_drawn = kept_back < most && (random::derive(seed, end) as f64) < share * u64::MAX as f64;
+                if count > 0 && games > 1 && (is_drawn || ends_held_out.is_empty()) && ends_held_out.insert(end) {
+                    kept_back += count as u64;
+                    held_out.push(samples);
+                } else if !ends_held_out.contains(&end) {
+                    writer.add(&samples)?;
                 }
-                if span.start >= most {
-                    return writer.add(&samples);
-                }
-                first_games.push((span.start, samples));
-                Ok(())
+                Ok(count)
             })?;
-            let rest = first_games.split_off(first_games.partition_point(|&(before, _)| before < kept_back(total)));
-            rest.iter().try_for_each(|(_, samples)| writer.add(samples))?;
-            held_out.extend(first_games.into_iter().map(|(_, samples)| samples));
             origins.push(source.in_words());
-            stored += total - kept_back(total);
         }
         let (spool, streamed) = (writer.finish()?, streams.iter().map(|(_, labels)| labels).sum::<u64>());
-        held_out.retain(|game| !game.is_empty());
-        if held_out.is_empty() || (spool.is_empty() && streams.is_empty()) {
+        let usable = spool.samples() + streamed;
+        if held_out.is_empty() || usable == 0 {
             refuse!(
-                "the data has too few games or positions that this method can use; marks need moves, and the evaluation needs results or scores"
+                "the data has too few games: {games} game(s) or position(s) that this method can use, where it needs at least two; marks need moves, and the evaluation needs results or scores"
             );
         }
-        let rounds_in_an_epoch =
-            (stored + streamed * STORED_IN_A_ROUND / STREAMED_IN_A_ROUND).div_ceil(STORED_IN_A_ROUND).max(1);
-        Ok(Self { spool, streams, epochs, rounds_in_an_epoch, positions: stored + streamed, held_out, origins, seed })
+        let as_if_stored = spool.samples() + streamed * STORED_IN_A_ROUND / STREAMED_IN_A_ROUND;
+        let rounds_in_an_epoch = as_if_stored.div_ceil(STORED_IN_A_ROUND).max(1);
+        Ok(Self { spool, streams, epochs, rounds_in_an_epoch, usable, held_out, pasts, origins, seed })
+    }
+
+    pub(super) fn past(&self, sample: &Sample) -> Past<'_> {
+        sample.past.checked_sub(1).map_or(Past::UNKNOWN, |index| self.pasts[index as usize].at_root())
     }
 
     /// The passes over the data: the scores', unless only moves are learned.
@@ -133,6 +144,35 @@ impl Feed {
         self.held_out.iter().for_each(|game| round.add(game, passes, &mut random::generator(0, 0)));
         round
     }
+}
+
+impl Syllabus<'_> {
+    /// Those of one game's positions that it can use. How each came about is added to `pasts`, if the marks read that.
+    fn samples(&self, game: &[LabelledPosition<'_>], pasts: &mut Vec<GameContext>) -> Vec<Sample> {
+        let mut reached: Option<(GameContext, usize)> = None;
+        let mut past_of = |rulebook: &Rulebook, labelled: &LabelledPosition<'_>| {
+            let Some((game, ply)) = labelled.game else {
+                return GameContext::at_start(rulebook, labelled.position, self.seed);
+            };
+            let (context, played) =
+                reached.get_or_insert_with(|| (GameContext::at_start(rulebook, game.start(), self.seed), 0));
+            for index in std::mem::replace(played, ply)..ply {
+                context.play(rulebook, game.moves()[index], &game.positions()[index + 1]);
+            }
+            context.clone()
+        };
+        let sample = |labelled: &LabelledPosition<'_>| {
+            let sample = usable(labelled, self.epochs)?;
+            pasts.extend(self.rulebook.map(|rulebook| past_of(rulebook, labelled)));
+            Some(Sample { past: pasts.len() as u32, ..sample })
+        };
+        game.iter().filter_map(sample).collect()
+    }
+}
+
+/// Of the position after a game's last move, or of one that has no game.
+fn final_key(last: &LabelledPosition<'_>) -> u64 {
+    last.game.map_or(last.position, |(game, _)| game.position()).key()
 }
 
 /// A position as a sample with only those labels that can be learned, and are to be.

@@ -24,9 +24,8 @@ const WARM_UP: f64 = 0.01;
 pub(super) struct Session<'a> {
     pub(super) feed: &'a Feed,
     pub(super) batch: usize,
-    pub(super) learning_rate: f64,
-    pub(super) decay: f64,
-    pub(super) seed: u64,
+    /// At the highest rate.
+    pub(super) step: Step,
     pub(super) threads: &'a ThreadPool,
 }
 
@@ -40,11 +39,13 @@ impl Session<'_> {
         unit: &str,
         context: &mut TuneContext<'_>,
     ) -> Result<()> {
-        let (rounds, positions, cancel) =
-            (self.feed.rounds(), self.feed.positions * self.feed.epochs(), context.cancel);
+        let (rounds, positions, cancel) = (self.feed.rounds(), self.feed.usable * self.feed.epochs(), context.cancel);
         let done = |record: &Record| (u128::from(positions) * u128::from(record.rounds) / u128::from(rounds)) as u64;
         let (mut round, held_out, mut saved) = (Round::default(), self.feed.held_out_round(), None::<Instant>);
         record.origins.clone_from(&self.feed.origins);
+        if record.history.is_empty() {
+            self.threads.install(|| self.pass_a_milestone(student, &held_out, record))?;
+        }
         context.meter.begin(unit, done(record), positions);
         while record.rounds < rounds {
             let started = Instant::now();
@@ -56,12 +57,7 @@ impl Session<'_> {
             record.rounds += 1;
             record.is_finished = record.rounds == rounds;
             if record.rounds.is_multiple_of(rounds.div_ceil(MILESTONES)) || record.is_finished {
-                let mut totals = Totals::default();
-                self.threads.install(|| {
-                    held_out.uses.chunks(self.batch).for_each(|batch| totals += student.measure(&held_out, batch))
-                });
-                let training = std::mem::take(&mut record.recent);
-                record.history.push(Milestone { samples: record.samples, training, held_out: totals });
+                self.threads.install(|| self.pass_a_milestone(student, &held_out, record))?;
             }
             if record.is_finished || saved.is_none_or(|saved| saved.elapsed() > CHECKPOINT_INTERVAL) {
                 checkpoint::save(path, record, student)?;
@@ -74,6 +70,22 @@ impl Session<'_> {
         Ok(())
     }
 
+    fn pass_a_milestone(&self, student: &mut impl Student, round: &Round, record: &mut Record) -> Result<()> {
+        let (mut held_out, training) = (Totals::default(), std::mem::take(&mut record.recent));
+        for batch in round.uses.chunks(self.batch) {
+            held_out += student.measure(round, batch)?;
+        }
+        let epochs = record.rounds as f64 / self.feed.rounds_in_an_epoch as f64;
+        record.history.push(Milestone {
+            samples: record.samples,
+            training,
+            held_out,
+            epochs,
+            gauges: student.gauges(),
+        });
+        Ok(())
+    }
+
     /// One round, in batches of about the schedule's size.
     fn learn(&self, student: &mut impl Student, round: &Round, record: &mut Record, cancel: &Cancel) -> Result<()> {
         let batches = round.uses.len().div_ceil(self.batch);
@@ -83,9 +95,9 @@ impl Session<'_> {
             record.samples += batch.len() as u64;
             // The rate falls in a straight line to nothing, so that the last steps only settle.
             let progress = (record.rounds as f64 + (index as f64 + 0.5) / batches as f64) / self.feed.rounds() as f64;
-            let rate = self.learning_rate * (progress / WARM_UP).min(1.0 - progress);
-            let step = Step { rate: rate as f32, decay: self.decay as f32 };
-            record.recent += student.learn(round, batch, step, random::derive(self.seed, record.steps));
+            let rate = self.step.rate * (progress / WARM_UP).min(1.0 - progress) as f32;
+            let seed = random::derive(self.feed.seed, record.steps);
+            record.recent += student.learn(round, batch, Step { rate, ..self.step }, seed)?;
         }
         Ok(())
     }

@@ -18,7 +18,7 @@ use crate::tune::data::Sample;
 const RUN: u64 = 1 << 18;
 const OUTCOMES: [Option<Outcome>; 4] = [None, Some(Outcome::BlackWins), Some(Outcome::Draw), Some(Outcome::WhiteWins)];
 const NO_SCORE: i16 = i16::MIN;
-type Record = [u64; 6];
+type Record = [u64; 7];
 
 /// Dropping it deletes the file.
 pub(super) struct Spool {
@@ -63,8 +63,8 @@ impl SpoolWriter {
 }
 
 impl Spool {
-    pub(super) fn is_empty(&self) -> bool {
-        self.samples == 0
+    pub(super) fn samples(&self) -> u64 {
+        self.samples
     }
 
     /// Fills `samples` for one round. The `rounds` of each epoch have every sample once between them.
@@ -98,12 +98,13 @@ fn to_record(sample: &Sample) -> Record {
     let [last_move, best] = [sample.last_move, sample.best].map(|mv| mv.map_or(0, Move::bits));
     let outcome = OUTCOMES.iter().position(|&outcome| outcome == sample.outcome).unwrap_or(0);
     let labels = [last_move, best, sample.score.unwrap_or(NO_SCORE) as u16, outcome as u16];
-    let mut record = [bytemuck::must_cast(labels); 6];
-    record[1..].copy_from_slice(&sample.position.to_words());
+    let mut record = [bytemuck::must_cast(labels); 7];
+    record[1] = sample.past.into();
+    record[2..].copy_from_slice(&sample.position.to_words());
     record
 }
 
-fn from_record([labels, position @ ..]: Record) -> Sample {
+fn from_record([labels, past, position @ ..]: Record) -> Sample {
     let [last_move, best, score, outcome]: [u16; 4] = bytemuck::must_cast(labels);
     Sample {
         position: Packed::from_words(position),
@@ -111,6 +112,7 @@ fn from_record([labels, position @ ..]: Record) -> Sample {
         best: Move::from_bits(best),
         score: Some(score as i16).filter(|&score| score != NO_SCORE),
         outcome: OUTCOMES[usize::from(outcome) % OUTCOMES.len()],
+        past: past as u32,
     }
 }
 
@@ -124,7 +126,7 @@ mod tests {
         let game = game(&crate::Game::new().fen(), "e4 Nf6 e5 d5");
         let (position, last_move) = (Packed::new(game.position()).unwrap(), game.moves().last().copied());
         for (score, outcome) in [(Some(-35), Some(Outcome::BlackWins)), (None, None)] {
-            let sample = Sample { position, last_move, best: None, score, outcome };
+            let sample = Sample { position, last_move, best: None, score, outcome, past: 7 };
             assert_eq!(format!("{:?}", from_record(to_record(&sample))), format!("{sample:?}"));
         }
     }
@@ -135,7 +137,7 @@ mod tests {
         let (folder, position) = (tempfile::tempdir().unwrap(), Packed::new(crate::Game::new().position()).unwrap());
         let mut writer = SpoolWriter::create(folder.path().join("spool"), 1).unwrap();
         for game in 0..GAMES {
-            let sample = Sample { position, last_move: None, best: None, score: Some(game), outcome: None };
+            let sample = Sample { position, last_move: None, best: None, score: Some(game), outcome: None, past: 0 };
             writer.add(&[sample; 100]).unwrap();
         }
         let (spool, mut samples) = (writer.finish().unwrap(), Vec::new());

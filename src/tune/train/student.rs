@@ -4,13 +4,19 @@ use serde::{Deserialize, Serialize};
 
 use super::adam::Step;
 use super::round::{Round, Use};
+use crate::error::Result;
 use crate::tune::loss::{self, Metrics};
 
 pub(super) trait Student: Send {
-    fn measure(&mut self, round: &Round, batch: &[Use]) -> Totals;
+    fn measure(&mut self, round: &Round, batch: &[Use]) -> Result<Totals>;
 
     /// Measures a batch, and takes a step against its gradient. `seed` is the batch's own.
-    fn learn(&mut self, round: &Round, batch: &[Use], step: Step, seed: u64) -> Totals;
+    fn learn(&mut self, round: &Round, batch: &[Use], step: Step, seed: u64) -> Result<Totals>;
+
+    /// Any figures of its own to follow through the training, by name.
+    fn gauges(&self) -> Vec<(String, f64)> {
+        Vec::new()
+    }
 
     /// All that a checkpoint must keep.
     fn state(&mut self) -> Vec<&mut [f32]>;

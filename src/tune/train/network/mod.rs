@@ -17,6 +17,7 @@ use super::round::{Round, Use};
 use super::student::{Student, Totals};
 use crate::board::{HEADS, MESSAGE_ROWS, PIECE_ROWS, Weights};
 use crate::cpu::{Bytes, dispatch};
+use crate::error::Result;
 use crate::nnue::Matrix;
 
 /// The root mean square that the sums' slopes are scaled to before they are rounded to bytes. Most are 0 and a few are
@@ -102,12 +103,12 @@ impl NetworkStudent {
 }
 
 impl Student for NetworkStudent {
-    fn measure(&mut self, round: &Round, batch: &[Use]) -> Totals {
+    fn measure(&mut self, round: &Round, batch: &[Use]) -> Result<Totals> {
         let parts = self.run(round, batch, 0);
-        self.totals(parts)
+        Ok(self.totals(parts))
     }
 
-    fn learn(&mut self, round: &Round, batch: &[Use], step: Step, seed: u64) -> Totals {
+    fn learn(&mut self, round: &Round, batch: &[Use], step: Step, seed: u64) -> Result<Totals> {
         let count = self.run(round, batch, seed);
         let (parts, shards) = (&self.parts[..count], rayon::current_num_threads().min(count));
         self.tapes.resize_with(shards, Tape::default);
@@ -124,7 +125,7 @@ impl Student for NetworkStudent {
         let squares: f32 = parts.iter().map(|part| part.squares).sum();
         *slope_scale = USUAL_SLOPE / ((squares / (2 * batch.len() * self.parameters.width()) as f32).sqrt() + 1e-12);
         *sums += 2.0 * batch.len() as f32;
-        self.totals(count)
+        Ok(self.totals(count))
     }
 
     fn state(&mut self) -> Vec<&mut [f32]> {

@@ -245,10 +245,10 @@ fn through_head(
 ) -> [f32; FIRST] {
     let mut by_second = [0.0; SECOND];
     gradient.third_bias[0] += slope;
-    for output in 0..SECOND {
+    for (output, by_second) in by_second.iter_mut().enumerate() {
         gradient.third[output] += slope * outputs.second[output];
-        by_second[output] = if_unclipped(outputs.second[output], slope * head.third[output]);
-        gradient.second_biases[output] += by_second[output];
+        *by_second = if_unclipped(outputs.second[output], slope * head.third[output]);
+        gradient.second_biases[output] += *by_second;
     }
     for (gradient, input) in gradient.second.iter_mut().zip(outputs.clipped) {
         for output in 0..SECOND {

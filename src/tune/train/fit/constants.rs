@@ -5,12 +5,11 @@
 
 use std::sync::Arc;
 
-use super::{Example, Metrics, Model, Recipe, Sample, Tuned, Weight};
-use crate::chess::Position;
+use super::{Example, Fittable, Metrics, Recipe, Tuned, Weight};
 use crate::error::Result;
 use crate::marks::Rulebook;
 use crate::params::Value;
-use crate::tune::loss::{by_rulebooks, has_a_choice};
+use crate::tune::loss::by_rulebooks;
 use crate::tune::selection::Knob;
 
 pub(super) struct Constants<'a> {
@@ -34,12 +33,8 @@ impl<'a> Constants<'a> {
     }
 }
 
-impl Model for Constants<'_> {
+impl Fittable for Constants<'_> {
     type Ready = Rulebooks;
-
-    fn is_usable(&self, position: &Position, sample: &Sample) -> bool {
-        has_a_choice(position, sample)
-    }
 
     fn weights(&self) -> Vec<Weight> {
         let before = |knob: &Knob| {
@@ -77,18 +72,21 @@ impl Model for Constants<'_> {
         Ok(Rulebooks { centre: centre.rulebook().clone(), around })
     }
 
-    fn measure(&self, rulebooks: &Rulebooks, example: &Example) -> Metrics {
-        by_rulebooks(&example.position(), &example.sample, example.past(), |measure| measure(&rulebooks.centre))
+    fn measure(&self, rulebooks: &Rulebooks, (sample, past): Example<'_>) -> Metrics {
+        by_rulebooks(&sample.position.unpack(), sample, past, |measure| measure(&rulebooks.centre))
     }
 
-    fn learn(&self, rulebooks: &Rulebooks, samples: &[Example], _: u64, gradient: &mut [f32]) {
-        for example in samples {
-            by_rulebooks(&example.position(), &example.sample, example.past(), |measure| {
+    fn learn(&self, rulebooks: &Rulebooks, samples: &[Example<'_>], _: u64, gradient: &mut [f32]) -> Metrics {
+        let mut total = Metrics::default();
+        for &(sample, past) in samples {
+            by_rulebooks(&sample.position.unpack(), sample, past, |measure| {
+                total += measure(&rulebooks.centre);
                 for (slope, (lower, higher, distance)) in gradient.iter_mut().zip(&rulebooks.around) {
                     *slope += ((measure(higher).loss - measure(lower).loss) / distance) as f32;
                 }
             });
         }
+        total
     }
 
     fn gauges(&self, values: &[f32]) -> Vec<(String, f64)> {

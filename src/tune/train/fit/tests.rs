@@ -4,24 +4,24 @@ use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
 use super::*;
+use crate::chess::Outcome;
 use crate::chess::testing::{random_position, seeded};
-use crate::chess::{Outcome, Packed};
 
 fn recipe(head: &str) -> Recipe {
     Recipe::parse(&format!("{head}\n[[data]]\nteacher = 'random'"), Path::new("r.toml")).unwrap()
 }
 
 /// Compares the steepest slopes of a model's gradient with what nudging each value by `nudge` does to its loss.
-fn assert_gradient_is_of_the_loss<M: Model>(model: &M, nudge: f32, tolerance: f64) {
+fn assert_gradient_is_of_the_loss<M: Fittable>(model: &M, nudge: f32, tolerance: f64) {
     let mut runner = TestRunner::new(seeded(1));
     let label = |index: i16| {
         let position = random_position().new_tree(&mut runner).unwrap().current();
         let (best, score) = (position.legal_moves().last().copied(), Some(37 * (index % 11) - 150));
-        let sample =
-            Sample { position: Packed::new(&position)?, last_move: None, best, score, outcome: Some(Outcome::Draw) };
-        model.is_usable(&position, &sample).then_some(Example { sample, counters: position.counters(), context: None })
+        let sample = Sample { outcome: Some(Outcome::Draw), ..Sample::bare(&position, best, score)? };
+        (loss::has_a_choice(&position, &sample) && !crate::eval::is_a_hunt(&position)).then_some(sample)
     };
-    let samples: Vec<Example> = (0..60).filter_map(label).collect();
+    let samples: Vec<Sample> = (0..60).filter_map(label).collect();
+    let samples: Vec<Example<'_>> = samples.iter().map(|sample| (sample, Past::UNKNOWN)).collect();
     let values: Vec<f32> = model.weights().iter().map(|weight| weight.start).collect();
     let mut gradient = vec![0.0; values.len()];
     model.learn(&model.ready(&values).unwrap(), &samples, 0, &mut gradient);
@@ -29,7 +29,7 @@ fn assert_gradient_is_of_the_loss<M: Model>(model: &M, nudge: f32, tolerance: f6
         let mut nudged = values.clone();
         nudged[index] += change;
         let ready = model.ready(&nudged).unwrap();
-        samples.iter().map(|sample| model.measure(&ready, sample).loss).sum::<f64>()
+        samples.iter().map(|&sample| model.measure(&ready, sample).loss).sum::<f64>()
     };
     let mut steepest: Vec<usize> = (0..values.len()).collect();
     steepest.sort_by(|&a, &b| gradient[b].abs().total_cmp(&gradient[a].abs()));

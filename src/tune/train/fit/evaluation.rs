@@ -1,11 +1,12 @@
 //! Fitting the evaluation to game results and search scores: Shannon's program that adjusts its own weights.
 
-use super::{Example, Metrics, Model, Recipe, Sample, Tuned, Weight, table_sizes};
+use super::{Example, Fittable, Metrics, Recipe, Tuned, Weight, table_sizes};
 use crate::chess::{AttackMap, Color, Position};
 use crate::error::Result;
-use crate::eval::hand_crafted::{self, DEAD_DRAW, DRAWISHNESS, EvalWeights, MATERIAL, Sink, TERMS, Term};
+use crate::eval::hand_crafted::{self, DEAD_DRAW, DRAWISHNESS, EvalSink, EvalWeights, MATERIAL, TERMS, Term};
 use crate::formats::weights::Fitted;
-use crate::tune::loss::{SCALE, expected_result, is_quiet, target};
+use crate::tune::data::Sample;
+use crate::tune::loss::{SCALE, of_score_and_slope};
 
 const STEP: f32 = 10.0;
 /// With a `decay` of 1: the belief that a weight other than material is near zero.
@@ -22,7 +23,7 @@ pub(super) struct Evaluation<'a> {
 #[derive(Default)]
 struct Recorder(Vec<(usize, f32)>);
 
-impl Sink for Recorder {
+impl EvalSink for Recorder {
     #[inline(always)]
     fn add(&mut self, color: Color, term: Term, index: usize, count: i32) {
         if count != 0 {
@@ -56,6 +57,14 @@ fn parts(values: &[f32], position: &Position, recorder: &mut Recorder) -> Parts 
 }
 
 impl<'a> Evaluation<'a> {
+    /// A sample's loss, and its slope by White's score.
+    fn loss(&self, parts: &Parts, sample: &Sample) -> (Metrics, f32) {
+        let sign = sample.position.turn().fold_wb(1.0, -1.0);
+        let (metrics, slope) =
+            of_score_and_slope(sample, sign * parts.tapered * parts.share_left, self.recipe.fit.result_weight);
+        (metrics, sign * slope / SCALE)
+    }
+
     pub(super) fn new(recipe: &'a Recipe) -> Self {
         Self {
             recipe,
@@ -68,12 +77,8 @@ impl<'a> Evaluation<'a> {
     }
 }
 
-impl Model for Evaluation<'_> {
+impl Fittable for Evaluation<'_> {
     type Ready = Vec<f32>;
-
-    fn is_usable(&self, position: &Position, sample: &Sample) -> bool {
-        is_quiet(position, sample)
-    }
 
     fn weights(&self) -> Vec<Weight> {
         let weight = |(index, (before, &owner)): (usize, (i32, &usize))| {
@@ -101,28 +106,25 @@ impl Model for Evaluation<'_> {
         Ok(values.to_vec())
     }
 
-    fn measure(&self, values: &Vec<f32>, Example { sample, .. }: &Example) -> Metrics {
-        let parts = parts(values, &sample.position.unpack(), &mut Recorder::default());
-        let error = f64::from(
-            expected_result(parts.tapered * parts.share_left) - target(sample, self.recipe.fit.result_weight),
-        );
-        Metrics { loss: error * error, top_3: None }
+    fn measure(&self, values: &Vec<f32>, (sample, _): Example<'_>) -> Metrics {
+        self.loss(&parts(values, &sample.position.unpack(), &mut Recorder::default()), sample).0
     }
 
-    fn learn(&self, values: &Vec<f32>, samples: &[Example], _: u64, gradient: &mut [f32]) {
+    fn learn(&self, values: &Vec<f32>, samples: &[Example<'_>], _: u64, gradient: &mut [f32]) -> Metrics {
+        let mut total = Metrics::default();
         let mut recorder = Recorder::default();
-        for Example { sample, .. } in samples {
-            let Parts { middlegame, tapered, drawishness_index, share_left } =
+        for &(sample, _) in samples {
+            let parts @ Parts { middlegame, tapered, drawishness_index, share_left } =
                 parts(values, &sample.position.unpack(), &mut recorder);
-            let expected = expected_result(tapered * share_left);
-            let slope =
-                2.0 * (expected - target(sample, self.recipe.fit.result_weight)) * expected * (1.0 - expected) / SCALE;
+            let (metrics, slope) = self.loss(&parts, sample);
+            total += metrics;
             gradient[drawishness_index] -= slope * tapered / DEAD_DRAW as f32;
             for &(index, count) in &recorder.0 {
                 gradient[index] += slope * share_left * count * middlegame;
                 gradient[index + 1] += slope * share_left * count * (1.0 - middlegame);
             }
         }
+        total
     }
 
     fn add_prior(&self, values: &[f32], strength: f32, gradient: &mut [f32]) {
@@ -167,7 +169,7 @@ mod tests {
         #[test]
         fn the_tuner_scores_a_packed_position_as_the_engine_does(position in random_position()) {
             prop_assume!(!eval::is_a_hunt(&position));
-            let model = eval::Model::load(&eval::EvalParams::default()).unwrap();
+            let model = eval::Model::load(&eval::EvalParams { evaluator: eval::EvaluatorName::HandWritten, ..Default::default() }).unwrap();
             let values: Vec<f32> = model.hand_crafted().unwrap().to_numbers().into_iter().map(|number| number as f32).collect();
             let found = parts(&values, &Packed::new(&position).unwrap().unpack(), &mut Recorder::default());
             let engine = model.evaluate(&position).raw() * position.turn().fold_wb(1, -1);

@@ -1,13 +1,13 @@
 //! Fitting the learned marks to best moves, by softmax regression.
 
-use super::{Example, Metrics, Model, Recipe, Sample, Tuned, Weight, table_sizes};
-use crate::chess::{AttackMap, Move, Position};
+use super::{Example, Fittable, Metrics, Recipe, Tuned, Weight, table_sizes};
+use crate::chess::{AttackMap, Move};
 use crate::error::Result;
 use crate::formats::weights::LARGEST_WEIGHT;
 use crate::marks::learned::{Learned, LearnedWeights, TERMS};
 use crate::marks::{Direct, Mark, Query, Slots};
 use crate::random;
-use crate::tune::loss::{self, has_a_choice};
+use crate::tune::loss;
 
 /// The weights are fitted in natural units, in which a step is a tenth.
 const STEP: f32 = 0.1;
@@ -32,12 +32,11 @@ impl<'a> Marks<'a> {
     fn judge(
         &self,
         weights: &[f32],
-        example: &Example,
+        (sample, past): Example<'_>,
         last_move: Option<Move>,
         recorder: &mut Slots,
     ) -> (Vec<f32>, usize) {
-        let (sample, past) = (&example.sample, example.past());
-        let position = example.position();
+        let position = sample.position.unpack();
         let moves = position.legal_moves();
         recorder.clear();
         Direct::default().judge(
@@ -58,13 +57,9 @@ impl<'a> Marks<'a> {
     }
 }
 
-impl Model for Marks<'_> {
+impl Fittable for Marks<'_> {
     /// The weights with their factors multiplied in.
     type Ready = Vec<f32>;
-
-    fn is_usable(&self, position: &Position, sample: &Sample) -> bool {
-        has_a_choice(position, sample)
-    }
 
     fn weights(&self) -> Vec<Weight> {
         let (fitted, largest) = (
@@ -90,23 +85,25 @@ impl Model for Marks<'_> {
         Ok(values.iter().zip(&self.factors).map(|(value, factor)| value * factor).collect())
     }
 
-    fn measure(&self, weights: &Vec<f32>, example: &Example) -> Metrics {
-        let (mut marks, best) = self.judge(weights, example, example.sample.last_move, &mut Slots::default());
+    fn measure(&self, weights: &Vec<f32>, example: Example<'_>) -> Metrics {
+        let (mut marks, best) = self.judge(weights, example, example.0.last_move, &mut Slots::default());
         loss::of_marks_and_slopes(&mut marks, best)
     }
 
-    fn learn(&self, weights: &Vec<f32>, samples: &[Example], salt: u64, gradient: &mut [f32]) {
+    fn learn(&self, weights: &Vec<f32>, samples: &[Example<'_>], seed: u64, gradient: &mut [f32]) -> Metrics {
+        let mut total = Metrics::default();
         let mut recorder = Slots::default();
-        for (index, example) in (0..).zip(samples) {
+        for (index, &example) in (0..).zip(samples) {
             // A bare FEN has no last move, so the marks must do without it too.
-            let last_move = example.sample.last_move.filter(|_| !random::derive(salt, index).is_multiple_of(3));
+            let last_move = example.0.last_move.filter(|_| !random::derive(seed, index).is_multiple_of(3));
             let (mut marks, best) = self.judge(weights, example, last_move, &mut recorder);
-            loss::of_marks_and_slopes(&mut marks, best);
+            total += loss::of_marks_and_slopes(&mut marks, best);
             for (index, slope) in marks.into_iter().enumerate() {
                 recorder.of(index).for_each(|slot| gradient[slot] += slope);
             }
         }
         gradient.iter_mut().zip(&self.factors).for_each(|(slope, factor)| *slope *= factor);
+        total
     }
 
     fn add_prior(&self, values: &[f32], strength: f32, gradient: &mut [f32]) {
