@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
-use super::{Activations, Bytes, Simd, WORD_CLIP, Words};
+use super::{Activations, Bytes, Floats, Simd, WORD_CLIP, Words};
 
 type Halves = [__m256i; 2];
 
@@ -104,6 +104,16 @@ impl Simd for Avx2 {
             }
         }
         sums
+    }
+
+    #[inline(always)]
+    fn add_scaled(self, sums: Floats, factor: f32, row: &Floats) -> Floats {
+        let (mut sums, row): ([__m256; 2], [__m256; 2]) = (must_cast(sums), must_cast(*row));
+        for half in 0..2 {
+            // SAFETY: there is a `self` only if the CPU has these instructions.
+            sums[half] = unsafe { _mm256_add_ps(sums[half], _mm256_mul_ps(_mm256_set1_ps(factor), row[half])) };
+        }
+        must_cast(sums)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::avx2::Avx2;
-use super::{Activations, Bytes, Simd, WORD_CLIP, Words};
+use super::{Activations, Bytes, Floats, Simd, WORD_CLIP, Words};
 
 /// With `VNNI`, one instruction multiplies bytes and adds them up.
 #[derive(Debug, Clone, Copy)]
@@ -106,6 +106,12 @@ impl<const VNNI: bool> Simd for Avx512<VNNI> {
                 _mm512_add_epi32(sums, _mm512_madd_epi16(_mm512_maddubs_epi16(inputs, weights), _mm512_set1_epi16(1)))
             }
         }
+    }
+
+    #[inline(always)]
+    fn add_scaled(self, sums: Floats, factor: f32, row: &Floats) -> Floats {
+        // SAFETY: there is a `self` only if the CPU has these instructions.
+        must_cast(unsafe { _mm512_add_ps(must_cast(sums), _mm512_mul_ps(_mm512_set1_ps(factor), must_cast(*row))) })
     }
 
     #[inline(always)]

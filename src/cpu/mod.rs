@@ -17,7 +17,7 @@ use std::sync::LazyLock;
 
 pub(crate) use memory::{advise_huge_pages, prefetch};
 pub(crate) use portable::Portable;
-pub(crate) use simd::{Activations, Block, Bytes, Simd, WORD_CLIP, Words};
+pub(crate) use simd::{Activations, Block, Bytes, Floats, Simd, WORD_CLIP, Words};
 
 /// A kind of CPU. Each variant's value is the proof that this one has its instructions.
 #[derive(Debug, Clone, Copy)]

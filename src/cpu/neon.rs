@@ -5,7 +5,7 @@ use std::array::from_fn;
 
 use bytemuck::must_cast;
 
-use super::{Activations, Bytes, Simd, WORD_CLIP, Words};
+use super::{Activations, Bytes, Floats, Simd, WORD_CLIP, Words};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Neon(());
@@ -80,6 +80,13 @@ impl Simd for Neon {
             let low = vmull_s8(vget_low_s8(inputs[part]), vget_low_s8(weights[part]));
             vpadalq_s16(sums[part], vpaddq_s16(low, vmull_high_s8(inputs[part], weights[part])))
         })
+    }
+
+    #[inline(always)]
+    fn add_scaled(self, sums: Floats, factor: f32, row: &Floats) -> Floats {
+        let (sums, row): ([float32x4_t; 4], [float32x4_t; 4]) = (must_cast(sums), must_cast(*row));
+        // SAFETY: there is a `self` only if the CPU has these instructions.
+        must_cast::<[_; 4], _>(from_fn(|part| unsafe { vaddq_f32(sums[part], vmulq_n_f32(row[part], factor)) }))
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Activations, Block, Bytes, Simd, WORD_CLIP, Words};
+use super::{Activations, Block, Bytes, Floats, Simd, WORD_CLIP, Words};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Portable;
@@ -66,6 +66,11 @@ impl Simd for Portable {
         });
         let pairs: [i32; 16] = bytemuck::must_cast(pairs);
         from_fn(|lane| sums[lane] + (pairs[lane] << 16 >> 16) + (pairs[lane] >> 16))
+    }
+
+    #[inline(always)]
+    fn add_scaled(self, sums: Floats, factor: f32, row: &Floats) -> Floats {
+        from_fn(|lane| sums[lane] + factor * row[lane])
     }
 
     #[inline(always)]

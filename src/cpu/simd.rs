@@ -13,6 +13,7 @@ pub(crate) struct Block<T, const N: usize>(pub(crate) [T; N]);
 
 pub(crate) type Words = Block<i16, 32>;
 pub(crate) type Bytes = Block<i8, 64>;
+pub(crate) type Floats = [f32; 16];
 /// Each is under 128.
 pub(crate) type Activations = Block<u8, 64>;
 
@@ -52,6 +53,8 @@ pub(crate) trait Simd: Copy {
     fn zeros(self) -> Self::Sums;
     /// Adds to each sum four neighbouring inputs times their weights.
     fn add_products(self, sums: Self::Sums, inputs: &Activations, weights: &Bytes) -> Self::Sums;
+    /// The product is rounded before it is added.
+    fn add_scaled(self, sums: Floats, factor: f32, row: &Floats) -> Floats;
     fn lanes(self, sums: Self::Sums) -> [i32; 16];
     /// A bit for each number that is not zero.
     fn nonzero(self, numbers: [u32; 16]) -> u16;

@@ -3,10 +3,10 @@
 //! After the first they are floats. Each sum is taken in a fixed order and nothing is fused, so every CPU gets the very
 //! same result.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, must_cast, must_cast_ref};
 
 use super::kernel::{ACTIVATION_SCALE, WEIGHT_SCALE, layer};
-use crate::cpu::{Activations, Bytes, Simd};
+use crate::cpu::{Activations, Bytes, Floats, Simd};
 
 pub(crate) const FIRST: usize = 16;
 pub(crate) const SECOND: usize = 32;
@@ -50,14 +50,18 @@ impl Head {
             first[output] += sums[output] as f32 * (1.0 / (ACTIVATION_SCALE * WEIGHT_SCALE));
             (clipped[output], clipped[FIRST + output]) = (clip(first[output]), clip(first[output] * first[output]));
         }
-        let mut parts = [self.second_biases, [0.0; SECOND], [0.0; SECOND], [0.0; SECOND]];
+        // Four sums, so that an addition seldom waits for the last.
+        let mut parts: [[Floats; 2]; 4] = must_cast([self.second_biases, [0.0; SECOND], [0.0; SECOND], [0.0; SECOND]]);
         for (inputs, weights) in clipped.as_chunks::<4>().0.iter().zip(self.second.as_chunks::<4>().0) {
             for part in 0..4 {
-                for output in 0..SECOND {
-                    parts[part][output] += inputs[part] * weights[part][output];
-                }
+                let [low, high]: &[Floats; 2] = must_cast_ref(&weights[part]);
+                parts[part] = [
+                    simd.add_scaled(parts[part][0], inputs[part], low),
+                    simd.add_scaled(parts[part][1], inputs[part], high),
+                ];
             }
         }
+        let parts: [[f32; SECOND]; 4] = must_cast(parts);
         let (mut second, mut terms) = ([0.0; SECOND], [0.0; SECOND]);
         for output in 0..SECOND {
             second[output] = clip((parts[0][output] + parts[1][output]) + (parts[2][output] + parts[3][output]));
