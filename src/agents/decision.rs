@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::influence::Inquiry;
 use super::round::Answers;
 use super::worker::Findings;
 use super::{Envelope, Explanation};
@@ -60,7 +61,7 @@ impl Decision {
 
     /// The pieces' marks at the root, and what the search did with each move.
     pub fn explanation(&self) -> Explanation {
-        self.brief_explanation().with_influences(&self.game, &self.player, &self.answers)
+        self.brief_explanation().with_influences(&self.game, &self.player, &self.answers, &Inquiry::default())
     }
 
     /// The same without whose messages moved each mark, which would double the size of a log.

@@ -38,6 +38,7 @@ impl Marker for ByMessage<'_> {
             context: self.context.clone(),
             position: query.position.clone(),
             last_move: query.last_move,
+            withheld: Vec::new(),
             line: Some(query.past.line.to_vec()),
             moves: query.moves.to_vec(),
             fault: None,

@@ -7,6 +7,7 @@ use actix::Addr;
 use tracing::Span;
 
 use super::god::{Explain, God, Interrupt, Prepare, Think};
+use super::influence::Inquiry;
 use super::{Decision, Explanation, Recording, worker};
 use crate::chess::Game;
 use crate::config::Player;
@@ -76,8 +77,12 @@ impl Engine {
 
     /// Has the pieces mark the game's position, without searching it.
     pub fn explain(&mut self, game: &Game) -> Result<Explanation> {
+        self.inquire(game, Inquiry::default())
+    }
+
+    pub(crate) fn inquire(&mut self, game: &Game, inquiry: Inquiry) -> Result<Explanation> {
         let (reply, explanation) = mpsc::sync_channel(1);
-        self.god.do_send(Explain { game: game.clone(), span: Span::current(), reply });
+        self.god.do_send(Explain { game: game.clone(), inquiry, span: Span::current(), reply });
         explanation.recv().map_err(stopped)?
     }
 

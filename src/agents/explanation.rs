@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::influence::{self, Evaluation, Influence};
+use super::influence::{self, Evaluation, Influence, Inquiry};
 use super::piece::Proposal;
 use super::round::{Answers, Broadcast};
 use super::transcript::{Envelope, as_text};
@@ -247,12 +247,20 @@ impl Explanation {
     }
 
     /// Adds the evaluation, and which messages moved it and each mark most. That takes a reading of the Board for each.
-    pub(super) fn with_influences(mut self, game: &Game, player: &Player, answers: &Answers) -> Self {
+    pub(super) fn with_influences(
+        mut self,
+        game: &Game,
+        player: &Player,
+        answers: &Answers,
+        inquiry: &Inquiry,
+    ) -> Self {
         self.term_descriptions = player.rulebook().terms_of_rule().iter().map(|term| (term.name, term.doc)).collect();
-        self.evaluation = influence::on_the_evaluation(game, player);
+        self.evaluation = influence::on_the_evaluation(game, player, inquiry);
         for (proposal, mut influences) in answers.proposals.iter().zip(influence::on_the_marks(game, player, answers)) {
             let uci = game.uci(proposal.mv);
-            influences.truncate(MOST_INFLUENCES);
+            if inquiry.focus != Some(proposal.mv) {
+                influences.truncate(MOST_INFLUENCES);
+            }
             // A historical player's own terms have taken the place of the piece's.
             if let Some(marked) =
                 self.moves.iter_mut().find(|marked| marked.uci == uci && marked.terms.contains_key("origin"))
@@ -263,7 +271,7 @@ impl Explanation {
         self
     }
 
-    pub(super) fn before_search(game: &Game, player: &Player, answers: &Answers) -> Self {
+    pub(super) fn before_search(game: &Game, player: &Player, answers: &Answers, inquiry: &Inquiry) -> Self {
         let marks: Vec<Mark> = answers.proposals.iter().map(|proposal| proposal.mark).collect();
         let selector = Selector::new(&player.params().select, player.rulebook().sharpness, None, None);
         let cut = selector.cut(&marks);
@@ -278,6 +286,6 @@ impl Explanation {
             _ => Verdict::search(Reason::NotSelecting),
         };
         let fates: Vec<_> = answers.proposals.iter().map(|proposal| (verdict(proposal), None)).collect();
-        Self::new(game, player, answers, &fates, false).with_influences(game, player, answers)
+        Self::new(game, player, answers, &fates, false).with_influences(game, player, answers, inquiry)
     }
 }

@@ -9,8 +9,10 @@ use tokio::sync::mpsc::UnboundedSender;
 use tracing::Span;
 
 use super::board::Board;
+use super::influence::Inquiry;
 use super::roster::{Align, Roster};
 use super::round::{Answers, Fault, Question, Rounds};
+use super::transcript::Route;
 use super::transcript::Transcript;
 use super::worker::{Findings, Job, Search};
 use super::{Decision, Explanation};
@@ -67,6 +69,7 @@ impl God {
     fn ask_at_root(
         &mut self,
         game: &Game,
+        withheld: Vec<Route>,
         span: &Span,
         transcript: &Transcript,
     ) -> impl Future<Output = Result<Answers>> + use<> {
@@ -81,6 +84,7 @@ impl God {
             line: None,
             moves,
             fault,
+            withheld,
             span: span.clone(),
             transcript: transcript.clone(),
         })
@@ -168,7 +172,7 @@ impl Handler<Think> for God {
             return on_decision(Err(refusal));
         }
         let transcript = Transcript::new(recording.messages, game.is_chess960());
-        let asking = self.ask_at_root(&game, &span, &transcript);
+        let asking = self.ask_at_root(&game, Vec::new(), &span, &transcript);
         self.thought = Some(Thought {
             game: game.clone(),
             control: control.clone(),
@@ -271,6 +275,7 @@ impl Handler<Interrupt> for God {
 /// Mark a position and say how God would select, without searching.
 pub(super) struct Explain {
     pub(super) game: Game,
+    pub(super) inquiry: Inquiry,
     pub(super) span: Span,
     pub(super) reply: mpsc::SyncSender<Result<Explanation>>,
 }
@@ -282,14 +287,15 @@ impl Message for Explain {
 impl Handler<Explain> for God {
     type Result = ();
 
-    fn handle(&mut self, Explain { game, span, reply }: Explain, _: &mut Context<Self>) {
+    fn handle(&mut self, Explain { game, inquiry, span, reply }: Explain, _: &mut Context<Self>) {
         if let Err(refusal) = self.player.accept(&game) {
             return drop(reply.send(Err(refusal)));
         }
         let transcript = Transcript::new(Some(LoggedMessages::Root), game.is_chess960());
-        let (asking, player) = (self.ask_at_root(&game, &span, &transcript), self.player.clone());
+        let (asking, player) = (self.ask_at_root(&game, inquiry.routes(), &span, &transcript), self.player.clone());
         actix::spawn(async move {
-            let explanation = asking.await.map(|answers| Explanation::before_search(&game, &player, &answers));
+            let explanation =
+                asking.await.map(|answers| Explanation::before_search(&game, &player, &answers, &inquiry));
             let messages = transcript.take().into_iter().filter(|message| message.round > 0).collect();
             reply.send(explanation.map(|explanation| Explanation { messages, ..explanation }))
         });

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::round::Answers;
+use super::transcript::Route;
 use crate::board::Messages;
 use crate::chess::{AttackMap, Game, Lineup, Move, Position, Score, Square};
 use crate::config::Player;
@@ -43,8 +44,8 @@ impl Influence {
     }
 
     /// The messages that made a change, the greatest first.
-    fn ranked(position: &Position, lineup: &Lineup, changes: impl Iterator<Item = (Route, f64)>) -> Vec<Self> {
-        let describe = |((from, to), change): (Route, f64)| {
+    fn ranked(position: &Position, lineup: &Lineup, changes: impl Iterator<Item = (Pair, f64)>) -> Vec<Self> {
+        let describe = |((from, to), change): (Pair, f64)| {
             let (sender, receiver) = (position.piece_at(from)?, position.piece_at(to)?);
             Some(Self {
                 piece: lineup.at(from)?.to_string(),
@@ -62,12 +63,29 @@ impl Influence {
     }
 }
 
+/// What to find out about the messages of a round.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Inquiry {
+    /// Pairs of squares between which no `Threatened` or `Protected` is to pass, either way.
+    pub(crate) withheld: Vec<Pair>,
+    /// A move whose mark is to have all its influences, and not just the greatest.
+    pub(crate) focus: Option<Move>,
+}
+
+impl Inquiry {
+    pub(super) fn routes(&self) -> Vec<Route> {
+        let both_ways =
+            |&(one, other): &Pair| [Route { origin: one, target: other }, Route { origin: other, target: one }];
+        self.withheld.iter().flat_map(both_ways).collect()
+    }
+}
+
 /// The sender's square and the receiver's.
-type Route = (Square, Square);
+type Pair = (Square, Square);
 
 /// Each message, with what stands when it is left out. Two pieces that send to each other count once, under the message
 /// of the cheaper one, or else of the mover's.
-fn omissions<'a>(position: &'a Position, messages: &'a Messages) -> impl Iterator<Item = (Route, Messages)> + 'a {
+fn omissions<'a>(position: &'a Position, messages: &'a Messages) -> impl Iterator<Item = (Pair, Messages)> + 'a {
     let order = |square: Square| (position.role_at(square), !position.side(position.turn()).contains(square), square);
     let routes =
         messages.routes().filter(move |&(from, to)| !messages.receivers(to).contains(from) || order(from) < order(to));
@@ -78,11 +96,12 @@ fn omissions<'a>(position: &'a Position, messages: &'a Messages) -> impl Iterato
     })
 }
 
-pub(super) fn on_the_evaluation(game: &Game, player: &Player) -> Option<Evaluation> {
+pub(super) fn on_the_evaluation(game: &Game, player: &Player, inquiry: &Inquiry) -> Option<Evaluation> {
     let (position, eval) = (game.position(), player.setup().eval);
-    let messages = Messages::of(position, &AttackMap::of(position));
+    let mut messages = Messages::of(position, &AttackMap::of(position));
+    inquiry.withheld.iter().for_each(|&(from, to)| messages.leave_out(from, to));
     let score = eval.evaluate_with(position, &messages)?;
-    let change = |(route, rest): (Route, Messages)| {
+    let change = |(route, rest): (Pair, Messages)| {
         Some((route, f64::from(score.raw() - eval.evaluate_with(position, &rest)?.raw()) / 100.0))
     };
     let changes = omissions(position, &messages).filter_map(change);

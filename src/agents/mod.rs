@@ -20,7 +20,7 @@ pub use decision::Decision;
 pub use engine::Engine;
 pub use explanation::{Explanation, MarkedMove};
 pub(crate) use explanation::{LostMessage, SentSignal};
-pub(crate) use influence::{Evaluation, Influence};
+pub(crate) use influence::{Evaluation, Influence, Inquiry};
 pub(crate) use recording::{LoggedMessages, Recording};
 pub(crate) use transcript::Envelope;
 

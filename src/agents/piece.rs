@@ -134,10 +134,6 @@ impl Handler<Survey> for Piece {
             .into_iter()
             .filter_map(|square| Some((square, round.addresses.at(square)?)))
         {
-            #[cfg(test)]
-            if round.fault == Some((me.square, Fault::Silence(square))) {
-                continue;
-            }
             let (route, is_an_enemy) = (Route { origin: me.square, target: square }, enemies.contains(square));
             let content = || if is_an_enemy { Content::Threatened(route) } else { Content::Protected(route) };
             if !round.say_by(Channel::Threats, route, [self.id, neighbour.id].map(Party::Piece), content) {

@@ -43,9 +43,6 @@ impl RoundId {
 pub(super) enum Fault {
     Panic,
     Hang,
-    /// The piece says nothing to its neighbour on this square.
-    #[cfg(test)]
-    Silence(Square),
 }
 
 /// What God wants marked.
@@ -57,6 +54,8 @@ pub(super) struct Question {
     pub(super) line: Option<Vec<Option<Move>>>,
     pub(super) moves: Vec<Move>,
     pub(super) fault: Option<(Square, Fault)>,
+    /// Each `Threatened` or `Protected` that is to be lost, to see what it was worth.
+    pub(super) withheld: Vec<Route>,
     pub(super) span: Span,
     pub(super) transcript: Transcript,
 }
@@ -73,6 +72,7 @@ pub(super) struct Round {
     pub(super) is_root: bool,
     pub(super) addresses: Addresses,
     pub(super) fault: Option<(Square, Fault)>,
+    withheld: Vec<Route>,
     /// Spans do not cross a mailbox by themselves.
     pub(super) span: Span,
     pub(super) transcript: Transcript,
@@ -102,8 +102,8 @@ impl Round {
         parties: [Party; 2],
         content: impl Fn() -> Content,
     ) -> bool {
-        let is_lost =
-            self.addresses.rulebook.loss(&self.position, self.past()).drops(channel, route.origin, route.target);
+        let is_lost = (matches!(channel, Channel::Threats) && self.withheld.contains(&route))
+            || self.addresses.rulebook.loss(&self.position, self.past()).drops(channel, route.origin, route.target);
         if is_lost {
             self.report(parties, true, content)
         } else {
@@ -207,6 +207,7 @@ impl Rounds {
             context: question.context.clone(),
             line,
             fault: question.fault.take(),
+            withheld: question.withheld.clone(),
             span: question.span.clone(),
             transcript: question.transcript.clone(),
             messages: AtomicU64::new(0),

@@ -46,6 +46,17 @@ fn line_of(game: &Game, back: usize) -> Vec<Option<Move>> {
 
 /// One round about the end of `game`, held while the actors stand `back` plies earlier.
 fn ask(player: &Player, game: &Game, back: usize, fault: Option<(Square, Fault)>) -> Answers {
+    ask_so(player, game, back, |question| Question { fault, ..question })
+}
+
+fn ask_without(player: &Player, game: &Game, origin: Square, target: Square) -> Answers {
+    ask_so(player, game, 0, |question| Question {
+        withheld: vec![super::transcript::Route { origin, target }],
+        ..question
+    })
+}
+
+fn ask_so(player: &Player, game: &Game, back: usize, change: impl FnOnce(Question) -> Question) -> Answers {
     let mut root = game.clone();
     root.truncate(game.moves().len().saturating_sub(back));
     let line = (back > 0).then(|| line_of(game, back));
@@ -56,14 +67,15 @@ fn ask(player: &Player, game: &Game, back: usize, fault: Option<(Square, Fault)>
         position,
         last_move: game.moves().last().copied(),
         line,
-        fault,
+        fault: None,
+        withheld: Vec::new(),
         span: Span::none(),
         transcript: Default::default(),
     };
     System::new().block_on(async {
         let rounds = assemble(player);
         align(&rounds, player, &root);
-        rounds.ask(question).await.unwrap()
+        rounds.ask(change(question)).await.unwrap()
     })
 }
 
@@ -75,8 +87,7 @@ fn mark(answers: &Answers, uci: &str) -> f64 {
 fn dropping_one_threatened_changes_the_marks() {
     // The bishop on b4 attacks the queen on e1, which calls for a friend on c3 or d2.
     let (player, game) = (Player::load("march").unwrap(), game("6k1/8/8/8/1b6/8/8/1N2Q1K1 w - - 0 1", ""));
-    let (told, untold) =
-        (ask(&player, &game, 0, None), ask(&player, &game, 0, Some((Square::B4, Fault::Silence(Square::E1)))));
+    let (told, untold) = (ask(&player, &game, 0, None), ask_without(&player, &game, Square::B4, Square::E1));
     assert_eq!(mark(&told, "b1c3") - mark(&untold, "b1c3"), 10.0);
     assert_eq!(mark(&told, "b1a3"), mark(&untold, "b1a3"));
 }
@@ -85,8 +96,7 @@ fn dropping_one_threatened_changes_the_marks() {
 fn a_piece_that_is_not_warned_does_not_flee() {
     for spec in ["default,marks.rule=learned", "default"] {
         let (player, game) = (Player::load(spec).unwrap(), game(&Game::new().fen(), "e4 Nf6 e5"));
-        let (told, untold) =
-            (ask(&player, &game, 0, None), ask(&player, &game, 0, Some((Square::E5, Fault::Silence(Square::F6)))));
+        let (told, untold) = (ask(&player, &game, 0, None), ask_without(&player, &game, Square::E5, Square::F6));
         assert!(mark(&told, "f6d5") - mark(&told, "a7a6") > mark(&untold, "f6d5") - mark(&untold, "a7a6"), "{spec}");
     }
 }
@@ -95,16 +105,14 @@ fn a_piece_that_is_not_warned_does_not_flee() {
 fn under_the_network_rule_what_one_piece_hears_reaches_the_others_through_the_board() {
     // The black knight has no move to mark, so only its report can tell White's king that it is threatened.
     let (player, game) = (Player::load("default").unwrap(), game("6k1/5ppp/8/3n4/4P3/8/5PPP/6K1 w - - 0 1", ""));
-    let (told, untold) =
-        (ask(&player, &game, 0, None), ask(&player, &game, 0, Some((Square::E4, Fault::Silence(Square::D5)))));
+    let (told, untold) = (ask(&player, &game, 0, None), ask_without(&player, &game, Square::E4, Square::D5));
     assert_ne!(mark(&told, "g1f1"), mark(&untold, "g1f1"));
 }
 
 #[test]
 fn an_influence_is_what_the_mark_loses_when_that_message_is_never_sent() {
     let (player, game) = (Player::load("default").unwrap(), game("6k1/5ppp/8/3n4/4P3/8/5PPP/6K1 w - - 0 1", ""));
-    let (told, untold) =
-        (ask(&player, &game, 0, None), ask(&player, &game, 0, Some((Square::E4, Fault::Silence(Square::D5)))));
+    let (told, untold) = (ask(&player, &game, 0, None), ask_without(&player, &game, Square::E4, Square::D5));
     let explained = serde_json::to_value(engine("default").explain(&game).unwrap()).unwrap();
     let capture = explained["moves"].as_array().unwrap().iter().find(|marked| marked["uci"] == "e4d5").unwrap();
     for influence in [&capture["influences"][0], &explained["evaluation"]["influences"][0]] {
@@ -112,6 +120,27 @@ fn an_influence_is_what_the_mark_loses_when_that_message_is_never_sent() {
     }
     let change = capture["influences"][0]["change"].as_f64().unwrap();
     assert!((mark(&told, "e4d5") - mark(&untold, "e4d5") - change).abs() < 1e-6, "{capture}");
+}
+
+#[test]
+fn leaving_a_message_out_moves_the_evaluation_and_the_mark_by_what_it_was_said_to_be_worth() {
+    let (game, mut engine) = (game(KIWIPETE, ""), engine("default"));
+    let focus = game.position().legal_moves().into_iter().find(|mv| mv.uci(false) == "e2a6");
+    let mut inquire = |withheld| {
+        let explanation = engine.inquire(&game, super::Inquiry { withheld, focus }).unwrap();
+        let marked = explanation.moves.iter().find(|marked| marked.uci == "e2a6").unwrap();
+        let Some(super::Evaluation { score, influences }) = &explanation.evaluation else { panic!("no evaluation") };
+        [(f64::from(score.raw()) / 100.0, influences), (marked.mark, &marked.influences)]
+            .map(|(value, influences)| (value, serde_json::to_value(influences).unwrap()))
+    };
+    for (which, (whole, influences)) in inquire(Vec::new()).into_iter().enumerate() {
+        assert!(influences.as_array().unwrap().len() > 20, "{influences}");
+        for influence in influences.as_array().unwrap() {
+            let [from, to] = ["square", "to"].map(|end| influence[end].as_str().unwrap().parse().unwrap());
+            let (without, change) = (inquire(vec![(from, to)])[which].0, influence["change"].as_f64().unwrap());
+            assert!((whole - without - change).abs() < 1e-6, "{whole} {without} {influence}");
+        }
+    }
 }
 
 #[test]
@@ -228,14 +257,14 @@ fn message_loss_drops_its_share_of_threats_and_signals() {
 
 #[test]
 fn a_new_player_is_never_given_the_marks_of_the_last() {
-    let (spec, game) = ("mab-cmgs-every-ply,search.hash_cutoffs=false", game(KIWIPETE, ""));
-    let mut engine = engine(spec);
-    let marked_nodes = |engine: &mut Engine| engine.think(&game, &Limits::depth(2)).unwrap().stats().marked_nodes;
-    assert!((0..20).any(|_| marked_nodes(&mut engine) == 0), "the same player comes to find every mark in the cache");
-    let mut other = engine.player().clone();
-    other.set("marks.temperature", 9).unwrap();
-    engine.set_player(other).unwrap();
-    assert!(marked_nodes(&mut engine) > 0);
+    let (game, [first, second]) =
+        (game(KIWIPETE, ""), ["default", "default,marks.knight.survive=0,marks.queen.attack=4"]);
+    let nodes = |engine: &mut Engine| engine.think(&game, &Limits::depth(7)).unwrap().stats().marked_nodes;
+    let mut used = engine(first);
+    assert_ne!(nodes(&mut used), nodes(&mut engine(second)));
+    used.set_player(Player::load(second).unwrap()).unwrap();
+    used.new_game(0).unwrap();
+    assert_eq!(nodes(&mut used), nodes(&mut engine(second)));
 }
 
 #[test]
@@ -245,9 +274,7 @@ fn a_new_player_is_never_given_the_evaluations_of_the_last() {
     std::fs::write(&zeros, r#"{"format":1,"kind":"eval","arrays":{}}"#).unwrap();
     let mut engine = engine("full-width");
     engine.think(&game, &Limits::depth(4)).unwrap();
-    engine
-        .set_player(Player::load(&format!("full-width,search.hash=1,eval.weights={}", zeros.display())).unwrap())
-        .unwrap();
+    engine.set_player(Player::load(&format!("plain,search.hash=1,eval.weights={}", zeros.display())).unwrap()).unwrap();
     assert_eq!(engine.think(&game, &Limits::depth(3)).unwrap().score(), crate::Score::DRAW);
 }
 

@@ -11,7 +11,7 @@ const FILES: &[(&str, &str)] = files! {
     "index.html" "style.css" "icon.svg"
     "main.js" "address.js" "api.js" "board.js" "collection.js" "dom.js" "editor.js" "library.js" "marks.js" "menus.js"
     "notation.js" "players.js" "record.js" "round.js" "round-picture.js" "score-sheet.js" "scores.js" "screen.js"
-    "session.js" "store.js" "tasks.js" "upgrade.js" "words.js"
+    "session.js" "store.js" "tasks.js" "upgrade.js" "words.js" "worth.js"
     "modes/compare.js" "modes/play.js" "modes/replay.js" "modes/runs.js" "modes/tune.js" "modes/watch.js"
 };
 

@@ -4,12 +4,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::players::{PlayerRequest, Players};
-use crate::agents::{Engine, Explanation, LostMessage, SentSignal};
+use crate::agents::{Engine, Explanation, Inquiry, LostMessage, SentSignal};
 use crate::arena::referee::{Referee, Rules, Turn};
 use crate::arena::{Limit, Seat};
 use crate::chess::{Game, Move, Square, role_name};
 use crate::config::{Entrant, Player};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Result, excerpt, refuse};
 use crate::formats::{fen, notation, typed};
 use crate::io::Cancel;
 use crate::params;
@@ -58,6 +58,21 @@ pub(super) struct MarksQuestion {
     #[serde(default)]
     messages: bool,
     logged: Option<LoggedRound>,
+    /// Threats and protections to leave out.
+    #[serde(default)]
+    withheld: Vec<LostMessage>,
+    /// A move whose mark is to have all its influences.
+    focus: Option<String>,
+}
+
+impl MarksQuestion {
+    fn inquiry(&self, game: &Game) -> Result<Inquiry> {
+        let square =
+            |name: &str| name.parse().map_err(|_| Error::Input(format!("`{}` is not a square", excerpt(name))));
+        let withheld = self.withheld.iter().map(|route| Ok((square(&route.from)?, square(&route.to)?)));
+        let focus = game.position().legal_moves().into_iter().find(|&mv| Some(game.uci(mv)) == self.focus);
+        Ok(Inquiry { withheld: withheld.collect::<Result<_>>()?, focus })
+    }
 }
 
 /// What a log says of a round, which takes the place of what the player would say.
@@ -103,7 +118,7 @@ pub(super) fn marks(players: &Players, question: &MarksQuestion) -> Result<Value
     if question.seed != 0 {
         engine.new_game(question.seed)?;
     }
-    let mut explanation = engine.explain(&game)?;
+    let mut explanation = engine.inquire(&game, question.inquiry(&game)?)?;
     question.logged.iter().for_each(|logged| logged.lay_on(&mut explanation));
 
     let (ending, lineup) = (game.ending(), game.lineup());

@@ -4,12 +4,13 @@
  * @typedef {{cp?: number, mate?: number}} Score For the side to move.
  * @typedef {"white" | "black"} Color
  * @typedef {{name: string, overrides?: Record<string, number | string | boolean>, tables?: string}} Player
+ * @typedef {{square: string, kind: string, to: string, change: number}} Influence What one message was worth.
  * @typedef {{uci: string, san: string, piece: string, mark: number, terms: Record<string, number>, rank: number,
- *   verdict: string, reason: string, score: ?Score, influences?: {square: string, change: number}[]}} MarkedMove
+ *   verdict: string, reason: string, score: ?Score, influences?: Influence[]}} MarkedMove
  * @typedef {{uci: string, from: string, to: string, rook: ?string, promotion: ?string}} LegalMove
  * @typedef {{name: string, from: string, to: string[]}} Signal
  * @typedef {{kind: string, from: string, to: string, origin?: string, target?: string, squares?: string[], amount?: number,
- *   is_a_call?: boolean, signal?: string, marks?: {san: string, mark: number}[], lost?: boolean}} Message
+ *   is_a_call?: boolean, signal?: string, marks?: {san: string, mark: number}[], senders?: string[], lost?: boolean, worth?: number}} Message
  * @typedef {{player?: string, color: string, uci?: string, san?: string, score: ?Score, depth: ?number, nodes?: number,
  *   pv_san?: string, moves: MarkedMove[], wish?: Player, seed?: number,
  *   signals?: Signal[], lost?: {from: string, to: string}[], messages?: Message[]}} Thought What a search found.
@@ -21,7 +22,7 @@
  *   pieces: Record<string, {color: string, role: string, name: string}>, legal: LegalMove[], typed: ?{uci?: string, problem?: string},
  *   player: string, remark: ?string, svg: string, messages: ?Message[], absentees: string[],
  *   explanation: {moves: MarkedMove[], threats: {from: string, to: string}[], term_descriptions?: Record<string, string>,
- *     signals?: Signal[], trails?: {name: string, white: number[], black: number[]}[]}}} Marks
+ *     evaluation?: {score: Score, influences: Influence[]}, signals?: Signal[], trails?: {name: string, white: number[], black: number[]}[]}}} Marks
  */
 
 /** Aborting `signal` closes the connection, which stops a search. The `cause` of an error is the server's status.

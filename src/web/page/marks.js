@@ -2,7 +2,7 @@
 
 /** @import {MarkedMove, Marks, Score, Thought} from "./api.js" */
 import { capital, html } from "./dom.js";
-import { MEANING, listed, startOf, termDescription, termName } from "./words.js";
+import { MEANING, listed, startOf, termDescription, termInWords, termName } from "./words.js";
 
 /** @type {(number: number, decimals: number) => string} */
 export const short = (number, decimals) => `${Number(number.toFixed(decimals))}`.replace("-", "−");
@@ -25,7 +25,7 @@ export function verdictOf({ player, san, score, color, depth, nodes, pv_san: lin
 export function reasonFor({ player, uci, san, moves, score, depth, pv_san: line }, played, marks) {
   const marked = moves.find((move) => move.uci === played);
   const terms = Object.entries(marked?.terms ?? {}).filter(([, value]) => value > 0).sort((a, b) => b[1] - a[1]).slice(0, 3);
-  const grounds = listed(terms.map(([name]) => termDescription(marks, name) ?? `“${termName(name)}”`));
+  const grounds = listed(terms.map(([name]) => termInWords(marks, name)));
   return [
     marked && `The ${marked.role} marked ${marked.san} at ${short(marked.mark, 2)}${grounds && `, mostly for ${grounds}`}. That ranks ${marked.rank} of ${moves.length}.`,
     uci !== played && `Searching again now, ${player} prefers ${san}.`,
@@ -87,9 +87,10 @@ export function agentOf(marks, square, own) {
     html("thead", {}, html("tr", {}, html("th", { class: "left" }, "Term"), ...own.map((move) => html("th", {}, move.san)))),
     html("tbody", {}, line("mark", own.map((move) => move.mark), "total"), ...names.map((name) => line(name, own.map((move) => move.terms[name])))));
   const heard = own.filter((move) => move.influences?.length).map((move) => {
-    const words = move.influences.map(({ square: sender, change }) => `${named(sender)} (${change > 0 ? "+" : ""}${short(change, 2)})`);
+    const words = move.influences.map(({ square: sender, kind, to, change }) =>
+      `${named(sender)} ${kind === "Threatened" ? "threatens" : "protects"} ${named(to)} (${change > 0 ? "+" : ""}${short(change, 2)})`);
     return html("li", {}, html("strong", {}, move.san), `: ${words.join(", ")}`);
   });
-  const messages = heard.length ? [html("p", {}, `${MEANING.board} Whose messages to it moved each mark most:`), html("ul", { class: "influences" }, ...heard)] : [];
+  const messages = heard.length ? [html("p", {}, `${MEANING.board} The messages that moved each mark most:`), html("ul", { class: "influences" }, ...heard)] : [];
   return [...nodes, html("p", { class: "meaning" }, MEANING.term), html("div", { class: "scroll" }, table), ...messages];
 }

@@ -4,11 +4,14 @@
 /** @import {Scene} from "./round.js" */
 import { byId, svg } from "./dom.js";
 import { short } from "./marks.js";
+import { signed } from "./worth.js";
 
 /** @typedef {[number, number]} Point */
 
 /** God sits where four squares meet, and hides none of them. @type {Point} */
 const GOD = [400, 400];
+/** So many of the weightiest messages have their worth written on them. */
+const LABELLED = 5;
 
 /** It is set a little to its own right, so that two arrows between one pair of squares both show.
  * @type {(from: Point, to: Point, width: number, inset: number) => SVGElement} */
@@ -48,8 +51,8 @@ function field(messages, signOf, centre) {
 export const erasePicture = () => byId("strengths")?.remove();
 
 /** The chosen piece's messages stand out. The strengths go into the server's picture, under its pieces.
- * @type {(messages: Message[], scene: Scene) => void} */
-export function drawPicture(messages, { marks: { pieces }, selected, flipped }) {
+ * @type {(messages: Message[], scene: Scene, onClick?: (message: Message) => void) => void} */
+export function drawPicture(messages, { marks: { pieces }, selected, flipped }, onClick) {
   /** @type {(square?: string) => Point} */
   const centre = (square = "a1") => {
     const [column, row] = ["abcdefgh".indexOf(square[0]), 8 - Number(square[1])];
@@ -58,9 +61,12 @@ export function drawPicture(messages, { marks: { pieces }, selected, flipped }) 
   const squareOf = new Map(Object.entries(pieces).map(([square, { name }]) => [name, square]));
   const chosen = selected && pieces[selected].name;
 
+  const sizes = messages.map(({ worth = 0 }) => Math.abs(worth)).sort((one, next) => next - one);
+
   /** @type {(message: Message) => SVGElement[]} */
-  const shapes = ({ kind, from, origin, target, squares = [], is_a_call: isCall, marks = [] }) => {
+  const shapes = ({ kind, from, origin, target, squares = [], is_a_call: isCall, marks = [], worth, lost }) => {
     const [x, y] = centre(squareOf.get(from));
+    if (worth !== undefined) return [arrow([x, y], centre(target), lost ? 5 : 1.5 + (14 * Math.abs(worth)) / sizes[0], 24)];
     switch (kind) {
       case "Strength":
         if (isCall) return squares.flatMap((square) => [arrow([x, y], centre(square), 3, 26), label(centre(square), "help!")]);
@@ -78,9 +84,23 @@ export function drawPicture(messages, { marks: { pieces }, selected, flipped }) 
   /** @type {(message: Message) => boolean} */
   const isFaint = ({ from, to }) => Boolean(chosen) && from !== chosen && to !== chosen;
   /** @type {(message: Message) => number} */
-  const layer = (message) => (isFaint(message) ? 0 : 2) + Number(message.kind === "Threatened" || message.kind === "Strength");
-  const drawn = messages.toSorted((one, next) => layer(one) - layer(next)).map((message) =>
-    svg("g", { class: [message.kind.toLowerCase(), message.lost && "lost", isFaint(message) && "faint"].filter(Boolean).join(" ") }, ...shapes(message)));
+  const layer = (message) => (isFaint(message) ? 0 : 1000) + Math.abs(message.worth ?? Number(message.kind === "Threatened" || message.kind === "Strength"));
+  /** A press on an arrow is not one on the square beneath it. @type {(message: Message) => object} */
+  const handlers = (message) => ({
+    "data-route": `${message.origin}${message.target}`,
+    pointerdown: (/** @type {Event} */ event) => event.stopPropagation(),
+    click: () => onClick?.(message),
+  });
+  /** @type {(message: Message, ...content: SVGElement[]) => SVGElement} */
+  const group = (message, ...content) => {
+    const names = [message.kind.toLowerCase(), message.lost && "lost", isFaint(message) && "faint"];
+    return svg("g", { class: names.filter(Boolean).join(" "), ...(onClick && handlers(message)) }, ...content);
+  };
+  const drawn = messages.toSorted((one, next) => layer(one) - layer(next)).map((message) => group(message, ...shapes(message)));
+  for (const message of messages.filter(({ worth = 0 }) => Math.abs(worth) > (sizes[LABELLED] ?? 0))) {
+    const [[x, y], [toX, toY]] = [centre(message.origin), centre(message.target)];
+    drawn.push(group(message, label([(x + toX) / 2, (y + toY) / 2], signed(message.worth ?? 0))));
+  }
   const god = messages.some(({ from, to }) => from === "God" || to === "God") &&
     svg("g", { class: "god" }, svg("circle", { cx: GOD[0], cy: GOD[1], r: 31 }), svg("text", { x: GOD[0], y: GOD[1] + 7 }, "God"));
   const ground = field(messages, (party) => (party.startsWith("white") ? 1 : -1), centre);

@@ -5,11 +5,15 @@ import { byId, html } from "./dom.js";
 import { short } from "./marks.js";
 import { drawPicture, erasePicture } from "./round-picture.js";
 import { MEANING, isLogged } from "./words.js";
+import { toggle, worthInWords, worthList, worthOf } from "./worth.js";
 
 /**
- * @typedef {{marks: Marks, thought?: Thought, moves: MarkedMove[], selected: ?string, flipped: boolean}} Scene
+ * @typedef {{marks: Marks, thought?: Thought, moves: MarkedMove[], selected: ?string, flipped: boolean, refresh: () => void}} Scene
  * @typedef {{name: string, caption: (messages: Message[], scene: Scene) => string, has: (message: Message) => boolean}} Step
  */
+
+/** Its messages are the threats and protections again, each with what it was worth. @type {Step} */
+const WORTH = { name: "Worth", caption: (_, { marks }) => worthInWords(marks), has: () => false };
 
 /** @type {Step[]} */
 const STEPS = [
@@ -27,10 +31,11 @@ const STEPS = [
     name: "Answers",
     caption: (messages) => [
       messages.some(({ is_a_call: isCall }) => isCall) && "A threatened piece calls for a friend on the squares between it and its attacker.",
-      messages.some(({ kind }) => kind === "Vector") && "Each piece tells the Board what it has heard, as a vector of learned numbers (rings).",
+      messages.some(({ kind }) => kind === "Vector") && "Each piece tells the Board where it stands, and whom it has heard from (rings).",
     ].filter(Boolean).join(" "),
     has: ({ kind, is_a_call: isCall }) => kind === "Vector" || Boolean(isCall),
   },
+  WORTH,
   { name: "Signals", caption: () => "The pieces send the player's own signals.", has: ({ kind }) => kind === "Signal" },
   {
     name: "Marks",
@@ -78,13 +83,13 @@ function orderInWords({ thought, moves }) {
 }
 
 /** @type {(message: Message, named: (party: string) => string, isSent: boolean) => string} */
-function inWords({ kind, from, to, squares = [], amount = 0, is_a_call: isCall, signal, marks = [], target, lost }, named, isSent) {
+function inWords({ kind, from, to, squares = [], amount = 0, is_a_call: isCall, signal, marks = [], senders, target, lost }, named, isSent) {
   const party = isSent ? `To ${named(to)}` : `From ${named(from)}`;
   const content = {
     Strength: `${isCall ? "I want a friend on" : `+${short(amount, 2)} on`} ${squares.join(" ") || "no square"}`,
     Threatened: "I threaten you",
     Protected: "I protect you",
-    Vector: "my vector",
+    Vector: senders ? `I have heard from ${senders.join(" ") || "nobody"}` : "my vector",
     Signal: `“${signal}”`,
     Marks: marks.map(({ san, mark }) => `${san} ${short(mark, 2)}`).join(", "),
     Move: `go to ${target}`,
@@ -116,7 +121,8 @@ export function drawRound(scene) {
   if (!isShown) return erasePicture();
   const { messages, remark } = messagesOf(scene);
   // God's order is still to come in a position that has not been searched.
-  const steps = STEPS.filter(({ name, has }) => name === "Order" || messages.some(has));
+  const hasWorth = Boolean(scene.marks.explanation.evaluation) && !isLogged(scene.thought);
+  const steps = STEPS.filter((step) => step.name === "Order" || (step === WORTH ? hasWorth : messages.some(step.has)));
   if (!steps.includes(current)) current = steps[0];
   /** @type {(step: Step) => void} */
   const go = (step) => {
@@ -127,10 +133,23 @@ export function drawRound(scene) {
   byId("round-steps").replaceChildren(...steps.map((step) => html("button", { "aria-current": `${step === current}`, click: () => go(step) }, step.name)));
   if (hadFocus) byId("round-steps").children[steps.indexOf(current)].focus();
   byId("round-next").onclick = () => go(steps[(steps.indexOf(current) + 1) % steps.length]);
+  if (current === WORTH) return drawWorth(scene);
   const now = messages.filter(current.has);
   const count = current.name === "Order" ? "" : ` ${now.length} message${now.length === 1 ? "" : "s"}. ${remark}`;
   byId("round-caption").textContent = current.caption(now, scene) + count;
   byId("mail").replaceChildren(...(scene.selected ? mailOf(scene.marks, scene.selected, messages) : [html("p", {}, "Choose a piece to see its inbox. To capture, drag.")]));
   byId("mail").scrollTop = (byId("mail").querySelector(".now")?.offsetTop ?? 0) - HEADING_PX;
   drawPicture(now, scene);
+}
+
+/** @type {(scene: Scene) => void} */
+function drawWorth(scene) {
+  const [messages, focused] = [worthOf(scene.marks), byId("mail").querySelector(":focus")?.id];
+  byId("round-caption").textContent = WORTH.caption(messages, scene);
+  byId("mail").replaceChildren(...worthList(scene.marks, messages, scene.refresh));
+  if (focused) document.getElementById(focused)?.focus();
+  drawPicture(messages, scene, (message) => {
+    toggle(message);
+    scene.refresh();
+  });
 }

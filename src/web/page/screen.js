@@ -15,6 +15,7 @@ import { drawScoreSheet } from "./score-sheet.js";
 import { append, goOnAs, keep, note, session, supersede } from "./session.js";
 import { Task } from "./tasks.js";
 import { isLogged } from "./words.js";
+import { inquiryAt } from "./worth.js";
 
 const SEARCH_MS = 1000;
 const TRAIL = "trail:";
@@ -94,9 +95,14 @@ export function fetchMarks({ look = {}, ...extras } = {}, signal = undefined) {
 /** What the player of the next move thought, if it is known. @type {() => Thought | undefined} */
 const recorded = () => [session.record.plies[session.ply]?.thought].find((thought) => thought?.uci);
 
+/** @type {() => ReturnType<typeof inquiryAt>} */
+const inquiry = () => inquiryAt(round.isShown() ? JSON.stringify(upTo(session.record, session.ply)) : "");
+
 /** @type {() => Thought | undefined} */
 function thoughtToShow() {
   const { record, ply, mode } = session;
+  // What was thought with all the messages says nothing of a round without some.
+  if (inquiry().withheld.length) return undefined;
   if (mode.ignoresThoughts) return fresh;
   const searchers = [JSON.stringify(mode.player()), record.shownScores ?? "", ...Object.keys(record.reviews)];
   return mode.announced?.() ?? fresh ?? recorded() ?? searchers.map((key) => record.reviews[key]?.[ply]).find(Boolean);
@@ -111,7 +117,7 @@ function loggedRound({ lost = [], signals = [], messages = [] }) {
 /** The position as the player of `thought` saw it, or failing that the one in the menu.
  * @type {(thought: Thought | undefined, signal: AbortSignal) => Promise<Marks>} */
 async function marksFor(thought, signal) {
-  const extras = round.isShown() ? { messages: true, look: { heat: "none", trail: null, threats: false } } : { look: { chosen: thought?.uci } };
+  const extras = round.isShown() ? { messages: true, ...inquiry(), look: { heat: "none", trail: null, threats: false } } : { look: { chosen: thought?.uci } };
   /** The marks on show are the thought's, and another player's words do not describe their terms. @type {(marks: Marks) => Marks} */
   const borrowed = (marks) => ({ ...marks, explanation: { ...marks.explanation, term_descriptions: {} } });
   if (thought && isLogged(thought)) return fetchMarks({ ...extras, ...loggedRound(thought) }, signal).then(borrowed);
@@ -208,7 +214,7 @@ export function drawMarks() {
   byId("list").replaceChildren(listOf(markedMoves(), { isSearched: Boolean(thought?.depth && thought.moves.length), chosen: thought?.uci, own, onPick: pick }));
   byId("agent").hidden = !board.selected;
   if (board.selected) byId("agent").replaceChildren(...agentOf(marks, board.selected, markedMoves().filter((move) => own.includes(move.uci))));
-  drawRound({ marks, thought, moves: markedMoves(), selected: board.selected, flipped: session.flipped });
+  drawRound({ marks, thought, moves: markedMoves(), selected: board.selected, flipped: session.flipped, refresh });
 }
 
 /** The heat map's menu has each of the player's trails. @type {(marks: Marks) => void} */

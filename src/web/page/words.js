@@ -20,6 +20,12 @@ export function termDescription({ explanation: { term_descriptions: descriptions
   return Object.hasOwn(descriptions, name) ? descriptions[name] : undefined;
 }
 
+/** Its name, and in brackets the first sentence of its description. @type {(marks: Marks, name: string) => string} */
+export function termInWords(marks, name) {
+  const [sentence] = termDescription(marks, name)?.split(/\.(?: |$)/) ?? [];
+  return `“${termName(name)}”${sentence ? ` (${sentence[0].toLowerCase()}${sentence.slice(1)})` : ""}`;
+}
+
 /** @type {(phrases: string[]) => string} */
 export const listed = (phrases) => new Intl.ListFormat("en-GB").format(phrases);
 

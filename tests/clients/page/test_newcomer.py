@@ -32,7 +32,10 @@ def test_god_the_board_a_mark_and_a_term_are_explained_where_they_appear(visit):
 
 @pytest.mark.parametrize(
     ("describe", "words"),
-    [(lambda names: {name: f"<i>its {name}</i>" for name in names}, r"<i>its \w+</i>"), (lambda _: {}, "“[a-z ]+”")],
+    [
+        (lambda names: {name: f"Its <i>{name}</i>." for name in names}, r"“\w+” \(its <i>\w+</i>\)"),
+        (lambda _: {}, r"“[a-z ]+”(?! \()"),
+    ],
 )
 def test_a_reason_is_in_the_terms_own_words_or_else_their_names(visit, describe, words):
     person = visit(QUICK_GAME)
