@@ -130,10 +130,10 @@ impl<'a> Tree<'a> {
 
     /// Shannon's random element: every line that begins with a given move gains the same few centipawns.
     pub(super) fn bonus(&self) -> i32 {
-        self.line.first().copied().flatten().map_or(0, |mv| self.luck_of(mv))
+        self.line.first().copied().flatten().map_or(0, |mv| self.bonus_of(mv))
     }
 
-    fn luck_of(&self, mv: Move) -> i32 {
+    fn bonus_of(&self, mv: Move) -> i32 {
         self.task.bonus(mv, self.task.setup.search.variety)
     }
 
@@ -230,7 +230,7 @@ impl<'a> Tree<'a> {
             let moves = task.game.playable(&self.best[0]).to_vec();
             let Some(place) = self.root_moves.iter().position(|mv| moves.first() == Some(mv)) else { break };
             self.root_moves[..=place].rotate_right(1);
-            let score = if score.is_proven() { score } else { Score::estimate(score.raw() - self.luck_of(moves[0])) };
+            let score = if score.is_proven() { score } else { Score::estimate(score.raw() - self.bonus_of(moves[0])) };
             let (depth, nodes, time) = (depth as u32, self.nodes, task.control.elapsed());
             found = Progress {
                 depth,

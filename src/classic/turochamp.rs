@@ -59,7 +59,7 @@ fn gives_mate(position: &Position, mv: Move) -> bool {
 impl Turochamp {
     pub(super) fn choose(&self, tree: &mut Tree<'_>, plies: i32) -> Result<Score, Stopped> {
         let (root, mut best, mut soundest) = (tree.root(), (f64::MIN, f64::MIN), MoveList::new());
-        let (moves, mut its_luck) = (tree.moves(root, plies)?, 0);
+        let (moves, mut its_bonus) = (tree.moves(root, plies)?, 0);
         for &mv in &moves {
             // The window opens just below the best, so that a move that equals it gets its exact value.
             let (material, bonus) = tree.after(root, mv, |tree, child| {
@@ -76,7 +76,7 @@ impl Turochamp {
             soundest.push(mv);
             let value = (material, total(&self.after_move(root, mv)) + f64::from(bonus) / 100.0);
             if value > best {
-                (best, its_luck) = (value, bonus);
+                (best, its_bonus) = (value, bonus);
                 tree.prefer(mv);
             }
         }
@@ -89,7 +89,7 @@ impl Turochamp {
             ratio => {
                 score_in_pawns((ratio - 1.0) * self.material(root, !root.turn()) / self.pawn)
                     .min(Score::estimate(15_000))
-                    + Cp(its_luck)
+                    + Cp(its_bonus)
             }
         })
     }
