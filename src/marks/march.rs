@@ -6,11 +6,11 @@
 //! moved piece alone; a promoting pawn attacks as the new piece and costs a pawn; and castling is the
 //! king's move to its landing square.
 
-use super::{Mark, MarksParams, Me, Objective, Rule, Sink, Term, View};
+use super::{Mark, MarksParams, Me, Objective, Sink, Term, View};
 use crate::chess::{Bitboard, ByRole, Move, Role, attacks_of};
 use crate::cpu::dispatch;
 
-const TERMS: [Term; 6] = [
+pub(super) const TERMS: [Term; 6] = [
     Term {
         name: "target",
         objective: Objective::Control,
@@ -99,12 +99,8 @@ impl Worths {
     }
 }
 
-impl Rule for March {
-    fn terms(&self) -> &'static [Term] {
-        &TERMS
-    }
-
-    fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S) {
+impl March {
+    pub(super) fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S) {
         dispatch!(|| {
             let worths = self.worths(view);
             for (me, own) in view.by_piece(moves) {
@@ -112,9 +108,7 @@ impl Rule for March {
             }
         });
     }
-}
 
-impl March {
     #[inline(always)]
     fn worths(&self, view: &View<'_>) -> Worths {
         let mut worths = [0; 65];

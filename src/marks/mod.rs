@@ -1,10 +1,15 @@
 //! What one piece sees and says, as pure functions: no actors, and no allocation in a search.
 //!
-//! The paper's three steps are [`strength`] (each piece strengthens the squares that it attacks),
-//! [`threat`] (a threatened piece calls friends to interpose) and the mark itself, which a [`Rule`] gives and
-//! the user's [`behaviours`] add to.
-//! The piece actors call these functions with what they were told. [`Direct`] calls them with the same
-//! facts read off the position.
+//! The paper's three steps:
+//!
+//! 1. [`strength`]: each piece strengthens the squares that it attacks.
+//! 2. [`threat`]: a threatened piece calls friends to interpose. Under the network rule it also [`reports`] whom it
+//!    has heard from.
+//! 3. The mark. [`Rulebook::mark`] has a [`rule`] hand each move's terms to a [`Sink`], and the user's [`behaviours`]
+//!    add theirs. The rule of `default` is [`network`].
+//!
+//! The piece actors call these functions with what they were told. [`Direct`] calls them with the same facts read off
+//! the position. [`learned`] and [`vectors`] are frozen: stored players need them, and `default` does not use them.
 
 pub(crate) mod behaviours;
 mod controls;
@@ -17,8 +22,8 @@ mod mark;
 pub(crate) mod network;
 mod params;
 mod past;
-mod profile;
 mod reports;
+mod rule;
 mod rule_name;
 mod rulebook;
 mod sink;
@@ -46,13 +51,3 @@ pub(crate) use strength::Strengths;
 pub(crate) use threat::Inbox;
 pub(crate) use view::{Me, Movers, Surroundings, View};
 pub(crate) use weights::MarksWeights;
-
-use crate::chess::Move;
-
-/// A way of marking moves.
-trait Rule {
-    fn terms(&self) -> &'static [Term];
-
-    /// Hands the sink the terms of each move. The moves are of pieces that all have this view, each piece's together.
-    fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S);
-}

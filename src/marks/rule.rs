@@ -1,92 +1,60 @@
-//! A built-in rule with one set of objectives and radii worked in. A player has one, and another for each individual.
+//! Step 3: the built-in ways of marking a move.
 
-use super::controls::{CapturesFirst, Shuffled, Silent};
-use super::learned::Learned;
-use super::march::March;
-use super::network::NetworkRule;
-use super::vectors::VectorRule;
-use super::{Mark, MarksParams, MarksWeights, Objective, Rule, RuleName, Sink, Surroundings, Term, View};
-use crate::chess::{Bitboard, ByRole, Move, Role, Square, within};
+use super::learned::{self, Learned};
+use super::march::{self, March};
+use super::network::{self, NetworkRule};
+use super::vectors::{self, VectorRule};
+use super::{MarksParams, MarksWeights, RuleName, Sink, Term, View, controls};
+use crate::chess::Move;
 
+/// A rule, with one set of objectives worked in.
 #[derive(Debug)]
-pub(super) struct Profile {
-    rule: AnyRule,
-    /// What each role sees from each square, unless all of them see everything.
-    sight: Option<Box<ByRole<[Bitboard; 64]>>>,
-    pub(super) objectives: ByRole<[Mark; Objective::ALL.len()]>,
-}
-
-#[derive(Debug)]
-enum AnyRule {
+pub(super) enum Rule {
     Network(NetworkRule),
     Vectors(Box<VectorRule>),
     Learned(Learned),
     March(Box<March>),
-    CapturesFirst(CapturesFirst),
-    Shuffled(Shuffled),
-    Silent(Silent),
+    CapturesFirst,
+    Shuffled,
+    /// It leaves the marks to the behaviours, or to a rule in Rust.
+    Silent,
 }
 
-/// Has `$rule` be whichever rule it is.
-macro_rules! with_rule {
-    ($any:expr, |$rule:ident| $body:expr) => {
-        match $any {
-            AnyRule::Network($rule) => $body,
-            AnyRule::Vectors($rule) => $body,
-            AnyRule::Learned($rule) => $body,
-            AnyRule::March($rule) => $body,
-            AnyRule::CapturesFirst($rule) => $body,
-            AnyRule::Shuffled($rule) => $body,
-            AnyRule::Silent($rule) => $body,
-        }
-    };
-}
-
-impl Profile {
+impl Rule {
     pub(super) fn new(params: &MarksParams, weights: &MarksWeights) -> Self {
-        let rule = match (weights, params.rule) {
-            (MarksWeights::Network(network), _) => AnyRule::Network(NetworkRule::new(params, network.clone())),
-            (MarksWeights::Vectors(network), _) => AnyRule::Vectors(Box::new(VectorRule::new(params, network.clone()))),
-            (MarksWeights::Learned(weights), _) => AnyRule::Learned(Learned::new(params, weights)),
-            (_, RuleName::MARCH) => AnyRule::March(Box::new(March::new(params))),
-            (_, RuleName::CAPTURES_FIRST) => AnyRule::CapturesFirst(CapturesFirst),
-            (_, RuleName::SHUFFLED) => AnyRule::Shuffled(Shuffled),
-            _ => AnyRule::Silent(Silent),
-        };
-        let radius = |role: Role| params.of_role(role).radius as u32;
-        let is_narrowed = Role::ALL.into_iter().any(|role| radius(role) < 7);
-        let weight = |role: Role, objective: Objective| Mark::from_natural(params.of_role(role).weight(objective));
-        Self {
-            rule,
-            sight: is_narrowed
-                .then(|| Box::new(ByRole::new_with(|role| Square::ALL.map(|square| within(square, radius(role)))))),
-            objectives: ByRole::new_with(|role| Objective::ALL.map(|objective| weight(role, objective))),
+        match (weights, params.rule) {
+            (MarksWeights::Network(network), _) => Self::Network(NetworkRule::new(params, network.clone())),
+            (MarksWeights::Vectors(network), _) => Self::Vectors(Box::new(VectorRule::new(params, network.clone()))),
+            (MarksWeights::Learned(weights), _) => Self::Learned(Learned::new(params, weights)),
+            (_, RuleName::MARCH) => Self::March(Box::new(March::new(params))),
+            (_, RuleName::CAPTURES_FIRST) => Self::CapturesFirst,
+            (_, RuleName::SHUFFLED) => Self::Shuffled,
+            _ => Self::Silent,
         }
     }
 
     pub(super) fn terms(&self) -> &'static [Term] {
-        with_rule!(&self.rule, |rule| rule.terms())
-    }
-
-    pub(super) fn sees_all(&self) -> bool {
-        self.sight.is_none()
-    }
-
-    #[inline(always)]
-    pub(super) fn sight(&self, role: Role, square: Square) -> Bitboard {
-        self.sight.as_ref().map_or(Bitboard::FULL, |sight| sight.get(role)[square.to_usize()])
-    }
-
-    /// Pieces that see the whole board have one view, so their moves are marked together.
-    pub(super) fn mark(&self, all: &Surroundings<'_>, moves: &[Move], sink: &mut impl Sink) {
-        let mut mark = |sight: Bitboard, moves: &[Move]| {
-            with_rule!(&self.rule, |rule| rule.mark(&View::new(all, sight), moves, sink));
-        };
-        if self.sees_all() {
-            return mark(Bitboard::FULL, moves);
+        match self {
+            Self::Network(_) => &network::TERMS,
+            Self::Vectors(_) => &vectors::TERMS,
+            Self::Learned(_) => learned::TERMS,
+            Self::March(_) => &march::TERMS,
+            Self::CapturesFirst => &[controls::CAPTURE],
+            Self::Shuffled => &[controls::NOISE],
+            Self::Silent => &[],
         }
-        for own in moves.chunk_by(|one, next| one.from() == next.from()) {
-            mark(self.sight(all.position.mover(own[0]), own[0].from()), own);
+    }
+
+    /// Hands the sink the terms of each move. The moves are of pieces that all have this view, each piece's together.
+    pub(super) fn mark(&self, view: &View<'_>, moves: &[Move], sink: &mut impl Sink) {
+        match self {
+            Self::Network(rule) => rule.mark(view, moves, sink),
+            Self::Vectors(rule) => rule.mark(view, moves, sink),
+            Self::Learned(rule) => rule.mark(view, moves, sink),
+            Self::March(rule) => rule.mark(view, moves, sink),
+            Self::CapturesFirst => controls::captures_first(view, moves, sink),
+            Self::Shuffled => controls::shuffled(view, moves, sink),
+            Self::Silent => moves.iter().for_each(|_| sink.close()),
         }
     }
 }

@@ -4,10 +4,12 @@ use std::sync::Once;
 
 use super::behaviours::{Agent, Behaviours, Heard, Needs, Rules};
 use super::learned::LearnedWeights;
-use super::profile::Profile;
-use super::{Identity, Loss, Mark, MarksWeights, Me, Past, RuleName, Sink, Surroundings, Term};
+use super::rule::Rule;
+use super::{
+    Identity, Loss, Mark, MarksParams, MarksWeights, Me, Objective, Past, RuleName, Sink, Surroundings, Term, View,
+};
 use crate::board::Network;
-use crate::chess::{ByRole, Color, Game, Lineup, Move, Piece, PieceId, Position, Role, Square};
+use crate::chess::{Bitboard, ByRole, Color, Game, Lineup, Move, Piece, PieceId, Position, Role, Square, within};
 use crate::error::Result;
 use crate::io::Interned;
 
@@ -29,6 +31,33 @@ pub(crate) struct Rulebook {
     absence_reported: Once,
 }
 
+/// How a piece marks. A player has one, and another for each individual.
+#[derive(Debug)]
+struct Profile {
+    rule: Rule,
+    /// What each role sees from each square, unless all of them see everything.
+    sight: Option<Box<ByRole<[Bitboard; 64]>>>,
+    objectives: ByRole<[Mark; Objective::ALL.len()]>,
+}
+
+impl Profile {
+    fn new(params: &MarksParams, weights: &MarksWeights) -> Self {
+        let radius = |role: Role| params.of_role(role).radius as u32;
+        let sight = || Box::new(ByRole::new_with(|role| Square::ALL.map(|square| within(square, radius(role)))));
+        let weight = |role: Role, objective: Objective| Mark::from_natural(params.of_role(role).weight(objective));
+        Self {
+            rule: Rule::new(params, weights),
+            sight: Role::ALL.into_iter().any(|role| radius(role) < 7).then(sight),
+            objectives: ByRole::new_with(|role| Objective::ALL.map(|objective| weight(role, objective))),
+        }
+    }
+
+    #[inline(always)]
+    fn sight(&self, role: Role, square: Square) -> Bitboard {
+        self.sight.as_ref().map_or(Bitboard::FULL, |sight| sight.get(role)[square.to_usize()])
+    }
+}
+
 impl Rulebook {
     pub(crate) fn new(rules: Rules<'_>, weights: MarksWeights) -> Result<Self> {
         let (params, mut behaviours) = (rules.marks, Behaviours::compile(rules)?);
@@ -40,7 +69,8 @@ impl Rulebook {
         needs.identities |= !individuals.is_empty();
         needs.past |= needs.identities || rules.message_loss > 0.0;
 
-        let of_rule = usual.terms().iter().map(|term| term.name).chain(behaviours.custom().map(|custom| custom.name));
+        let of_rule =
+            usual.rule.terms().iter().map(|term| term.name).chain(behaviours.custom().map(|custom| custom.name));
         let mut terms: Vec<String> = of_rule.map(str::to_owned).collect();
         for name in behaviours.names() {
             terms.push(if terms.iter().any(|term| term == name) { format!("behaviours.{name}") } else { name.into() });
@@ -76,7 +106,7 @@ impl Rulebook {
 
     /// Those of the built-in rule.
     pub(crate) fn terms_of_rule(&self) -> &'static [Term] {
-        self.usual.terms()
+        self.usual.rule.terms()
     }
 
     pub(crate) fn learned(&self) -> Option<&LearnedWeights> {
@@ -91,7 +121,8 @@ impl Rulebook {
     /// Whether some piece reads the reports on the Board, and not just their sum if there is one.
     #[inline(always)]
     pub(crate) fn reads_reports(&self, has_sums: bool) -> bool {
-        let sees_all = || self.usual.sees_all() && self.individuals.iter().all(|(_, profile)| profile.sees_all());
+        let sees_all =
+            || self.usual.sight.is_none() && self.individuals.iter().all(|(_, profile)| profile.sight.is_none());
         match self.weights {
             MarksWeights::Network(_) => !(has_sums && sees_all()),
             MarksWeights::Vectors(_) => true,
@@ -155,10 +186,6 @@ impl Rulebook {
         self.individuals.iter().find(|(individual, _)| *individual == id).map_or(&self.usual, |(_, profile)| profile)
     }
 
-    fn profile_of_mover(&self, all: &Surroundings<'_>, mv: Move) -> &Profile {
-        self.profile(self.identity(all.past, all.position.mover(mv).of(all.position.turn()), mv.from()).id)
-    }
-
     /// All that a piece knows of itself, given what it has been told.
     #[inline]
     pub(crate) fn agent(&self, past: Past<'_>, color: Color, me: Me, heard: Heard) -> Agent {
@@ -170,22 +197,21 @@ impl Rulebook {
 
     /// Step 3 by the built-in rule: each of `moves` is judged by the piece that would make it. A piece actor passes its
     /// own moves, and [`Direct`](super::Direct) passes everyone's.
-    pub(crate) fn mark(&self, all: &Surroundings<'_>, mut moves: &[Move], sink: &mut impl Sink) {
-        while !moves.is_empty() {
-            let (profile, alike) =
-                if self.individuals.is_empty() { (&self.usual, moves.len()) } else { self.leading_run(all, moves) };
-            profile.mark(all, &moves[..alike], sink);
-            moves = &moves[alike..];
+    pub(crate) fn mark(&self, all: &Surroundings<'_>, moves: &[Move], sink: &mut impl Sink) {
+        if self.individuals.is_empty() && self.usual.sight.is_none() {
+            return self.usual.rule.mark(&View::new(all, Bitboard::FULL), moves, sink);
         }
-    }
-
-    /// The first mover's profile, and how many of the moves in a row are by pieces that have it.
-    #[inline(never)]
-    fn leading_run(&self, all: &Surroundings<'_>, moves: &[Move]) -> (&Profile, usize) {
-        let profile = self.profile_of_mover(all, moves[0]);
-        let by_piece = moves.chunk_by(|one, next| one.from() == next.from());
-        let alike = by_piece.take_while(|own| std::ptr::eq(self.profile_of_mover(all, own[0]), profile));
-        (profile, alike.map(<[Move]>::len).sum())
+        let judge_of = |mv: &Move| {
+            let piece = all.position.mover(*mv).of(all.position.turn());
+            let profile = self.profile(self.identity(all.past, piece, mv.from()).id);
+            (&profile.rule, profile.sight(piece.role, mv.from()))
+        };
+        // Pieces that have one rule and one view mark their moves together.
+        let is_alike = |one: (&Rule, Bitboard), next: (&Rule, Bitboard)| std::ptr::eq(one.0, next.0) && one.1 == next.1;
+        for own in moves.chunk_by(|one, next| one.from() == next.from() || is_alike(judge_of(one), judge_of(next))) {
+            let (rule, sight) = judge_of(&own[0]);
+            rule.mark(&View::new(all, sight), own, sink);
+        }
     }
 
     /// The rest of step 3, after [`Rulebook::mark`]: the terms of the behaviours, and of any rule in Rust.
@@ -197,7 +223,7 @@ impl Rulebook {
         sink: &mut impl Sink,
     ) {
         if self.needs.amendments {
-            self.behaviours.amend(all, agent_on, moves, self.usual.terms().len(), sink);
+            self.behaviours.amend(all, agent_on, moves, self.usual.rule.terms().len(), sink);
         }
     }
 }

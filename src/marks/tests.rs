@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::chess::testing::*;
-use crate::chess::{AttackMap, Color, Position, Square};
+use crate::chess::{AttackMap, Color, Move, Position, Square};
 use crate::params::Field;
 
 fn march() -> MarksParams {

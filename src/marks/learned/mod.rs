@@ -17,18 +17,14 @@ use scene::Scene;
 pub(crate) use terms::{TERMS, TermScales};
 pub(crate) use weights::{Learned, LearnedWeights};
 
-use super::{Me, Rule, Sink, Term, View};
+use super::{Me, Sink, View};
 use crate::chess::{Move, Role};
 use crate::cpu::dispatch;
 
-impl Rule for Learned {
-    fn terms(&self) -> &'static [Term] {
-        TERMS
-    }
-
+impl Learned {
     /// For the search each role gets its own copy of the rule, rid of the cases that it cannot meet. That is faster, and
     /// too slow to compile for every sink.
-    fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S) {
+    pub(super) fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S) {
         if !S::ONLY_SUMS {
             let scene = Scene::new(view);
             return view.by_piece(moves).for_each(|(me, own)| self.judge(view, &scene, &me, own, sink));
@@ -47,9 +43,7 @@ impl Rule for Learned {
             }
         });
     }
-}
 
-impl Learned {
     #[inline(always)]
     fn judge(&self, view: &View<'_>, scene: &Scene, me: &Me, moves: &[Move], sink: &mut impl Sink) {
         let page = self.page(scene.stage, me.role);

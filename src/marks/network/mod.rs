@@ -11,7 +11,7 @@ use bytemuck::Zeroable;
 use tables::Tables;
 use tactics::{Facts, Tactics};
 
-use super::{Mark, MarksParams, Objective, Rule, Sink, Term, View};
+use super::{Mark, MarksParams, Objective, Sink, Term, View};
 use crate::board::{Network, Sums, WIDEST};
 use crate::chess::{Bitboard, ByRole, Move, Position, Role, Square, role_index, turning};
 use crate::cpu::{Activations, Simd, dispatch};
@@ -23,7 +23,7 @@ const TARGET: usize = ORIGIN + 1;
 const PRODUCTS_IN_A_THOUSANDTH: i32 = 8;
 
 /// The tables' terms, and then the two that come from the Board.
-const TERMS: [Term; TARGET + 1] = {
+pub(super) const TERMS: [Term; TARGET + 1] = {
     let mut terms = [Term::ORIGIN; TARGET + 1];
     terms.split_at_mut(ORIGIN).0.copy_from_slice(&tables::TERMS);
     terms[TARGET] = Term::TARGET;
@@ -75,14 +75,8 @@ impl NetworkRule {
         let mark = Mark(product / PRODUCTS_IN_A_THOUSANDTH);
         self.control.as_ref().map_or(mark, |control| mark.times(*control.get(role)))
     }
-}
 
-impl Rule for NetworkRule {
-    fn terms(&self) -> &'static [Term] {
-        &TERMS
-    }
-
-    fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S) {
+    pub(super) fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S) {
         let own;
         let sums = match view.sums() {
             Some(sums) => sums,

@@ -11,7 +11,7 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use tables::Tables;
 
 use super::learned::scene::Scene;
-use super::{Mark, MarksParams, Objective, Rule, Sink, Term, View};
+use super::{Mark, MarksParams, Objective, Sink, Term, View};
 use crate::chess::{ByRole, Move, Role, Square, role_index, turning};
 use crate::cpu::{Activations, Bytes, Simd, Words, dispatch};
 use crate::error::Result;
@@ -28,7 +28,7 @@ const PRODUCTS_IN_A_THOUSANDTH: i32 = 8;
 const ORIGIN: usize = tables::TERMS.len();
 const TARGET: usize = ORIGIN + 1;
 
-const TERMS: [Term; TARGET + 1] = {
+pub(super) const TERMS: [Term; TARGET + 1] = {
     let mut terms = [Term::ORIGIN; TARGET + 1];
     terms.split_at_mut(ORIGIN).0.copy_from_slice(tables::TERMS);
     terms[TARGET] = Term::TARGET;
@@ -106,14 +106,8 @@ impl VectorRule {
         let control = ByRole::new_with(|role| Mark::from_natural(params.of_role(role).weight(Objective::Control)));
         Self { tables: Tables::new(&network.tables, params), control, network }
     }
-}
 
-impl Rule for VectorRule {
-    fn terms(&self) -> &'static [Term] {
-        &TERMS
-    }
-
-    fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S) {
+    pub(super) fn mark<S: Sink>(&self, view: &View<'_>, moves: &[Move], sink: &mut S) {
         let (scene, of_board) = (Scene::of_tactics(view), dispatch!(|simd| self.network.read(simd, view, moves)));
         let mut of_board = of_board.into_iter();
         for (me, own) in view.by_piece(moves) {
