@@ -144,7 +144,7 @@ impl<W: Watcher> Searcher<'_, W> {
         if let Some(late) = pruning.reductions() {
             reduction = reduction + late.of_node(node, self.thread.stack[node.ply + 1].cutoffs);
         }
-        if !is_noisy {
+        if self.task.selector.heeds_threats(marked.is_some(), is_noisy) {
             reduction = reduction + node.caution.reduction;
         }
         let is_late = reduction.plies() > 0 && by_marks.reduction().plies() == 0;

@@ -206,6 +206,11 @@ impl Selector {
         }
     }
 
+    /// Whether a node's threats change a move's reduction. Where the marks select, they adjust only what the marks reduce.
+    pub(in crate::search) fn heeds_threats(&self, is_marked: bool, is_noisy: bool) -> bool {
+        if is_marked { self.reduces } else { self.scope != Scope::EveryPly && !is_noisy }
+    }
+
     pub(crate) fn reads_marks_at(&self, ply: usize) -> bool {
         self.scope == Scope::EveryPly || (self.scope == Scope::Root && ply == 0)
     }
