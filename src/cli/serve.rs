@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
-use super::{args, console};
+use super::{args, console, interrupt};
 use crate::error::Result;
 use crate::web;
 
@@ -29,7 +29,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if !args.host.is_loopback() {
         tracing::warn!("the page has no password, and anyone who can reach {} can run searches here", args.host);
     }
-    web::serve(SocketAddr::new(args.host, args.port), guests, runs, |address| {
+    web::serve(SocketAddr::new(args.host, args.port), guests, runs, &interrupt::catch()?, |address| {
         console::print_line(format_args!("Marchant is at http://{address}/ (Ctrl-C stops it)"))
     })
 }

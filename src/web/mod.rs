@@ -21,12 +21,14 @@ pub(crate) use self::replay::open as open_text;
 pub(crate) use self::runs::RunsFolder;
 use crate::config::Entrant;
 use crate::error::{Error, Result};
+use crate::io::Cancel;
 
-/// Serves the page until Ctrl-C. `guests` are offered beside the presets, and `announce` hears the address.
+/// Serves the page until it is called off. `guests` are offered beside the presets, and `announce` hears the address.
 pub(crate) fn serve(
     address: SocketAddr,
     guests: Vec<Entrant>,
     runs: Option<RunsFolder>,
+    cancel: &Cancel,
     announce: impl FnOnce(SocketAddr) -> Result<()>,
 ) -> Result<()> {
     let listener = TcpListener::bind(address).map_err(|cause| match cause.kind() {
@@ -49,8 +51,14 @@ pub(crate) fn serve(
         // A closed connection drops its handler at once, which is what stops a closed tab's search.
         let server =
             HttpServer::new(app).workers(1).h1_allow_half_closed(false).max_connections(256).shutdown_timeout(0);
+        let called_off = cancel.clone();
+        let server = server.shutdown_signal(async move {
+            while !called_off.is_raised() {
+                tokio::time::sleep(Cancel::POLL).await;
+            }
+        });
         let server = server.listen(listener).map_err(Error::failed)?.run();
         announce(address)?;
-        server.await.map_err(Error::failed)
+        server.await.map_err(Error::failed).and_then(|()| cancel.check())
     })
 }

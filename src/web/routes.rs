@@ -1,6 +1,7 @@
 //! The routes, and the limits on what a request can cost.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use actix_web::http::{StatusCode, header};
 use actix_web::web::{self, Data, Payload, Query, ServiceConfig};
@@ -22,8 +23,10 @@ const LARGEST_FILE: usize = 32 << 20;
 /// A game costs the server something only while a move is being searched, so this is also how many can be under way.
 const MOST_SEARCHES: usize = 8;
 /// Quick work has its own allowance, so that searches never hold it up.
-const MOST_ERRANDS: usize = 16;
+const MOST_QUICK_JOBS: usize = 16;
 const MOST_FILES: usize = 2;
+/// A request that stalls must give up its place. It gets this long, and a second for each megabyte that it may have.
+const BODY_PATIENCE: Duration = Duration::from_secs(5);
 
 pub(super) struct Server {
     players: Players,
@@ -36,7 +39,7 @@ pub(super) struct Server {
 impl Server {
     pub(super) fn new(players: Players, runs: Option<RunsFolder>) -> Self {
         let [searches, quick_jobs, files] =
-            [MOST_SEARCHES, MOST_ERRANDS, MOST_FILES].map(|most| Arc::new(Semaphore::new(most)));
+            [MOST_SEARCHES, MOST_QUICK_JOBS, MOST_FILES].map(|most| Arc::new(Semaphore::new(most)));
         Self { players, runs, searches, quick_jobs, files }
     }
 
@@ -146,7 +149,14 @@ async fn run(
             "the server is busy with other games; close a tab, or try again",
         );
     };
-    let body = match body.to_bytes_limited(largest).await {
+    let patience = BODY_PATIENCE + Duration::from_secs(largest as u64 >> 20);
+    let Ok(body) = tokio::time::timeout(patience, body.to_bytes_limited(largest)).await else {
+        return failure(
+            StatusCode::REQUEST_TIMEOUT,
+            format!("the request did not arrive in {} seconds", patience.as_secs()),
+        );
+    };
+    let body = match body {
         Ok(Ok(body)) => body,
         Ok(Err(cause)) => return failure(StatusCode::BAD_REQUEST, cause),
         Err(_) => {

@@ -269,3 +269,26 @@ fn a_timeline_has_a_track_for_each_actor_and_an_arrow_for_each_message() {
         assert!(events.iter().any(|event| event["name"] == task && event["dur"].as_f64() > Some(0.0)), "{task}");
     }
 }
+
+#[test]
+fn requests_that_stall_in_their_body_time_out() {
+    let server = Server::start(&Desk::new(), "");
+    let stall = |_| {
+        let mut stream = TcpStream::connect(&server.address).unwrap();
+        write!(stream, "POST /api/search HTTP/1.1\r\nHost: {}\r\nContent-Length: 99\r\n\r\n{{", server.address)
+            .unwrap();
+        BufReader::new(stream)
+    };
+    for stream in [0; 8].map(stall) {
+        assert!(stream.lines().next().unwrap().unwrap().contains("408"));
+    }
+    assert_eq!(server.ask("search", json!({})).0, 400, "it is read, and not turned away as one too many");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_stops_the_server_with_status_130() {
+    let mut server = Server::start(&Desk::new(), "");
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", server.child.id())]).status().unwrap();
+    assert_eq!(exit_of(&mut server.child).code(), Some(130));
+}
