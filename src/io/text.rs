@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::GzDecoder;
 
 use crate::error::{Error, Result, refuse};
 
@@ -14,6 +15,9 @@ use crate::error::{Error, Result, refuse};
 pub(crate) const LONGEST_LINE: usize = 1 << 20;
 /// The encoding is decided from this many bytes at the start.
 const ENCODING_SAMPLE: u64 = 1 << 20;
+
+/// Two gigabytes, which is the most that `zstd --long` uses.
+const LARGEST_WINDOW_LOG: u32 = 31;
 
 /// A text file's lines, streamed, without their endings.
 pub(crate) struct Lines {
@@ -148,12 +152,37 @@ fn peek(mut source: Source, bytes: u64) -> io::Result<(Vec<u8>, Source)> {
     Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
 }
 
+/// The members of a gzip file, one after another. Tapes and `tar` pad the last with zeros.
+struct Gzip(Option<GzDecoder<BufReader<Source>>>);
+
+impl Read for Gzip {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let length = member.read(buffer)?;
+            if length > 0 || buffer.is_empty() {
+                return Ok(length);
+            }
+            let rest = member.get_mut();
+            while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                rest.consume(zeros);
+            }
+            let has_more = !rest.fill_buf()?.is_empty();
+            self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
+    }
+}
+
 fn decompress(source: Source) -> io::Result<Source> {
     let (head, source) = peek(source, 4)?;
     Ok(match head[..] {
-        [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(source)),
+        [0x1f, 0x8b, ..] => Box::new(Gzip(Some(GzDecoder::new(BufReader::new(source))))),
         // The second pattern is a skippable frame, with which parallel compressors begin.
-        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => Box::new(zstd::Decoder::new(source)?),
+        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
+            let mut decoder = zstd::Decoder::new(source)?;
+            decoder.window_log_max(LARGEST_WINDOW_LOG.min(usize::BITS - 2))?;
+            Box::new(decoder)
+        }
         [b'P', b'K', 3, 4] | [b'B', b'Z', b'h', b'1'..=b'9'] | [0xfd, b'7', b'z', b'X'] | [b'7', b'z', 0xbc, 0xaf] => {
             return Err(io::Error::other("it is an archive; unpack it, or compress it with gzip or zstd"));
         }
@@ -186,6 +215,16 @@ mod tests {
         encoder.finish().unwrap()
     }
 
+    fn with_a_long_window(text: &str) -> Vec<u8> {
+        let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+        encoder
+            .window_log(30)
+            .and_then(|()| encoder.write_all(text.as_bytes()))
+            .and_then(|()| encoder.flush())
+            .unwrap();
+        encoder.finish().unwrap()
+    }
+
     #[test]
     fn files_as_people_save_them_read_like_a_clean_one() {
         let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
@@ -198,7 +237,9 @@ mod tests {
             utf16("\u{feff}Réti\r\n\r\ne4\r\n", u16::to_le_bytes),
             utf16("\u{feff}Réti\n\ne4\n", u16::to_be_bytes),
             [gzip("Réti\n"), gzip("\ne4\n")].concat(),
+            [gzip("Réti\n\ne4\n"), vec![0; 20_000]].concat(),
             [zstd("Réti\n"), zstd("\ne4\n")].concat(),
+            with_a_long_window("Réti\n\ne4\n"),
         ] {
             assert_eq!(lines_of(bytes).collect::<Result<Vec<_>>>().unwrap(), ["Réti", "", "e4"]);
         }
