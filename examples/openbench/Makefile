@@ -5,7 +5,9 @@
 EXE ?= marchant
 ROOT := ../..
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
-export MARCHANT_EVALFILE := $(if $(EVALFILE),$(abspath $(EVALFILE)))
+# Not `abspath`, which would split a path at its spaces.
+IS_ABSOLUTE := $(filter /%,$(firstword $(EVALFILE)))$(findstring :,$(EVALFILE))
+export MARCHANT_EVALFILE := $(if $(EVALFILE),$(if $(IS_ABSOLUTE),,$(CURDIR)/)$(EVALFILE))
 
 .PHONY: engine
 engine:
