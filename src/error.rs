@@ -1,5 +1,6 @@
 //! The one error type that crosses the crate's floors.
 
+use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -84,17 +85,42 @@ pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
 
 /// A user's text, cut short and with control characters escaped, fit to quote in a message.
 pub(crate) fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 100;
+    excerpt_of(text, 100)
+}
+
+/// The same for another program's own account of a fault.
+pub(crate) fn long_excerpt(text: &str) -> String {
+    excerpt_of(text, 300)
+}
+
+fn excerpt_of(text: &str, longest: usize) -> String {
     let mut shown = String::new();
-    for letter in text.chars().take(LONGEST) {
+    for letter in text.chars().take(longest) {
         if letter.is_control() {
             shown.extend(letter.escape_default());
         } else {
             shown.push(letter);
         }
     }
-    if text.chars().nth(LONGEST).is_some() {
+    if text.chars().nth(longest).is_some() {
         shown.push_str("...");
     }
     shown
+}
+
+thread_local! {
+    static EXPECTS_A_PANIC: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs a library's parser that panics on bad input. `None` if it did.
+pub(crate) fn unless_it_panics<T>(parse: impl FnOnce() -> T) -> Option<T> {
+    EXPECTS_A_PANIC.set(true);
+    let parsed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(parse));
+    EXPECTS_A_PANIC.set(false);
+    parsed.ok()
+}
+
+/// For the panic hook, which is not to report such a one as a fault of ours.
+pub(crate) fn is_panic_expected() -> bool {
+    EXPECTS_A_PANIC.get()
 }

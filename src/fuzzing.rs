@@ -126,7 +126,7 @@ fn positions(bytes: &[u8], scratch: &Path) -> Result<()> {
     let path = put(scratch, "input", bytes)?;
     for entry in crate::formats::positions::read(Path::new(&path))? {
         if let crate::formats::positions::Entry::Position(record) = entry? {
-            let _ = record.label();
+            let _ = record.labels();
         }
     }
     suite::count(Path::new(&path), 1000).map(drop)
@@ -183,7 +183,8 @@ fn study(bytes: &[u8], scratch: &Path) -> Result<()> {
 }
 
 fn polyglot(bytes: &[u8], scratch: &Path) -> Result<()> {
-    let book = Book::open(Path::new(&put(scratch, "book.bin", bytes)?)).ok_or_else(|| Error::input("no book"))?;
+    let book = Book::open(Path::new(&put(scratch, "book.bin", bytes)?), &mut Vec::new())
+        .ok_or_else(|| Error::input("no book"))?;
     let mut game = Game::new();
     while let Some(&(mv, _)) = book.moves(game.position()).first().filter(|_| game.ending().is_none()) {
         assert!(game.position().is_legal(mv));

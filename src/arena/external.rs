@@ -1,30 +1,35 @@
 //! Running another engine over UCI.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::Forfeit;
 use super::process::{Heard, Process};
-use crate::chess::{Game, Position, Score, Variant};
+use super::seen::Seen;
+use crate::chess::{Game, Position, Variant};
 use crate::config::Program;
-use crate::error::{Error, Result, excerpt, nearest, refuse};
+use crate::error::{Error, Result, excerpt, long_excerpt, nearest, refuse};
 use crate::formats::fen;
-use crate::formats::uci::{Info, Reply};
+use crate::formats::uci::Reply;
 use crate::io::Cancel;
 use crate::io::pause::Deadline;
-use crate::search::Iteration;
 
 /// How long an engine may take to start, or to get ready. Some load large files.
 const START_PATIENCE: Duration = Duration::from_secs(20);
+const LIMIT_STRENGTH: &str = "UCI_LimitStrength";
+const MOST_REMARKS: usize = 8;
 /// Debian installs chess engines here, and leaves it off the `PATH` of root and of scripts.
 const GAMES_FOLDERS: [&str; 2] = ["/usr/games", "/usr/local/games"];
 
 /// A running engine. Dropping it ends the process.
 pub(super) struct External {
     process: Process,
-    /// What it gave as its `id name`.
-    name: String,
+    pub(super) id_name: Option<String>,
+    /// The latest of its lines that were free text.
+    remarks: VecDeque<String>,
     /// The names of the options that it declares, with the rest of each declaration.
     options: Vec<(String, String)>,
     chess960: bool,
@@ -65,13 +70,19 @@ pub(crate) fn export_network(program: &Program, folder: &Path, cancel: &Cancel) 
     engine.send(&format!("export_net {} {}", large.display(), small.display()));
     let answered = engine.wait_until_ready();
     cancel.check()?;
+    let name = engine.id_name.clone().unwrap_or_else(|| program.name.clone());
     if answered.is_err() || !large.is_file() {
         refuse!(
             "{} wrote no network when it was sent `export_net`; give `stream` a network's file, or make the engine a `teacher`",
-            excerpt(&engine.name)
+            excerpt(&name)
         );
     }
-    Ok((engine.name.clone(), large))
+    Ok((name, large))
+}
+
+/// Whether an option names a file that the engine writes, and not one that it plays by.
+pub(super) fn is_an_output(option: &str) -> bool {
+    option.to_lowercase().contains("log")
 }
 
 /// The word after `key` in an option's declaration.
@@ -82,7 +93,11 @@ fn word_after<'a>(declaration: &'a str, key: &str) -> Option<&'a str> {
 impl External {
     /// Starts the engine and sets its options. An engine that cannot get this far is bad input.
     pub(super) fn start(program: &Program, cancel: &Cancel) -> Result<Self> {
-        let engine = Self::spawn(program, cancel).and_then(|mut engine| engine.greet(program).map(|()| engine));
+        let engine = Self::spawn(program, cancel).and_then(|mut engine| match engine.greet(program) {
+            Ok(()) => Ok(engine),
+            Err(Error::Input(cause)) if engine.process.has_closed() => Err(Error::Input(cause + &engine.last_words())),
+            Err(cause) => Err(cause),
+        });
         engine.map_err(|cause| cause.at(format_args!("engine uci:{}", excerpt(&program.command))))
     }
 
@@ -95,10 +110,12 @@ impl External {
             };
             refuse!("it is not on PATH{hint}");
         };
-        let process = Process::spawn(&path).map_err(|cause| Error::Input(format!("cannot start it: {cause}")))?;
+        let process = Process::spawn(Command::new(path), |_| {})
+            .map_err(|cause| Error::Input(format!("cannot start it: {cause}")))?;
         Ok(Self {
             process,
-            name: program.name.clone(),
+            id_name: None,
+            remarks: VecDeque::new(),
             options: Vec::new(),
             chess960: false,
             variant: Variant::Standard,
@@ -121,7 +138,7 @@ impl External {
                 Reply::Option { name, declaration } if self.options.len() < 10_000 => {
                     self.options.push((name, declaration))
                 }
-                Reply::Name(name) => self.name = name,
+                Reply::Name(name) => self.id_name = Some(name),
                 Reply::UciOk => break,
                 _ => {}
             }
@@ -130,8 +147,16 @@ impl External {
         if self.declaration("Ponder").is_some() {
             self.send("setoption name Ponder value false");
         }
+        self.remarks.clear();
         for (name, value) in &program.options {
             self.set_option(name, value)?;
+        }
+        // By itself `UCI_Elo` does nothing, and the engine would play at full strength under a weak name.
+        if program.option("UCI_Elo").is_some() && self.declaration(LIMIT_STRENGTH).is_some() {
+            if program.option(LIMIT_STRENGTH) == Some("false") {
+                refuse!("`UCI_Elo` has no effect with `{LIMIT_STRENGTH}=false`");
+            }
+            self.set_option(LIMIT_STRENGTH, "true")?;
         }
         self.wait_until_ready().map_err(|silence| explain(silence, "isready"))
     }
@@ -161,7 +186,10 @@ impl External {
                 excerpt(declaration)
             );
         }
-        self.send(&format!("setoption name {declared} value {value}"));
+        // The game decides how castling is written.
+        if !declared.eq_ignore_ascii_case("UCI_Chess960") {
+            self.send(&format!("setoption name {declared} value {value}"));
+        }
         Ok(())
     }
 
@@ -183,8 +211,28 @@ impl External {
 
     /// What a whole-numbered option is: the last value that `program` sets, or else the engine's default.
     pub(super) fn number(&self, program: &Program, option: &str) -> Option<u64> {
-        let set = program.options.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(option));
-        set.map(|(_, value)| value.as_str()).or_else(|| word_after(self.declaration(option)?, "default"))?.parse().ok()
+        program.option(option).or_else(|| word_after(self.declaration(option)?, "default"))?.parse().ok()
+    }
+
+    /// Whether an option that is set to `value` must name something on the disk.
+    pub(super) fn needs_a_file(&self, option: &str, value: &str) -> bool {
+        let (name, declaration) = (option.to_lowercase(), self.declaration(option).unwrap_or_default());
+        let is_usual = ["", "<empty>"].contains(&value) || declaration.ends_with(&format!("default {value}"));
+        declaration.starts_with("string")
+            && !is_usual
+            && !is_an_output(option)
+            && ["file", "path", "book"].iter().any(|word| name.contains(word))
+    }
+
+    /// What it has said in free text since its options were set, on either stream.
+    pub(super) fn remarks(&self) -> Vec<String> {
+        self.remarks.iter().cloned().chain(self.process.complaints()).collect()
+    }
+
+    /// The end of a sentence that quotes those, or nothing.
+    pub(super) fn last_words(&self) -> String {
+        let said: Vec<String> = self.remarks().iter().map(|remark| format!("\"{}\"", long_excerpt(remark))).collect();
+        if said.is_empty() { String::new() } else { format!("; it said {}", said.join(", ")) }
     }
 
     pub(super) fn send(&mut self, command: &str) {
@@ -196,13 +244,16 @@ impl External {
             let left = deadline.left().ok_or(Silence::TimedOut)?;
             match self.process.read_line(left.min(Cancel::POLL)) {
                 _ if self.cancel.is_raised() => return Err(Silence::Cancelled),
-                Heard::Line(line) => {
-                    if let Some(reply) = Reply::parse(&line) {
-                        return Ok(reply);
+                Heard::Line(line) => match Reply::parse(&line).filter(|_| !line.starts_with("info string")) {
+                    Some(reply) => return Ok(reply),
+                    None if line.is_empty() => {}
+                    None => {
+                        self.remarks.drain(..self.remarks.len().saturating_sub(MOST_REMARKS - 1));
+                        self.remarks.push_back(line.trim_start_matches("info string ").to_owned());
                     }
-                }
+                },
                 Heard::Closed => return Err(Silence::Exited),
-                Heard::Nothing => {}
+                Heard::Nothing | Heard::TooLong => {}
             }
         }
     }
@@ -253,59 +304,9 @@ impl External {
     }
 }
 
-/// What an engine has said about its best line during one search.
-#[derive(Default)]
-pub(super) struct Seen {
-    pub(super) score: Option<Score>,
-    pub(super) depth: Option<u64>,
-    pub(super) nodes: Option<u64>,
-    pub(super) pv: Vec<String>,
-    pub(super) iterations: Vec<Iteration>,
-}
-
-impl Seen {
-    fn take(&mut self, info: Info) {
-        self.nodes = info.nodes.or(self.nodes);
-        // A bound belongs to an unfinished iteration, so the score and the depth stay those of the last finished one.
-        if info.is_bound && !info.pv.is_empty() {
-            self.pv = info.pv;
-            return;
-        }
-        if info.is_bound || info.score.is_none() {
-            return;
-        }
-        (self.score, self.depth, self.pv) =
-            (info.score, info.depth.or(self.depth).map(|depth| depth.min(999)), info.pv);
-        if let (Some(depth), Some(nodes)) = (self.depth, info.nodes) {
-            // An engine may report a depth several times, and the last is the one that finishes it.
-            self.iterations.retain(|iteration| u64::from(iteration.depth) < depth);
-            self.iterations.push(Iteration {
-                depth: depth as u32,
-                nodes,
-                time: Duration::from_millis(info.time.unwrap_or(0)),
-            });
-        }
-    }
-}
-
 impl Drop for External {
     fn drop(&mut self) {
         self.send("stop\nquit");
         self.process.end(Duration::from_millis(200));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_bound_is_not_taken_for_a_score() {
-        let mut seen = Seen::default();
-        for line in ["depth 7 score cp 20 nodes 50 pv e2e4", "depth 8 score cp 900 lowerbound nodes 70 pv d2d4"] {
-            let Some(Reply::Info(info)) = Reply::parse(&format!("info {line}")) else { panic!() };
-            seen.take(info);
-        }
-        assert_eq!((seen.score, seen.depth, seen.nodes), (Some(Score::estimate(20)), Some(7), Some(70)));
     }
 }

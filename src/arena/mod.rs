@@ -3,6 +3,7 @@
 mod clock;
 mod commentary;
 pub(crate) mod external;
+mod fingerprint;
 mod forfeit;
 pub(crate) mod human;
 mod limit;
@@ -14,9 +15,11 @@ mod process;
 pub(crate) mod profile;
 pub(crate) mod referee;
 mod seat;
+mod seen;
 pub(crate) mod selfplay;
 
 pub(crate) use clock::TimeControl;
+pub(crate) use fingerprint::Fingerprint;
 pub(crate) use forfeit::Forfeit;
 pub(crate) use limit::Limit;
 pub(crate) use seat::{Choice, Resources, Seat, Seats, think};

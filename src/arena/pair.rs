@@ -1,5 +1,7 @@
 //! A pair of games: one opening, played with both colours.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use tracing::{debug, info_span};
 
@@ -45,6 +47,26 @@ pub(crate) struct Pair {
     /// The games' lines for the log, if they were asked for.
     #[serde(skip)]
     pub(crate) log: String,
+}
+
+/// The games that two players have had. One that is played again, with the same colours, is no new evidence.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct SeenGames(HashSet<(u64, bool)>);
+
+impl SeenGames {
+    pub(crate) fn is_new(&mut self, game: GameResult, first_has_white: bool) -> bool {
+        self.0.insert((game.fingerprint, first_has_white))
+    }
+
+    /// A pair is new only if both of its games are.
+    pub(crate) fn is_new_pair(&mut self, [one, other]: [GameResult; 2]) -> bool {
+        self.is_new(one, true) & self.is_new(other, false)
+    }
+
+    /// Whether it has come up with either player as White.
+    pub(crate) fn has(&self, game: GameResult) -> bool {
+        [true, false].iter().any(|&first_has_white| self.0.contains(&(game.fingerprint, first_has_white)))
+    }
 }
 
 impl Outcome {

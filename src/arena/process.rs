@@ -4,9 +4,11 @@
 //! writes cannot block the referee. A thread for each pipe would do that too, but waking them takes as long as a
 //! shallow search does.
 
-use std::io;
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Read};
+use std::process::{Child, ChildStderr, Command, Stdio};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -19,6 +21,9 @@ use crate::io::text::LONGEST_LINE;
 /// A pipe holds many commands, so a write waits only for a program that has long stopped reading.
 const WRITE_PATIENCE: Duration = Duration::from_secs(1);
 
+const MOST_COMPLAINTS: usize = 4;
+const LONGEST_COMPLAINT: u64 = 4096;
+
 /// Dropping it kills the program.
 pub(super) struct Process {
     group: Group,
@@ -28,21 +33,27 @@ pub(super) struct Process {
     line: Vec<u8>,
     /// The start of that line was thrown away for its length.
     is_overlong: bool,
+    has_closed: bool,
+    /// The last lines of its standard error, and the thread that reads that.
+    complaints: Arc<Mutex<VecDeque<String>>>,
+    listener: JoinHandle<()>,
     runtime: Runtime,
 }
 
 /// What came of waiting for a line.
 pub(super) enum Heard {
     Line(String),
+    /// Part of a line that is over [`LONGEST_LINE`].
+    TooLong,
     Nothing,
     Closed,
 }
 
 impl Process {
-    pub(super) fn spawn(path: &Path) -> io::Result<Self> {
+    /// `on_complaint` hears each line of its standard error, on another thread.
+    pub(super) fn spawn(mut command: Command, on_complaint: impl FnMut(&str) + Send + 'static) -> io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let mut command = Command::new(path);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut group = Group::spawn(command)?;
         let (input, output) =
             group.child.stdin.take().zip(group.child.stdout.take()).ok_or(io::ErrorKind::NotConnected)?;
@@ -50,7 +61,35 @@ impl Process {
             let _entered = runtime.enter();
             (ChildStdin::from_std(input)?, BufReader::new(ChildStdout::from_std(output)?))
         };
-        Ok(Self { group, input, output, line: Vec::new(), is_overlong: false, runtime })
+        let (errors, complaints) = (group.child.stderr.take().ok_or(io::ErrorKind::NotConnected)?, Arc::default());
+        let kept = Arc::clone(&complaints);
+        let listener =
+            thread::Builder::new().name("stderr".to_owned()).spawn(move || listen(errors, &kept, on_complaint))?;
+        Ok(Self {
+            group,
+            input,
+            output,
+            line: Vec::new(),
+            is_overlong: false,
+            has_closed: false,
+            complaints,
+            listener,
+            runtime,
+        })
+    }
+
+    /// Whether its output has ended, as it does when it exits.
+    pub(super) fn has_closed(&self) -> bool {
+        self.has_closed
+    }
+
+    /// The last few lines of its standard error. The very last may be on their way just after it has exited.
+    pub(super) fn complaints(&self) -> Vec<String> {
+        let deadline = Instant::now() + Duration::from_millis(if self.has_closed { 500 } else { 20 });
+        while !self.listener.is_finished() && Instant::now() < deadline {
+            thread::sleep(Duration::from_millis(2));
+        }
+        self.complaints.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
     /// A write that fails shows up as a reply that never comes.
@@ -62,19 +101,21 @@ impl Process {
         let _ = self.runtime.block_on(async { timeout(WRITE_PATIENCE, writing).await });
     }
 
-    /// Waits for the next line. One that is over [`LONGEST_LINE`] is passed over.
+    /// Waits for the next line.
     pub(super) fn read_line(&mut self, patience: Duration) -> Heard {
         let mut output = (&mut self.output).take((LONGEST_LINE + 1 - self.line.len()) as u64);
         match self.runtime.block_on(async { timeout(patience, output.read_until(b'\n', &mut self.line)).await }) {
             Err(_) => Heard::Nothing,
-            Ok(Err(_)) => Heard::Closed,
-            Ok(Ok(_)) if self.line.is_empty() => Heard::Closed,
-            Ok(Ok(_)) => {
+            Ok(read) if read.is_err() || self.line.is_empty() => {
+                self.has_closed = true;
+                Heard::Closed
+            }
+            Ok(_) => {
                 let is_cut = self.line.len() > LONGEST_LINE && !self.line.ends_with(b"\n");
                 let is_whole = !std::mem::replace(&mut self.is_overlong, is_cut) && !is_cut;
                 let line = String::from_utf8_lossy(&self.line).trim_start_matches('\u{feff}').trim().to_owned();
                 self.line.clear();
-                if is_whole { Heard::Line(line) } else { Heard::Nothing }
+                if is_whole { Heard::Line(line) } else { Heard::TooLong }
             }
         }
     }
@@ -86,6 +127,20 @@ impl Process {
             && !matches!(self.read_line(left), Heard::Closed)
         {}
         let _ = self.group.child.kill();
+    }
+}
+
+fn listen(errors: ChildStderr, kept: &Mutex<VecDeque<String>>, mut on_complaint: impl FnMut(&str)) {
+    let (mut errors, mut bytes) = (io::BufReader::new(errors), Vec::new());
+    while errors.by_ref().take(LONGEST_COMPLAINT).read_until(b'\n', &mut bytes).is_ok_and(|length| length > 0) {
+        let line = String::from_utf8_lossy(&std::mem::take(&mut bytes)).trim().to_owned();
+        if !line.is_empty() {
+            on_complaint(&line);
+            let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+            let surplus = kept.len().saturating_sub(MOST_COMPLAINTS - 1);
+            kept.drain(..surplus);
+            kept.push_back(line);
+        }
     }
 }
 

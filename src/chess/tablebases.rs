@@ -1,12 +1,14 @@
-//! Syzygy endgame tables. Whatever is wrong with them costs a warning, and the engine plays on without.
+//! Syzygy endgame tables. The engine plays on without any that it cannot read.
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::path::Path;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use shakmaty::Chess;
-use shakmaty_syzygy::{AmbiguousWdl, SyzygyError, Tablebase, Wdl};
+use shakmaty_syzygy::{AmbiguousWdl, ProbeError, Syzygy, SyzygyError, TableType, Tablebase, Wdl};
 use tracing::warn;
 
 use super::{Ending, Game, Move, Position};
@@ -34,28 +36,37 @@ impl fmt::Debug for Tablebases {
     }
 }
 
+fn kind_of(path: &Path) -> Option<TableType> {
+    [Chess::TBW, Chess::TBZ].into_iter().find(|kind| path.extension().is_some_and(|extension| extension == kind.ext))
+}
+
+/// The library looks inside a table only when it is first probed, which may be hours into a match.
+fn check_start(path: &Path) -> io::Result<()> {
+    let mut magic = [0; 4];
+    File::open(path)?.read_exact(&mut magic)?;
+    if kind_of(path).is_some_and(|kind| kind.magic == magic) { Ok(()) } else { Err(io::Error::other("it is corrupt")) }
+}
+
 impl Tablebases {
-    /// `folders` is a list, written as `PATH` is. `None` if it holds no table.
-    pub(crate) fn open(folders: &Path, most_pieces: usize) -> Option<Self> {
+    pub(crate) fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+        Ok(folder.read_dir()?.flatten().map(|entry| entry.path()).filter(|path| kind_of(path).is_some()).collect())
+    }
+
+    /// `folders` is a list, written as `PATH` is. `None` if it holds no table. Whatever is wrong is added to `faults`.
+    pub(crate) fn open(folders: &Path, most_pieces: usize, faults: &mut Vec<String>) -> Option<Self> {
+        // A table stays open once it is probed. Those of six pieces are 1,020 files, and macOS allows 256 unless asked.
+        #[cfg(unix)]
+        let _ = rlimit::increase_nofile_limit(u64::MAX);
         let mut base = Tablebase::new();
         for folder in std::env::split_paths(folders) {
-            let entries = match std::fs::read_dir(&folder) {
-                Ok(entries) => entries,
-                Err(cause) => {
-                    warn!("cannot read Syzygy tables from {}: {cause}", folder.display());
-                    continue;
-                }
-            };
-            let is_table = |path: &std::path::PathBuf| {
-                path.extension().is_some_and(|extension| extension == "rtbw" || extension == "rtbz")
-            };
-            let paths: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(is_table).collect();
-            if paths.is_empty() {
-                warn!("there are no Syzygy tables in {}", folder.display());
-            }
-            for path in paths {
-                if let Err(cause) = base.add_file(&path) {
-                    warn!("skipped the Syzygy table {}: {cause}", path.display());
+            let paths = Self::files_in(&folder);
+            faults.extend(match &paths {
+                Err(cause) => Some(format!("cannot read Syzygy tables from {}: {cause}", folder.display())),
+                Ok(paths) => paths.is_empty().then(|| format!("there are no Syzygy tables in {}", folder.display())),
+            });
+            for path in paths.unwrap_or_default() {
+                if let Err(cause) = check_start(&path).and_then(|()| base.add_file(&path)) {
+                    faults.push(format!("skipped the Syzygy table {}: {cause}", path.display()));
                 }
             }
         }
@@ -70,10 +81,11 @@ impl Tablebases {
 
     fn checked<T>(&self, probed: Result<T, SyzygyError>) -> Option<T> {
         // Having only some of the tables is usual.
-        if let Err(cause @ SyzygyError::ProbeFailed { .. }) = &probed
+        if let Err(cause @ SyzygyError::ProbeFailed { error, .. }) = &probed
             && !self.has_warned.swap(true, Relaxed)
         {
-            warn!("a Syzygy table is corrupt, and is passed over: {cause}");
+            let state = if matches!(**error, ProbeError::Read { .. }) { "cannot be read" } else { "is corrupt" };
+            warn!("a Syzygy table {state}, and is passed over: {cause}");
         }
         probed.ok()
     }

@@ -232,14 +232,8 @@ impl<'a> Tree<'a> {
             self.root_moves[..=place].rotate_right(1);
             let score = if score.is_proven() { score } else { Score::estimate(score.raw() - self.bonus_of(moves[0])) };
             let (depth, nodes, time) = (depth as u32, self.nodes, task.control.elapsed());
-            found = Progress {
-                depth,
-                seldepth: self.deepest as u32,
-                nodes,
-                time,
-                hashfull: 0,
-                lines: vec![Line { score, moves }.completed(self.root(), &|_| None, nodes, self.budget.most.is_some())],
-            };
+            let line = Line { score, moves }.completed(self.root(), &|_| None, nodes, self.budget.most.is_some());
+            found = Progress { depth, seldepth: self.deepest as u32, nodes, ..Progress::unsearched(line, time) };
             iterations.push(Iteration { depth, nodes, time });
             on_progress(&found);
             // The next depth would take several times as long as all the others.

@@ -50,7 +50,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         tracing::warn!("{} stops at depth {}, which is its `search.max_depth`", player.name(), search.max_depth);
     }
     let watch = if args.line.is_empty() { Vec::new() } else { line::parse(&game, &args.line.join(" "), "--line")? };
-    let limits = args.limit.given().unwrap_or(Limit::MoveTime(1000)).limits();
+    let limits = args.limit.given().unwrap_or(Limit::MoveTime(1000)).limits().for_analysis();
     let (position, silent) = (game.position().clone(), args.json || context.quiet);
     let show = move |found: &Progress| {
         if !silent {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::builder::PossibleValue;
+use clap::builder::{PossibleValue, TypedValueParser};
 use clap::value_parser;
 
 use crate::arena::{Limit, TimeControl};
@@ -93,7 +93,7 @@ impl PositionArgs {
 #[derive(clap::Args)]
 pub(super) struct JobsArgs {
     /// How much to run at once [default: one job a core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=pool::MOST_JOBS as u64))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=pool::MOST_JOBS as u64).try_map(|jobs| pool::check_room(jobs as usize).map(|()| jobs)))]
     jobs: Option<u64>,
 }
 

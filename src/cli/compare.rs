@@ -8,8 +8,8 @@ use super::args::{JobsArgs, LimitArgs, VariantArgs};
 use super::progress::Progress;
 use super::{Context, console, interrupt, report};
 use crate::agents::LoggedMessages;
-use crate::arena::Limit;
 use crate::arena::referee::{Adjudication, Rules};
+use crate::arena::{Fingerprint, Limit};
 use crate::config::Entrant;
 use crate::error::{Error, Result, refuse};
 use crate::io::Shard;
@@ -156,7 +156,7 @@ impl Args {
             adjudication: self.adjudication()?,
             timeout_ms: self.timeout * 1000,
             sprt: self.sprt,
-            ..Setup::usual(&players, OpeningSource::new(self.openings.as_deref(), seed)?, seed)
+            ..Setup::usual(&players, OpeningSource::new(self.openings.as_deref(), seed)?, seed)?
         };
         Ok((Manifest::new(setup, pairs, self.shard)?, entrants))
     }
@@ -179,9 +179,9 @@ impl Args {
         };
         let entrants: Vec<Entrant> = setup.players.iter().map(restore).collect::<Result<_>>()?;
         for (player, entrant) in setup.players.iter_mut().zip(&entrants) {
-            let now = Contestant::new(entrant, player.limit).sha256;
-            if std::mem::replace(&mut player.sha256, now) != player.sha256 {
-                tracing::warn!("the program or book of {} has changed since that run", entrant.name());
+            let then = std::mem::replace(&mut player.fingerprint, Fingerprint::of(entrant)?);
+            if let Some(change) = then.change_in(&player.fingerprint) {
+                tracing::warn!("{} has {change} than in that run", entrant.name());
             }
         }
         let mut manifest = Manifest::new(setup, self.pairs.unwrap_or(pairs), self.shard.or(shard))?;

@@ -140,7 +140,9 @@ pub fn main() -> ExitCode {
     logging::start(cli.verbose, cli.quiet, context.log.clone(), wants_timeline.then(|| context.timeline.clone()));
     // A piece actor that panics is replaced and play goes on, so a panic is reported like any other fault.
     panic::set_hook(Box::new(|panic| {
-        tracing::error!("internal fault, please report it: {}", panic.to_string().replace('\n', " "))
+        if !crate::error::is_panic_expected() {
+            tracing::error!("internal fault, please report it: {}", panic.to_string().replace('\n', " "));
+        }
     }));
     let work = || genfens.as_deref().map_or_else(|| run(cli, &context), genfens::run);
     let Ok(result) = panic::catch_unwind(panic::AssertUnwindSafe(work)) else {

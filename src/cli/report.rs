@@ -7,6 +7,7 @@ use super::interrupt;
 use super::table::Table;
 use crate::arena::log;
 use crate::error::{Result, refuse};
+use crate::io::folder::Kind;
 use crate::io::text::Lines;
 use crate::io::{digest, output};
 use crate::lab::colony::{self, Measures, PieceRecord};
@@ -59,7 +60,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         path.is_file() && Lines::open(path).and_then(|mut lines| log::is_a_log(&mut lines)).unwrap_or(false)
     };
     let logs = args.paths.iter().filter(|path| !path.ends_with(MANIFEST)).filter(is_a_log).count();
-    if args.paths.iter().any(|path| study::Folder::is_at(path)) {
+    if args.paths.iter().any(|path| Kind::of(path) == Some(Kind::Study)) {
         super::study::print(&study::report(&args.paths, &args.folder(), args.overwrite)?, args.json)
     } else if logs == args.paths.len() {
         on_logs(args)
@@ -100,6 +101,7 @@ fn on_games(args: &Args) -> Result<()> {
     if !(is_a_source && sources.only_run().is_some() && args.paths.len() == 1) {
         args.check_unused([GAMES, MANIFEST].into_iter().filter(|_| merged.is_some()).chain(report::FILES))?;
     }
+    sources.only_run().filter(|_| is_a_source).iter().try_for_each(|runs| runs.check_whole())?;
     merged.iter().try_for_each(|runs| runs.write_merged(&folder))?;
     report::write(&summary, &folder)?;
     print(&summary, &folder, args.json)

@@ -10,7 +10,7 @@ use super::{Context, interrupt};
 use crate::error::{Error, Result};
 use crate::io::Shard;
 use crate::lab::report::PAGE;
-use crate::study::{OUR_OWN, Results, Study, StudyFile};
+use crate::study::{Folder, OUR_OWN, Results, Study, StudyFile};
 
 const NOTES: &str = "\
 A file can be as short as this:
@@ -59,9 +59,12 @@ pub(super) struct Args {
 }
 
 impl Args {
-    fn default_folder(&self) -> PathBuf {
+    /// Files of one name in different places get different folders.
+    fn default_folder(&self, file: &StudyFile) -> PathBuf {
         let stem = self.file.as_ref().and_then(|path| path.file_stem()).map(|stem| format!("-{}", stem.display()));
-        format!("runs/study{}{}", stem.unwrap_or_default(), if self.quick { "-quick" } else { "" }).into()
+        let usual = format!("runs/study{}{}", stem.unwrap_or_default(), if self.quick { "-quick" } else { "" });
+        let own = PathBuf::from(format!("{usual}-{}", file.tag()));
+        if own.exists() || Folder::is_of_another_file(usual.as_ref(), file) { own } else { usual.into() }
     }
 }
 
@@ -69,9 +72,10 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     if args.show {
         return console::print(OUR_OWN);
     }
+    let file = StudyFile::load(args.file.as_deref())?;
     let study = Study {
-        file: StudyFile::load(args.file.as_deref())?,
-        folder: args.out.clone().unwrap_or_else(|| args.default_folder()),
+        folder: args.out.clone().unwrap_or_else(|| args.default_folder(&file)),
+        file,
         is_quick: args.quick,
         games: args.human_games.clone(),
         questions: args.questions.clone(),

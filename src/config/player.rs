@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Entrant, Params, check, file};
 use crate::chess::Game;
-use crate::error::{Result, excerpt, refuse};
+use crate::error::{Error, Result, excerpt, refuse};
 use crate::eval::Model;
 use crate::formats::weights::WeightsFile;
 use crate::marks::{MarksWeights, RuleName, Rulebook};
@@ -119,6 +119,11 @@ impl Player {
         }
         player.params = Arc::new(params);
         Ok(player)
+    }
+
+    /// Refuses a player whose book or tables are missing or damaged, since its results would be credited to them.
+    pub(crate) fn check_knowledge(&self) -> Result<()> {
+        self.knowledge.faults.first().map_or(Ok(()), |fault| Err(Error::input(fault).at(excerpt(&self.name))))
     }
 
     /// Refuses a game that it cannot play.

@@ -26,6 +26,13 @@ pub(crate) struct Program {
     pub(crate) options: Vec<(String, String)>,
 }
 
+impl Program {
+    /// The last value that it gives an option, whose name has no case.
+    pub(crate) fn option(&self, name: &str) -> Option<&str> {
+        self.options.iter().rfind(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+}
+
 impl Entrant {
     /// Paths in `spec` are relative to `folder`.
     pub(crate) fn parse(spec: &str, folder: &Path) -> Result<Self> {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Entrant, Params, Player, Program, upgrade};
-use crate::error::{Error, Result, excerpt, refuse};
-use crate::io::digest;
+use crate::error::{Result, excerpt, refuse};
+use crate::io::{digest, folder, output};
 use crate::params::{Catalogue, Field, Value};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -29,17 +29,18 @@ fn upgraded<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<Strin
     Ok(upgrade::from_format_1(values.into_iter().collect(), None).into_iter().collect())
 }
 
-/// Where a folder keeps its copy of some weights.
-fn copy_in(folder: &Path, key: &str, hash: &str) -> PathBuf {
+/// Where a run's folder keeps its copy of some weights. The runs of a study or a tuning share one.
+fn copy_in(run: &Path, key: &str, hash: &str) -> PathBuf {
     let name: String = hash.chars().filter(char::is_ascii_hexdigit).take(16).collect();
-    folder.join("weights").join(name + if key.ends_with(".network") { ".network" } else { ".json" })
+    let file = Path::new("weights").join(name + if key.ends_with(".network") { ".network" } else { ".json" });
+    Some(run.join(&file)).filter(|own| own.exists()).unwrap_or_else(|| folder::shared_by(run).join(file))
 }
 
-fn write_copy(path: &Path, text: &[u8]) -> Result<()> {
-    if fs::read(path).is_ok_and(|found| found == text) {
+fn write_copy(path: &Path, bytes: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|found| found == bytes) {
         return Ok(());
     }
-    fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, text)).map_err(Error::writing(path))
+    output::replace(path, |file| file.write_bytes(bytes))
 }
 
 impl Entrant {

@@ -1,12 +1,12 @@
-//! EPD, lists of FENs and lines of training data: one position a line, with or without move counters and operations.
+//! EPD, lists of FENs and tables of training data: one position a line, with or without move counters and operations.
 
+use super::columns::{self, Heading, Row};
+use super::labels::{self, Labels, View};
 use super::{fen, notation, pgn};
-use crate::chess::{Move, Outcome, Position, Score, Variant};
+use crate::chess::{Move, Position, Score, Variant};
 use crate::error::{Result, excerpt, refuse};
 use crate::io::text::Lines;
 
-/// Between the columns of `FEN | score | result`.
-const SEPARATORS: [char; 3] = ['|', ';', ','];
 /// In `ce`, a mate is this less its plies, and is always above [`LEAST_MATE`].
 const MATE: u32 = 32_767;
 const LEAST_MATE: u32 = 32_000;
@@ -19,55 +19,36 @@ pub(crate) struct Record {
     /// What had to be dropped from its FEN.
     pub(super) repairs: Vec<&'static str>,
     operations: Vec<(String, Vec<String>)>,
+    /// Those in the columns of a table.
+    labels: Labels,
 }
 
 pub(super) fn is_comment(line: &str) -> bool {
-    let is_heading = line.split(SEPARATORS).next().is_some_and(|first| cell(first).eq_ignore_ascii_case("fen"));
-    is_heading
-        || line.trim().is_empty()
-        || ["#", "//", ";", "%"].iter().any(|comment| line.trim_start().starts_with(comment))
+    let is_remark = ["#", "//", ";", "%"].iter().any(|comment| line.trim_start().starts_with(comment));
+    line.trim().is_empty() || is_remark && !Heading::parse(line).is_some_and(|heading| heading.is_of_a_table())
 }
 
-/// The next record of a file.
-pub(super) fn next_record(lines: &mut Lines, variant: Variant) -> Option<Result<Record>> {
-    let line = lines.find(|line| !line.as_ref().is_ok_and(|line| is_comment(line)))?;
-    Some(
-        line.and_then(|line| {
-            Record::parse(line.trim(), lines.place(), variant).map_err(|cause| cause.at(lines.place()))
-        }),
-    )
-}
-
-fn cell(text: &str) -> &str {
-    text.trim().trim_matches('"').trim()
-}
-
-/// A result as PGN has it, or as White's points.
-fn parse_result(text: &str) -> Option<Outcome> {
-    let points = [(0.0, Outcome::BlackWins), (0.5, Outcome::Draw), (1.0, Outcome::WhiteWins)];
-    let by_points = || points.into_iter().find(|(points, _)| text.parse() == Ok(*points)).map(|(_, outcome)| outcome);
-    pgn::parse_outcome(text).or_else(by_points)
-}
-
-/// `FEN | score | result` rewritten as `FEN; [result] score`, or `None` for a line of any other shape.
-fn from_columns(line: &str) -> Result<Option<String>> {
-    // After only four fields, two numbers and a tab could be a FEN's counters.
-    let by_tabs = || line.split_once('\t').filter(|(fen, _)| fen.split_whitespace().count() == 6).map(|_| '\t');
-    let Some(separator) = line.chars().find(|letter| SEPARATORS.contains(letter)).or_else(by_tabs) else {
-        return Ok(None);
-    };
-    let cells: Vec<&str> = line.trim_end_matches(separator).splitn(4, separator).map(cell).collect();
-    let is_bare = cells[0].split_whitespace().skip(4).all(|counter| counter.parse::<u32>().is_ok());
-    match cells[..] {
-        [fen, score, result] if is_bare && score.parse::<i32>().is_ok() && parse_result(result).is_some() => {
-            Ok(Some(format!("{fen}; [{result}] {score}")))
+/// The next record of a file. `heading` is the latest that the file has had.
+pub(super) fn next_record(
+    lines: &mut Lines,
+    heading: &mut Option<Heading>,
+    variant: Variant,
+) -> Option<Result<Record>> {
+    loop {
+        let line = match lines.next()? {
+            Ok(line) if is_comment(&line) => continue,
+            Ok(line) => line,
+            Err(cause) => return Some(Err(cause)),
+        };
+        if let Some(found) = Heading::parse(&line) {
+            *heading = Some(found).filter(Heading::is_of_a_table);
+            continue;
         }
-        [_, score, ..] if is_bare && (separator == '|' || (separator == ',' && score.parse::<f64>().is_ok())) => {
-            refuse!(
-                "a line of training data is FEN {separator} score {separator} result, with White's score in whole centipawns and a result of 1.0, 0.5 or 0.0"
-            )
-        }
-        _ => Ok(None),
+        let record = match heading.clone().or_else(|| Heading::infer(line.trim())) {
+            Some(heading) => heading.row(&line).and_then(|row| Record::of_row(row, lines.place(), variant)),
+            None => Record::parse(line.trim(), lines.place(), variant),
+        };
+        return Some(record.map_err(|cause| cause.at(lines.place())));
     }
 }
 
@@ -99,10 +80,16 @@ fn clauses(line: &str, escapes: bool) -> Vec<Vec<String>> {
 }
 
 impl Record {
+    pub(super) fn of_row(Row { fen, labels, best }: Row, place: String, variant: Variant) -> Result<Self> {
+        let mut record = Self { labels, ..Self::parse(&fen, place, variant)? };
+        record.operations.extend(best.map(|mv| ("bm".to_owned(), vec![mv])));
+        Ok(record)
+    }
+
     fn parse(line: &str, place: String, variant: Variant) -> Result<Self> {
         // A spreadsheet may have quoted the whole line.
         let unquoted = line.strip_prefix('"').and_then(|line| line.strip_suffix('"'));
-        let line = from_columns(line)?.or(unquoted.map(|line| line.replace("\"\"", "\""))).unwrap_or(line.to_owned());
+        let line = unquoted.map_or_else(|| line.to_owned(), |line| line.replace("\"\"", "\""));
         let mut clauses = clauses(&line, true);
         let first = &mut clauses[0];
         let mut fields: Vec<String> = first.drain(..first.len().min(4)).collect();
@@ -118,7 +105,7 @@ impl Record {
             }
         }
         let parsed = fen::parse_in(variant, &fields.join(" "))?;
-        Ok(Self { position: parsed.position, place, repairs: parsed.repairs, operations })
+        Ok(Self { position: parsed.position, place, repairs: parsed.repairs, operations, labels: Labels::default() })
     }
 
     pub(crate) fn operands(&self, opcode: &str) -> Option<&[String]> {
@@ -143,22 +130,32 @@ impl Record {
             .collect()
     }
 
-    /// The game's result, as `c9 "1-0"` or as `[1.0]`, and any score for White that follows the bracket.
-    pub(crate) fn label(&self) -> Result<(Option<Outcome>, Option<Score>)> {
-        let Some((bracket, rest)) = self.operations.iter().find(|(name, _)| name.starts_with('[')) else {
-            // Other suites use `c9` for other things.
-            return Ok((self.text("c9").as_deref().and_then(pgn::parse_outcome), None));
-        };
-        match parse_result(bracket.trim_matches(['[', ']'])) {
-            Some(outcome) => {
-                Ok((Some(outcome), rest.first().and_then(|score| score.parse().ok()).map(Score::estimate)))
+    /// From its columns or its operations: a result as `c9 "1-0"` or `[1.0]`, and a score in `ce` or after that bracket.
+    pub(crate) fn labels(&self) -> Result<Labels> {
+        let bracket = self.operations.iter().find(|(name, _)| name.starts_with('['));
+        let outcome = match bracket.map(|(name, _)| (name, columns::parse_result(name.trim_matches(['[', ']'])))) {
+            Some((name, None)) => {
+                refuse!("{}: \"{}\" is not a result; write [1.0], [0.5] or [0.0]", self.place, excerpt(name))
             }
-            None => refuse!("{}: \"{}\" is not a result; write [1.0], [0.5] or [0.0]", self.place, excerpt(bracket)),
-        }
+            Some((_, outcome)) => outcome,
+            // Other suites use `c9` for other things.
+            None => self.text("c9").as_deref().and_then(pgn::parse_outcome),
+        };
+        let score_in = |text: &String, view: View| match labels::parse_score(text) {
+            Some(score) => Ok((score, view)),
+            None => refuse!("{}: \"{}\" is not a score", self.place, excerpt(text)),
+        };
+        let by_ce = self.operands("ce").and_then(<[String]>::first).map(|text| score_in(text, View::Mover));
+        let after_bracket =
+            bracket.and_then(|(_, rest)| labels::parse_score(rest.first()?)).map(|score| (score, View::White));
+        Ok(Labels {
+            score: self.labels.score.or(by_ce.transpose()?).or(after_bracket),
+            outcome: self.labels.outcome.or(outcome.map(|outcome| (outcome, View::White))),
+        })
     }
 
     /// The mover's score in `ce`.
-    pub(crate) fn score(&self) -> Option<Score> {
+    fn score(&self) -> Option<Score> {
         let text = self.text("ce")?;
         if text.contains('M') {
             return text.replace('M', "").parse().ok().map(Score::from_mate_in);
@@ -187,12 +184,15 @@ impl Record {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::Outcome;
     use crate::io::text::lines_of;
 
     const BOARD: &str = "r3k2r/8/8/8/8/8/4P3/R3K1NR w KQkq -";
 
     fn record(rest: &str) -> Record {
-        next_record(&mut lines_of(format!("# a comment\n\n{BOARD}{rest}")), Variant::Standard).unwrap().unwrap()
+        next_record(&mut lines_of(format!("# a comment\n\n{BOARD}{rest}")), &mut None, Variant::Standard)
+            .unwrap()
+            .unwrap()
     }
 
     #[test]
@@ -241,21 +241,36 @@ mod tests {
     }
 
     #[test]
-    fn a_line_of_training_data_has_whites_score_and_result() {
-        for rest in [" 0 9 | -41 | 0.5", "|-41|1/2-1/2", " 0 9; -41; 0.5;", " 0 9,-41,0.5", " 0 9\t-41\t0.5"] {
-            assert_eq!(record(rest).label().unwrap(), (Some(Outcome::Draw), Some(Score::estimate(-41))), "{rest}");
+    fn a_table_has_whites_score_and_result_however_it_was_saved() {
+        let expected = Labels { score: Some((-41.0, View::White)), outcome: Some((Outcome::Draw, View::White)) };
+        let first = |text: String| next_record(&mut lines_of(text), &mut None, Variant::Standard).unwrap();
+        for table in [
+            "@ 0 9 | -41 | 0.5",
+            "@|-41|1/2-1/2",
+            "@ 0 9; -41; 0.5;",
+            "@ 0 9,−41,0.5",
+            "@ 0 9;-41,0;0,5",
+            "@ 0 9\t-41\t0.5",
+            "7,@ 0 9,-41,0.5",
+            "@ [0.5] -41",
+            "FEN,score,result\n\"@\",\"-41\",\"0,5\"",
+            "\tResult\tdepth\tFEN\tEvaluation\n0\t0.5\t12\t@\t-41",
+            ";fen;score;result\n0;@;-41;0,5",
+        ] {
+            assert_eq!(first(table.replace('@', BOARD)).unwrap().labels().unwrap(), expected, "{table}");
         }
-        let first = |text: String| next_record(&mut lines_of(text), Variant::Standard).unwrap();
-        let quoted = first(format!("FEN,score,result\n\"{BOARD}\",\"7\",\"1-0\"")).unwrap();
-        assert_eq!(quoted.label().unwrap(), (Some(Outcome::WhiteWins), Some(Score::estimate(7))));
-        assert!(first(format!("{BOARD} | 0.41 | 1.0")).unwrap_err().to_string().contains("whole centipawns"));
+        let mate = first(format!("FEN,Evaluation\n{BOARD},#-1")).unwrap().labels().unwrap();
+        assert_eq!(mate, Labels { score: Some((f64::NEG_INFINITY, View::White)), outcome: None });
+        assert!(
+            first(format!("{BOARD} | n/a | 1.0")).unwrap_err().to_string().contains("sample:1: \"n/a\" is not a score")
+        );
     }
 
     #[test]
     fn an_error_names_the_line_and_the_cause() {
         assert!(record(" bm e5;").moves("bm").unwrap_err().to_string().starts_with("sample:3: `bm`: e5 is not legal"));
         assert!(
-            next_record(&mut lines_of("\n8/8/8 w - -"), Variant::Standard)
+            next_record(&mut lines_of("\n8/8/8 w - -"), &mut None, Variant::Standard)
                 .unwrap()
                 .unwrap_err()
                 .to_string()

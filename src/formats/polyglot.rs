@@ -30,12 +30,13 @@ fn read_entry(reader: &mut impl Read) -> io::Result<(u64, u16, u16)> {
 }
 
 impl Book {
-    /// `None`, with a warning, if the file is missing or is not a book.
-    pub(crate) fn open(path: &Path) -> Option<Self> {
-        Self::try_open(path).inspect_err(|cause| warn!("playing without the book {}: {cause}", path.display())).ok()
+    /// `None` if the file is missing or is not a book. Whatever is wrong with it is added to `faults`.
+    pub(crate) fn open(path: &Path, faults: &mut Vec<String>) -> Option<Self> {
+        let opened = Self::try_open(path, faults);
+        opened.map_err(|cause| faults.push(format!("cannot use the book {}: {cause}", path.display()))).ok()
     }
 
-    fn try_open(path: &Path) -> io::Result<Self> {
+    fn try_open(path: &Path, faults: &mut Vec<String>) -> io::Result<Self> {
         // Asked before opening, which would wait for ever on a named pipe.
         let found = std::fs::metadata(path)?;
         let entries = found.len() / ENTRY;
@@ -54,7 +55,7 @@ impl Book {
             }
         }
         if found.len() % ENTRY != 0 {
-            warn!("the book {} is cut short; using its {entries} whole entries", path.display());
+            faults.push(format!("the book {} is cut short, after {entries} whole entries", path.display()));
         }
         Ok(Self { file: Mutex::new(file), path: path.to_owned(), entries })
     }
@@ -135,8 +136,8 @@ mod tests {
     #[ignore = "needs MARCHANT_TEST_DATA"]
     fn public_books_give_their_moves() {
         let (performance, trap) = (
-            Book::open(&data("polyglot/performance.bin")).unwrap(),
-            Book::open(&data("polyglot/lasker-trap.bin")).unwrap(),
+            Book::open(&data("polyglot/performance.bin"), &mut Vec::new()).unwrap(),
+            Book::open(&data("polyglot/lasker-trap.bin"), &mut Vec::new()).unwrap(),
         );
         assert_eq!(
             (

@@ -1,8 +1,8 @@
 //! Training data: a teacher's games on the disk, at four bytes a position.
 //!
-//! A file is `MARCHANT-DATA`, a format byte, and then games. A game is its number of plies in two bytes
-//! and its result in one, and then for each ply the move and the score in two bytes each, all little-endian.
-//! Every game begins at the standard position.
+//! A file is `MARCHANT-DATA`, a format byte, and then games, which all begin at the standard position. A game has a head,
+//! and then for each ply the move and the score in two bytes each, all little-endian. The head is the number of plies in
+//! two bytes and the result in one. From format 2 on, the head and the plies are each followed by their CRC-32.
 
 use std::fs::File;
 use std::io::{BufReader, ErrorKind, Read, Seek, SeekFrom};
@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 
 use crate::chess::{Game, Move, Outcome, Position, Score};
 use crate::error::{Error, Result, refuse};
-use crate::io::versioned;
+use crate::io::{digest, versioned};
 
-const MAGIC: &[u8] = b"MARCHANT-DATA";
-const FORMAT: u8 = 1;
+pub(crate) const MAGIC: &[u8] = b"MARCHANT-DATA";
+const FORMAT: u8 = 2;
 const OUTCOMES: [Outcome; 3] = [Outcome::BlackWins, Outcome::Draw, Outcome::WhiteWins];
 /// Set in a move that the teacher did not choose.
 const UNLABELLED: u16 = 1 << 15;
@@ -42,12 +42,6 @@ pub(crate) fn header() -> Vec<u8> {
     [MAGIC, &[FORMAT]].concat()
 }
 
-/// Whether a file begins as training data does.
-pub(crate) fn is_training_data(path: &Path) -> bool {
-    let mut start = [0; MAGIC.len()];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == MAGIC
-}
-
 impl LabelledGame {
     /// A result says nothing of the positions before a random move.
     pub(crate) fn positions(&self) -> Vec<LabelledPosition<'_>> {
@@ -69,10 +63,13 @@ impl LabelledGame {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = (self.labels.len() as u16).to_le_bytes().to_vec();
         bytes.push(OUTCOMES.iter().position(|&outcome| Some(outcome) == self.outcome).unwrap_or(OUTCOMES.len()) as u8);
+        bytes.extend(digest::checksum(&bytes));
+        let head = bytes.len();
         for (mv, label) in self.game.moves().iter().zip(&self.labels) {
             bytes.extend((mv.bits() | if label.is_none() { UNLABELLED } else { 0 }).to_le_bytes());
             bytes.extend(label.flatten().map_or(NO_SCORE, |score| score.raw() as i16).to_le_bytes());
         }
+        bytes.extend(digest::checksum(&bytes[head..]));
         bytes
     }
 }
@@ -83,6 +80,7 @@ pub(crate) struct Reader {
     path: PathBuf,
     /// Where the next game begins. It is 0 if the file is cut short in its header.
     offset: u64,
+    has_checksums: bool,
     /// The latest game's result and plies, as the file has them.
     outcome: u8,
     plies: Vec<[u8; 4]>,
@@ -91,15 +89,16 @@ pub(crate) struct Reader {
 impl Reader {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let file = BufReader::new(File::open(path).map_err(Error::reading(path))?);
-        let mut reader = Self { file, path: path.to_owned(), offset: 0, outcome: 0, plies: Vec::new() };
+        let mut reader =
+            Self { file, path: path.to_owned(), offset: 0, has_checksums: false, outcome: 0, plies: Vec::new() };
         let mut header = [0; MAGIC.len() + 1];
         if fill(&mut reader.file, &mut header, path)? {
             if !header.starts_with(MAGIC) {
-                refuse!("{} is not Marchant's training data", path.display());
+                return Err(reader.damage());
             }
             versioned::check_format(header[MAGIC.len()].into(), FORMAT.into())
                 .map_err(|cause| cause.at(path.display()))?;
-            reader.offset = header.len() as u64;
+            (reader.offset, reader.has_checksums) = (header.len() as u64, header[MAGIC.len()] > 1);
         }
         Ok(reader)
     }
@@ -114,18 +113,31 @@ impl Reader {
         Ok(())
     }
 
+    fn damage(&self) -> Error {
+        Error::Input(format!("{} is damaged at byte {}", self.path.display(), self.offset))
+    }
+
+    /// Reads and checks one part of a game. Gives its length in the file, or `None` if the file ends in it.
+    fn read_part(&mut self, bytes: &mut [u8]) -> Result<Option<u64>> {
+        let mut checksum = [0; 4];
+        let stored = &mut checksum[..if self.has_checksums { 4 } else { 0 }];
+        if !fill(&mut self.file, bytes, &self.path)? || !fill(&mut self.file, stored, &self.path)? {
+            return Ok(None);
+        }
+        // No game is empty, so zeros are damage in either format.
+        if !digest::checksum(bytes).starts_with(stored) || bytes.is_empty() {
+            return Err(self.damage());
+        }
+        Ok(Some((bytes.len() + stored.len()) as u64))
+    }
+
     /// Passes over a game without replaying it, and gives its number of labelled positions.
     pub(crate) fn skip_game(&mut self) -> Result<Option<u64>> {
-        let mut head = [0; 3];
-        if !fill(&mut self.file, &mut head, &self.path)? {
-            return Ok(None);
-        }
-        self.outcome = head[2];
-        self.plies.resize(u16::from_le_bytes([head[0], head[1]]).into(), [0; 4]);
-        if !fill(&mut self.file, self.plies.as_flattened_mut(), &self.path)? {
-            return Ok(None);
-        }
-        self.offset += (head.len() + 4 * self.plies.len()) as u64;
+        let (mut head, mut plies) = ([0; 3], std::mem::take(&mut self.plies));
+        let Some(of_head) = self.read_part(&mut head)? else { return Ok(None) };
+        plies.resize(u16::from_le_bytes([head[0], head[1]]).into(), [0; 4]);
+        let Some(of_plies) = self.read_part(plies.as_flattened_mut())? else { return Ok(None) };
+        (self.outcome, self.plies, self.offset) = (head[2], plies, self.offset + of_head + of_plies);
         Ok(Some(self.plies.iter().filter(|ply| u16::from_le_bytes([ply[0], ply[1]]) & UNLABELLED == 0).count() as u64))
     }
 
@@ -138,7 +150,7 @@ impl Reader {
         for ply in &self.plies {
             let (bits, score) = (u16::from_le_bytes([ply[0], ply[1]]), i16::from_le_bytes([ply[2], ply[3]]));
             let Some(mv) = Move::from_bits(bits & !UNLABELLED).filter(|&mv| game.position().is_legal(mv)) else {
-                refuse!("{} is damaged at byte {start}; delete it, and it will be made again", self.path.display())
+                refuse!("{} is damaged at byte {start}", self.path.display())
             };
             game.push(mv);
             labels.push((bits & UNLABELLED == 0).then(|| (score != NO_SCORE).then(|| Score::from_raw(score.into()))));
@@ -172,5 +184,23 @@ mod tests {
         assert_eq!((reader.next_game().unwrap(), reader.offset()), (None, whole.len() as u64));
         let outcomes: Vec<_> = written.positions().iter().map(|labelled| labelled.outcome).collect();
         assert_eq!(outcomes, [None, written.outcome, written.outcome]);
+    }
+
+    #[test]
+    fn any_flipped_bit_and_any_tail_of_zeros_is_damage() {
+        let written =
+            LabelledGame { game: game(&Game::new().fen(), "e4 e5"), labels: vec![Some(None); 2], outcome: None };
+        let (file, whole) = (tempfile::NamedTempFile::new().unwrap(), [header(), written.to_bytes()].concat());
+        let flipped = (8 * header().len()..8 * whole.len()).map(|bit| {
+            let mut bytes = whole.clone();
+            bytes[bit / 8] ^= 1 << (bit % 8);
+            bytes
+        });
+        for bytes in flipped.chain([[&whole[..], &[0; 64]].concat()]) {
+            std::fs::write(&file, bytes).unwrap();
+            let mut reader = Reader::open(file.path()).unwrap();
+            let error = reader.next_game().and_then(|_| reader.next_game()).unwrap_err();
+            assert!(error.to_string().contains("is damaged at byte"), "{error}");
+        }
     }
 }

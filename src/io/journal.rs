@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::output::Output;
-use super::versioned;
+use super::{digest, versioned};
 use crate::error::{Error, Result, refuse};
 
 const FORMAT: u32 = 1;
@@ -17,10 +17,18 @@ const LONGEST_ENTRY: u64 = 16 << 20;
 /// A power cut loses no more than this. Forcing every line to the disk would slow fast games.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
 
-/// Open for appending, and locked against any other process that would.
+/// Open for appending. Its folder must be locked.
 pub(crate) struct Journal {
     file: Output,
     synced: Instant,
+}
+
+/// An entry's last key, which older journals lack.
+const CHECKSUM: &str = ",\"crc\":";
+
+/// Closes an object that lacks its last brace.
+fn with_checksum(entry: &str) -> String {
+    format!("{entry}{CHECKSUM}{}}}\n", u32::from_le_bytes(digest::checksum(entry.as_bytes())))
 }
 
 /// The entry that starts at `offset`, and its length. `None` at the end, or at a last line that was cut short.
@@ -30,7 +38,13 @@ fn read_entry<T: DeserializeOwned>(reader: &mut impl BufRead, path: &Path, offse
     if length < LONGEST_ENTRY && !line.ends_with(b"\n") {
         return Ok(None);
     }
-    let entry = versioned::parse(&String::from_utf8_lossy(&line), "a journal's entry", FORMAT);
+    let line = String::from_utf8_lossy(&line);
+    let entry = match line.rsplit_once(CHECKSUM) {
+        Some((entry, _)) if with_checksum(entry).trim_end() != line.trim_end() => {
+            Err(Error::input("its checksum is wrong"))
+        }
+        _ => versioned::parse(&line, "a journal's entry", FORMAT),
+    };
     entry
         .map(|entry| Some((entry, length)))
         .map_err(|cause| cause.at(format_args!("{} is damaged at byte {offset}", path.display())))
@@ -61,22 +75,27 @@ pub(crate) fn entry_at<T: DeserializeOwned>(path: &Path, offset: u64) -> Result<
 impl Journal {
     /// Creates the file or takes it over, and hands each entry that it already has to `take`.
     pub(crate) fn open<T: DeserializeOwned>(path: &Path, mut take: impl FnMut(T) -> Result<()>) -> Result<Self> {
-        let mut file = Output::claim(path)?;
+        let mut file = Output::resume(path)?;
         let whole = scan(path, |entry, _| take(entry))?;
         file.cut(whole)?;
         Ok(Self { file, synced: Instant::now() })
     }
 
     pub(crate) fn line(entry: &impl Serialize) -> String {
-        versioned::line(entry, FORMAT)
+        let line = versioned::line(entry, FORMAT);
+        with_checksum(line.strip_suffix("}\n").unwrap_or_default())
     }
 
     pub(crate) fn append(&mut self, entry: &impl Serialize) -> Result<()> {
         self.file.write(&Self::line(entry))?;
         if self.synced.elapsed() > SYNC_INTERVAL {
             self.synced = Instant::now();
-            self.file.sync()?;
+            self.sync()?;
         }
         Ok(())
+    }
+
+    pub(crate) fn sync(&self) -> Result<()> {
+        self.file.sync()
     }
 }

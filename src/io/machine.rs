@@ -1,6 +1,5 @@
 //! What a result was measured on.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -22,14 +21,8 @@ impl Build {
         self.0.is_some() && other.0.is_some() && self != other
     }
 
-    /// Otherwise a command that is repeated after a change of code would report the old code's games as the new one's.
-    pub(crate) fn warn_if_replaced(&self, folder: &Path) {
-        if self.0.is_some() && *self != Self::running() {
-            tracing::warn!(
-                "{} was begun by another build of Marchant, whose results are kept; choose another --out to measure this one",
-                folder.display()
-            );
-        }
+    pub(crate) fn is_known(&self) -> bool {
+        self.0.is_some()
     }
 }
 

@@ -2,9 +2,11 @@
 
 mod cancel;
 pub(crate) mod digest;
+pub(crate) mod folder;
 mod interned;
 pub(crate) mod journal;
 pub(crate) mod machine;
+pub(crate) mod memory;
 mod meter;
 pub(crate) mod output;
 pub(crate) mod pause;

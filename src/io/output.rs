@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::TempPath;
+
 use crate::error::{Error, Result, refuse};
 
 /// A file that is open for writing, and knows its name for errors. No other run can write to it meanwhile.
@@ -26,17 +28,64 @@ pub(crate) fn check_unused(path: &Path, flag: Option<&str>) -> Result<()> {
     }
 }
 
+const DRAFT: &str = ".marchant-draft-";
+
+pub(super) fn is_a_draft(name: &str) -> bool {
+    name.starts_with(DRAFT)
+}
+
+/// Deletes the drafts that killed runs have left in a folder, and `depth` levels below it.
+pub(super) fn delete_drafts(folder: &Path, depth: u32) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        if is_a_draft(&entry.file_name().to_string_lossy()) {
+            let _ = fs::remove_file(entry.path());
+        } else if depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            delete_drafts(&entry.path(), depth - 1);
+        }
+    }
+}
+
+/// A finished file beside `path`, under a name that no other process has.
+fn draft(path: &Path, fill: impl FnOnce(&mut Output) -> Result<()>) -> Result<TempPath> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // By default only its owner could read it.
+    let create = || tempfile::Builder::new().prefix(DRAFT).make_in(folder, |path| File::create_new(path));
+    let (file, draft) = fs::create_dir_all(folder).and_then(|()| create()).map_err(cannot_open(path))?.into_parts();
+    let mut output = Output { file, path: path.to_owned() };
+    fill(&mut output).and_then(|()| output.sync()).map(|()| draft)
+}
+
 /// Writes a file of our own beside its place and then moves it there, so that it is never seen half written.
 pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut Output) -> Result<()>) -> Result<()> {
-    let draft = path.with_added_extension("part");
-    let mut output = Output::create(&draft)?;
-    let filled = fill(&mut output).and_then(|()| output.sync());
-    drop(output);
-    let done = filled.and_then(|()| fs::rename(&draft, path).map_err(Error::writing(path)));
-    if done.is_err() {
-        let _ = fs::remove_file(&draft);
+    draft(path, fill)?.persist(path).map_err(|failure| Error::writing(path)(failure.error))
+}
+
+/// Writes a file at one stroke unless it exists, and says whether it did.
+pub(super) fn create_whole(path: &Path, text: &str) -> Result<bool> {
+    match draft(path, |file| file.write(text))?.persist_noclobber(path) {
+        Ok(()) => Ok(true),
+        Err(_) if path.exists() => Ok(false),
+        // The file system has neither links nor a way to rename without replacing.
+        Err(failure) => {
+            failure.path.persist(path).map(|()| true).map_err(|failure| Error::writing(path)(failure.error))
+        }
     }
-    done
+}
+
+/// Gives a file the first free name of the form `games.1.pgn`, so that another can take its place.
+pub(crate) fn set_aside(path: &Path) -> Result<PathBuf> {
+    let extension = path.extension().unwrap_or_default().display();
+    let mut names = (1..).map(|number| path.with_extension(format!("{number}.{extension}")));
+    let free = names.find(|name| !name.exists()).unwrap_or_default();
+    fs::rename(path, &free).map(|()| free).map_err(Error::writing(path))
+}
+
+/// For `map_err` on creating a file. Unless the disk is full, the path was bad input.
+pub(super) fn cannot_open(path: &Path) -> impl Fn(io::Error) -> Error + '_ {
+    move |cause| match cause.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Error::writing(path)(cause),
+        _ => Error::Input(format!("cannot write {}: {cause}", path.display())),
+    }
 }
 
 /// The same for a text that is ready.
@@ -75,6 +124,21 @@ fn open_alone(path: &Path, options: &mut fs::OpenOptions) -> io::Result<Option<F
     }
 }
 
+/// Keeps other runs from a file while it is held. The lock is on a file of its own, so that the other can still be read.
+pub(crate) struct LockBeside(Output);
+
+impl LockBeside {
+    pub(crate) fn take(path: &Path) -> Result<Self> {
+        Output::claim(&path.with_added_extension("lock")).map(Self)
+    }
+}
+
+impl Drop for LockBeside {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0.path);
+    }
+}
+
 impl Output {
     /// Takes the file as it is, to add to it, or creates it and any folder above it.
     pub(crate) fn claim(path: &Path) -> Result<Self> {
@@ -90,6 +154,13 @@ impl Output {
         output.cut(0).map(|()| output)
     }
 
+    /// The same as [`Output::claim`] for a file in a folder that is locked. Others can still open it, even over SMB.
+    pub(crate) fn resume(path: &Path) -> Result<Self> {
+        let mut output =
+            Self::open(path, || File::options().write(true).create(true).truncate(false).open(path).map(Some))?;
+        output.cut(u64::MAX).map(|()| output)
+    }
+
     /// Opens a file that other processes may be adding to as well. It cannot be cut.
     pub(crate) fn share(path: &Path) -> Result<Self> {
         Self::open(path, || File::options().append(true).create(true).open(path).map(Some))
@@ -97,10 +168,7 @@ impl Output {
 
     fn open(path: &Path, open: impl FnOnce() -> io::Result<Option<File>>) -> Result<Self> {
         let opened = fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).and_then(|()| open());
-        let file = opened.map_err(|cause| match cause.kind() {
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Error::writing(path)(cause),
-            _ => Error::Input(format!("cannot write {}: {cause}", path.display())),
-        })?;
+        let file = opened.map_err(cannot_open(path))?;
         let Some(file) = file else { refuse!("{} is in use by another run", path.display()) };
         Ok(Self { file, path: path.to_owned() })
     }

@@ -5,10 +5,24 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
-use super::Cancel;
-use crate::error::{Error, Result};
+use super::{Cancel, memory};
+use crate::error::{Error, Result, refuse};
 
 pub(crate) const MOST_JOBS: usize = 1024;
+
+/// In megabytes: two colonies with the usual hash tables, and the addresses that their threads reserve.
+const MEMORY_OF_A_JOB: usize = 200;
+
+/// Refuses more jobs than cores if they would not fit in memory, since running out of that cannot be caught.
+pub(crate) fn check_room(jobs: usize) -> Result<()> {
+    if jobs > default_jobs()
+        && let Some(free) = memory::free_megabytes().filter(|&free| jobs * MEMORY_OF_A_JOB > free)
+    {
+        let most = default_jobs().max(free / MEMORY_OF_A_JOB);
+        refuse!("{jobs} jobs need about {MEMORY_OF_A_JOB} MB each, and {free} MB are free; use --jobs {most} or fewer");
+    }
+    Ok(())
+}
 
 /// One job a core.
 pub(crate) fn default_jobs() -> usize {

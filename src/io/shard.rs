@@ -18,6 +18,9 @@ pub(crate) struct Shard {
 impl Shard {
     pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
 
+    /// A shard has to pass over the openings of all the others before its first game.
+    const MOST: u64 = 10_000;
+
     /// Whether the item with this number, from 0, is in this part.
     pub(crate) fn owns(self, number: u64) -> bool {
         number % self.count == self.index - 1
@@ -28,9 +31,9 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok())) {
-            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
-            _ => refuse!("\"{}\" must be I/N, with I from 1 to N", excerpt(text)),
+        match Self::try_from(text.to_owned())? {
+            shard if shard.count <= Self::MOST => Ok(shard),
+            _ => refuse!("a run can have at most {} shards", Self::MOST),
         }
     }
 }
@@ -51,6 +54,9 @@ impl TryFrom<String> for Shard {
     type Error = Error;
 
     fn try_from(text: String) -> Result<Self> {
-        text.parse()
+        match text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok())) {
+            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => refuse!("\"{}\" must be I/N, with I from 1 to N", excerpt(&text)),
+        }
     }
 }

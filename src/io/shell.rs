@@ -7,6 +7,19 @@ pub(crate) fn quoted(word: &str) -> String {
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', quote)) }
 }
 
+/// The command that started this process, with another value for one option.
+pub(crate) fn own_command_with(option: &str, value: &str) -> String {
+    let (mut words, mut kept) = (std::env::args_os().skip(1).map(|word| word.display().to_string()), Vec::new());
+    while let Some(word) = words.next() {
+        match word.strip_prefix(option) {
+            Some("") => drop(words.next()),
+            Some(rest) if rest.starts_with('=') => {}
+            _ => kept.push(quoted(&word)),
+        }
+    }
+    format!("marchant {} {option} {}", kept.join(" "), quoted(value))
+}
+
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;

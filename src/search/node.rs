@@ -250,6 +250,7 @@ impl<W: Watcher> Searcher<'_, W> {
         }
         let ply = self.line.len();
         let score = self.task.setup.knowledge.probe(position, ply)?;
+        self.task.table_hits.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
         self.task.table.store(
             position.key(),
             ply,

@@ -29,6 +29,8 @@ pub(super) struct RootMove {
     /// Its latest score: exact for the moves that lead, and an upper bound for the rest.
     pub(super) score: Option<Score>,
     pv: Vec<Move>,
+    /// The answer to it in the last line that had one.
+    reply: Option<Move>,
     nodes: u64,
 }
 
@@ -136,6 +138,7 @@ impl<W: Watcher> Searcher<'_, W> {
                     trap_bonus: 0,
                     score: None,
                     pv: vec![mv],
+                    reply: None,
                     nodes: 0,
                 })
             })
@@ -237,6 +240,7 @@ impl<W: Watcher> Searcher<'_, W> {
                 window.alpha = score;
                 listed.pv.truncate(1);
                 listed.pv.extend_from_slice(&self.thread.stack[1].pv);
+                listed.reply = listed.pv.get(1).copied().or(listed.reply);
                 root.moves[line..=index].rotate_right(1);
                 if score >= window.beta {
                     break;
@@ -288,19 +292,28 @@ impl<W: Watcher> Searcher<'_, W> {
             })
         };
         let is_timed = task.budget.most.is_some();
-        let line =
+        let mut line =
             Line { score, moves: leader.pv.clone() }.completed(task.game.position(), &recall, self.nodes, is_timed);
+        // A move that has just failed high has no line yet, and a GUI wants a reply to ponder on.
+        if let [only] = line.moves[..] {
+            let after = task.game.position().after(only);
+            line.moves.extend(leader.reply.or_else(|| recall(&after)?.best).filter(|&reply| after.is_legal(reply)));
+        }
         Line { score, moves: task.game.playable(&line.moves).to_vec() }
     }
 
-    fn progress(&mut self, depth: u32, lines: Vec<Line>) -> Progress {
+    fn progress(&mut self, depth: u32, mut lines: Vec<Line>) -> Progress {
         let task = self.task;
+        // The first is the move to be played, which a bonus may have put ahead of a better one.
+        lines[1..].sort_by_key(|line| std::cmp::Reverse(line.score));
         Progress {
             depth,
             seldepth: self.seldepth as u32,
             nodes: self.nodes_of_all(),
             time: task.control.elapsed(),
             hashfull: task.table.fullness(),
+            table_hits: task.table_hits.load(std::sync::atomic::Ordering::Relaxed),
+            is_solved: task.guidance.is_some() || task.game.ending().is_some(),
             lines,
         }
     }

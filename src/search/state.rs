@@ -25,6 +25,7 @@ pub(super) struct Shared<'a> {
     pub(super) shares_the_board: bool,
     /// The nodes of all the searchers, as of each one's last poll.
     pub(super) nodes: AtomicU64,
+    pub(super) table_hits: AtomicU64,
     /// The main searcher has finished.
     pub(super) is_over: AtomicBool,
 }
@@ -99,7 +100,19 @@ impl SearchState {
         let (nodes, is_over) = (AtomicU64::new(0), AtomicBool::new(false));
         let shares_the_board = task.setup.eval.network().is_some_and(|own| Some(own) == task.setup.rulebook.network());
         let table = &self.table;
-        let shared = Shared { task, table, selector, budget, guidance, node_limit, shares_the_board, nodes, is_over };
+        let table_hits = AtomicU64::new(guidance.as_ref().map_or(0, |_| task.root.len() as u64));
+        let shared = Shared {
+            task,
+            table,
+            selector,
+            budget,
+            guidance,
+            node_limit,
+            shares_the_board,
+            nodes,
+            table_hits,
+            is_over,
+        };
         let threads =
             self.threads.split_first_mut().ok_or_else(|| Error::failed("there is no thread to search with"))?;
         Ok(smp::search(&shared, threads, marker, watcher, on_progress))

@@ -7,6 +7,8 @@ use crate::arena::{Limit, external};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::params::{self, Value};
 
+const MOST_LEVELS: usize = 1000;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Factor {
     pub(super) name: String,
@@ -33,7 +35,8 @@ impl Factor {
         if levels.is_empty() {
             refuse!("`{}` is empty", excerpt(name));
         }
-        if let Some(twice) = (1..levels.len().min(1000)).find(|&index| levels[..index].contains(&levels[index])) {
+        if let Some(twice) = (1..levels.len().min(MOST_LEVELS)).find(|&index| levels[..index].contains(&levels[index]))
+        {
             refuse!("`{}` has {} twice", excerpt(name), excerpt(&levels[twice].to_toml()));
         }
         Ok(Self { name: name.to_owned(), levels, is_a_key, effects })
@@ -73,11 +76,38 @@ pub(super) fn labelled(key: &str, written: &toml::Value) -> Result<Vec<(String, 
     })
 }
 
+/// The values of `{ min = 2, max = 8, step = 3 }`. With no `step` it is 1.
+fn of_range(range: &toml::Table) -> Result<Vec<toml::Value>> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Range {
+        min: f64,
+        max: f64,
+        step: Option<f64>,
+    }
+    let Range { min, max, step } = range.clone().try_into().map_err(|cause| Error::input(cause.message()))?;
+    let step = step.unwrap_or(1.0);
+    // A sum of tenths can fall just short of the end.
+    let steps = ((max - min) / step + 1e-9).floor();
+    if !(step > 0.0 && (0.0..MOST_LEVELS as f64).contains(&steps)) {
+        refuse!("a range needs `min` up to `max`, and a `step` above 0 that gives at most {MOST_LEVELS} values");
+    }
+    let is_whole = min.fract() == 0.0 && step.fract() == 0.0;
+    let value = |index: u64| match min + index as f64 * step {
+        number if is_whole => toml::Value::Integer(number as i64),
+        number => toml::Value::Float((number * 1e9).round() / 1e9),
+    };
+    Ok((0..=steps as u64).map(value).collect())
+}
+
 /// A key may be written with or without quotes, which TOML reads as tables within tables.
 fn of_keys(table: &toml::Table, prefix: &str, factors: &mut Vec<Factor>) -> Result<()> {
     for (name, written) in table {
         let key = format!("{prefix}{name}");
         let values = match written {
+            toml::Value::Table(range) if range.contains_key("min") && range.contains_key("max") => {
+                of_range(range).map_err(|cause| cause.at(format_args!("`{}`", excerpt(&key))))?
+            }
             toml::Value::Table(inner) => {
                 of_keys(inner, &format!("{key}."), factors)?;
                 continue;

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::arena::Limit;
 use crate::error::{Result, refuse};
-use crate::io::{text, toml_errors};
+use crate::io::{digest, text, toml_errors};
 
 const FORMAT: u32 = 1;
 const LARGEST_FILE: usize = 1 << 20;
@@ -80,6 +80,22 @@ impl Entry {
     }
 }
 
+/// What tells one study's file from another's.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Source {
+    path: String,
+    sha256: String,
+    /// Of every question, whether it was asked or not.
+    pub(super) titles: Vec<Option<String>>,
+}
+
+impl Source {
+    /// A file may be edited, or moved.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.path == other.path || self.sha256 == other.sha256
+    }
+}
+
 pub(crate) struct StudyFile {
     origin: String,
     toml: String,
@@ -105,6 +121,19 @@ impl StudyFile {
             );
         }
         Ok(Self { origin, toml, folder: path.and_then(Path::parent).unwrap_or(Path::new("")).to_owned(), top })
+    }
+
+    pub(super) fn source(&self) -> Source {
+        Source {
+            path: Path::new(&self.origin).canonicalize().map_or(self.origin.clone(), |path| path.display().to_string()),
+            sha256: digest::of_text(&self.toml),
+            titles: self.top.questions.iter().map(|question| question.get_ref().title.clone()).collect(),
+        }
+    }
+
+    /// A short hash of where it lies.
+    pub(crate) fn tag(&self) -> String {
+        digest::of_text(&self.source().path)[..8].to_owned()
     }
 
     pub(super) fn place(&self, entry: &Spanned<Entry>) -> String {

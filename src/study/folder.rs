@@ -1,23 +1,26 @@
 //! A study's folder: its plan, a run folder for each match, and whatever else it has worked out.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::plan::Plan;
+use super::StudyFile;
+use super::plan::{Part, Plan};
 use crate::error::{Error, Result, refuse};
+use crate::io::folder::{Kind, ResultFolder};
 use crate::io::machine::Build;
 use crate::io::{Shard, digest, output, text, versioned};
 use crate::lab::compare::{self, RunFolder, Runs};
+use crate::lab::report::PAGE;
 
 pub(super) const FORMAT: u32 = 1;
 const ANSWERS: &str = "answers";
-const LOCK: &str = "study.lock";
-const MANIFEST: &str = "study.json";
+const EARLIER: &str = "earlier";
 const PLAN: &str = "plan.json";
+pub(super) const REPORTS: [&str; 4] = ["results.md", "results.json", "results.csv", PAGE];
 const RUNS: &str = "runs";
 
 /// What makes a folder a study's.
@@ -43,62 +46,67 @@ fn read<T: serde::de::DeserializeOwned>(path: &Path, what: &str) -> Result<T> {
 }
 
 impl Folder {
-    pub(crate) fn is_at(path: &Path) -> bool {
-        path.join(MANIFEST).exists()
-    }
-
     pub(super) fn load(path: &Path) -> Result<Self> {
-        if !Self::is_at(path) {
+        if Kind::of(path) != Some(Kind::Study) {
             refuse!("{} is not a study's folder, and a study is reported by itself", path.display());
         }
-        let Manifest { binary } = read(&path.join(MANIFEST), "a study's manifest")?;
+        let Manifest { binary } = Kind::Study.read(&path.join(Kind::Study.manifest()), FORMAT)?;
         Ok(Self { path: path.to_owned(), build: binary })
     }
 
     /// Refuses a folder that is neither empty nor a study of this build.
-    pub(super) fn check(path: &Path, build: &Build) -> Result<()> {
-        let is_ours = |entry: &fs::DirEntry| [LOCK, "study.json.part"].iter().any(|name| entry.file_name() == *name);
-        // Another shard may be making it a study's just now, and writes the manifest first.
-        let is_used = fs::read_dir(path).is_ok_and(|entries| entries.flatten().any(|entry| !is_ours(&entry)));
-        if Self::is_at(path) {
-            if Self::load(path)?.build.differs_from(build) {
-                refuse!(
-                    "{} holds a study by another build of Marchant; choose another folder with --out",
-                    path.display()
-                );
-            }
-        } else if is_used || path.is_file() {
-            refuse!("{} holds something other than a study; choose another folder with --out", path.display());
-        }
-        Ok(())
-    }
-
     pub(super) fn open(path: &Path, build: Build) -> Result<Self> {
-        Self::check(path, &build)?;
-        let folder = Self { path: path.to_owned(), build };
-        if !Self::is_at(path) {
-            folder.alone(|| {
-                folder.write(MANIFEST, &versioned::line(&Manifest { binary: folder.build.clone() }, FORMAT))
-            })?;
+        let locked = ResultFolder::wait_for(path, Kind::Study)?;
+        let fresh = versioned::line(&Manifest { binary: build.clone() }, FORMAT);
+        if locked.manifest::<Manifest>(FORMAT, |_| true)?.is_none() {
+            locked.begin(&fresh)?;
         }
-        Ok(folder)
+        locked.check_build(&Self::load(path)?.build, &build).map(|()| Self { path: path.to_owned(), build })
     }
 
     /// Has any other shard in this folder wait until `work` is done.
-    pub(super) fn alone<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let path = self.path.join(LOCK);
-        let lock = fs::create_dir_all(&self.path).and_then(|()| File::create(&path)).map_err(Error::writing(&path))?;
-        // Some network file systems cannot lock at all, and there each shard needs a folder of its own.
-        let _ = lock.lock();
-        work()
+    pub(super) fn alone<T>(&self, work: impl FnOnce(&ResultFolder) -> Result<T>) -> Result<T> {
+        work(&ResultFolder::wait_for(&self.path, Kind::Study)?)
     }
 
     pub(super) fn write(&self, name: &str, text: &str) -> Result<()> {
         output::replace_with(&self.path.join(name), text)
     }
 
-    pub(super) fn save_plan(&self, plan: &Plan) -> Result<()> {
-        self.alone(|| self.write(PLAN, &versioned::line(plan, FORMAT)))
+    /// Takes a plan that has grown from the folder's own. Another study's is refused unless it may `replace` this one.
+    /// Where cells have gone, the report that had them is kept.
+    pub(super) fn save_plan(&self, plan: &Plan, replace: bool) -> Result<()> {
+        self.alone(|locked| {
+            let earlier = self.path.join(PLAN).exists().then(|| self.plan()).transpose()?;
+            if let Some(earlier) = earlier.filter(|earlier| !plan.covers(earlier)) {
+                if !replace && !plan.is_an_edit_of(&earlier) {
+                    return Err(locked.refusal("holds another study"));
+                }
+                self.keep_report()?;
+            }
+            self.write(PLAN, &versioned::line(plan, FORMAT))
+        })
+    }
+
+    /// Moves the page, the tables and the plots to `earlier/1`, or the next such folder.
+    fn keep_report(&self) -> Result<()> {
+        let mut places = (1..).map(|number: u64| self.path.join(EARLIER).join(number.to_string()));
+        let place = places.find(|place| !place.exists()).unwrap_or_default();
+        let plots = self.plan()?.parts().flat_map(Part::plot_files).collect::<Vec<_>>();
+        let names = REPORTS.into_iter().chain(plots.iter().map(String::as_str));
+        for name in names.filter(|name| self.path.join(name).exists()) {
+            let moved = fs::create_dir_all(&place).and_then(|()| fs::rename(self.path.join(name), place.join(name)));
+            moved.map_err(Error::writing(&place))?;
+        }
+        if place.exists() {
+            tracing::warn!("the last report has cells that this one lacks, and is kept in {}", place.display());
+        }
+        Ok(())
+    }
+
+    /// Whether `path` holds a study that was read from another file than `file`.
+    pub(crate) fn is_of_another_file(path: &Path, file: &StudyFile) -> bool {
+        Self::load(path).and_then(|folder| folder.plan()).is_ok_and(|plan| !plan.source.is_like(&file.source()))
     }
 
     pub(super) fn plan(&self) -> Result<Plan> {
@@ -117,7 +125,7 @@ impl Folder {
     /// The answer that is kept for `command`, or else what `work` gives.
     pub(super) fn answer(&self, command: &str, work: impl FnOnce() -> Result<Value>) -> Result<Value> {
         let path = self.path.join(ANSWERS).join(format!("{}.json", &digest::of_text(command)[..12]));
-        self.alone(|| {
+        self.alone(|_| {
             if path.exists() {
                 return read(&path, "an answer of a study").map(|stored: Answer| stored.answer);
             }

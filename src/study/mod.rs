@@ -71,13 +71,12 @@ impl Study {
 
     pub(crate) fn run(&self, cancel: &Cancel, audience: &mut dyn Audience) -> Result<Results> {
         let human_games = &self.games.as_deref().map(measures::game_files).transpose()?.unwrap_or_default();
-        Folder::check(&self.folder, &Build::running())?;
         let audience = RefCell::new(audience);
         let meter = &mut Shared(&audience);
         let load = &mut |spec: &str, limit: Limit| self.load(spec, limit, cancel, &mut Shared(&audience));
         let mut plan = Plan::of(&self.file, &self.questions, self.is_quick, load)?;
         let folder = &Folder::open(&self.folder, Build::running())?;
-        folder.save_plan(&plan)?;
+        folder.save_plan(&plan, false)?;
         if self.shard.is_none() {
             work::merge(&plan, &RunIndex::of([&*folder.path]), folder)?;
         }
@@ -93,7 +92,7 @@ impl Study {
             for part in plan.questions.iter_mut().flat_map(|question| &mut question.parts) {
                 part.measured = instruments.measure(part)?;
             }
-            folder.save_plan(&plan)?;
+            folder.save_plan(&plan, false)?;
         }
         conclude(&plan, folder)
     }
@@ -115,7 +114,7 @@ impl Study {
 }
 
 fn conclude(plan: &Plan, folder: &Folder) -> Result<Results> {
-    folder.alone(|| Results::read(plan, folder).and_then(|results| results.write(plan, folder).map(|()| results)))
+    folder.alone(|_| Results::read(plan, folder).and_then(|results| results.write(plan, folder).map(|()| results)))
 }
 
 /// Merges the folders of one study into `out`, which may be one of them, and reports on it.
@@ -138,15 +137,12 @@ pub(crate) fn report(sources: &[PathBuf], out: &Path, overwrite: bool) -> Result
             );
         }
     }
-    if !overwrite && Folder::load(out).and_then(|earlier| earlier.plan()).is_ok_and(|earlier| !earlier.is_like(&plan)) {
-        refuse!("{} holds another study; choose another --out, or give --overwrite", out.display());
-    }
     let folder = Folder::open(out, first.build.clone())?;
+    folder.save_plan(&plan, overwrite)?;
     let mut paths: Vec<&Path> = vec![out];
     paths.extend(
         sources.iter().map(PathBuf::as_path).filter(|path| path.canonicalize().ok() != out.canonicalize().ok()),
     );
     work::merge(&plan, &RunIndex::of(paths), &folder)?;
-    folder.save_plan(&plan)?;
     conclude(&plan, &folder)
 }

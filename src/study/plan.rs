@@ -1,12 +1,13 @@
 //! A study worked out into its matches. The folder keeps it, so that a report needs neither the file nor its players.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::factors::{self, Effect, Factor};
 use super::figure::Figure;
-use super::file::{Entry, Measure, Seeds, StudyFile};
+use super::file::{Entry, Measure, Seeds, Source, StudyFile};
 use crate::arena::Limit;
 use crate::arena::openings::Openings;
 use crate::config::Entrant;
@@ -24,6 +25,8 @@ const MOST_RUNS: usize = 10_000;
 pub(super) struct Plan {
     pub(super) title: String,
     pub(super) quick: bool,
+    #[serde(default)]
+    pub(super) source: Source,
     pub(super) questions: Vec<Question>,
 }
 
@@ -81,6 +84,7 @@ impl Plan {
         let mut plan = Self {
             title: file.top.title.clone().unwrap_or_else(|| "Results".to_owned()),
             quick,
+            source: file.source(),
             questions: Vec::new(),
         };
         let (mut room, mut names) = (MOST_RUNS, Vec::new());
@@ -122,6 +126,22 @@ impl Plan {
             plan.parts().map(|part| (part.name.clone(), runs(part))).collect::<Vec<(String, Vec<String>)>>()
         };
         outline(self) == outline(other)
+    }
+
+    fn runs(&self) -> HashSet<&str> {
+        self.parts().flat_map(|part| &part.cells).flat_map(|cell| &cell.runs).map(|run| run.name.as_str()).collect()
+    }
+
+    /// Whether its report has all that the `earlier` one's has.
+    pub(super) fn covers(&self, earlier: &Self) -> bool {
+        let is_kept = |old: &Part| self.parts().any(|own| own.name == old.name && own.title == old.title);
+        self.runs().is_superset(&earlier.runs()) && earlier.parts().filter(|old| old.cells.is_empty()).all(is_kept)
+    }
+
+    /// Whether it comes from the same file, which still has some of the same matches or all of the same questions.
+    pub(super) fn is_an_edit_of(&self, earlier: &Self) -> bool {
+        let has_the_titles = earlier.source.titles.iter().all(|title| self.source.titles.contains(title));
+        self.source.is_like(&earlier.source) && (has_the_titles || !self.runs().is_disjoint(&earlier.runs()))
     }
 
     /// Whether a stored one can be reported on safely.
@@ -196,7 +216,7 @@ impl Part {
                 *cause = if let Entrant::Own(player) = &players[0].0 { player.params().why_idle(key) } else { None };
                 cause.is_some()
             });
-            let setup = Setup::usual(&players, sources[0].1.clone(), 0);
+            let setup = Setup::usual(&players, sources[0].1.clone(), 0)?;
             let run = |(seed, openings): (u64, OpeningSource)| Run {
                 seed,
                 name: Setup { seed, openings, ..setup.clone() }.hash()[..12].to_owned(),
@@ -234,6 +254,10 @@ impl Part {
             self.factors.iter().zip(&cell.levels).map(|(factor, &level)| factor.label(level)).collect();
         let joint = if self.factors.iter().all(|factor| factor.is_a_key) { ", " } else { ": " };
         if labels.is_empty() { cell.players.join(" against ") } else { labels.join(joint) }
+    }
+
+    pub(super) fn plot_files(&self) -> Vec<String> {
+        vec![format!("{}.svg", self.name)]
     }
 
     /// In each cell, over all seeds.

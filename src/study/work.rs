@@ -110,7 +110,7 @@ impl<'a> Work<'a> {
         meter.begin("pairs", done, done + self.lacking());
         for &Job { part, cell, run, lacking } in &self.jobs {
             let (players, path) = (cell.load(load)?, folder.of_run(&run.name, self.shard));
-            let setup = Setup::usual(&players, OpeningSource::new(part.openings.as_deref(), run.seed)?, run.seed);
+            let setup = Setup::usual(&players, OpeningSource::new(part.openings.as_deref(), run.seed)?, run.seed)?;
             // A run never shrinks, so one that was begun for more pairs gets a quota.
             let pairs = RunFolder::load(&path).map_or(part.pairs, |earlier| earlier.manifest.pairs.max(part.pairs));
             let mut manifest = Manifest::new(setup, pairs, self.shard)?;

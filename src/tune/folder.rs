@@ -6,14 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{Outcome, Recipe, Tuned, page};
 use crate::config::Player;
-use crate::error::{Result, refuse};
+use crate::error::Result;
+use crate::io::folder::{Kind, ResultFolder};
 use crate::io::machine::{self, Build};
-use crate::io::output::Output;
 use crate::io::{output, text, versioned};
 use crate::lab::compare;
 
 const FORMAT: u32 = 1;
-const MANIFEST: &str = "tuning.json";
 const PLAYER: &str = "player.toml";
 const SHORT_PLAYER: &str = "tuned.toml";
 const RECIPE: &str = "recipe.used.toml";
@@ -31,45 +30,27 @@ struct Manifest {
     recipe: serde_json::Value,
 }
 
-pub(super) struct Folder {
-    path: PathBuf,
-    /// Keeps a second run out while this one lasts.
-    _lock: Output,
-}
+pub(super) struct Folder(ResultFolder);
 
 impl Folder {
     /// A folder that holds another recipe's run is refused, and so is one with a user's file under one of our names.
     pub(super) fn open(path: &Path, recipe: &Recipe) -> Result<Self> {
-        let (manifest, identity) = (path.join(MANIFEST), recipe.identity()?);
-        if manifest.exists() {
-            let earlier: Manifest =
-                versioned::parse(&text::read_whole(&manifest, 16 << 20)?, "a tuning run's manifest", FORMAT)
-                    .map_err(|cause| cause.at(manifest.display()))?;
+        let (locked, identity) = (ResultFolder::lock(path, Kind::Tuning)?, recipe.identity()?);
+        let is_ours =
+            |name: &str| [PLAYER, SHORT_PLAYER, RECIPE].iter().chain(&REPORTS).chain(&OTHERS).any(|own| *own == name);
+        if let Some(earlier) = locked.manifest::<Manifest>(FORMAT, is_ours)? {
+            locked.check_build(&earlier.build, &Build::running())?;
             if let Some(change) = compare::difference("", &earlier.recipe, &identity) {
-                refuse!("{} holds a run of another recipe: {change}; choose another --out", path.display());
+                return Err(locked.refusal(format_args!("holds a run of another recipe: {change}")));
             }
-            earlier.build.warn_if_replaced(path);
         } else {
-            if let Some(name) = [PLAYER, SHORT_PLAYER, RECIPE]
-                .iter()
-                .chain(&REPORTS)
-                .chain(&OTHERS)
-                .find(|name| path.join(name).exists())
-            {
-                refuse!(
-                    "{} already holds {name} and is not this recipe's folder; choose another --out",
-                    path.display()
-                );
-            }
-            let fresh = Manifest {
-                version: compare::Manifest::VERSION.to_owned(),
-                build: Build::running(),
-                cpu: machine::cpu(),
-                recipe: identity,
-            };
-            output::replace_with(&manifest, &versioned::line(&fresh, FORMAT))?;
+            let (version, build) = (compare::Manifest::VERSION.to_owned(), Build::running());
+            locked.begin_alone(&versioned::line(
+                &Manifest { version, build, cpu: machine::cpu(), recipe: identity },
+                FORMAT,
+            ))?;
         }
-        let folder = Self { path: path.to_owned(), _lock: Output::claim(&manifest)? };
+        let folder = Self(locked);
         if !folder.file(RECIPE).exists() {
             folder.write(RECIPE, &recipe.toml)?;
         }
@@ -77,7 +58,7 @@ impl Folder {
     }
 
     pub(super) fn file(&self, name: &str) -> PathBuf {
-        self.path.join(name)
+        self.0.path().join(name)
     }
 
     pub(super) fn player_path(&self) -> PathBuf {

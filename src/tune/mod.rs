@@ -32,6 +32,10 @@ use crate::io::Shard;
 
 /// Runs a recipe into the folder at `path`, or takes up the run that is there.
 pub(crate) fn run(recipe: &Recipe, path: &Path, context: &mut TuneContext<'_>) -> Result<Outcome> {
+    // Before the folder is made, so that it does not hold a recipe that has to be changed.
+    if !matches!(recipe.method, Method::FitMarks | Method::TrainMarks) {
+        recipe.data.iter().try_for_each(|source| source.check_labels(context.cancel))?;
+    }
     let folder = Folder::open(path, recipe)?;
     let tuned = match recipe.method {
         Method::Sweep => sweep::run(recipe, &folder, context)?,

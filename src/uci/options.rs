@@ -21,13 +21,14 @@ const PLAYER_OPTIONS: [(&str, &str); 9] = [
     ("Variety", "search.variety"),
 ];
 
-const SESSION_OPTIONS: [(&str, &str); 8] = [
+const SESSION_OPTIONS: [(&str, &str); 9] = [
     ("Skill Level", "skill"),
     ("UCI_LimitStrength", "limit_strength"),
     ("UCI_Elo", "elo"),
     ("Ponder", "ponder"),
     ("MultiPV", "multipv"),
     ("UCI_Chess960", "chess960"),
+    ("UCI_AnalyseMode", "analyse_mode"),
     ("UCI_ShowWDL", "show_wdl"),
     ("Seed", "seed"),
 ];
@@ -51,6 +52,8 @@ params! {
         multipv: i32 = 1, 1..=256;
         /// Write castling as the king taking its rook.
         chess960: bool = false;
+        /// The GUI is analysing, so no move comes from the book.
+        analyse_mode: bool = false;
         /// Add the chances of a win, a draw and a loss to each score.
         show_wdl: bool = false;
         /// Decides book moves and `Variety`. 0 takes a new seed from the clock for each game.
@@ -129,7 +132,10 @@ impl Options {
             if strength == self.settings.strength() { Ok(()) } else { self.seat_player() }
         } else if key_in(&PLAYER_OPTIONS).is_some() || name.contains('.') {
             let key = key_in(&PLAYER_OPTIONS).map_or_else(|| self.key_spelled(name), str::to_owned);
-            let (key, value) = assignment(&self.player.params().find(&key)?)?;
+            let (key, mut value) = assignment(&self.player.params().find(&key)?)?;
+            if key.ends_with(".network") {
+                value = Value::Text(locate_network(&value.to_string())?);
+            }
             self.override_parameter(key, value)
         } else {
             let names = PLAYER_OPTIONS
@@ -181,6 +187,19 @@ impl Options {
         self.player = self.player.with(&[(key, value)])?;
         Ok(())
     }
+}
+
+/// A GUI may start an engine in any folder, so a network is looked for beside the program too.
+fn locate_network(name: &str) -> Result<String> {
+    if name.is_empty() || Path::new(name).is_absolute() || Path::new(name).exists() {
+        return Ok(name.to_owned());
+    }
+    let [here, beside] = [std::env::current_dir(), std::env::current_exe().map(|own| own.with_file_name(""))]
+        .map(|folder| folder.unwrap_or_default().join(name).display().to_string());
+    if !Path::new(&beside).exists() {
+        refuse!("cannot read the network: there is no {here}, and no {beside} beside the program");
+    }
+    Ok(beside)
 }
 
 fn declare(name: &str, parameter: &Parameter) -> String {

@@ -8,7 +8,7 @@ use super::go;
 use super::options::{CLEAR_HASH, Options};
 use super::speaker::{Manner, Speaker};
 use crate::agents::{Decision, Engine};
-use crate::chess::Game;
+use crate::chess::{Game, perft};
 use crate::error::{Error, Result, excerpt};
 use crate::formats::uci::{Command, Go, Line, parse_position};
 use crate::io::text::LONGEST_LINE;
@@ -17,6 +17,9 @@ use crate::io::text::LONGEST_LINE;
 const HEARTBEAT: Duration = Duration::from_millis(500);
 /// After the input closes, time for a short search from a pipe to finish.
 const LAST_ORDERS: Duration = Duration::from_millis(250);
+
+/// A count cannot be stopped, and the next depth takes minutes.
+const DEEPEST_PERFT: i64 = 7;
 
 pub(super) enum Event {
     Line(Line),
@@ -215,7 +218,12 @@ impl Session {
             .clone()
             .ok_or_else(|| Error::input("there is no position to search, since the last one was refused"))?
             .in_chess960(settings.chess960);
+        if let Some(depth) = go.perft {
+            self.count_lines(&game, depth);
+            return Ok(());
+        }
         let (mut limits, illegal) = go::limits(go, &game);
+        limits.is_analysis = settings.analyse_mode;
         limits.movetime = limits.movetime.map(|time| self.options.player.params().time.less_overhead(time));
         limits.lines = settings.multipv as usize;
         if !illegal.is_empty() {
@@ -235,6 +243,20 @@ impl Session {
             manner,
         });
         Ok(())
+    }
+
+    /// Answers `go perft` as Stockfish does.
+    fn count_lines(&self, game: &Game, depth: i64) {
+        if !(1..=DEEPEST_PERFT).contains(&depth) {
+            return self.speaker.remark(format!("`go perft` takes 1 to {DEEPEST_PERFT}; `marchant perft` goes deeper"));
+        }
+        let mut total = 0;
+        for mv in game.position().legal_moves() {
+            let count = perft(&game.position().after(mv), depth as u32 - 1);
+            self.speaker.say(format!("{}: {count}", game.uci(mv)));
+            total += count;
+        }
+        self.speaker.say(format!("\nNodes searched: {total}\n"));
     }
 
     fn give_no_move(&self, cause: &Error) {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::wdl;
+use crate::chess::Score;
 use crate::error::Result;
 use crate::formats::uci::Info;
 use crate::io::output::Output;
@@ -66,7 +67,9 @@ impl Speaker {
             let depth = Info {
                 depth: Some(u64::from(progress.depth)),
                 score: Some(line.score),
-                wdl: show_wdl.then(|| wdl::chances(line.score, line.moves.is_empty())),
+                wdl: show_wdl.then(|| {
+                    wdl::chances(line.score, line.moves.is_empty() || progress.is_solved && line.score == Score::DRAW)
+                }),
                 ..Info::default()
             };
             self.say(if line.moves.is_empty() {
@@ -78,6 +81,7 @@ impl Speaker {
                     nodes: Some(progress.nodes),
                     nps: Some((progress.nodes as f64 / progress.time.as_secs_f64().max(1e-6)) as u64),
                     hashfull: Some(progress.hashfull),
+                    tbhits: Some(progress.table_hits),
                     time: Some(progress.time.as_millis() as u64),
                     pv: line.moves.iter().map(|mv| mv.uci(chess960)).collect(),
                     ..depth

@@ -7,7 +7,7 @@ use crate::chess::Score;
 const EVEN_ODDS: f64 = 175.0;
 const SPREAD: f64 = 85.0;
 
-/// In thousandths. `is_certain` is for a game that is over.
+/// In thousandths. `is_certain` is for a game that is over, or is known to be drawn.
 pub(super) fn chances(score: Score, is_certain: bool) -> [u32; 3] {
     let of_winning = |score: Score| {
         if score.is_proven() || is_certain {

@@ -192,17 +192,6 @@ fn resuming_never_destroys_another_log_or_games_that_lost_their_journal() {
 }
 
 #[test]
-fn a_run_that_another_build_began_is_kept_with_a_warning() {
-    let (desk, command) = (Desk::new(), format!("{MATCH} --pairs 1 --out run"));
-    desk.ok(&command);
-    assert!(!desk.ok(&command).err.contains("another build"));
-    desk.write("run/manifest.json", desk.read("run/manifest.json").replace("\"build\": \"", "\"build\": \"0"));
-    for _ in 0..2 {
-        assert!(desk.ok(&command).err.contains("run was begun by another build"));
-    }
-}
-
-#[test]
 fn a_merged_folder_can_be_completed_and_is_then_safe_from_another_merge() {
     let desk = Desk::new();
     for shard in 1..=2 {
@@ -247,4 +236,8 @@ fn one_pair_played_many_times_shows_nothing() {
     let found = desk.json("compare plain mab-cmgs --depth 2 --pairs 12 --openings one.epd");
     assert_eq!((&found["results"][0]["wins"], &found["results"][0]["repeated_games"]), (&24.into(), &22.into()));
     assert!(found["verdict"].as_str().unwrap().contains("cannot tell"), "{found}");
+    assert_eq!(found["results"][0]["pentanomial"], json!([0, 0, 0, 0, 1]));
+    let tested = desk.json("compare plain mab-cmgs --depth 2 --sprt 0,10 --openings one.epd --out run");
+    assert_eq!((&tested["sprt"]["accepted"], &tested["results"][0]["games"]), (&Value::Null, &json!(202)));
+    assert_eq!(desk.json("report run/games.pgn")["results"][0]["pentanomial"], json!([0, 0, 0, 0, 1]));
 }

@@ -150,3 +150,59 @@ fn forfeits_crowding_and_an_idle_clock_stand_beside_the_verdict() {
         }
     }
 }
+
+#[test]
+fn the_files_that_options_name_and_the_engines_own_name_are_part_of_the_set_up() {
+    let (desk, command) =
+        (with_fake("echo bestmove a1h8", ":"), "compare uci:./fake,EvalFile=net march --depth 1 --pairs 1 --out run");
+    let declare = |name: &str| format!("id name {name}\noption name EvalFile type string default <empty>\n");
+    desk.write("more", declare("Fake 1")).write("net", "first").ok(command);
+    assert!(desk.read("run/manifest.json").contains("\"id_name\": \"Fake 1\""));
+    desk.write("net", "second").refuses(command, "`players[0].files.evalfile` was");
+    desk.write("net", "first").write("more", declare("Fake 2")).refuses(command, "`players[0].id_name` was");
+}
+
+#[test]
+fn an_engine_that_cannot_use_its_file_is_refused_in_its_own_words() {
+    for (on_go, file, cause) in [
+        (
+            "echo info string ERROR: bad net; exit 1",
+            "net",
+            "exits when it searches with EvalFile=net; it said \"ERROR: bad net\"",
+        ),
+        (
+            "echo Cannot load it >&2; sleep 0.2; echo bestmove a2a3",
+            "net",
+            "cannot use EvalFile=net; it said \"Cannot load it\"",
+        ),
+        ("echo bestmove a2a3", "missing", "there is no such file"),
+    ] {
+        let desk = with_fake(on_go, ":");
+        desk.write("more", "option name EvalFile type string default <empty>\n").write("net", "damaged");
+        desk.refuses(&format!("compare uci:./fake,EvalFile={file} march"), cause);
+        assert!(!desk.path("runs").exists());
+    }
+}
+
+#[test]
+fn an_engine_is_given_what_its_options_need_and_no_line_is_logged_for_another_move() {
+    let desk = with_fake("echo info depth 1 score cp 5 pv e2e4 e7e5; echo bestmove a2a3", ":");
+    let options =
+        ["UCI_Elo type spin default 1 min 1 max 9", "UCI_LimitStrength type check", "UCI_Chess960 type check"];
+    desk.write("more", options.map(|option| format!("option name {option}\n")).concat());
+    desk.ok("selfplay --white uci:./fake,UCI_Elo=5,UCI_Chess960=true --black march --depth 1 --log log");
+    let (heard, log) = (desk.read("heard"), desk.json_lines("log"));
+    assert!(heard.contains("UCI_LimitStrength value true") && !heard.contains("UCI_Chess960 value true"), "{heard}");
+    let first = log.iter().find(|record| record["event"] == "move").unwrap();
+    assert_eq!((&first["uci"], &first["pv"]), (&json!("a2a3"), &json!([])));
+    desk.refuses("compare uci:./fake,UCI_Elo=5,UCI_LimitStrength=false march", "`UCI_Elo` has no effect");
+}
+
+#[test]
+fn a_search_has_the_same_depth_and_branching_over_uci() {
+    let [own, over_uci] = ["default".to_owned(), format!("'uci:{BINARY}'")].map(|player| {
+        let found = json(&format!("compare {player} march --nodes 3000 --pairs 1"));
+        ["depth", "branching_factor"].map(|key| found["players"][0][key].as_f64().unwrap())
+    });
+    assert!((0..2).all(|key| (own[key] - over_uci[key]).abs() < 0.02), "{own:?} {over_uci:?}");
+}

@@ -68,3 +68,22 @@ fn the_caches_key_covers_what_changes_the_games_and_nothing_else() {
 fn a_recipe_with_no_teacher_has_nothing_to_gather() {
     Desk::new().refuses("gather sweep-width", "nothing to gather");
 }
+
+#[test]
+fn damage_to_the_cache_is_named_and_those_games_are_played_again() {
+    let desk = with_recipe(&recipe("level-5", "positions = 400"));
+    let first = gather(&desk, "");
+    let whole = bytes(&desk, &first);
+    for damage in [
+        |bytes: &mut [u8]| bytes[500..900].fill(0),
+        |bytes: &mut [u8]| bytes[700] ^= 4,
+        |bytes: &mut [u8]| bytes[..99].fill(0),
+    ] {
+        let mut damaged = whole.clone();
+        damage(&mut damaged);
+        assert!(
+            desk.write(first["file"].as_str().unwrap(), damaged).ok("gather r.toml").err.contains("is damaged at byte")
+        );
+        assert_eq!(bytes(&desk, &first), whole);
+    }
+}

@@ -48,7 +48,7 @@ fn a_missing_cut_or_corrupt_book_gets_a_warning_and_play_goes_on() {
         .write("text.bin", "this is not a book, just some text")
         .write("illegal.bin", book(&[(8 << 6 | 63, 1)]));
     for (name, warning) in [
-        ("missing.bin", "playing without the book"),
+        ("missing.bin", "cannot use the book"),
         ("cut.bin", "cut short"),
         ("text.bin", "corrupt"),
         ("illegal.bin", "not legal"),
@@ -130,4 +130,26 @@ fn the_probe_limit_keeps_larger_tables_out() {
         proven(&gui.best(&format!("setoption name SyzygyProbeLimit value {pieces};{position};go depth 1")).1)
     };
     assert_eq!([verdict(3), verdict(2)], [1, 0]);
+}
+
+#[test]
+fn analysis_uses_no_book() {
+    let (desk, mut gui) = (Desk::new(), Gui::start(""));
+    desk.write("book.bin", book(&[(G4, 1)]));
+    gui.send(&format!("setoption name BookFile value {}", desk.path("book.bin").display()));
+    assert_eq!(gui.best("go depth 3").0, "g2g4");
+    assert_eq!(after(&gui.best("setoption name UCI_AnalyseMode value true;go depth 3").1, "depth"), "3");
+    assert_eq!(desk.json("analyse --player default,knowledge.book=book.bin --depth 3")["depth"], 3);
+}
+
+#[test]
+#[ignore = "needs public data"]
+fn a_draw_in_the_tables_is_certain_and_counts_its_hits() {
+    let mut gui = Gui::start("");
+    gui.send(&format!(
+        "setoption name UCI_ShowWDL value true;setoption name SyzygyPath value {}",
+        data("syzygy").display()
+    ));
+    let (_, line) = gui.best("position fen 8/8/8/8/8/k7/P7/K7 w - - 0 1;go depth 4");
+    assert!(line.contains("wdl 0 1000 0") && after(&line, "tbhits") != "0", "{line}");
 }

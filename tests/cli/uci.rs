@@ -362,3 +362,44 @@ fn a_go_ends_an_unlimited_search_that_was_a_ponder_before() {
     gui.send(&format!("go ponder;ponderhit;{MATE_IN_ONE};go depth 2")).until("bestmove");
     assert_eq!(gui.until("bestmove").last().unwrap(), "bestmove a1a8");
 }
+
+#[test]
+fn go_perft_counts_and_starts_no_search() {
+    let said = Gui::start("").reaction("position startpos;go perft 3");
+    assert!(
+        said.contains("e2e4: 600") && said.contains("Nodes searched: 8902") && !said.contains("bestmove"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_move_comes_with_a_reply_to_ponder_on_wherever_the_search_is_cut() {
+    let mut gui = Gui::start("");
+    for nodes in (3000..12_000).step_by(150) {
+        let lines =
+            gui.send(&format!("ucinewgame;position startpos moves e2e4 d7d5 g1f3;go nodes {nodes}")).until("bestmove");
+        assert!(lines.last().unwrap().contains(" ponder "), "{nodes}: {lines:?}");
+    }
+}
+
+#[test]
+fn the_lines_after_the_first_are_sorted_by_score_under_variety() {
+    let mut gui = Gui::start("");
+    let lines = gui
+        .send("setoption name Seed value 1;setoption name Variety value 200;setoption name MultiPV value 8;go depth 3")
+        .until("bestmove");
+    let scores: Vec<i32> =
+        lines[lines.len() - 8..lines.len() - 1].iter().map(|line| after(line, "cp").parse().unwrap()).collect();
+    assert!(scores.is_sorted_by(|one, next| one >= next), "{scores:?}");
+}
+
+#[test]
+fn a_network_is_looked_for_beside_the_program_too() {
+    let beside = tempfile::NamedTempFile::new_in(std::path::Path::new(BINARY).parent().unwrap()).unwrap();
+    std::fs::write(&beside, include_bytes!("../formats/2/eval.network")).unwrap();
+    let (name, mut gui) = (beside.path().file_name().unwrap().display(), Gui::start(""));
+    assert_eq!(gui.reaction(&format!("setoption name EvalFile value {name}")), "readyok");
+    assert!(
+        gui.reaction("setoption name EvalFile value missing.network").contains("missing.network beside the program")
+    );
+}

@@ -69,7 +69,10 @@ impl Seat {
 
     pub(crate) fn new(entrant: &Entrant, cancel: &Cancel) -> Result<Self> {
         let occupant = match entrant {
-            Entrant::Own(player) => Occupant::Colony(Engine::new(player.clone())?),
+            Entrant::Own(player) => {
+                player.check_knowledge()?;
+                Occupant::Colony(Engine::new(player.clone())?)
+            }
             Entrant::External(program) => {
                 Occupant::Program(program.clone(), Some(Box::new(External::start(program, cancel)?)))
             }
@@ -179,7 +182,7 @@ impl Seat {
 
     /// Searches one position afresh, outside any game. Here a forfeit is a failure.
     pub(crate) fn analyse(&mut self, game: &Game, limits: &Limits) -> Result<Choice> {
-        self.analyse_with_seed(game, limits, 0)
+        self.analyse_with_seed(game, &limits.clone().for_analysis(), 0)
     }
 
     pub(crate) fn analyse_with_seed(&mut self, game: &Game, limits: &Limits, seed: u64) -> Result<Choice> {

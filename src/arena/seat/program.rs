@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::{Choice, Forfeit, Request};
-use crate::arena::external::{External, Seen, Silence};
+use crate::arena::external::{External, Silence};
+use crate::arena::seen::Seen;
 use crate::error::{Result, excerpt};
 use crate::formats::notation;
 use crate::io::pause::Deadline;
@@ -39,6 +40,11 @@ pub(super) fn ask(
         tracing::warn!("{name} played \"{}\", which is not legal in {}", excerpt(&text), game.fen());
         return Ok(Err(Forfeit::IllegalMove));
     };
+    seen.finish(limits);
+    // Under a `Skill Level` the line is that of the best move, and another is played.
+    if notation::parse_line(game.position(), &seen.pv).first().is_some_and(|&first| first != mv) {
+        seen.pv.clear();
+    }
     let legal_plies = notation::parse_line(game.position(), &seen.pv).len();
     if legal_plies < seen.pv.len() {
         tracing::warn!("{name} gave an illegal principal variation in {}: {}", game.fen(), excerpt(&seen.pv.join(" ")));

@@ -5,6 +5,7 @@ use tracing::warn;
 use super::Annotation;
 use crate::chess::{Game, Outcome, Score, Variant};
 use crate::error::{Error, Result};
+use crate::formats::labels::{self, View};
 use crate::formats::{fen, notation};
 
 /// What servers and databases call the standard rules, and those of Chess960, as [`Record::variant`] spells it.
@@ -50,6 +51,28 @@ impl Ply {
             rest.split([' ', ',']).next()?.parse().ok()?,
         ))
     }
+
+    /// What the player of this move made of the position before it: in `+0.35/12`, or for White in TCEC's `wv=0.35`.
+    pub(crate) fn score_before(&self) -> Option<(f64, View)> {
+        let own =
+            self.comment.split_once('/').filter(|(_, depth)| depth.starts_with(|digit: char| digit.is_ascii_digit()));
+        let own = own.and_then(|(score, _)| pawns(score.rsplit(' ').next()?)).map(|score| (score, View::Mover));
+        own.or_else(|| Some((pawns(self.word_after("wv=")?)?, View::White)))
+    }
+
+    /// White's score in `[%eval 0.35]`, which is of the position after the move.
+    pub(crate) fn score_after(&self) -> Option<(f64, View)> {
+        Some((pawns(self.word_after("[%eval")?)?, View::White))
+    }
+
+    fn word_after(&self, key: &str) -> Option<&str> {
+        self.comment.split_once(key)?.1.trim_start().split([' ', ',', ']']).next()
+    }
+}
+
+/// In centipawns.
+fn pawns(text: &str) -> Option<f64> {
+    labels::parse_score(text).map(|pawns| 100.0 * pawns)
 }
 
 pub(crate) fn parse_outcome(text: &str) -> Option<Outcome> {
@@ -79,6 +102,26 @@ impl Record {
             warn!("{}: its Result tag says {tagged} and its moves end in {ending}; going by the tag", self.place);
         }
         tagged.or(self.ending).filter(|_| self.forfeit().is_none())
+    }
+
+    /// Whether its `Termination` says that a clock, a connection or an illegal move decided it.
+    pub(crate) fn ended_by_a_fault(&self) -> bool {
+        const FAULTS: [&str; 10] = [
+            "time",
+            "forfeit",
+            "abandon",
+            "illegal",
+            "infraction",
+            "disconnect",
+            "stalled",
+            "crash",
+            "emergency",
+            "death",
+        ];
+        let how = self.tag("Termination").unwrap_or_default().to_lowercase();
+        // In "Timo won by checkmate" the first part is a name.
+        let cause = how.rsplit(" won ").next().unwrap_or_default();
+        FAULTS.iter().any(|fault| cause.contains(fault))
     }
 
     /// Its `Result`, if that is a forfeit's.

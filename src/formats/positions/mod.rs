@@ -5,7 +5,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{epd, pgn};
+use super::columns::Heading;
+use super::{epd, pgn, stockfish};
 use crate::chess::{Game, Variant};
 use crate::error::{Error, Result, excerpt};
 use crate::io::text::Lines;
@@ -20,7 +21,8 @@ pub(crate) enum Entry {
 }
 
 enum Source {
-    Positions(Lines),
+    Positions(Lines, Option<Heading>),
+    Plain(Lines),
     Games(pgn::Reader),
 }
 
@@ -52,9 +54,16 @@ pub(crate) fn entries(mut lines: Lines) -> Result<Entries> {
         .split_whitespace()
         .next()
         .is_some_and(|word| word.contains('/') && !word.starts_with(['[', '{']) && !word.starts_with("1/2"));
+    let is_a_table =
+        !first.starts_with('[') && (Heading::parse(first).is_some() || Heading::infer(first.trim()).is_some());
+    let is_plain = stockfish::is_plain(first);
     Ok(Entries {
         path: lines.path().to_owned(),
-        source: if is_epd { Source::Positions(lines) } else { Source::Games(pgn::Reader::new(lines)) },
+        source: match lines {
+            _ if is_plain => Source::Plain(lines),
+            _ if is_epd || is_a_table => Source::Positions(lines, None),
+            _ => Source::Games(pgn::Reader::new(lines)),
+        },
         variant: Variant::Standard,
         has_yielded: false,
         first_fault: None,
@@ -72,8 +81,14 @@ impl Iterator for Entries {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let entry = match &mut self.source {
-                Source::Positions(lines) => {
-                    epd::next_record(lines, self.variant)?.map(|record| Some(self.take_position(record)))
+                Source::Positions(lines, heading) => {
+                    epd::next_record(lines, heading, self.variant)?.map(|record| Some(self.take_position(record)))
+                }
+                Source::Plain(lines) => {
+                    let (row, place) = (stockfish::next_plain(lines).transpose()?, lines.place());
+                    let record =
+                        |row| epd::Record::of_row(row, place.clone(), self.variant).map_err(|cause| cause.at(&place));
+                    row.and_then(record).map(|record| Some(self.take_position(record)))
                 }
                 Source::Games(reader) => match reader.next() {
                     Some(record) => record.map(|record| self.take_game(record)),

@@ -36,6 +36,8 @@ pub(crate) struct Go {
     pub(crate) depth: Option<i64>,
     pub(crate) nodes: Option<i64>,
     pub(crate) mate: Option<i64>,
+    /// Count the lines of this length, and do not search.
+    pub(crate) perft: Option<i64>,
     pub(crate) infinite: bool,
     pub(crate) ponder: bool,
     pub(crate) searchmoves: Vec<String>,
@@ -107,6 +109,7 @@ impl Go {
                 "depth" => &mut go.depth,
                 "nodes" => &mut go.nodes,
                 "mate" => &mut go.mate,
+                "perft" => &mut go.perft,
                 flag => {
                     go.infinite |= flag == "infinite";
                     go.ponder |= flag == "ponder";

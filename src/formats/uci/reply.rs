@@ -34,6 +34,7 @@ pub(crate) struct Info {
     pub(crate) nodes: Option<u64>,
     pub(crate) nps: Option<u64>,
     pub(crate) hashfull: Option<u64>,
+    pub(crate) tbhits: Option<u64>,
     pub(crate) time: Option<u64>,
     pub(crate) pv: Vec<String>,
 }
@@ -103,7 +104,8 @@ impl fmt::Display for Info {
         if let Some([win, draw, loss]) = self.wdl {
             write!(f, " wdl {win} {draw} {loss}")?;
         }
-        counts(f, &[("nodes", self.nodes), ("nps", self.nps), ("hashfull", self.hashfull), ("time", self.time)])?;
+        counts(f, &[("nodes", self.nodes), ("nps", self.nps), ("hashfull", self.hashfull)])?;
+        counts(f, &[("tbhits", self.tbhits), ("time", self.time)])?;
         if !self.pv.is_empty() {
             write!(f, " pv {}", self.pv.join(" "))?;
         }

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Manifest;
+use super::manifest::FORMAT;
 use crate::arena::pair::Pair;
 use crate::error::{Error, Result, refuse};
+use crate::io::folder::{Kind, ResultFolder};
 use crate::io::journal::{self, Journal};
 use crate::io::output;
 use crate::lab::report;
 
-pub(crate) const MANIFEST: &str = "manifest.json";
+pub(crate) const MANIFEST: &str = Kind::Match.manifest();
 pub(crate) const GAMES: &str = "games.pgn";
 pub(super) const JOURNAL: &str = "pairs.jsonl";
 
@@ -29,6 +31,11 @@ pub(crate) struct RunFolder {
     pub(crate) manifest: Manifest,
 }
 
+/// Whether a run would write over a file of this name.
+pub(super) fn is_ours(name: &str) -> bool {
+    [MANIFEST, GAMES, JOURNAL].contains(&name) || report::FILES.contains(&name)
+}
+
 impl RunFolder {
     pub(crate) fn load(path: &Path) -> Result<Self> {
         if !path.join(MANIFEST).exists() {
@@ -37,57 +44,49 @@ impl RunFolder {
         Ok(Self { path: path.to_owned(), manifest: Manifest::load(&path.join(MANIFEST))? })
     }
 
-    /// The run that `path` already holds, if it is the one that `wanted` describes. Anything else there is refused.
-    pub(super) fn find(path: &Path, wanted: &Manifest) -> Result<Option<Self>> {
-        if !path.join(MANIFEST).exists() {
-            if path.is_file() {
-                refuse!("{} is a file, and a run needs a folder", path.display());
-            }
-            if let Some(name) = [GAMES, JOURNAL].into_iter().chain(report::FILES).find(|name| path.join(name).exists())
-            {
-                refuse!("{} already holds {name} and is not a run folder; choose another --out", path.display());
-            }
-            return Ok(None);
-        }
-        let is_empty = |name: &str| path.join(name).metadata().map_or(true, |found| found.len() == 0);
-        if is_empty(JOURNAL) && !is_empty(GAMES) {
-            refuse!(
-                "{} has games but has lost its {JOURNAL}, so it cannot be resumed; choose another --out",
-                path.display()
-            );
-        }
-        let found = Self::load(path)?;
-        let Manifest { pairs, shard, setup, .. } = &found.manifest;
+    /// The run that a folder already holds, if it is the one that `wanted` describes. Anything else there is refused.
+    pub(super) fn find(locked: &ResultFolder, wanted: &Manifest) -> Result<Option<Manifest>> {
+        let Some(found) = locked.manifest::<Manifest>(FORMAT, is_ours)? else { return Ok(None) };
+        locked.check_build(&found.build, &wanted.build)?;
         let change = wanted
             .setup
-            .change_from(setup)
-            .or_else(|| (wanted.shard != *shard).then(|| "it is another shard".to_owned()));
+            .change_from(&found.setup)
+            .or_else(|| (wanted.shard != found.shard).then(|| "it is another shard".to_owned()));
         // More pairs only add to a run, but fewer would drop games from it.
-        match change.or_else(|| {
-            (wanted.pairs < *pairs).then(|| format!("it has {pairs} pairs, and a run can grow but not shrink"))
-        }) {
-            Some(change) => {
-                refuse!("{} holds a run with another set-up: {change}; choose another --out", path.display())
-            }
+        let shrinks = || format!("it has {} pairs, and a run can grow but not shrink", found.pairs);
+        match change.or_else(|| (wanted.pairs < found.pairs).then(shrinks)) {
+            Some(change) => Err(locked.refusal(format_args!("holds a run with another set-up: {change}"))),
             None => Ok(Some(found)),
         }
     }
 
+    pub(super) fn manifest_text(&self) -> Result<String> {
+        let json = serde_json::to_string_pretty(&self.manifest);
+        json.map(|json| json + "\n").map_err(|cause| Error::Input(format!("this run cannot be recorded: {cause}")))
+    }
+
     pub(super) fn save_manifest(&self) -> Result<()> {
-        let json = serde_json::to_string_pretty(&self.manifest)
-            .map_err(|cause| Error::Input(format!("this run cannot be recorded: {cause}")))?;
-        output::replace_with(&self.path.join(MANIFEST), &(json + "\n"))
+        output::replace_with(&self.path.join(MANIFEST), &self.manifest_text()?)
     }
 
     pub(super) fn open_journal(&self, mut take: impl FnMut(Entry)) -> Result<Journal> {
         Journal::open(&self.path.join(JOURNAL), |entry: Entry| self.check(&entry.pair).map(|()| take(entry)))
     }
 
-    /// Each finished pair, with its offset in the journal.
+    /// Each finished pair, with its offset in the journal. A journal that has lost some is refused.
     pub(super) fn scan(&self, mut take: impl FnMut(&Pair, u64)) -> Result<()> {
-        let path = self.path.join(JOURNAL);
+        let (path, mut count) = (self.path.join(JOURNAL), 0);
         if path.exists() {
-            journal::scan(&path, |entry: Entry, offset| self.check(&entry.pair).map(|()| take(&entry.pair, offset)))?;
+            journal::scan(&path, |entry: Entry, offset| {
+                count += 1;
+                self.check(&entry.pair).map(|()| take(&entry.pair, offset))
+            })?;
+        }
+        if count < self.manifest.played {
+            let (folder, played) = (self.path.display(), self.manifest.played);
+            refuse!(
+                "{folder} has lost its {JOURNAL}, or part of it: {count} of {played} pairs are left; put it back, or choose another --out"
+            );
         }
         Ok(())
     }

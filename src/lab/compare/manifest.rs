@@ -6,16 +6,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::arena::referee::{Adjudication, Rules};
-use crate::arena::{Limit, Resources, external};
+use crate::arena::{Fingerprint, Limit, Resources};
 use crate::chess::Variant;
 use crate::config::{Entrant, StoredEntrant};
 use crate::error::{Error, Result, excerpt, refuse};
+use crate::io::folder::Kind;
 use crate::io::machine::{self, Build};
-use crate::io::{Shard, digest, output, pool, text, versioned};
+use crate::io::{Shard, digest, output, pool, text};
 use crate::lab::stats::Sprt;
 
 pub(super) const FORMAT: u32 = 1;
-const LARGEST_FILE: usize = 16 << 20;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Manifest {
@@ -30,6 +30,9 @@ pub(crate) struct Manifest {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) quotas: Vec<u64>,
     pub(crate) shard: Option<Shard>,
+    /// The journal has had at least this many pairs.
+    #[serde(default)]
+    pub(super) played: u64,
     /// The `--log` file, which is appended to on resuming.
     pub(crate) log: Option<PathBuf>,
     /// What that file's first line has too, and no other run's.
@@ -70,30 +73,22 @@ pub(crate) struct Setup {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Contestant {
     pub(crate) limit: Limit,
-    /// Of another engine's program, or of our player's book: either can change under the same name.
-    pub(crate) sha256: Option<String>,
+    #[serde(flatten)]
+    pub(crate) fingerprint: Fingerprint,
     #[serde(flatten)]
     pub(crate) entrant: StoredEntrant,
 }
 
 impl Contestant {
     /// What tells one that plays under this limit from any other.
-    pub(crate) fn identity(entrant: &Entrant, limit: Limit) -> Value {
-        let mut contestant = Self::new(entrant, limit);
+    pub(crate) fn identity(entrant: &Entrant, limit: Limit) -> Result<Value> {
+        let mut contestant = Self::new(entrant, limit)?;
         contestant.entrant.reduce_to_identity();
-        json!(contestant)
+        Ok(json!(contestant))
     }
 
-    pub(crate) fn new(entrant: &Entrant, limit: Limit) -> Self {
-        let file = match entrant {
-            Entrant::Own(player) => player.params().knowledge.book.clone(),
-            Entrant::External(program) => external::locate(&program.command),
-        };
-        Self {
-            limit,
-            sha256: file.filter(|path| path.is_file()).and_then(|path| digest::of_file(&path).ok()),
-            entrant: entrant.to_stored(),
-        }
+    pub(crate) fn new(entrant: &Entrant, limit: Limit) -> Result<Self> {
+        Ok(Self { limit, fingerprint: Fingerprint::of(entrant)?, entrant: entrant.to_stored() })
     }
 }
 
@@ -132,6 +127,7 @@ impl Manifest {
             pairs,
             quotas: Vec::new(),
             shard,
+            played: 0,
             log: None,
             log_id: None,
             resources: Vec::new(),
@@ -142,8 +138,8 @@ impl Manifest {
     }
 
     pub(crate) fn load(path: &Path) -> Result<Self> {
-        let manifest = versioned::parse::<Self>(&text::read_whole(path, LARGEST_FILE)?, "a run's manifest", FORMAT);
-        manifest.and_then(|manifest| manifest.check().map(|()| manifest)).map_err(|cause| cause.at(path.display()))
+        let manifest: Self = Kind::Match.read(path, FORMAT)?;
+        manifest.check().map(|()| manifest).map_err(|cause| cause.at(path.display()))
     }
 
     pub(crate) fn check_size(players: usize, pairs: u64) -> Result<()> {
@@ -202,17 +198,17 @@ impl Manifest {
 
 impl Setup {
     /// Under the usual rules, with no SPRT. The first player meets each of the others.
-    pub(crate) fn usual(players: &[(Entrant, Limit)], openings: OpeningSource, seed: u64) -> Self {
-        Self {
+    pub(crate) fn usual(players: &[(Entrant, Limit)], openings: OpeningSource, seed: u64) -> Result<Self> {
+        Ok(Self {
             variant: Variant::Standard,
             seed,
-            players: players.iter().map(|(entrant, limit)| Contestant::new(entrant, *limit)).collect(),
+            players: players.iter().map(|(entrant, limit)| Contestant::new(entrant, *limit)).collect::<Result<_>>()?,
             gauntlet: true,
             openings,
             adjudication: Adjudication::USUAL,
             timeout_ms: Rules::TIMEOUT.as_millis() as u64,
             sprt: None,
-        }
+        })
     }
 
     /// It names the games, wherever the files lie.

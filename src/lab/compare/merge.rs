@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::folder::{Entry, JOURNAL};
+use super::games_file::GamesFile;
 use super::{GAMES, Manifest, RunFolder, Standing};
 use crate::arena::pair::Pair;
 use crate::config::StoredEntrant;
 use crate::error::{Result, refuse};
-use crate::io::journal::Journal;
+use crate::io::folder::{Kind, ResultFolder};
+use crate::io::journal::{self, Journal};
 use crate::io::output;
 
 pub(crate) struct Runs {
@@ -92,7 +94,7 @@ impl Runs {
     pub(crate) fn replay(&self, mut take: impl FnMut(Pair) -> Result<()>) -> Result<Standing> {
         let mut standing = Standing::new(&self.manifest());
         for &Place { folder, offset, .. } in self.places.values() {
-            if standing.accepted.is_some() {
+            if standing.has_stopped() {
                 break;
             }
             let pair = self.folders[folder].pair_at(offset)?;
@@ -102,13 +104,36 @@ impl Runs {
         Ok(standing)
     }
 
-    pub(crate) fn write_games(&self, folder: &Path) -> Result<()> {
-        output::replace(&folder.join(GAMES), |file| self.replay(|pair| file.write(&pair.pgn)).map(drop))
+    /// Every pair in the journals, even those that do not count.
+    pub(super) fn each_pair(&self, mut take: impl FnMut(&Pair)) -> Result<()> {
+        self.folders.iter().try_for_each(|folder| folder.scan(|pair, _| take(pair)))
     }
 
-    /// Locks the journal at `path`, if replacing it would lose nothing.
-    fn claim(&self, path: &Path) -> Result<Journal> {
-        Journal::open(&path.join(JOURNAL), |Entry { pair, .. }| {
+    /// Refuses a folder whose `games.pgn` shows that its journal has lost games.
+    pub(crate) fn check_whole(&self) -> Result<()> {
+        GamesFile::of(self.path(), self).map(drop)
+    }
+
+    /// Writes `games.pgn`. One that its owner has edited is left as it is, or set aside if it lacks games or `will_grow`.
+    pub(super) fn write_games(&self, will_grow: bool) -> Result<()> {
+        let path = self.path().join(GAMES);
+        match GamesFile::of(self.path(), self)? {
+            GamesFile::Unchanged => {}
+            GamesFile::Edited { is_whole: true } if !will_grow => return Ok(()),
+            GamesFile::Edited { .. } => {
+                tracing::warn!(
+                    "{} has been edited, and is kept as {}",
+                    path.display(),
+                    output::set_aside(&path)?.display()
+                );
+            }
+        }
+        output::replace(&path, |file| self.replay(|pair| file.write(&pair.pgn)).map(drop))
+    }
+
+    /// Refuses to replace a journal that has games which these folders lack.
+    fn check_covers(&self, path: &Path) -> Result<()> {
+        let check = |Entry { pair, .. }, _| {
             if self
                 .places
                 .get(&pair.index)
@@ -117,7 +142,8 @@ impl Runs {
                 refuse!("{} holds games that these folders lack; choose another --out", path.display());
             }
             Ok(())
-        })
+        };
+        if path.join(JOURNAL).exists() { journal::scan(&path.join(JOURNAL), check).map(drop) } else { Ok(()) }
     }
 
     /// Makes `path` the folder that one unbroken run would have left, so that any missing pair can be played there.
@@ -133,8 +159,8 @@ impl Runs {
     fn write_as(&self, mut merged: RunFolder) -> Result<()> {
         let path = &merged.path.clone();
         (merged.manifest.log, merged.manifest.log_id) = (None, None);
-        // No match can be writing there while this is held.
-        let mut lock = path.join(JOURNAL).exists().then(|| self.claim(path)).transpose()?;
+        let _lock = ResultFolder::lock(path, Kind::Match)?;
+        self.check_covers(path)?;
         for folder in &self.folders {
             merged
                 .manifest
@@ -144,13 +170,12 @@ impl Runs {
                 .try_for_each(|player| StoredEntrant::copy_weights(&player.entrant, &folder.path, path))?;
         }
         output::replace(&path.join(JOURNAL), |file| {
-            self.replay(|pair| file.write(&Journal::line(&Entry { log_length: None, pair })))?;
-            // Windows cannot replace a file that is open.
-            lock.take_if(|_| cfg!(windows));
+            merged.manifest.played =
+                self.replay(|pair| file.write(&Journal::line(&Entry { log_length: None, pair })))?.done;
             Ok(())
         })?;
         merged.save_manifest()?;
         // The old journal may have been one of the sources.
-        Self::new(merged)?.write_games(path)
+        Self::new(merged)?.write_games(false)
     }
 }

@@ -1,6 +1,7 @@
 //! Matches: pairs of games between two players or more, kept in a run folder that survives being killed.
 
 mod folder;
+mod games_file;
 mod manifest;
 mod merge;
 mod run;

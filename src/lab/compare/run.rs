@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tracing::warn;
 
-use super::folder::Entry;
+use super::folder::{self, Entry};
 use super::{GAMES, Manifest, RunFolder, Runs, Standing};
 use crate::agents::LoggedMessages;
 use crate::arena::log::{self, Log, Record};
@@ -17,7 +17,8 @@ use crate::arena::referee::Rules;
 use crate::arena::{Limit, Resources, Seat, Seats, probe};
 use crate::chess::ByColor;
 use crate::config::Entrant;
-use crate::error::Result;
+use crate::error::{Error, Result, refuse};
+use crate::io::folder::{Kind, LOCK, ResultFolder};
 use crate::io::journal::Journal;
 use crate::io::output::{self, Output};
 use crate::io::{Cancel, Meter, machine, pool};
@@ -35,6 +36,7 @@ pub(crate) struct Match {
     journal: Journal,
     finished: HashSet<u64>,
     log: Option<Log>,
+    _lock: ResultFolder,
 }
 
 impl Match {
@@ -47,7 +49,9 @@ impl Match {
         log: Option<(&Path, &Log)>,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let earlier = RunFolder::find(path, &manifest)?.map(|folder| folder.manifest);
+        let locked = ResultFolder::lock(path, Kind::Match)?;
+        let earlier = RunFolder::find(&locked, &manifest)?;
+        log.iter().try_for_each(|(log, _)| check_is_apart(log, path))?;
         let log_path = log.map(|(path, _)| std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
         let (seed, limits) = (manifest.setup.seed, manifest.setup.players.iter().map(|player| player.limit));
         let limits: Vec<Limit> = limits.collect();
@@ -62,22 +66,18 @@ impl Match {
         }
         let header = header(manifest.log_id.clone());
         if let Some(earlier) = &earlier {
-            if earlier.version != manifest.version {
-                warn!("this run was begun by Marchant {}, and its players may search differently now", earlier.version);
-            } else {
-                earlier.build.warn_if_replaced(path);
-            }
-            (manifest.build, manifest.crowding) = (earlier.build.clone(), earlier.crowding);
-            (manifest.version, manifest.cpu) = (earlier.version.clone(), earlier.cpu.clone());
+            (manifest.cpu, manifest.crowding, manifest.played) =
+                (earlier.cpu.clone(), earlier.crowding, earlier.played);
+            Runs::new(RunFolder { path: path.to_owned(), manifest: manifest.clone() })?.check_whole()?;
         }
         let setup = &manifest.setup;
         let openings = Openings::of(setup.variant, setup.openings.file.as_deref(), manifest.pairs, setup.seed)?;
         manifest.resources = vet(&manifest, &entrants, &openings, cancel)?;
 
-        manifest.log = log_path.clone().or(earlier.and_then(|earlier| earlier.log));
+        manifest.log = log_path.clone().or(earlier.as_ref().and_then(|earlier| earlier.log.clone()));
         let mut folder = RunFolder { path: path.to_owned(), manifest };
-        if !path.join(super::MANIFEST).exists() {
-            folder.save_manifest()?;
+        if earlier.is_none() {
+            locked.begin_alone(&folder.manifest_text()?)?;
         }
         let (mut standing, mut finished, mut log_length) = (Standing::new(&folder.manifest), HashSet::new(), 0);
         let journal = folder.open_journal(|entry| {
@@ -112,6 +112,7 @@ impl Match {
             journal,
             finished,
             log: log.map(|(_, log)| log.clone()),
+            _lock: locked,
         })
     }
 
@@ -122,8 +123,12 @@ impl Match {
         self.folder.save_manifest()
     }
 
-    pub(crate) fn put_games_in_order(&self) -> Result<()> {
-        Runs::new(self.folder.clone())?.write_games(&self.folder.path)
+    /// Also notes how many pairs there are, so that the loss of any will be seen.
+    pub(crate) fn put_games_in_order(&mut self) -> Result<()> {
+        self.journal.sync()?;
+        self.folder.manifest.played = self.standing.done;
+        self.folder.save_manifest()?;
+        Runs::new(self.folder.clone())?.write_games(false)
     }
 
     /// [`Match::play`], with its progress on a meter. `unit` is what that calls a pair.
@@ -139,7 +144,7 @@ impl Match {
     }
 
     /// Puts the games in order, and writes the report.
-    pub(crate) fn conclude(&self) -> Result<Summary> {
+    pub(crate) fn conclude(&mut self) -> Result<Summary> {
         self.put_games_in_order()?;
         let summary = Sources::open(std::slice::from_ref(&self.folder.path))?.summarise()?;
         report::write(&summary, &self.folder.path).map(|()| summary)
@@ -156,9 +161,9 @@ impl Match {
             self.folder.save_manifest()?;
         }
         // While the run lasts the games are added as they end. `conclude` puts them in order afterwards.
-        self.put_games_in_order()?;
-        let mut games = Output::claim(&self.folder.path.join(GAMES))?;
-        let Self { folder, standing, messages, entrants, openings, journal, finished, log } = self;
+        Runs::new(self.folder.clone())?.write_games(true)?;
+        let mut games = Output::resume(&self.folder.path.join(GAMES))?;
+        let Self { folder, standing, messages, entrants, openings, journal, finished, log, .. } = self;
         let (setup, matches) = (&folder.manifest.setup, folder.manifest.setup.matches());
         let spawn = |cancel: &Cancel| Ok(Seats::new(entrants, cancel));
         let play = |seats: &mut Seats<'_>, index: u64| {
@@ -189,9 +194,20 @@ impl Match {
             finished.insert(entry.pair.index);
             games.write(&entry.pair.pgn)?;
             on_pair(standing);
-            Ok(if standing.accepted.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if standing.has_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })
     }
+}
+
+/// Refuses a log that the run would write over.
+fn check_is_apart(log: &Path, folder: &Path) -> Result<()> {
+    let log = log.canonicalize().or_else(|_| std::path::absolute(log)).map_err(Error::reading(log))?;
+    let name = log.file_name().unwrap_or_default().display().to_string().to_lowercase();
+    let is_inside = log.parent().and_then(|parent| parent.canonicalize().ok()) == folder.canonicalize().ok();
+    if is_inside && (folder::is_ours(&name) || ["weights", LOCK].contains(&name.as_str())) {
+        refuse!("--log cannot be {}, which is one of the run's own files", log.display());
+    }
+    Ok(())
 }
 
 fn lacking<'a>(manifest: &Manifest, finished: &'a HashSet<u64>) -> impl Iterator<Item = u64> + Send + use<'a> {
@@ -208,9 +224,8 @@ fn vet(manifest: &Manifest, entrants: &[Entrant], openings: &Openings, cancel: &
         resources.push(seat.resources());
     }
     if (1..manifest.pairs).contains(&(listed.len() as u64)) {
-        let repeats = if manifest.setup.is_timed() { "may" } else { "will" };
         warn!(
-            "there are only {} openings for {} pairs, so games {repeats} be repeated, which fakes the size of the sample",
+            "there are only {} openings for {} pairs, so games may repeat, and a repeated game is no new evidence",
             listed.len(),
             manifest.pairs
         );

@@ -26,7 +26,7 @@ impl Series<'_> {
     pub(crate) fn open(mut self, path: &Path, cancel: &Cancel) -> Result<Match> {
         Entrant::tell_apart(&mut self.entrants);
         let players: Vec<_> = self.entrants.iter().map(|entrant| (entrant.clone(), self.limit)).collect();
-        let setup = Setup::usual(&players, OpeningSource::new(self.openings, self.seed)?, self.seed);
+        let setup = Setup::usual(&players, OpeningSource::new(self.openings, self.seed)?, self.seed)?;
         let mut manifest = Manifest::new(Setup { sprt: self.sprt, ..setup }, self.pairs, None)?;
         manifest.quotas = self.quotas;
         Match::open(manifest, self.entrants, path, None, cancel)

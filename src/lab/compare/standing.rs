@@ -3,20 +3,26 @@
 use std::collections::BTreeMap;
 
 use super::Manifest;
-use crate::arena::pair::Pair;
+use crate::arena::pair::{GameResult, Pair, SeenGames};
 use crate::lab::stats::{Hypothesis, Pentanomial, Sprt};
+
+/// An SPRT gives up after this many pairs running that have all been played before.
+const MOST_REPEATS: u64 = 100;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Standing {
     pub(crate) done: u64,
     pub(crate) total: u64,
-    /// The first player's pairs, against whomever.
+    /// The first player's distinct pairs, against whomever.
     pub(crate) pentanomial: Pentanomial,
     pub(crate) sprt: Option<Sprt>,
     pub(crate) accepted: Option<Hypothesis>,
-    /// The SPRT sees the pairs in order, so that where it stops does not depend on the number of jobs.
-    tested: Pentanomial,
-    early: BTreeMap<u64, usize>,
+    /// An SPRT sees the pairs in order, so that where it stops does not depend on the number of jobs.
+    early: BTreeMap<u64, [GameResult; 2]>,
+    tested: u64,
+    /// For each match.
+    seen: Vec<SeenGames>,
+    repeats_running: u64,
     matches: Vec<[usize; 2]>,
 }
 
@@ -30,26 +36,40 @@ impl Standing {
             pentanomial: [0; 5],
             sprt,
             accepted: None,
-            tested: [0; 5],
             early: BTreeMap::new(),
+            tested: 0,
+            seen: vec![SeenGames::default(); matches.len()],
+            repeats_running: 0,
             matches,
         }
     }
 
     pub(super) fn count(&mut self, pair: &Pair) {
         self.done += 1;
-        self.pentanomial[pair.points()] += u64::from(self.matches[pair.index as usize % self.matches.len()][0] == 0);
-        let Some(sprt) = self.sprt else { return };
-        self.early.insert(pair.index, pair.points());
-        while self.accepted.is_none()
-            && let Some(points) = self.early.remove(&self.tested.iter().sum())
+        let Some(sprt) = self.sprt else { return self.take(pair.index as usize % self.matches.len(), pair.games) };
+        self.early.insert(pair.index, pair.games);
+        while !self.has_stopped()
+            && let Some(games) = self.early.remove(&self.tested)
         {
-            self.tested[points] += 1;
-            self.accepted = sprt.accepted(&self.tested);
+            self.tested += 1;
+            self.take(0, games);
+            self.accepted = sprt.accepted(&self.pentanomial);
         }
     }
 
+    fn take(&mut self, meeting: usize, games: [GameResult; 2]) {
+        let is_new = self.seen[meeting].is_new_pair(games);
+        self.repeats_running = if is_new { 0 } else { self.repeats_running + 1 };
+        self.pentanomial[usize::from(games[0].points + games[1].points)] +=
+            u64::from(is_new && self.matches[meeting][0] == 0);
+    }
+
+    /// Whether an SPRT has ended the run.
+    pub(super) fn has_stopped(&self) -> bool {
+        self.accepted.is_some() || self.sprt.is_some() && self.repeats_running >= MOST_REPEATS
+    }
+
     pub(crate) fn is_finished(&self) -> bool {
-        self.done >= self.total || self.accepted.is_some()
+        self.done >= self.total || self.has_stopped()
     }
 }

@@ -31,7 +31,7 @@ pub(super) fn of_results(tally: &Tally, results: &[MatchResult], sprt: Option<&S
     let is_paired = |(_, result): &(&MatchTally, &MatchResult)| result.pentanomial.is_some();
     let stray: usize = tally.matches.iter().zip(results).filter(is_paired).map(|(games, _)| games.singles.len()).sum();
     let doubts = [
-        (repeated > 0, format!("{repeated} game(s) repeat an earlier one move for move, so the sample is smaller than it looks and the error bars too narrow.")),
+        (repeated > 0, format!("{repeated} game(s) repeat an earlier one move for move. They count as wins, draws and losses, but a pair that was played before adds nothing to the Elo or to any test.")),
         (stray > 0, format!("{stray} game(s) have no partner with the colours reversed. They count as wins, draws and losses, but not in the Elo.")),
         (results.iter().any(|result| result.pentanomial.is_none() && result.games > 0), "Where games were not played in pairs, the statistics take each game alone.".to_owned()),
         (sprt.is_some_and(|sprt| sprt.accepted.is_some()), "The SPRT stopped when the results looked decisive, so this Elo is biased. Quote one from a fresh match of fixed length.".to_owned()),

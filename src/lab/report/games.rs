@@ -17,7 +17,8 @@ use crate::formats::positions::{self, Entry};
 struct Single {
     order: u64,
     meeting: usize,
-    points: u8,
+    /// `None` if it repeats an earlier game.
+    points: Option<u8>,
     white: usize,
     /// A hash of its FEN and book moves, if it has either.
     opening: Option<u64>,
@@ -105,7 +106,7 @@ impl Pairer {
             forfeit: forfeit.map(|forfeit| (loser as u8, forfeit)),
             fingerprint,
         };
-        let (meeting, points) = tally.count_game(players, result);
+        let (meeting, points) = tally.count_game(players, Color::White, result);
 
         self.games += 1;
         let opening = (book > 0 || record.tag("FEN").is_some()).then(|| line(book));
@@ -122,7 +123,9 @@ impl Pairer {
         // Games wait only for the other colour, so all in one queue have the same.
         let queue = self.waiting.entry(key).or_default();
         match queue.pop_front_if(|earlier| earlier.white != game.white) {
-            Some(earlier) => tally.matches[game.meeting].pairs.push(earlier.points + game.points),
+            Some(earlier) => tally.matches[game.meeting]
+                .pairs
+                .extend(earlier.points.zip(game.points).map(|(one, other)| one + other)),
             None => queue.push_back(game),
         }
         if queue.is_empty() {
@@ -147,7 +150,7 @@ impl Pairer {
             self.pair_off(hash((single.meeting, single.opening.ok_or(single.order))), single, tally);
         }
         for single in self.take_waiting() {
-            tally.matches[single.meeting].singles.push(single.points);
+            tally.matches[single.meeting].singles.extend(single.points);
         }
     }
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::{MatchResult, Summary};
 use crate::config::StoredEntrant;
 use crate::error::{Result, excerpt, refuse};
+use crate::io::folder::Kind;
 use crate::io::machine::Build;
 use crate::io::{text, versioned};
 use crate::lab::compare::{Contestant, MANIFEST, Runs, difference};
@@ -41,7 +42,7 @@ pub(crate) struct Tuning {
 
 impl Tuning {
     pub(crate) fn is_in(folder: &Path) -> bool {
-        folder.join("tuning.json").exists()
+        Kind::of(folder) == Some(Kind::Tuning)
     }
 
     /// `None` if `folder` is not a tuning run's.
@@ -96,7 +97,7 @@ impl Appearance<'_> {
             StoredEntrant::Marchant { .. } if self.build.differs_from(&other.build) => {
                 Some("by different builds of Marchant".to_owned())
             }
-            StoredEntrant::Uci(_) if own.sha256 != twin.sha256 => Some("by different programs".to_owned()),
+            _ if let Some(change) = own.fingerprint.change_in(&twin.fingerprint) => Some(format!("with {change}")),
             // Two machines may keep the same program in different places.
             StoredEntrant::Uci(ref program) => {
                 matches!(&twin.entrant, StoredEntrant::Uci(twin) if twin.options != program.options)

@@ -53,7 +53,7 @@ pub(crate) struct MatchResult {
     pub(crate) wins: u64,
     pub(crate) draws: u64,
     pub(crate) losses: u64,
-    /// `None` if the games were not played in pairs.
+    /// Of the distinct pairs. `None` if the games were not played in pairs.
     pub(crate) pentanomial: Option<Pentanomial>,
     #[serde(flatten)]
     pub(crate) estimate: Estimate,
@@ -93,8 +93,8 @@ impl MatchResult {
         self.wins as f64 + self.draws as f64 / 2.0
     }
 
-    /// With it come the sample of all its games, and that sample cut down to the share of them that are distinct.
-    fn new(games: &MatchTally, tally: &Tally) -> (Self, Sample, Sample) {
+    /// With it comes the sample of its distinct games, on which every figure but the counts rests.
+    fn new(games: &MatchTally, tally: &Tally) -> (Self, Sample) {
         let is_paired = !games.pairs.is_empty() && 2 * games.pairs.len() >= games.singles.len();
         let (trials, mut counts) = if is_paired { (&games.pairs, vec![0; 5]) } else { (&games.singles, vec![0; 3]) };
         let mut history = Vec::new();
@@ -104,12 +104,7 @@ impl MatchResult {
                 history.push(((done * (counts.len() - 1) / 2) as u64, Sample::of(&counts).estimate()));
             }
         }
-        let counted: &[u64] = if is_paired { &counts } else { &games.outcomes };
-        let sample = Sample::of(counted);
-        // A game that is played again is no further evidence.
-        let played: u64 = games.outcomes.iter().sum();
-        let distinct = |&count: &u64| (count * (played - games.repeated) + played / 2) / played.max(1);
-        let evidence = Sample::of(&counted.iter().map(distinct).collect::<Vec<_>>());
+        let sample = Sample::of(if is_paired { &counts } else { &games.distinct });
         let ([first, second], [losses, draws, wins]) =
             (games.players.map(|player| tally.players[player].name.clone()), games.outcomes);
         let (pentanomial, estimate) = (counts.try_into().ok(), sample.estimate());
@@ -127,17 +122,16 @@ impl MatchResult {
                 history,
             },
             sample,
-            evidence,
         )
     }
 }
 
 impl Summary {
     pub(super) fn new(mut tally: Tally, standing: Option<&Standing>) -> Self {
-        let (results, samples, evidence): (Vec<_>, Vec<_>, Vec<_>) =
+        let (results, samples): (Vec<_>, Vec<_>) =
             tally.matches.iter().map(|games| MatchResult::new(games, &tally)).collect();
         let stopping = standing.and_then(|standing| Some((standing.sprt?, standing.accepted)));
-        let conclusion = evidence.first().filter(|_| evidence.len() == 1).map(|only| Conclusion::of(only, stopping));
+        let conclusion = samples.first().filter(|_| samples.len() == 1).map(|only| Conclusion::of(only, stopping));
         let (players, is_linked) = (rate(&tally, &results, samples), is_linked(&tally));
         let sprt = standing.and_then(|standing| {
             let bounds = standing.sprt?;

@@ -1,10 +1,11 @@
 //! Counting games. It keeps a few bytes for each, and none of their moves.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use crate::arena::Forfeit;
-use crate::arena::pair::{GameResult, Pair};
+use crate::arena::pair::{GameResult, Pair, SeenGames};
 use crate::arena::profile::SearchProfile;
+use crate::chess::Color;
 use crate::lab::compare::Manifest;
 
 #[derive(Default)]
@@ -35,13 +36,15 @@ pub(super) struct MatchTally {
     pub(super) players: [usize; 2],
     /// Losses, draws and wins.
     pub(super) outcomes: [u64; 3],
-    /// The half points of each pair, in order.
+    /// The same of those that repeat no earlier game.
+    pub(super) distinct: [u64; 3],
+    /// The half points of each distinct pair, in order.
     pub(super) pairs: Vec<u8>,
-    /// The half points of each game that belongs to no pair.
+    /// The half points of each distinct game that belongs to no pair.
     pub(super) singles: Vec<u8>,
     pub(super) repeated: u64,
     pub(super) forfeits: u64,
-    fingerprints: HashSet<u64>,
+    seen: SeenGames,
 }
 
 impl Tally {
@@ -63,8 +66,9 @@ impl Tally {
         (index, self.matches[index].players[0] != one)
     }
 
-    /// Counts a game whose result is from the side of `players[0]`. Gives its match, and its half points for that match's first player.
-    pub(super) fn count_game(&mut self, players: [usize; 2], game: GameResult) -> (usize, u8) {
+    /// Counts a game whose result is from the side of `players[0]`, who has `color`. Gives its match, and unless it is a
+    /// repeat, its half points for that match's first player.
+    pub(super) fn count_game(&mut self, players: [usize; 2], color: Color, game: GameResult) -> (usize, Option<u8>) {
         if let Some((culprit, forfeit)) = game.forfeit {
             *self.players[players[usize::from(culprit)]].forfeits.entry(forfeit).or_default() += 1;
         }
@@ -72,13 +76,16 @@ impl Tally {
         let (tally, points) = (&mut self.matches[index], if is_reversed { 2 - game.points } else { game.points });
         tally.outcomes[usize::from(points)] += 1;
         tally.forfeits += u64::from(game.forfeit.is_some());
-        tally.repeated += u64::from(!tally.fingerprints.insert(game.fingerprint));
-        (index, points)
+        tally.repeated += u64::from(tally.seen.has(game));
+        let is_new = tally.seen.is_new(game, color.is_white() != is_reversed);
+        tally.distinct[usize::from(points)] += u64::from(is_new);
+        (index, is_new.then_some(points))
     }
 
     pub(super) fn count_pair(&mut self, players: [usize; 2], pair: &Pair) {
-        let [(index, first), (_, second)] = pair.games.map(|game| self.count_game(players, game));
-        self.matches[index].pairs.push(first + second);
+        let (index, first) = self.count_game(players, Color::White, pair.games[0]);
+        let (_, second) = self.count_game(players, Color::Black, pair.games[1]);
+        self.matches[index].pairs.extend(first.zip(second).map(|(first, second)| first + second));
         for (player, profile) in players.into_iter().zip(&pair.profiles) {
             self.players[player].profile += profile;
         }

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::chess::{MAX_PLY, Move, Score};
 use crate::cpu;
 use crate::error::{Result, refuse};
+use crate::io::memory;
 use crate::search::Depth;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -113,8 +114,9 @@ impl TranspositionTable {
         let count = (megabytes << 20) / size_of::<Bucket>();
         if count != self.buckets.len() {
             *self = Self::default();
-            // Linux grants more than it has, and then kills the process that uses it.
-            if free_megabytes().is_some_and(|free| megabytes > free) || self.buckets.try_reserve_exact(count).is_err() {
+            // Asking takes longer than making a tiny table does.
+            let is_too_large = megabytes > 16 && memory::free_megabytes().is_some_and(|free| megabytes > free);
+            if is_too_large || self.buckets.try_reserve_exact(count).is_err() {
                 refuse!("there is not enough memory for a hash table of {megabytes} MB");
             }
             cpu::advise_huge_pages(&mut self.buckets);
@@ -186,12 +188,6 @@ impl TranspositionTable {
         let sample = self.buckets.iter().flat_map(|bucket| &bucket.words).take(1000).map(|word| word.load(Relaxed));
         sample.filter(|&word| word != 0 && self.staleness(word) == 0).count() as u64
     }
-}
-
-fn free_megabytes() -> Option<usize> {
-    let info = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let kilobytes = info.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
-    Some(kilobytes.trim().trim_end_matches(" kB").parse::<usize>().ok()? >> 10)
 }
 
 #[cfg(test)]

@@ -31,6 +31,8 @@ pub(crate) struct Knowledge {
     book: Option<Book>,
     book_moves: u32,
     tables: Option<Tablebases>,
+    /// What is wrong with the files. A GUI's game goes on without them, and a match does not begin.
+    pub(crate) faults: Vec<String>,
 }
 
 /// What the endgame tables say about the root.
@@ -44,20 +46,21 @@ pub(in crate::search) struct Guidance {
 
 impl Knowledge {
     pub(crate) fn open(params: &KnowledgeParams) -> Self {
-        Self {
-            book: params.book.as_deref().and_then(Book::open),
-            book_moves: params.book_moves as u32,
-            tables: params
-                .syzygy
-                .as_deref()
-                .and_then(|folders| Tablebases::open(folders, params.syzygy_pieces as usize)),
-        }
+        let (mut faults, pieces) = (Vec::new(), params.syzygy_pieces as usize);
+        let book = params.book.as_deref().and_then(|path| Book::open(path, &mut faults));
+        let tables = params.syzygy.as_deref().and_then(|folders| Tablebases::open(folders, pieces, &mut faults));
+        faults.iter().for_each(|fault| tracing::warn!("{fault}"));
+        Self { book, book_moves: params.book_moves as u32, tables, faults }
     }
 
     /// A move from the book, unless analysis was asked for.
     pub(crate) fn book_move(&self, task: &Task<'_>) -> Option<Report> {
         let (position, limits) = (task.game.position(), task.limits);
-        let is_play = !limits.infinite && limits.lines == 1 && limits.only.is_empty() && limits.mate.is_none();
+        let is_play = !limits.is_analysis
+            && !limits.infinite
+            && limits.lines == 1
+            && limits.only.is_empty()
+            && limits.mate.is_none();
         let moves = self.book.as_ref().filter(|_| is_play && position.fullmoves() <= self.book_moves)?.moves(position);
         let &(chosen, _) = moves
             .choose_weighted(&mut random::generator(task.seed, position.key()), |(_, weight)| u32::from(*weight))

@@ -23,6 +23,8 @@ pub struct Limits {
     pub(crate) lines: usize,
     /// Raises `search.variety` for this move.
     pub(crate) variety: i32,
+    /// A search is wanted, and no move from a book.
+    pub(crate) is_analysis: bool,
     /// Keep the answer back until told to stop.
     pub(crate) infinite: bool,
     /// Ignore time, and keep the answer back, until told that the expected move was played.
@@ -49,9 +51,14 @@ impl Limits {
             only: Vec::new(),
             lines: 1,
             variety: 0,
+            is_analysis: false,
             infinite: false,
             ponder: false,
         }
+    }
+
+    pub(crate) fn for_analysis(self) -> Self {
+        Self { is_analysis: true, ..self }
     }
 
     /// Search this many plies deep. The result is the same on every machine.

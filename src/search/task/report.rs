@@ -26,6 +26,10 @@ pub(crate) struct Progress {
     pub(crate) time: Duration,
     /// Thousandths of the hash table in use.
     pub(crate) hashfull: u64,
+    /// How often the endgame tables have answered.
+    pub(crate) table_hits: u64,
+    /// The rules or the tables say that a level score is a draw, and no mere estimate.
+    pub(crate) is_solved: bool,
     /// Best first. There is always at least one.
     pub(crate) lines: Vec<Line>,
 }
@@ -33,7 +37,7 @@ pub(crate) struct Progress {
 impl Progress {
     /// A choice made with no search.
     pub(crate) fn unsearched(line: Line, time: Duration) -> Self {
-        Self { depth: 0, seldepth: 0, nodes: 0, time, hashfull: 0, lines: vec![line] }
+        Self { depth: 0, seldepth: 0, nodes: 0, time, hashfull: 0, table_hits: 0, is_solved: false, lines: vec![line] }
     }
 
     pub(crate) fn best(&self) -> Option<Move> {

@@ -12,7 +12,7 @@ use super::teacher::Teacher;
 use crate::arena::{Seat, probe};
 use crate::error::Result;
 use crate::formats::training::{self, LabelledGame, Reader};
-use crate::io::output::Output;
+use crate::io::output::{LockBeside, Output};
 use crate::io::{Cancel, Shard, pause, pool};
 use crate::tune::TuneContext;
 
@@ -38,13 +38,16 @@ pub(super) fn gather(
     let (name, file) = (teacher.entrant.name().to_owned(), context.data_folder.join(file_name(&key, shard)));
     let mut gathered = Gathered { teacher: name, file, games: 0, positions: 0, played: 0 };
     // A file that has enough can be read while another run is adding to it.
-    if gathered.file.exists() && gathered.count(wanted).is_ok() && gathered.positions >= wanted {
+    if gathered.file.exists() && gathered.count(wanted).1.is_ok() && gathered.positions >= wanted {
         return Ok(gathered);
     }
     probe::check_obeys(&teacher.entrant, teacher.limit, context.cancel)?;
     let openings = teacher.openings()?;
-    let mut file = Output::claim(&gathered.file)?;
-    let length = gathered.count(wanted)?;
+    let (_lock, mut file) = (LockBeside::take(&gathered.file)?, Output::resume(&gathered.file)?);
+    let (length, soundness) = gathered.count(wanted);
+    if let Err(damage) = soundness {
+        tracing::warn!("{damage}; the games from there on are played again");
+    }
     if gathered.positions >= wanted {
         return Ok(gathered);
     }
@@ -53,11 +56,10 @@ pub(super) fn gather(
         file.write_bytes(&training::header())?;
     }
 
-    let mut other_files = OtherFile::find(&context.data_folder, &key, &gathered.file)?;
-    let games = (gathered.games..).map(|place| number_of(place, shard)).map(move |number| {
-        (number, other_files.iter_mut().find_map(|other| other.take(number).transpose()).transpose())
-    });
-    let play = |seat: &mut Seat, (number, found): (u64, Result<Option<LabelledGame>>)| match found? {
+    let mut other_files = OtherFile::find(&context.data_folder, &key, &gathered.file);
+    let numbers = (gathered.games..).map(|place| number_of(place, shard));
+    let games = numbers.map(move |number| (number, other_files.iter_mut().find_map(|other| other.take(number))));
+    let play = |seat: &mut Seat, (number, found): (u64, Option<LabelledGame>)| match found {
         Some(game) => Ok((game, false)),
         None => pause::unbroken(!teacher.limit.is_repeatable(), || teacher.play(seat, &openings, number))
             .map(|game| (game, true)),
@@ -76,16 +78,20 @@ pub(super) fn gather(
 }
 
 impl Gathered {
-    /// Counts the file's games until they have `wanted` positions, and gives their length in bytes.
-    fn count(&mut self, wanted: u64) -> Result<u64> {
-        let mut reader = Reader::open(&self.file)?;
+    /// Counts the file's games until they have `wanted` positions, or one is damaged. Gives their length in bytes.
+    fn count(&mut self, wanted: u64) -> (u64, Result<()>) {
+        let mut length = 0;
         (self.games, self.positions) = (0, 0);
-        while self.positions < wanted
-            && let Some(positions) = reader.skip_game()?
-        {
-            (self.games, self.positions) = (self.games + 1, self.positions + positions);
-        }
-        Ok(reader.offset())
+        let soundness = Reader::open(&self.file).and_then(|mut reader| {
+            length = reader.offset();
+            while self.positions < wanted
+                && let Some(positions) = reader.skip_game()?
+            {
+                (self.games, self.positions, length) = (self.games + 1, self.positions + positions, reader.offset());
+            }
+            Ok(())
+        });
+        (length, soundness)
     }
 }
 
@@ -107,21 +113,29 @@ struct OtherFile {
 }
 
 impl OtherFile {
-    fn find(folder: &Path, key: &str, own: &Path) -> Result<Vec<Self>> {
+    fn find(folder: &Path, key: &str, own: &Path) -> Vec<Self> {
         let shard_of = |path: &Path| match path.file_name()?.to_str()?.split('.').collect::<Vec<_>>()[..] {
             [name, "bin"] if name == key => Some(Shard::WHOLE),
-            [name, part, "bin"] if name == key => part.replace("-of-", "/").parse().ok(),
+            [name, part, "bin"] if name == key => part.replace("-of-", "/").try_into().ok(),
             _ => None,
         };
         let mut paths: Vec<PathBuf> =
             folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
         paths.sort();
         let files = paths.into_iter().filter(|path| path != own).filter_map(|path| Some((shard_of(&path)?, path)));
-        files.map(|(shard, path)| Ok(Self { next: Some((0, Reader::open(&path)?.offset())), path, shard })).collect()
+        files.map(|(shard, path)| Self { next: Some((0, 0)), path, shard }).collect()
     }
 
     /// The game with this number, if the file has it. Numbers must be asked for in order.
-    fn take(&mut self, number: u64) -> Result<Option<LabelledGame>> {
+    fn take(&mut self, number: u64) -> Option<LabelledGame> {
+        self.read(number).unwrap_or_else(|damage| {
+            tracing::warn!("{damage}; the games from there on are played again");
+            self.next = None;
+            None
+        })
+    }
+
+    fn read(&mut self, number: u64) -> Result<Option<LabelledGame>> {
         let Some((mut place, offset)) = self.next.filter(|_| self.shard.owns(number)) else { return Ok(None) };
         let mut reader = Reader::open(&self.path)?;
         reader.seek(offset.max(reader.offset()))?;

@@ -1,5 +1,6 @@
 //! Training data: positions with a best move, a score or a result, from a teacher's games or from files.
 
+mod agreement;
 mod cache;
 mod import;
 mod movers;

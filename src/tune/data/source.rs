@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::agreement;
 use super::cache::{self, Gathered};
-use super::import;
+use super::import::Import;
 use super::movers::Movers;
 use super::stream::Stream;
 use super::streamer::{StreamTeacher, Streamer};
@@ -14,6 +15,7 @@ use super::teacher::Teacher;
 use crate::arena::Limit;
 use crate::config::Entrant;
 use crate::error::{Result, excerpt, refuse};
+use crate::formats::labels::{Reading, View};
 use crate::formats::training::LabelledPosition;
 use crate::io::{Cancel, Shard, digest, text};
 use crate::params::{Value, choice};
@@ -52,6 +54,10 @@ pub(crate) struct Written {
     player: Option<String>,
     min_rating: Option<u32>,
     max_rating: Option<u32>,
+    view: Option<View>,
+    result_view: Option<View>,
+    score_scale: Option<f64>,
+    check_labels: Option<bool>,
     positions: Option<u64>,
 }
 
@@ -68,7 +74,7 @@ pub(crate) struct Source {
 enum Origin {
     Teacher(Box<Teacher>),
     Stream(Box<Streamer>),
-    File { path: PathBuf, sha256: String },
+    File { path: PathBuf, sha256: String, reading: Reading, is_checked: bool },
 }
 
 impl Source {
@@ -82,6 +88,15 @@ impl Source {
             Movers { player: written.player.clone(), min_rating: written.min_rating, max_rating: written.max_rating };
         let random_moves = written.random_moves.unwrap_or(0.02);
         within("random_moves", random_moves, 0.0..=0.5)?;
+        let reading = Reading {
+            score_view: written.view,
+            result_view: written.result_view.or(written.view),
+            scale: written.score_scale,
+        };
+        within("score_scale", reading.scale.unwrap_or(1.0), -1e4..=1e4)?;
+        if written.file.is_none() && (reading != Reading::default() || written.check_labels.is_some()) {
+            refuse!("`view`, `result_view`, `score_scale` and `check_labels` are for a `file`");
+        }
         let origin = match written {
             Written {
                 stream: Some(spec),
@@ -135,7 +150,12 @@ impl Source {
             } => {
                 let path = folder.join(path);
                 text::check_rereadable(&path)?;
-                Origin::File { sha256: digest::of_file(&path)?, path }
+                Origin::File {
+                    sha256: digest::of_file(&path)?,
+                    path,
+                    reading,
+                    is_checked: written.check_labels != Some(false),
+                }
             }
             _ => refuse!(
                 "a [[data]] table needs a `stream`, with any `limit`, `random_moves`, `labels` and `seed`; a `teacher`, with any `limit`, `random_moves`, `follow`, `openings`, `plies` and `seed`; or a `file`, with any `player`, `min_rating` and `max_rating`"
@@ -178,8 +198,10 @@ impl Source {
     pub(crate) fn identity(&self) -> Result<serde_json::Value> {
         let origin = match &self.origin {
             Origin::Teacher(teacher) => teacher.identity()?,
-            Origin::Stream(streamer) => streamer.identity(),
-            Origin::File { sha256, .. } => json!({ "file": sha256, "movers": self.movers }),
+            Origin::Stream(streamer) => streamer.identity()?,
+            Origin::File { sha256, reading, .. } => {
+                json!({ "file": sha256, "movers": self.movers, "reading": reading })
+            }
         };
         Ok(json!({ "from": origin, "is_self_taught": self.is_self_taught, "positions": self.positions }))
     }
@@ -190,7 +212,7 @@ impl Source {
             Origin::Teacher(teacher) => format!(
                 "{} positions from games of {} against itself at {}",
                 self.positions,
-                teacher.entrant.name(),
+                teacher.name(),
                 teacher.limit.in_words()
             ),
             Origin::Stream(streamer) => {
@@ -219,6 +241,12 @@ impl Source {
         streamer.start(cancel).map(Some)
     }
 
+    /// Refuses a file whose scores or results seem to be misread.
+    pub(crate) fn check_labels(&self, cancel: &Cancel) -> Result<()> {
+        let Origin::File { path, reading, is_checked: true, .. } = &self.origin else { return Ok(()) };
+        agreement::check(Import { path, movers: &self.movers, reading: *reading, cancel })
+    }
+
     /// Has a teacher play whichever of a shard's games the cache lacks. A file has none to play.
     pub(crate) fn gather(&self, shard: Shard, context: &mut TuneContext<'_>) -> Result<Option<Gathered>> {
         let Origin::Teacher(teacher) = &self.origin else { return Ok(None) };
@@ -232,21 +260,25 @@ impl Source {
         context: &mut TuneContext<'_>,
         mut take: impl FnMut(&[LabelledPosition<'_>]) -> Result<usize>,
     ) -> Result<()> {
-        let file = match &self.origin {
-            Origin::Teacher(teacher) => cache::gather(teacher, self.positions, Shard::WHOLE, context)?.file,
+        let (file, reading) = match &self.origin {
+            Origin::Teacher(teacher) => {
+                (cache::gather(teacher, self.positions, Shard::WHOLE, context)?.file, Reading::default())
+            }
             Origin::Stream(_) => return Ok(()),
-            Origin::File { path, .. } => path.clone(),
+            Origin::File { path, reading, .. } => (path.clone(), *reading),
         };
         // A file that is used whole has to be read to tell how many positions it has.
         let mut meter = (self.positions != OF_A_FILE).then_some(&mut *context.meter);
         meter.iter_mut().for_each(|meter| meter.begin("positions to shuffle", 0, self.positions));
         let (mut read, mut games, mut barren) = (0u64, 0u64, 0u64);
-        import::games(&file, &self.movers, context.cancel, &mut |positions| {
-            let wanted = &positions[..(positions.len() as u64).min(self.positions - read) as usize];
-            (read, games, barren) = (read + wanted.len() as u64, games + 1, barren + u64::from(take(wanted)? == 0));
-            meter.iter_mut().for_each(|meter| meter.show(read, ""));
-            Ok(read < self.positions)
-        })?;
+        let remarks =
+            Import { path: &file, movers: &self.movers, reading, cancel: context.cancel }.games(&mut |positions| {
+                let wanted = &positions[..(positions.len() as u64).min(self.positions - read) as usize];
+                (read, games, barren) = (read + wanted.len() as u64, games + 1, barren + u64::from(take(wanted)? == 0));
+                meter.iter_mut().for_each(|meter| meter.show(read, ""));
+                Ok(read < self.positions)
+            })?;
+        remarks.iter().for_each(|remark| tracing::warn!("{remark}"));
         if !self.movers.is_everyone() {
             if games == 0 {
                 refuse!("{} has no game of {}", file.display(), excerpt(&self.movers.in_words()));

@@ -54,14 +54,16 @@ impl StreamTeacher {
 }
 
 impl Streamer {
-    pub(super) fn identity(&self) -> Value {
+    pub(super) fn identity(&self) -> Result<Value> {
         let teacher = match &self.teacher {
-            StreamTeacher::Own(player) => Contestant::identity(&Entrant::Own(player.clone()), self.limit),
+            StreamTeacher::Own(player) => Contestant::identity(&Entrant::Own(player.clone()), self.limit)?,
             StreamTeacher::File(_, sha256) => json!(sha256),
             StreamTeacher::Engine(_, identity) => identity.clone(),
         };
         let Self { limit, random_moves, labels_searches, seed, .. } = self;
-        json!({ "stream": teacher, "limit": limit, "random_moves": random_moves, "labels_searches": labels_searches, "seed": seed })
+        Ok(
+            json!({ "stream": teacher, "limit": limit, "random_moves": random_moves, "labels_searches": labels_searches, "seed": seed }),
+        )
     }
 
     /// Loads the teacher, which for another engine's takes a second or two.

@@ -1,7 +1,7 @@
 //! A player that plays itself, and what decides its games.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::arena::openings::{self, Openings};
 use crate::arena::referee::{Adjudication, Referee, Rules, Termination};
-use crate::arena::{Choice, Limit, Seat, external};
+use crate::arena::{Choice, Fingerprint, Limit, Seat};
 use crate::chess::{Game, Move, Position, Score};
 use crate::config::{Entrant, Player, Program};
 use crate::error::{Error, Result, refuse};
@@ -27,7 +27,7 @@ const MOST_LISTED_OPENINGS: u64 = 1_000_000;
 /// Keeping generated openings distinct takes memory, so later games each draw their own.
 const DISTINCT_OPENINGS: u64 = 1 << 15;
 /// Part of every key. Raise it with any change here that changes the games.
-const GAMES_VERSION: u32 = 2;
+const GAMES_VERSION: u32 = 3;
 
 #[derive(Debug, Clone)]
 pub(super) struct Teacher {
@@ -59,6 +59,12 @@ impl Teacher {
         }))
     }
 
+    /// For a note. Another engine goes by what it calls itself, and not by the name that it was given.
+    pub(super) fn name(&self) -> String {
+        let own = Fingerprint::of(&self.entrant).ok().and_then(|fingerprint| fingerprint.id_name);
+        own.unwrap_or_else(|| self.entrant.name().to_owned())
+    }
+
     /// The name of its games in the cache. For one of our players it covers a short search too, which tells a build that
     /// plays otherwise.
     pub(super) fn key(&self, cancel: &Cancel) -> Result<String> {
@@ -83,10 +89,10 @@ impl Teacher {
             if let Some((_, file)) = files.iter().find(|(own, _)| *own == key) {
                 settings.insert(key, digest::of_bytes(Description::weights_in(&file.bytes).unwrap_or(&file.bytes)));
             } else if !(only_changes_speed && self.limit.is_repeatable()) {
-                settings.insert(key, if parameter.kind == Kind::Path { content_of(&value)? } else { value });
+                settings.extend((parameter.kind != Kind::Path).then_some((key, value)));
             }
         }
-        Ok(json!(settings))
+        Ok(json!([settings, Fingerprint::of(&self.entrant)?]))
     }
 
     /// Its openings are its own, and no match with a small seed will use them.
@@ -151,23 +157,11 @@ impl Teacher {
     }
 }
 
-/// Another engine is its program and its options, whatever it is called and wherever it lies.
+/// Another engine is its program, its options and the files that those name, whatever it is called and wherever they lie.
 pub(super) fn play_of_program(program: &Program) -> Result<Value> {
-    let option = |(name, value): &(String, String)| Ok((name.to_lowercase(), content_of(value)?));
-    let options: BTreeMap<String, String> = program.options.iter().map(option).collect::<Result<_>>()?;
-    let binary = external::locate(&program.command).map(|path| digest::of_file(&path)).transpose()?;
-    Ok(json!([binary, options]))
-}
-
-/// What a setting means if it names something on the disk: a file's hash, or the files in some folders of endgame tables.
-fn content_of(value: &str) -> Result<String> {
-    if Path::new(value).is_file() {
-        return digest::of_file(Path::new(value));
-    }
-    let entries = std::env::split_paths(value).filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
-    let mut names: Vec<String> = entries.map(|entry| entry.file_name().display().to_string()).collect();
-    names.sort();
-    Ok(if names.is_empty() { value.to_owned() } else { names.join(" ") })
+    let Fingerprint { sha256, id_name, files } = Fingerprint::of_program(program)?;
+    let options = program.options.iter().map(|(name, value)| (name.to_lowercase(), value.clone()));
+    Ok(json!([sha256, id_name, options.chain(files).collect::<BTreeMap<_, _>>()]))
 }
 
 #[cfg(test)]
@@ -176,7 +170,7 @@ mod tests {
 
     #[test]
     fn a_followed_line_has_the_moves_and_the_score_of_one_search() {
-        let (entrant, limit) = (Entrant::parse("plain", Path::new(".")).unwrap(), Limit::Depth(4));
+        let (entrant, limit) = (Entrant::parse("plain", ".".as_ref()).unwrap(), Limit::Depth(4));
         let teacher = Teacher { entrant, limit, random_moves: 0.0, follow: 3, openings: None, plies: 40, seed: 1 };
         let (mut seat, openings) =
             (Seat::new(&teacher.entrant, &Cancel::default()).unwrap(), teacher.openings().unwrap());

@@ -62,8 +62,8 @@ impl Feed {
         let (mut writer, most) =
             (SpoolWriter::create(folder.join("spool"), seed)?, MOST_HELD_OUT / sources.len() as u64);
         let (mut streams, mut held_out, mut pasts, mut origins) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let (mut games, mut ends_held_out) = (0u64, HashSet::new());
-        for source in sources {
+        let (mut games, mut ends_held_out, mut ends_trained) = (0u64, HashSet::new(), HashSet::new());
+        for (index, source) in sources.iter().enumerate() {
             if let Some(stream) = source.stream(cancel)? {
                 let labels = most.min((source.positions as f64 * share) as u64);
                 held_out.extend(threads.install(|| stream.held_out(labels, cancel))?);
@@ -78,11 +78,14 @@ impl Feed {
                 games += u64::from(count > 0);
                 // Whole games are held out, since a position says much about the next. A game goes by its last position,
                 // so that no copy of it is trained on or counted again. The second always goes, so that there is one.
-                let is_drawn = kept_back < most && (random::derive(seed, end) as f64) < share * u64::MAX as f64;
-                if count > 0 && games > 1 && (is_drawn || ends_held_out.is_empty()) && ends_held_out.insert(end) {
+                let is_drawn = (random::derive(seed, end) as f64) < share * u64::MAX as f64;
+                let is_wanted = games > 1 && (is_drawn && kept_back < most || ends_held_out.is_empty());
+                if count > 0 && is_wanted && !ends_trained.contains(&end) && ends_held_out.insert(end) {
                     kept_back += count as u64;
                     held_out.push(samples);
-                } else if !ends_held_out.contains(&end) {
+                } else if count > 0 && !ends_held_out.contains(&end) {
+                    // Only these could have a copy that is held out later.
+                    ends_trained.extend((games == 1 || is_drawn && index + 1 < sources.len()).then_some(end));
                     writer.add(&samples)?;
                 }
                 Ok(count)

@@ -35,7 +35,9 @@ pub(super) struct SpoolWriter {
 
 impl SpoolWriter {
     pub(super) fn create(path: PathBuf, seed: u64) -> Result<Self> {
-        Ok(Self { file: Output::create(&path)?, spool: Spool { path, samples: 0, seed }, run: Vec::new() })
+        let mut file = Output::resume(&path)?;
+        file.cut(0)?;
+        Ok(Self { file, spool: Spool { path, samples: 0, seed }, run: Vec::new() })
     }
 
     pub(super) fn add(&mut self, samples: &[Sample]) -> Result<()> {
