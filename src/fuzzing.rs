@@ -178,6 +178,7 @@ fn study(bytes: &[u8], scratch: &Path) -> Result<()> {
         questions: Vec::new(),
         shard: None,
         jobs: 1,
+        log: None,
     };
     study.forecast(&Cancel::default(), &mut Unseen).map(drop)
 }

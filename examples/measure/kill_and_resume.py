@@ -22,7 +22,7 @@ RECIPES = {
     "train": "base = 'default'\n" + DATA + "[train]\neval.epochs = 40\nmarks.epochs = 20\n[check]\nlimit = 'nodes=1000'\npairs = 10\n",
 }
 STUDY = "limit = 'nodes=1000'\npairs = 25\n[[questions]]\ntitle = 'Sight'\nbase = 'default'\nvary = { 'marks.*.radius' = [1, 2, 3, 4] }\n"
-RESULTS = ["player.toml", "marks.json", "eval.json", "marks.network", "eval.network", "paths.csv", "results.csv"]
+RESULTS = ["player.toml", "marks.json", "eval.json", "marks.network", "eval.network", "paths.csv", "results.md"]
 
 
 def outcome(folder: Path) -> object:

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::Explanation;
 use super::influence::Inquiry;
+use super::piece::Proposal;
 use super::round::Answers;
 use super::worker::Findings;
-use super::{Envelope, Explanation};
 use crate::chess::{Game, Move, PieceId, Score};
 use crate::config::Player;
 use crate::formats::notation;
 use crate::search::select::verdict::{Action, Verdict};
 use crate::search::task::sample::SampledMove;
 use crate::search::task::watch::Step;
-use crate::search::{Iteration, Progress, Stats, Treatment};
+use crate::search::{Iteration, Progress, SEARCH_TARGET, Stats, Treatment};
 
 /// The move that a colony chose, and what lay behind it.
 #[derive(Debug)]
@@ -22,16 +23,11 @@ pub struct Decision {
     player: Player,
     answers: Answers,
     findings: Findings,
-    transcript: Vec<Envelope>,
 }
 
 impl Decision {
     pub(super) fn new(game: Arc<Game>, player: Player, answers: Answers, findings: Findings) -> Self {
-        Self { game, player, answers, findings, transcript: Vec::new() }
-    }
-
-    pub(super) fn with_transcript(self, transcript: Vec<Envelope>) -> Self {
-        Self { transcript, ..self }
+        Self { game, player, answers, findings }
     }
 
     /// The move in UCI notation, or `None` if there is no legal move.
@@ -90,19 +86,14 @@ impl Decision {
             .map(|(proposal, &(verdict, _))| (proposal.mv, verdict))
     }
 
-    /// What became of the line in [`Limits::watch`](crate::Limits), ply by ply.
+    /// What became of the line in the [`Recording`](super::Recording), ply by ply.
     pub(crate) fn trail(&self) -> &[Step] {
         &self.findings.trail
     }
 
-    /// The sample that [`Limits::cuts`](crate::Limits) asked for.
+    /// The sample that the recording asked for.
     pub(crate) fn cuts(&self) -> &[SampledMove] {
         &self.findings.cuts
-    }
-
-    /// What [`Limits::messages`](crate::Limits) asked for, in the order of sending.
-    pub(crate) fn transcript(&self) -> &[Envelope] {
-        &self.transcript
     }
 
     pub(crate) fn player(&self) -> &Player {
@@ -142,25 +133,32 @@ impl Decision {
     }
 
     pub(super) fn log_selection(&self) {
-        if !tracing::enabled!(tracing::Level::DEBUG) {
-            return;
+        for (proposal, (verdict, score)) in self.answers.proposals.iter().zip(&self.findings.report.root) {
+            tracing::trace!(
+                target: SEARCH_TARGET,
+                piece = %proposal.piece,
+                mark = proposal.mark.natural(),
+                verdict = %verdict.treatment(),
+                reason = %verdict.reason,
+                score = score.map(tracing::field::display),
+                "root move {}",
+                notation::san(self.game.position(), proposal.mv)
+            );
         }
         for word in [Treatment::Reduced, Treatment::Pruned] {
             let fates = self.answers.proposals.iter().zip(&self.findings.report.root);
             let mut moves: Vec<_> =
                 fates.filter(|(_, (verdict, _))| verdict.treatment() == word).map(|(proposal, _)| proposal).collect();
-            moves.sort_by_key(|proposal| std::cmp::Reverse(proposal.mark));
-            let listed: Vec<String> = moves
-                .iter()
-                .map(|proposal| format!("{} {}", notation::san(self.game.position(), proposal.mv), proposal.mark))
-                .collect();
-            if !listed.is_empty() {
-                tracing::debug!(
-                    "God {word} {} of {}: {}",
-                    listed.len(),
-                    self.answers.proposals.len(),
-                    listed.join(", ")
-                );
+            let count = moves.len();
+            let mut listed = || {
+                moves.sort_by_key(|proposal| std::cmp::Reverse(proposal.mark));
+                let one = |proposal: &&Proposal| {
+                    format!("{} {}", notation::san(self.game.position(), proposal.mv), proposal.mark)
+                };
+                moves.iter().map(one).collect::<Vec<_>>().join(", ")
+            };
+            if count > 0 {
+                tracing::debug!("God {word} {count} of {}: {}", self.answers.proposals.len(), listed());
             }
         }
     }

@@ -7,8 +7,8 @@ use actix::{Addr, SystemRunner};
 use tracing::Span;
 
 use super::god::{Consult, God};
+use super::message::Conversation;
 use super::round::Question;
-use super::transcript::Transcript;
 use crate::config::{AgentsParams, Dispatch, Player};
 use crate::error::{Error, Result};
 use crate::marks::{GameContext, MarkList, Query};
@@ -27,6 +27,8 @@ struct ByMessage<'a> {
     actors: &'a SystemRunner,
     god: &'a Addr<God>,
     context: &'a Arc<GameContext>,
+    conversation: &'a Arc<Conversation>,
+    span: Span,
     traffic: Traffic,
     failure: Option<Error>,
 }
@@ -42,8 +44,8 @@ impl Marker for ByMessage<'_> {
             line: Some(query.past.line.to_vec()),
             moves: query.moves.to_vec(),
             fault: None,
-            span: Span::none(),
-            transcript: Transcript::default(),
+            span: self.span.clone(),
+            conversation: self.conversation.clone(),
         };
         // No answer at all means that the colony is shutting down.
         let answers =
@@ -69,13 +71,22 @@ impl<'a> Dispatcher<'a> {
     pub(super) fn new(
         player: &'a Player,
         context: &'a Arc<GameContext>,
+        conversation: &'a Arc<Conversation>,
         actors: &'a SystemRunner,
         god: &'a Addr<God>,
     ) -> Self {
         Self {
             params: &player.params().agents,
             by_call: ByCall::new(player.rulebook()),
-            by_message: ByMessage { actors, god, context, traffic: Traffic::default(), failure: None },
+            by_message: ByMessage {
+                actors,
+                god,
+                context,
+                conversation,
+                span: Span::current(),
+                traffic: Traffic::default(),
+                failure: None,
+            },
         }
     }
 

@@ -4,7 +4,8 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
 use actix::Addr;
-use tracing::Span;
+use tracing::subscriber::NoSubscriber;
+use tracing::{Span, dispatcher, info_span};
 
 use super::god::{Explain, God, Interrupt, Prepare, Think};
 use super::influence::Inquiry;
@@ -42,7 +43,13 @@ impl Engine {
         let first_player = player.clone();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(cannot_start)?;
         let thread = thread::Builder::new().name("colony".to_owned()).stack_size(STACK_SIZE);
-        let thread = thread.spawn(move || worker::serve(runtime, first_player, born)).map_err(cannot_start)?;
+        // The caller's subscriber may be that of its thread alone.
+        let subscriber = dispatcher::get_default(|own| (!own.is::<NoSubscriber>()).then(|| own.clone()));
+        let serve = move || {
+            let _subscribed = subscriber.as_ref().map(dispatcher::set_default);
+            worker::serve(runtime, first_player, born);
+        };
+        let thread = thread.spawn(serve).map_err(cannot_start)?;
         let engine =
             Self { player, recording: Recording::default(), god: birth.recv().map_err(stopped)?, thread: Some(thread) };
         engine.prepare(engine.player.clone(), None)?;
@@ -82,7 +89,7 @@ impl Engine {
 
     pub(crate) fn inquire(&mut self, game: &Game, inquiry: Inquiry) -> Result<Explanation> {
         let (reply, explanation) = mpsc::sync_channel(1);
-        self.god.do_send(Explain { game: game.clone(), inquiry, span: Span::current(), reply });
+        self.god.do_send(Explain { game: game.clone(), inquiry, span: span_of_move(game), reply });
         explanation.recv().map_err(stopped)?
     }
 
@@ -107,7 +114,7 @@ impl Engine {
             game: Arc::new(game.clone()),
             limits: limits.clone(),
             recording: self.recording.clone(),
-            span: Span::current(),
+            span: span_of_move(game),
             on_progress: Box::new(on_progress),
             on_decision: Box::new(on_decision),
         });
@@ -122,6 +129,15 @@ impl Engine {
     pub(crate) fn ponder_hit(&self) {
         self.god.do_send(Interrupt::PonderHit);
     }
+}
+
+/// The span that everything about the choice of a move lies in: the caller's, if it has opened one.
+pub(crate) fn span_of_move(game: &Game) -> Span {
+    let current = Span::current();
+    if current.metadata().is_some_and(|about| about.name() == "move" && about.target() == module_path!()) {
+        return current;
+    }
+    info_span!("move", ply = game.moves().len() + 1, colony = %game.position().turn())
 }
 
 fn stopped(_: mpsc::RecvError) -> Error {

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::influence::{self, Evaluation, Influence, Inquiry};
+use super::message::as_text;
 use super::piece::Proposal;
 use super::round::{Answers, Broadcast};
-use super::transcript::{Envelope, as_text};
+use super::terms::{Terms, rounded};
 use crate::chess::{Color, Game, Score, Square, role_name};
 use crate::classic::Opinion;
 use crate::config::Player;
@@ -43,16 +44,13 @@ pub struct Explanation {
     pub(crate) trails: Vec<TrailMap>,
     /// A historical player's own terms for the position as it stands.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) position_terms: Option<NamedNumbers>,
+    pub(crate) position_terms: Option<Terms>,
     /// God's view of the position as it stands, if God reads that from the messages.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) evaluation: Option<Evaluation>,
     /// What each of the rule's terms weighs. It is left out after a search.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) term_descriptions: BTreeMap<&'static str, &'static str>,
-    /// The whole round, if there was no search.
-    #[serde(skip)]
-    pub(crate) messages: Vec<Envelope>,
 }
 
 /// By the squares of its sender and its receiver.
@@ -104,17 +102,6 @@ fn trails(behaviours: &Behaviours, answers: &Answers) -> Vec<TrailMap> {
     behaviours.trail_names().iter().enumerate().map(describe).collect()
 }
 
-type NamedNumbers = serde_json::Map<String, serde_json::Value>;
-
-/// To thousandths, like a mark. Adding zero turns a negative zero into a plain one.
-fn rounded(number: f64) -> f64 {
-    (number * 1000.0).round() / 1000.0 + 0.0
-}
-
-fn by_name<'a>(terms: impl IntoIterator<Item = (&'a str, f64)>) -> NamedNumbers {
-    terms.into_iter().map(|(name, value)| (name.to_owned(), rounded(value).into())).collect()
-}
-
 /// One move, as its piece marked it and God judged it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -129,7 +116,7 @@ pub struct MarkedMove {
     pub(crate) role: String,
     /// The sum of its terms.
     pub mark: f64,
-    pub(crate) terms: NamedNumbers,
+    pub(crate) terms: Terms,
     /// One more than the number of moves with a higher mark. Those that a historical player rules out come last.
     pub rank: usize,
     /// What God did with it, or before a search, would do.
@@ -146,7 +133,7 @@ pub struct MarkedMove {
 impl MarkedMove {
     /// Puts a historical player's own view in place of the piece's.
     fn take_on(&mut self, opinion: Opinion) {
-        self.terms = by_name(opinion.terms);
+        self.terms = opinion.terms.into_iter().collect();
         self.mark = rounded(self.terms().map(|(_, value)| value).sum());
         if opinion.is_dropped {
             self.verdict = Treatment::Pruned;
@@ -158,8 +145,8 @@ impl MarkedMove {
 
     /// Most learned terms are zero for any one move, and would double the size of a log. A short list is kept whole.
     pub(crate) fn without_zero_terms(mut self) -> Self {
-        if self.terms.len() > 8 {
-            self.terms.retain(|_, value| value.as_f64() != Some(0.0));
+        if self.terms.iter().len() > 8 {
+            self.terms = self.terms().filter(|(_, value)| *value != 0.0).collect();
         }
         self
     }
@@ -177,7 +164,7 @@ impl MarkedMove {
 
     /// The parts of the mark, by name.
     pub fn terms(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.terms.iter().map(|(name, value)| (name.as_str(), value.as_f64().unwrap_or_default()))
+        self.terms.iter()
     }
 }
 
@@ -200,7 +187,7 @@ impl Explanation {
                 piece: proposal.piece.to_string(),
                 role: role_name(position.mover(proposal.mv)).to_owned(),
                 mark: proposal.mark.natural(),
-                terms: by_name(names().zip(proposal.terms.iter().map(|term| term.natural()))),
+                terms: names().zip(proposal.terms.iter().map(|term| term.natural())).collect(),
                 rank: 0,
                 verdict: verdict.treatment(),
                 reason: verdict.reason.to_string(),
@@ -230,7 +217,7 @@ impl Explanation {
         let threats =
             surveys().flat_map(|(from, survey)| survey.warned.into_iter().map(move |to| Threat { from, to })).collect();
         let missed = surveys().flat_map(|(from, survey)| survey.missed.into_iter().map(move |to| (from, to)));
-        let position_terms = classic.standing(player.params().search.algorithm, position).map(by_name);
+        let position_terms = classic.standing(player.params().search.algorithm, position).map(Terms::from_iter);
         Self {
             white_strength: strength(Color::White),
             black_strength: strength(Color::Black),
@@ -242,7 +229,6 @@ impl Explanation {
             position_terms,
             evaluation: None,
             term_descriptions: BTreeMap::new(),
-            messages: Vec::new(),
         }
     }
 
@@ -262,8 +248,10 @@ impl Explanation {
                 influences.truncate(MOST_INFLUENCES);
             }
             // A historical player's own terms have taken the place of the piece's.
-            if let Some(marked) =
-                self.moves.iter_mut().find(|marked| marked.uci == uci && marked.terms.contains_key("origin"))
+            if let Some(marked) = self
+                .moves
+                .iter_mut()
+                .find(|marked| marked.uci == uci && marked.terms().any(|(name, _)| name == "origin"))
             {
                 marked.influences = influences;
             }

@@ -10,11 +10,11 @@ use tracing::Span;
 
 use super::board::Board;
 use super::influence::Inquiry;
+use super::message::{Conversation, Route};
 use super::roster::{Align, Roster};
 use super::round::{Answers, Fault, Question, Rounds};
-use super::transcript::{Route, Transcript};
 use super::worker::{Findings, Job, Search};
-use super::{Decision, Explanation, LoggedMessages, Recording};
+use super::{Decision, Explanation, Recording};
 use crate::chess::{Game, Move, Position, Square};
 use crate::config::Player;
 use crate::error::{Error, Result};
@@ -37,7 +37,7 @@ struct Thought {
     control: Arc<Control>,
     infinite: bool,
     span: Span,
-    transcript: Transcript,
+    conversation: Arc<Conversation>,
     on_decision: Box<dyn FnOnce(Result<Decision>) + Send>,
     /// The root's marks, once the pieces have given them.
     answers: Option<Answers>,
@@ -53,13 +53,13 @@ impl God {
         Self { player, seed: 0, rounds, searcher, thought: None, drill: random::generator(0, 0) }
     }
 
-    fn alignment(&self, game: &Game, played: Option<Move>, span: &Span, transcript: &Transcript) -> Align {
+    fn alignment(&self, game: &Game, played: Option<Move>, span: &Span, conversation: &Arc<Conversation>) -> Align {
         Align {
             lineup: game.lineup().after(played),
             position: played.map_or_else(|| game.position().clone(), |mv| game.position().after(mv)),
             rulebook: self.player.rulebook().clone(),
             span: span.clone(),
-            transcript: transcript.clone(),
+            conversation: conversation.clone(),
         }
     }
 
@@ -69,9 +69,9 @@ impl God {
         game: &Game,
         withheld: Vec<Route>,
         span: &Span,
-        transcript: &Transcript,
+        conversation: &Arc<Conversation>,
     ) -> impl Future<Output = Result<Answers>> + use<> {
-        self.rounds.roster.do_send(self.alignment(game, None, span, transcript));
+        self.rounds.roster.do_send(self.alignment(game, None, span, conversation));
         let position = game.position().clone();
         let (moves, fault) = (position.legal_moves().to_vec(), self.plan_fault(&position));
         self.player.rulebook().report_absentees(game);
@@ -84,7 +84,7 @@ impl God {
             fault,
             withheld,
             span: span.clone(),
-            transcript: transcript.clone(),
+            conversation: conversation.clone(),
         })
     }
 
@@ -114,18 +114,13 @@ impl God {
         };
         let Ok(decision) = decision else { return (thought.on_decision)(decision) };
         thought.span.in_scope(|| decision.log_selection());
-        let order = self.alignment(&thought.game, decision.found().best(), &thought.span, &thought.transcript);
-        if thought.transcript.is_kept() {
-            // The order to move is the last of this move's messages.
-            let given = self.rounds.roster.send(order);
-            actix::spawn(async move {
-                let _ = given.await;
-                (thought.on_decision)(Ok(decision.with_transcript(thought.transcript.take())));
-            });
-        } else {
-            self.rounds.roster.do_send(order);
+        let order = self.alignment(&thought.game, decision.found().best(), &thought.span, &thought.conversation);
+        // The order to move is the last of this move's messages, and is traced before the move is known outside.
+        let given = self.rounds.roster.send(order);
+        actix::spawn(async move {
+            let _ = given.await;
             (thought.on_decision)(Ok(decision));
-        }
+        });
     }
 
     fn finish(&mut self, findings: Result<Findings>) {
@@ -169,14 +164,14 @@ impl Handler<Think> for God {
         if let Err(refusal) = self.player.accept(&game) {
             return on_decision(Err(refusal));
         }
-        let transcript = Transcript::new(recording.messages, game.is_chess960());
-        let asking = self.ask_at_root(&game, Vec::new(), &span, &transcript);
+        let conversation = Arc::new(Conversation::new(game.is_chess960()));
+        let asking = self.ask_at_root(&game, Vec::new(), &span, &conversation);
         self.thought = Some(Thought {
             game: game.clone(),
             control: control.clone(),
             infinite: limits.infinite,
-            span,
-            transcript,
+            span: span.clone(),
+            conversation: conversation.clone(),
             on_decision,
             answers: None,
             findings: None,
@@ -194,6 +189,8 @@ impl Handler<Think> for God {
                     seed: god.seed,
                     control,
                     on_progress,
+                    span,
+                    conversation,
                     god: context.address(),
                 };
                 if let Some(thought) = &mut god.thought {
@@ -220,9 +217,6 @@ impl Handler<Consult> for God {
 
     fn handle(&mut self, Consult(mut question): Consult, _: &mut Context<Self>) -> Self::Result {
         question.fault = self.plan_fault(&question.position);
-        if let Some(thought) = &self.thought {
-            (question.span, question.transcript) = (thought.span.clone(), thought.transcript.below_the_root());
-        }
         Box::pin(self.rounds.clone().ask(question))
     }
 }
@@ -289,13 +283,10 @@ impl Handler<Explain> for God {
         if let Err(refusal) = self.player.accept(&game) {
             return drop(reply.send(Err(refusal)));
         }
-        let transcript = Transcript::new(Some(LoggedMessages::Root), game.is_chess960());
-        let (asking, player) = (self.ask_at_root(&game, inquiry.routes(), &span, &transcript), self.player.clone());
+        let conversation = Arc::new(Conversation::new(game.is_chess960()));
+        let (asking, player) = (self.ask_at_root(&game, inquiry.routes(), &span, &conversation), self.player.clone());
         actix::spawn(async move {
-            let explanation =
-                asking.await.map(|answers| Explanation::before_search(&game, &player, &answers, &inquiry));
-            let messages = transcript.take().into_iter().filter(|message| message.round > 0).collect();
-            reply.send(explanation.map(|explanation| Explanation { messages, ..explanation }))
+            reply.send(asking.await.map(|answers| Explanation::before_search(&game, &player, &answers, &inquiry)))
         });
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::message::Route;
 use super::round::Answers;
-use super::transcript::Route;
 use crate::board::Messages;
 use crate::chess::{AttackMap, Game, Lineup, Move, Position, Score, Square};
 use crate::config::Player;

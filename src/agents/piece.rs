@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use actix::{Actor, ActorContext, Addr, AsyncContext, Context, Handler, Message, WrapFuture};
+use tracing::span::EnteredSpan;
 use tracing::{Span, debug, debug_span};
 
 use super::at_work;
 use super::board::{Board, BoardState, Post, Strength};
+use super::message::{Content, MoveMark, Party, Route};
 use super::round::{Broadcast, Fault, PATIENCE, Round, RoundId};
-use super::transcript::{Content, MoveMark, Party, Route};
-use crate::chess::{Bitboard, Move, PieceId, Role, Square, attacks_of, role_name};
+use crate::chess::{Bitboard, Move, PieceId, Role, Square, attacks_of};
 use crate::formats::notation;
 use crate::marks::behaviours::{Agent, Heard};
 use crate::marks::{Breakdown, Channel, Inbox, Mark, MarkList, Me, Rulebook, Sink, Sum, threat};
@@ -23,7 +24,6 @@ pub(super) struct Piece {
     board: Addr<Board>,
     round: RoundId,
     mail: Mail,
-    record: Record,
 }
 
 /// What a piece has been told in the current round.
@@ -33,30 +33,19 @@ struct Mail {
     heard: Heard,
 }
 
-/// What a piece has done in its life.
-#[derive(Debug, Default)]
-struct Record {
-    rounds: u64,
-    proposed: u64,
-    played: u64,
+/// Enters a move's span, and a piece's within it. A subscriber's filter goes by the spans that its thread has entered.
+pub(super) fn enter(id: PieceId, of_move: &Span) -> [EnteredSpan; 2] {
+    let outer = of_move.clone().entered();
+    [debug_span!(parent: of_move, "piece", piece = %id).entered(), outer]
 }
 
 impl Piece {
     pub(super) fn new(id: PieceId, square: Square, role: Role, rulebook: Arc<Rulebook>, board: Addr<Board>) -> Self {
-        Self {
-            id,
-            square,
-            role,
-            rulebook,
-            board,
-            round: RoundId::default(),
-            mail: Mail::default(),
-            record: Record::default(),
-        }
+        Self { id, square, role, rulebook, board, round: RoundId::default(), mail: Mail::default() }
     }
 
     /// Joins a round, unless a later one has begun, and says what the piece is in its position.
-    fn join(&mut self, round: &Round) -> Option<(Me, Span)> {
+    fn join(&mut self, round: &Round) -> Option<(Me, [EnteredSpan; 2])> {
         let square = round.addresses.carried(self.square).filter(|_| self.round.admit(round.id, &mut self.mail))?;
         let piece = round.position.piece_at(square)?;
         let me = Me {
@@ -65,7 +54,7 @@ impl Piece {
             attacks: attacks_of(piece, square, round.position.occupied()),
             inbox: self.mail.inbox,
         };
-        Some((me, self.span(&round.span)))
+        Some((me, enter(self.id, &round.span)))
     }
 
     fn as_agent(&self, round: &Round, me: Me) -> Agent {
@@ -78,17 +67,13 @@ impl Piece {
         self.rulebook.amend(&all, &|_| self.as_agent(round, me), moves, sink);
     }
 
-    fn span(&self, parent: &Span) -> Span {
-        debug_span!(parent: parent, "piece", piece = %self.id)
-    }
-
-    fn tell(&self, round: &Round, to: Party, content: impl Fn() -> Content) {
-        round.say([Party::Piece(self.id), to], content);
+    fn tell_the_board(&self, round: &Round, content: impl FnOnce() -> Content) {
+        round.say([Party::Piece(self.id), Party::Board], None, content);
     }
 
     fn strengthen(&self, round: &Round, squares: Bitboard, amount: Mark, attacker: Option<Role>) {
         let squares = squares & round.position.variant().board();
-        self.tell(round, Party::Board, || Content::Strength {
+        self.tell_the_board(round, || Content::Strength {
             squares,
             amount: amount.natural(),
             is_a_call: attacker.is_none(),
@@ -124,10 +109,8 @@ impl Handler<Survey> for Piece {
     type Result = Option<Surveyed>;
 
     fn handle(&mut self, Survey(round): Survey, context: &mut Context<Self>) -> Option<Surveyed> {
-        let (me, span) = self.join(&round)?;
-        let _entered = span.enter();
+        let (me, _entered) = self.join(&round)?;
         let _work = at_work!(self.id, "Survey");
-        self.record.rounds += 1;
         self.strengthen(&round, me.attacks, self.rulebook.threat, Some(me.role));
         let (enemies, mut report) = (round.position.side(!self.id.born_as.color), Surveyed::default());
         for (square, neighbour) in (me.attacks & round.position.occupied())
@@ -151,7 +134,7 @@ impl Handler<Survey> for Piece {
             Some((_, Fault::Hang)) => context.wait(tokio::time::sleep(3 * PATIENCE).into_actor(self)),
             _ => {}
         }
-        self.tell(&round, Party::God, || Content::Surveyed { warned: report.warned.count() });
+        round.reply(self.id, || Content::Surveyed { warned: report.warned.count() });
         Some(report)
     }
 }
@@ -209,8 +192,7 @@ impl Handler<Respond> for Piece {
     type Result = Option<()>;
 
     fn handle(&mut self, Respond(round): Respond, _: &mut Context<Self>) -> Option<()> {
-        let (me, span) = self.join(&round)?;
-        let _entered = span.enter();
+        let (me, _entered) = self.join(&round)?;
         let _work = at_work!(self.id, "Respond");
         let wanted = threat::interpositions(me.square, &me.inbox);
         if wanted.any() {
@@ -218,10 +200,10 @@ impl Handler<Respond> for Piece {
         }
         if self.rulebook.reads_reports(false) {
             let (piece, inbox) = (me.role.of(self.id.born_as.color), me.inbox);
-            self.tell(&round, Party::Board, || Content::Vector { senders: inbox.threatened_by | inbox.protected_by });
+            self.tell_the_board(&round, || Content::Vector { senders: inbox.threatened_by | inbox.protected_by });
             self.board.do_send(Post { round: round.id, sender: me.square, piece, inbox });
         }
-        self.tell(&round, Party::God, || Content::Responded { threats: me.inbox.threatened_by.count() });
+        round.reply(self.id, || Content::Responded { threats: me.inbox.threatened_by.count() });
         Some(())
     }
 }
@@ -241,13 +223,12 @@ impl Handler<Announce> for Piece {
     type Result = Option<Option<Broadcast>>;
 
     fn handle(&mut self, Announce { round, field, signal: place }: Announce, _: &mut Context<Self>) -> Self::Result {
-        let (me, span) = self.join(&round)?;
-        let _entered = span.enter();
+        let (me, _entered) = self.join(&round)?;
         let _work = at_work!(self.id, "Announce");
         let (behaviours, from) = (self.rulebook.behaviours(), me.square);
         let signal = behaviours.signals().get(place)?;
         if behaviours.senders(signal, &round.surroundings(&field, me), &[self.as_agent(&round, me)]).is_empty() {
-            self.tell(&round, Party::God, || Content::Announced { signal: signal.name.clone(), reached: None });
+            round.reply(self.id, || Content::Announced { signal: signal.name.clone(), reached: None });
             return Some(None);
         }
         let mut reached = Bitboard::EMPTY;
@@ -259,10 +240,7 @@ impl Handler<Announce> for Piece {
                 reached.add(square);
             }
         }
-        self.tell(&round, Party::God, || Content::Announced {
-            signal: signal.name.clone(),
-            reached: Some(reached.count()),
-        });
+        round.reply(self.id, || Content::Announced { signal: signal.name.clone(), reached: Some(reached.count()) });
         Some(Some(Broadcast { signal: place, from, reached }))
     }
 }
@@ -316,8 +294,7 @@ impl Handler<Propose> for Piece {
     type Result = Option<Marks>;
 
     fn handle(&mut self, Propose { round, field, moves }: Propose, _: &mut Context<Self>) -> Option<Marks> {
-        let (me, span) = self.join(&round)?;
-        let _entered = span.enter();
+        let (me, _entered) = self.join(&round)?;
         let _work = at_work!(self.id, "Propose");
         let proposal = |mv: Move, mark: Mark, terms: Vec<Mark>| Proposal { mv, piece: self.id, mark, terms };
         let proposals: Vec<Proposal> = if round.is_root {
@@ -334,10 +311,9 @@ impl Handler<Propose> for Piece {
             moves.iter().zip(marks).map(|(&mv, mark)| proposal(mv, mark, Vec::new())).collect()
         };
         if round.is_root {
-            self.record.proposed += proposals.len() as u64;
             debug!("best marks: {}", best_marks(&round, &proposals, 3));
         }
-        self.tell(&round, Party::God, || best_marks(&round, &proposals, usize::MAX));
+        round.reply(self.id, || best_marks(&round, &proposals, usize::MAX));
         Some(Marks(proposals))
     }
 }
@@ -346,7 +322,7 @@ fn best_marks(round: &Round, proposals: &[Proposal], most: usize) -> Content {
     let mut best: Vec<&Proposal> = proposals.iter().collect();
     best.sort_by_key(|proposal| std::cmp::Reverse(proposal.mark));
     let marked = |&Proposal { mv, mark, .. }: &Proposal| MoveMark {
-        uci: round.transcript.uci(mv),
+        uci: round.conversation.uci(mv),
         san: notation::san(&round.position, mv),
         mark: mark.natural(),
     };
@@ -357,7 +333,6 @@ fn best_marks(round: &Round, proposals: &[Proposal], most: usize) -> Content {
 pub(super) struct MoveTo {
     pub(super) square: Square,
     pub(super) role: Role,
-    pub(super) span: Span,
 }
 
 impl Message for MoveTo {
@@ -367,16 +342,14 @@ impl Message for MoveTo {
 impl Handler<MoveTo> for Piece {
     type Result = ();
 
-    fn handle(&mut self, MoveTo { square, role, span }: MoveTo, _: &mut Context<Self>) {
+    fn handle(&mut self, MoveTo { square, role }: MoveTo, _: &mut Context<Self>) {
         let _work = at_work!(self.id, "Move");
-        tracing::trace!(parent: &self.span(&span), kind = "Move", "{} to {square}, as a {}", self.square, role_name(role));
         (self.square, self.role) = (square, role);
-        self.record.played += 1;
     }
 }
 
 /// The piece has been captured or replaced, or its game is over.
-pub(super) struct Dismiss(pub(super) Span);
+pub(super) struct Dismiss;
 
 impl Message for Dismiss {
     type Result = ();
@@ -385,10 +358,8 @@ impl Message for Dismiss {
 impl Handler<Dismiss> for Piece {
     type Result = ();
 
-    fn handle(&mut self, Dismiss(span): Dismiss, context: &mut Context<Self>) {
+    fn handle(&mut self, _: Dismiss, context: &mut Context<Self>) {
         let _work = at_work!(self.id, "Dismiss");
-        let Record { rounds, proposed, played } = self.record;
-        tracing::trace!(parent: &self.span(&span), kind = "Dismiss", rounds, proposed, played, "the {} on {} stops", role_name(self.role), self.square);
         context.stop();
     }
 }

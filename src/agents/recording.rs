@@ -8,14 +8,4 @@ pub(crate) struct Recording {
     pub(crate) line: Vec<Move>,
     /// How many of the moves that are pruned or reduced below the root are to be drawn at random.
     pub(crate) cuts: usize,
-    pub(crate) messages: Option<LoggedMessages>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum LoggedMessages {
-    /// Those of the round at the root, and the roster's
-    Root,
-    /// Those of the rounds inside the search too
-    All,
 }

@@ -8,8 +8,8 @@ use tracing::Span;
 
 use super::at_work;
 use super::board::Board;
-use super::piece::{Dismiss, MoveTo, Piece};
-use super::transcript::{self, Content, Party, Route, Transcript};
+use super::message::{Content, Conversation, Envelope, Party, Route};
+use super::piece::{self, Dismiss, MoveTo, Piece};
 use crate::chess::{Lineup, Move, PieceId, Position, Role, Square, role_name};
 use crate::marks::Rulebook;
 
@@ -39,8 +39,8 @@ impl Roster {
         self.members[id.home.to_usize()] = Some(Member { id, address, square, role });
     }
 
-    fn dismiss(&mut self, home: Square, span: &Span) -> Option<Member> {
-        self.members[home.to_usize()].take().inspect(|member| member.address.do_send(Dismiss(span.clone())))
+    fn dismiss(&mut self, home: Square) -> Option<Member> {
+        self.members[home.to_usize()].take().inspect(|member| member.address.do_send(Dismiss))
     }
 }
 
@@ -55,7 +55,7 @@ pub(super) struct Align {
     pub(super) position: Position,
     pub(super) rulebook: Arc<Rulebook>,
     pub(super) span: Span,
-    pub(super) transcript: Transcript,
+    pub(super) conversation: Arc<Conversation>,
 }
 
 impl Message for Align {
@@ -65,11 +65,11 @@ impl Message for Align {
 impl Handler<Align> for Roster {
     type Result = ();
 
-    fn handle(&mut self, Align { lineup, position, rulebook, span, transcript }: Align, _: &mut Context<Self>) {
+    fn handle(&mut self, Align { lineup, position, rulebook, span, conversation }: Align, _: &mut Context<Self>) {
         let _work = at_work!(Party::Roster, "Align");
         let tell = |id: PieceId, content: Content| {
-            transcript.note(0, &[], [Party::Roster, Party::Piece(id)], false, || content.clone());
-            transcript::draw([Party::Roster, Party::Piece(id)], || content.clone());
+            let (_entered, parties) = (piece::enter(id, &span), [Party::Roster, Party::Piece(id)]);
+            conversation.say(Envelope { round: 0, line: None, parties, in_reply_to: None, is_lost: false }, || content);
         };
         let rules_changed = !Arc::ptr_eq(&self.rulebook, &rulebook);
         self.rulebook = rulebook;
@@ -89,11 +89,11 @@ impl Handler<Align> for Roster {
                             },
                         );
                         (member.square, member.role) = (square, role);
-                        member.address.do_send(MoveTo { square, role, span: span.clone() });
+                        member.address.do_send(MoveTo { square, role });
                     }
                 }
                 _ => {
-                    if let Some(Member { id, square, .. }) = self.dismiss(home, &span) {
+                    if let Some(Member { id, square, .. }) = self.dismiss(home) {
                         tell(id, Content::Dismiss { square });
                     }
                     if let Some((id, square, role)) = wanted {
@@ -159,7 +159,7 @@ impl Handler<Replace> for Roster {
     type Result = ();
 
     fn handle(&mut self, Replace(id): Replace, _: &mut Context<Self>) {
-        if let Some(Member { id, square, role, .. }) = self.dismiss(id.home, &Span::none()) {
+        if let Some(Member { id, square, role, .. }) = self.dismiss(id.home) {
             self.enlist(id, square, role);
         }
     }

@@ -9,13 +9,13 @@ use std::time::Duration;
 
 use actix::{Addr, Handler, MailboxError, Message};
 use tokio::time::{Instant, timeout, timeout_at};
-use tracing::{Span, trace, warn};
+use tracing::{Span, warn};
 
+use super::at_work;
 use super::board::{Board, BoardState, Look};
+use super::message::{Content, Conversation, Envelope, Party, Route};
 use super::piece::{Announce, Marks, Piece, Proposal, Propose, Respond, Survey, Surveyed};
 use super::roster::{Addresses, Locate, Replace, Roster};
-use super::transcript::{self, Content, Party, Route, Transcript};
-use super::{TREE_TARGET, at_work};
 use crate::chess::{Bitboard, Move, PieceId, Position, Square};
 use crate::error::{Error, Result};
 use crate::marks::{Channel, GameContext, Me, Movers, Past, Surroundings};
@@ -57,7 +57,7 @@ pub(super) struct Question {
     /// Each `Threatened` or `Protected` that is to be lost, to see what it was worth.
     pub(super) withheld: Vec<Route>,
     pub(super) span: Span,
-    pub(super) transcript: Transcript,
+    pub(super) conversation: Arc<Conversation>,
 }
 
 /// What every actor in a round is shown.
@@ -75,8 +75,10 @@ pub(super) struct Round {
     withheld: Vec<Route>,
     /// Spans do not cross a mailbox by themselves.
     pub(super) span: Span,
-    pub(super) transcript: Transcript,
+    pub(super) conversation: Arc<Conversation>,
     messages: AtomicU64,
+    /// The id of the last request to each piece, by its home square.
+    requests: [AtomicU64; 64],
 }
 
 impl Round {
@@ -88,13 +90,23 @@ impl Round {
         field.around(&self.position, self.last_move, self.past(), Movers::One(me))
     }
 
-    /// Counts, traces and records one message. What it says is put into words only if someone is listening.
-    pub(super) fn say(&self, parties: [Party; 2], content: impl Fn() -> Content) {
-        self.report(parties, false, &content);
-        transcript::draw(parties, content);
+    /// Counts and traces one message, and gives its id.
+    pub(super) fn say(&self, parties: [Party; 2], in_reply_to: Option<u64>, content: impl FnOnce() -> Content) -> u64 {
+        self.report(parties, in_reply_to, false, content)
     }
 
-    /// The same for a message from piece to piece, which may be lost. Gives whether it arrives.
+    /// God's word to a piece.
+    pub(super) fn request(&self, id: PieceId, content: impl FnOnce() -> Content) {
+        let request = self.span.in_scope(|| self.say([Party::God, Party::Piece(id)], None, content));
+        self.requests[id.home.to_usize()].store(request, Relaxed);
+    }
+
+    /// A piece's answer to God's last word.
+    pub(super) fn reply(&self, id: PieceId, content: impl FnOnce() -> Content) {
+        self.say([Party::Piece(id), Party::God], Some(self.requests[id.home.to_usize()].load(Relaxed)), content);
+    }
+
+    /// A message from piece to piece, which may be lost. Gives whether it arrives.
     pub(super) fn say_by(
         &self,
         channel: Channel,
@@ -104,23 +116,20 @@ impl Round {
     ) -> bool {
         let is_lost = (matches!(channel, Channel::Threats) && self.withheld.contains(&route))
             || self.addresses.rulebook.loss(&self.position, self.past()).drops(channel, route.origin, route.target);
-        if is_lost {
-            self.report(parties, true, content)
-        } else {
-            self.say(parties, content)
-        }
+        self.report(parties, None, is_lost, content);
         !is_lost
     }
 
-    fn report(&self, parties @ [from, to]: [Party; 2], is_lost: bool, content: impl Fn() -> Content) {
+    pub(super) fn report(
+        &self,
+        parties: [Party; 2],
+        in_reply_to: Option<u64>,
+        is_lost: bool,
+        content: impl FnOnce() -> Content,
+    ) -> u64 {
         self.messages.fetch_add(1, Relaxed);
-        let (round, lost) = (self.number, is_lost.then_some(true));
-        if self.is_root {
-            trace!(kind = content().names().0, from = %from, to = %to, round, lost, "{}", content());
-        } else {
-            trace!(target: TREE_TARGET, kind = content().names().0, from = %from, to = %to, round, lost, "{}", content());
-        }
-        self.transcript.note(round, &self.line, parties, is_lost, content);
+        let line = (!self.is_root).then_some(&self.line[..]);
+        self.conversation.say(Envelope { round: self.number, line, parties, in_reply_to, is_lost }, content)
     }
 }
 
@@ -209,8 +218,9 @@ impl Rounds {
             fault: question.fault.take(),
             withheld: question.withheld.clone(),
             span: question.span.clone(),
-            transcript: question.transcript.clone(),
+            conversation: question.conversation.clone(),
             messages: AtomicU64::new(0),
+            requests: [const { AtomicU64::new(0) }; 64],
         });
         // A piece sends its own messages before it replies, and mailboxes keep order. So once every
         // reply to one step is in, the next step's messages queue behind all that it caused.
@@ -221,16 +231,16 @@ impl Rounds {
             if round.addresses.rulebook.reads_reports(false) { round.position.occupied() } else { threatened };
         ask_each(&round, responders, |_| Respond(round.clone()), |_| Content::Respond).await?;
 
-        round.span.in_scope(|| round.say([Party::God, Party::Board], || Content::Look));
+        let look = round.span.in_scope(|| round.say([Party::God, Party::Board], None, || Content::Look));
         let field = Arc::new(self.board.send(Look(round.clone())).await?);
-        round.span.in_scope(|| round.say([Party::Board, Party::God], || Content::Field));
+        round.span.in_scope(|| round.say([Party::Board, Party::God], Some(look), || Content::Field));
         let signals = send_signals(&round, &field).await?;
         let movers: Bitboard = question.moves.iter().map(|mv| mv.from()).collect();
         let own_moves = |square: Square| question.moves.iter().copied().filter(move |mv| mv.from() == square);
         let propose =
             |square| Propose { round: round.clone(), field: field.clone(), moves: own_moves(square).collect() };
         let content =
-            |square| Content::Propose { moves: own_moves(square).map(|mv| round.transcript.uci(mv)).collect() };
+            |square| Content::Propose { moves: own_moves(square).map(|mv| round.conversation.uci(mv)).collect() };
         let marks = ask_each(&round, movers, propose, content).await?;
 
         let mut proposals: Vec<Proposal> = marks.into_iter().flat_map(|Marks(proposals)| proposals).collect();
@@ -275,7 +285,7 @@ where
     let mut requests = Vec::with_capacity(squares.count());
     for square in squares {
         let member = round.addresses.at(square).ok_or(Setback::Closed)?;
-        round.span.in_scope(|| round.say([Party::God, Party::Piece(member.id)], || content(square)));
+        round.request(member.id, || content(square));
         requests.push((member.id, member.address.send(message(square))));
     }
     let deadline = Instant::now() + PATIENCE;

@@ -36,7 +36,7 @@ fn align(rounds: &Rounds, player: &Player, game: &Game) {
         position: game.position().clone(),
         rulebook: player.rulebook().clone(),
         span: Span::none(),
-        transcript: Default::default(),
+        conversation: Arc::new(super::message::Conversation::new(false)),
     });
 }
 
@@ -51,7 +51,7 @@ fn ask(player: &Player, game: &Game, back: usize, fault: Option<(Square, Fault)>
 
 fn ask_without(player: &Player, game: &Game, origin: Square, target: Square) -> Answers {
     ask_so(player, game, 0, |question| Question {
-        withheld: vec![super::transcript::Route { origin, target }],
+        withheld: vec![super::message::Route { origin, target }],
         ..question
     })
 }
@@ -70,7 +70,7 @@ fn ask_so(player: &Player, game: &Game, back: usize, change: impl FnOnce(Questio
         fault: None,
         withheld: Vec::new(),
         span: Span::none(),
-        transcript: Default::default(),
+        conversation: Arc::new(super::message::Conversation::new(false)),
     };
     System::new().block_on(async {
         let rounds = assemble(player);

@@ -10,10 +10,12 @@ use std::time::{Duration, Instant};
 use actix::{Actor, Addr, System, SystemRunner};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::unbounded_channel;
+use tracing::Span;
 
 use super::Recording;
 use super::dispatch::{Dispatcher, Traffic};
 use super::god::{God, Searched};
+use super::message::Conversation;
 use crate::chess::{Game, Move};
 use crate::config::Player;
 use crate::error::{Error, Result};
@@ -37,6 +39,8 @@ pub(super) struct Search {
     pub(super) seed: u64,
     pub(super) control: Arc<Control>,
     pub(super) on_progress: Box<dyn FnMut(&Progress) + Send>,
+    pub(super) span: Span,
+    pub(super) conversation: Arc<Conversation>,
     pub(super) god: Addr<God>,
 }
 
@@ -77,7 +81,7 @@ impl Search {
     fn run(&mut self, state: &mut SearchState, actors: &SystemRunner) -> Result<Findings> {
         let _work =
             super::at_work!("God", "search", player = self.player.name(), ply = self.game.moves().len() as u64 + 1);
-        let started = Instant::now();
+        let (_entered, started) = (self.span.enter(), Instant::now());
         let task = Task {
             setup: self.player.setup(),
             game: &self.game,
@@ -87,7 +91,7 @@ impl Search {
             seed: self.seed,
             control: &self.control,
         };
-        let mut dispatcher = Dispatcher::new(&self.player, &self.context, actors, &self.god);
+        let mut dispatcher = Dispatcher::new(&self.player, &self.context, &self.conversation, actors, &self.god);
         let mut watchers = (Follower::new(&self.recording.line), Sampler::new(self.recording.cuts, self.seed));
         let report = if task.setup.search.algorithm.is_classic() && !self.root.is_empty() {
             self.player.params().classic.think(&task, &mut dispatcher, &mut self.on_progress)?

@@ -7,7 +7,7 @@ use crate::formats::notation;
 use crate::search::select::{Method, Scope};
 use crate::search::{Algorithm, Stats};
 
-pub(super) fn line(&Turn { game, player, choice }: &Turn<'_>, name_width: usize) -> String {
+pub(super) fn line(&Turn { game, player, choice, .. }: &Turn<'_>, name_width: usize) -> String {
     let position = game.position();
     let score = choice.score.map(|score| score.to_string()).unwrap_or_default();
     let (number, san) = (notation::move_number(position), notation::san(position, choice.mv));

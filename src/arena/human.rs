@@ -130,7 +130,7 @@ fn in_words(score: Score, color: Color) -> String {
     }
 }
 
-fn reason(&Turn { game, player, choice }: &Turn<'_>) -> String {
+fn reason(&Turn { game, player, choice, .. }: &Turn<'_>) -> String {
     let position = game.position();
     let line = notation::parse_line(position, &choice.pv[..choice.pv.len().min(6)]);
     let mut text = format!("{player} played {}.", notation::san(position, choice.mv));

@@ -1,5 +1,7 @@
 //! The log that `--log` writes: one JSON object a line. `docs/logs.md` gives the schema.
 
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -7,13 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Limit;
 use super::referee::{Finish, Turn};
-use crate::agents::{Envelope, LostMessage, MarkedMove, SentSignal};
+use crate::agents::{LostMessage, MarkedMove, SentSignal};
 use crate::chess::{ByColor, Game, Outcome, Score};
 use crate::config::{Entrant, StoredEntrant};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::{fen, notation};
-use crate::io::output::Output;
-use crate::io::text::Lines;
+use crate::io::output::{self, Output};
+use crate::io::text::{LONGEST_LINE, Lines};
 use crate::io::versioned;
 use crate::search::Stats;
 
@@ -46,9 +48,11 @@ pub(crate) enum Record {
         result: Outcome,
         termination: String,
     },
-    /// One message between actors. Its fields depend on its kind.
-    Message(serde_json::Map<String, serde_json::Value>),
-    /// A `tracing` event, with the fields of its spans.
+    /// One message between actors, as its whole line. Few readers want it parsed.
+    #[serde(skip)]
+    Message(String),
+    /// A `tracing` event, with the fields of its spans. It is written, and never read.
+    #[serde(skip_deserializing)]
     Trace(serde_json::Map<String, serde_json::Value>),
     /// A kind that a later version added.
     #[serde(other)]
@@ -74,6 +78,9 @@ pub(crate) struct MoveRecord {
     pub(crate) legal: usize,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) varied: bool,
+    /// Its player reads no marks, as the log's `run` tells.
+    #[serde(skip)]
+    ignores_marks: bool,
     #[serde(default)]
     tree: Option<Stats>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -89,9 +96,14 @@ impl MoveRecord {
         self.moves.iter().find(|marked| marked.uci == self.uci)
     }
 
+    /// Whether God had marks to go by, and a choice of its own to make.
+    pub(crate) fn could_overrule(&self) -> bool {
+        self.moves.len() > 1 && !self.varied && !self.ignores_marks
+    }
+
     /// The top mark, if God's own judgement put another move before it.
     pub(crate) fn overruled(&self) -> Option<&MarkedMove> {
-        self.moves.first().filter(|_| !self.varied && self.played().is_some_and(|played| played.rank > 1))
+        self.moves.first().filter(|_| self.could_overrule() && self.played().is_some_and(|played| played.rank > 1))
     }
 }
 
@@ -122,22 +134,32 @@ impl Record {
 
     /// The lines of one move: any messages that were kept, and then the move itself.
     pub(crate) fn lines_of_turn(number: u64, turn: &Turn<'_>) -> String {
-        #[derive(Serialize)]
-        struct Line<'a> {
-            event: &'static str,
-            game: u64,
-            ply: usize,
-            colony: &'static str,
-            #[serde(flatten)]
-            envelope: &'a Envelope,
-        }
-        let (ply, colony) = (turn.game.moves().len() + 1, turn.game.position().turn().fold_wb("white", "black"));
-        let messages = turn.choice.decision.iter().flat_map(|decision| decision.transcript());
-        let line = |envelope| versioned::line(&Line { event: "message", game: number, ply, colony, envelope }, FORMAT);
-        messages.map(line).chain([Self::turn(number, turn).to_line()]).collect()
+        let (ply, colony) = (turn.game.moves().len() + 1, turn.game.position().turn());
+        let head = format!(
+            "{{\"format\":{FORMAT},\"event\":\"message\",\"game\":{number},\"ply\":{ply},\"colony\":\"{colony}\","
+        );
+        let lines: String = turn.messages.iter().flat_map(|members| [&head, members, "}\n"]).collect();
+        lines + &Self::turn(number, turn).to_line()
     }
 
-    fn turn(number: u64, &Turn { game, player, choice }: &Turn<'_>) -> Self {
+    /// The lines that we write begin alike, and the long ones can then be read in one pass.
+    fn parse(line: String) -> Result<Self> {
+        let event = line.strip_prefix("{\"format\":1,\"event\":\"").and_then(|rest| rest.split('"').next());
+        match event {
+            Some("move") if let Ok(record) = serde_json::from_str(&line) => Ok(Self::Move(record)),
+            Some("message") if line.ends_with('}') => Ok(Self::Message(line)),
+            _ => match versioned::parse(&line, "a line of a Marchant log", FORMAT)? {
+                Self::Unknown
+                    if serde_json::from_str::<serde_json::Value>(&line).is_ok_and(|own| own["event"] == "message") =>
+                {
+                    Ok(Self::Message(line))
+                }
+                record => Ok(record),
+            },
+        }
+    }
+
+    fn turn(number: u64, &Turn { game, player, choice, .. }: &Turn<'_>) -> Self {
         let decision = choice.decision.as_ref();
         let (moves, signals, lost) = decision
             .map(|decision| decision.brief_explanation())
@@ -160,6 +182,7 @@ impl Record {
             kept: decision.map(|decision| decision.kept().0),
             legal: game.position().legal_moves().len(),
             varied: decision.is_some_and(|decision| decision.is_varied()),
+            ignores_marks: false,
             tree: decision.map(|decision| decision.stats()),
             signals,
             lost,
@@ -182,19 +205,45 @@ pub(crate) fn read(path: &Path) -> Result<impl Iterator<Item = Result<Record>> +
 }
 
 pub(crate) fn records(mut lines: Lines) -> impl Iterator<Item = Result<Record>> + Send {
-    let mut is_first = true;
+    let (mut is_first, mut unmarked) = (true, Vec::<String>::new());
     std::iter::from_fn(move || {
-        let record = lines.find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))?.and_then(|line| {
-            versioned::parse(&line, "a line of a Marchant log", FORMAT).map_err(|cause| cause.at(lines.place()))
-        });
+        let mut record = lines
+            .find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))?
+            .and_then(|line| Record::parse(line).map_err(|cause| cause.at(lines.place())));
         let may_be_cut = !std::mem::take(&mut is_first)
             && record.as_ref().is_err_and(|error| error.to_string().contains("EOF while"));
         if may_be_cut && lines.peek_content(|line| line.trim().is_empty()).is_ok_and(str::is_empty) {
             tracing::warn!("{}: skipped the last line, which is cut short", lines.place());
             return None;
         }
+        match &mut record {
+            Ok(Record::Run { players, .. }) => {
+                let is_unmarked = |player: &&StoredEntrant| !player.reads_marks();
+                unmarked = players.iter().filter(is_unmarked).map(|player| player.name().to_owned()).collect();
+            }
+            Ok(Record::Move(turn)) => turn.ignores_marks = unmarked.contains(&turn.player),
+            _ => {}
+        }
         Some(record)
     })
+}
+
+/// Some lines of a log, each with the key `run` added.
+pub(crate) fn labelled(lines: &str, run: &str) -> String {
+    lines.replace("}\n", &format!(",\"run\":{}}}\n", serde_json::Value::from(run)))
+}
+
+/// Opens the log of a study, to add to it. A line that a kill cut short is dropped.
+pub(crate) fn resume_study(path: &Path) -> Result<Output> {
+    let first = path.is_file().then(|| read(path).ok()?.next()?.ok()).flatten();
+    if !matches!(first, Some(Record::Run { command, .. }) if command == "study") {
+        return output::check_unused(path, None).and_then(|()| Output::claim(path));
+    }
+    let mut file = Output::claim(path)?;
+    let start = file.length().unwrap_or(0).saturating_sub(LONGEST_LINE as u64);
+    let (mut reader, mut tail) = (File::open(path).map_err(Error::reading(path))?, Vec::new());
+    reader.seek(SeekFrom::Start(start)).and_then(|_| reader.read_to_end(&mut tail)).map_err(Error::reading(path))?;
+    file.cut(start + memchr::memrchr(b'\n', &tail).map_or(tail.len(), |last| last + 1) as u64).map(|()| file)
 }
 
 /// Whether a text begins as a log does.
@@ -235,6 +284,11 @@ pub(crate) struct Log(Arc<Mutex<Option<Output>>>);
 impl Log {
     pub(crate) fn attach(&self, output: Output) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(output);
+    }
+
+    /// Whatever follows is not of the run's games.
+    pub(crate) fn close(&self) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = None;
     }
 
     pub(crate) fn is_open(&self) -> bool {

@@ -17,9 +17,11 @@ pub(crate) mod referee;
 mod seat;
 mod seen;
 pub(crate) mod selfplay;
+mod transcript;
 
 pub(crate) use clock::TimeControl;
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use forfeit::Forfeit;
 pub(crate) use limit::Limit;
 pub(crate) use seat::{Choice, Resources, Seat, Seats, think};
+pub(crate) use transcript::{LoggedMessages, Transcript};

@@ -7,11 +7,12 @@ use tracing::{debug, info_span};
 
 use super::log::Record;
 use super::profile::SearchProfile;
-use super::referee::{Referee, Rules, Termination};
+use super::referee::{Referee, Rules, Termination, Turn};
 use super::{Forfeit, Seat};
-use crate::chess::{ByColor, Color, Game, Outcome};
+use crate::chess::{ByColor, Color, Ending, Game, Outcome};
 use crate::error::Result;
 use crate::io::pause;
+use crate::params::choice;
 use crate::random;
 
 pub(crate) struct Pairing<'a> {
@@ -33,6 +34,46 @@ pub(crate) struct GameResult {
     pub(crate) forfeit: Option<(u8, Forfeit)>,
     /// A hash of its positions, which shows a repeated game.
     pub(crate) fingerprint: u64,
+    /// Runs of the first releases do not say.
+    #[serde(default)]
+    pub(crate) end: Option<GameEnd>,
+}
+
+choice! {
+    #[derive(PartialOrd, Ord)]
+    pub(crate) enum GameEnd {
+        Checkmate = "checkmate",
+        Stalemate = "stalemate",
+        Repetition = "repetition",
+        FiftyMoves = "fifty_moves",
+        InsufficientMaterial = "insufficient_material",
+        Adjudication = "adjudication",
+        Forfeit = "forfeit",
+    }
+}
+
+impl GameEnd {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Checkmate,
+        Self::Stalemate,
+        Self::Repetition,
+        Self::FiftyMoves,
+        Self::InsufficientMaterial,
+        Self::Adjudication,
+        Self::Forfeit,
+    ];
+
+    pub(crate) fn of(termination: Termination) -> Self {
+        match termination {
+            Termination::Rule(Ending::Checkmate) => Self::Checkmate,
+            Termination::Rule(Ending::Stalemate) => Self::Stalemate,
+            Termination::Rule(Ending::Repetition) => Self::Repetition,
+            Termination::Rule(Ending::FiftyMoves) => Self::FiftyMoves,
+            Termination::Rule(Ending::InsufficientMaterial) => Self::InsufficientMaterial,
+            Termination::Adjudication | Termination::Resignation(_) => Self::Adjudication,
+            Termination::Forfeit(..) => Self::Forfeit,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,9 +85,36 @@ pub(crate) struct Pair {
     #[serde(rename = "habits")]
     pub(crate) profiles: [SearchProfile; 2],
     pub(crate) pgn: String,
+    /// For each game, a line for each move with the [`MOVE_COLUMNS`]. Runs of the first releases have none.
+    #[serde(default)]
+    pub(crate) moves: [String; 2],
     /// The games' lines for the log, if they were asked for.
     #[serde(skip)]
     pub(crate) log: String,
+}
+
+pub(crate) const MOVE_COLUMNS: &str = "color,ply,uci,score_cp,mate,depth,nodes,messages,time_ms,piece,rank";
+
+fn row_of(&Turn { game, choice, .. }: &Turn<'_>) -> String {
+    fn cell(value: Option<impl ToString>) -> String {
+        value.map(|value| value.to_string()).unwrap_or_default()
+    }
+    let (decision, mate) = (choice.decision.as_ref(), choice.score.and_then(|score| score.mate_in()));
+    let (piece, rank) = decision.and_then(|decision| decision.proposer()).unzip();
+    let cells = [
+        game.position().turn().to_string(),
+        (game.moves().len() + 1).to_string(),
+        game.uci(choice.mv),
+        cell(choice.score.and_then(|score| score.centipawns())),
+        cell(mate),
+        cell(choice.depth),
+        cell(choice.nodes),
+        cell(decision.map(|decision| decision.messages())),
+        (choice.time.as_micros() as f64 / 1000.0).to_string(),
+        cell(piece),
+        cell(rank),
+    ];
+    cells.join(",") + "\n"
 }
 
 /// The games that two players have had. One that is played again, with the same colours, is no new evidence.
@@ -85,12 +153,13 @@ impl Pair {
 
 impl Pairing<'_> {
     pub(crate) fn play(&self, [first, second]: [&mut Seat; 2]) -> Result<Pair> {
-        let unplayed = GameResult { points: 0, forfeit: None, fingerprint: 0 };
+        let unplayed = GameResult { points: 0, forfeit: None, fingerprint: 0, end: None };
         let mut pair = Pair {
             index: self.index,
             games: [unplayed; 2],
             profiles: Default::default(),
             pgn: String::new(),
+            moves: Default::default(),
             log: String::new(),
         };
         for (game, color) in [Color::White, Color::Black].into_iter().enumerate() {
@@ -119,7 +188,8 @@ impl Pairing<'_> {
         let limits = first.fold_wb(self.rules.limits, self.rules.limits.into_swapped());
         let mut referee = Referee::new(self.opening.clone(), Rules { limits, ..self.rules });
         let finish = referee.play_out(seats, random::derive(self.seed, number), |turn| {
-            pair.profiles[usize::from(turn.game.position().turn() != first)].count(&turn);
+            pair.profiles[usize::from(turn.game.position().turn() != first)].count(turn.game.position(), turn.choice);
+            pair.moves[usize::from(first.is_black())] += &row_of(&turn);
             log(&|| Record::lines_of_turn(number, &turn));
             Ok(())
         })?;
@@ -133,6 +203,11 @@ impl Pairing<'_> {
         };
         let fingerprint =
             referee.game().positions().iter().fold(0, |hash, position| random::derive(hash, position.key()));
-        Ok(GameResult { points: finish.outcome.points_for(first), forfeit, fingerprint })
+        Ok(GameResult {
+            points: finish.outcome.points_for(first),
+            forfeit,
+            fingerprint,
+            end: Some(GameEnd::of(finish.termination)),
+        })
     }
 }

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::referee::Turn;
-use crate::chess::{Role, role_index, role_name};
+use super::Choice;
+use crate::chess::{Position, Role, role_index, role_name};
+use crate::params::choice;
 use crate::search::select::verdict::Action;
 use crate::search::{Stats, add_count};
 
@@ -20,6 +21,8 @@ pub(crate) struct SearchProfile {
     /// How many moves reached each depth. Proven results are left out, since any depth is cheap there.
     pub(crate) depths: Vec<u64>,
     nodes: u64,
+    /// Runs of the first releases have none.
+    messages: u64,
     /// By the referee's clock, over the moves whose nodes are known.
     micros: u64,
     /// The same over all moves.
@@ -31,6 +34,63 @@ pub(crate) struct SearchProfile {
     checks: u64,
     captures: u64,
     roles: [RoleProfile; 6],
+}
+
+choice! {
+    /// What a study can plot.
+    #[derive(PartialOrd, Ord)]
+    pub(crate) enum Quantity {
+        Elo = "elo",
+        Agreement = "agreement",
+        Depth = "depth",
+        Nodes = "nodes",
+        Messages = "messages",
+        Time = "time_ms",
+        Speed = "nps",
+        BranchingFactor = "branching_factor",
+        PrunedShare = "pruned_share",
+        ReducedShare = "reduced_share",
+    }
+}
+
+impl Quantity {
+    /// Those that each player has of its own.
+    pub(crate) const OF_A_PLAYER: [Self; 8] = [
+        Self::Depth,
+        Self::Nodes,
+        Self::Messages,
+        Self::Time,
+        Self::Speed,
+        Self::BranchingFactor,
+        Self::PrunedShare,
+        Self::ReducedShare,
+    ];
+
+    /// From the ratio of a [`SearchProfile::fraction`].
+    pub(crate) fn of_mean(self, mean: f64) -> f64 {
+        match self {
+            Self::Time => mean / 1000.0,
+            Self::Speed => mean * 1e6,
+            Self::BranchingFactor => libm::exp(mean / 1000.0),
+            _ => mean,
+        }
+    }
+
+    /// For an axis.
+    pub(crate) fn in_words(self) -> &'static str {
+        match self {
+            Self::Elo => "Elo",
+            Self::Agreement => "Share of moves that agree",
+            Self::Depth => "Depth in plies",
+            Self::Nodes => "Nodes a move",
+            Self::Messages => "Messages a move",
+            Self::Time => "Milliseconds a move",
+            Self::Speed => "Nodes a second",
+            Self::BranchingFactor => "Branching factor",
+            Self::PrunedShare => "Share of moves pruned",
+            Self::ReducedShare => "Share of moves reduced",
+        }
+    }
 }
 
 /// One role's moves at the root.
@@ -47,6 +107,10 @@ pub(crate) struct RoleProfile {
 pub(crate) struct Averages {
     pub(crate) moves: u64,
     pub(crate) depth: Option<f64>,
+    /// For each move.
+    pub(crate) nodes: Option<f64>,
+    pub(crate) messages: Option<f64>,
+    pub(crate) time_ms: Option<f64>,
     pub(crate) nps: Option<f64>,
     pub(crate) branching_factor: Option<f64>,
     pub(crate) root_pruned_share: Option<f64>,
@@ -76,7 +140,7 @@ impl SearchProfile {
         }
     }
 
-    pub(crate) fn count(&mut self, &Turn { game, choice, .. }: &Turn<'_>) {
+    pub(crate) fn count(&mut self, position: &Position, choice: &Choice) {
         let is_open = choice.score.is_none_or(|score| !score.is_proven());
         self.count_depth(choice.depth.filter(|_| is_open));
         self.all_micros += choice.time.as_micros() as u64;
@@ -96,7 +160,7 @@ impl SearchProfile {
         let Some(decision) = &choice.decision else { return };
         self.stats += decision.stats();
         self.search_micros += decision.searching().as_micros() as u64;
-        let position = game.position();
+        self.messages += decision.messages();
         for (mv, verdict) in decision.verdicts() {
             let role = &mut self.roles[role_index(position.mover(mv))];
             role.proposed += 1;
@@ -115,23 +179,44 @@ impl SearchProfile {
         micros.checked_div(self.moves).map(Duration::from_micros)
     }
 
+    /// The sum and the count whose ratio gives a quantity, if it is known.
+    pub(crate) fn fraction(&self, quantity: Quantity) -> Option<(f64, f64)> {
+        let Stats { searched, reduced, pruned, .. } = self.stats;
+        let of_moves = |sum: u64| (sum, if sum > 0 { self.moves } else { 0 });
+        let (sum, count) = match quantity {
+            Quantity::Elo | Quantity::Agreement => return None,
+            Quantity::Depth => {
+                (self.depths.iter().zip(0..).map(|(count, depth)| count * depth).sum(), self.depths.iter().sum())
+            }
+            Quantity::Nodes => (self.nodes, if self.micros > 0 { self.moves } else { 0 }),
+            Quantity::Messages => of_moves(self.messages),
+            Quantity::Time => of_moves(self.all_micros),
+            Quantity::Speed => (self.nodes, self.micros),
+            Quantity::BranchingFactor => self.log_branching,
+            Quantity::PrunedShare => (pruned, pruned + searched),
+            Quantity::ReducedShare => (reduced, pruned + searched),
+        };
+        (count > 0).then_some((sum as f64, count as f64))
+    }
+
     pub(crate) fn averages(&self) -> Averages {
         let ratio = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
-        let Stats { searched, reduced, pruned, cutoffs, first_move_cutoffs, .. } = self.stats;
+        let mean = |quantity: Quantity| self.fraction(quantity).map(|(sum, count)| quantity.of_mean(sum / count));
+        let Stats { cutoffs, first_move_cutoffs, .. } = self.stats;
         let (proposed, kept) =
             self.roles.iter().fold((0, 0), |(proposed, kept), role| (proposed + role.proposed, kept + role.kept));
         let (is_colony, played) = (proposed > 0, self.roles.iter().map(|role| role.played).sum());
         Averages {
             moves: self.moves,
-            depth: ratio(
-                self.depths.iter().zip(0..).map(|(count, depth)| count * depth).sum(),
-                self.depths.iter().sum(),
-            ),
-            nps: ratio(self.nodes, self.micros).map(|per_micro| (per_micro * 1e6).round()),
-            branching_factor: ratio(self.log_branching.0, self.log_branching.1).map(|log| libm::exp(log / 1000.0)),
+            depth: mean(Quantity::Depth),
+            nodes: mean(Quantity::Nodes),
+            messages: mean(Quantity::Messages),
+            time_ms: mean(Quantity::Time),
+            nps: mean(Quantity::Speed).map(f64::round),
+            branching_factor: mean(Quantity::BranchingFactor),
             root_pruned_share: ratio(proposed.saturating_sub(kept), proposed),
-            pruned_share: ratio(pruned, pruned + searched),
-            reduced_share: ratio(reduced, pruned + searched),
+            pruned_share: mean(Quantity::PrunedShare),
+            reduced_share: mean(Quantity::ReducedShare),
             first_move_cutoff_share: ratio(first_move_cutoffs, cutoffs),
             check_share: ratio(self.checks, played),
             capture_share: ratio(self.captures, played),
@@ -147,6 +232,7 @@ impl AddAssign<&Self> for SearchProfile {
         self.depths.iter_mut().zip(&other.depths).for_each(|(count, more)| add_count(count, *more));
         add_count(&mut self.moves, other.moves);
         add_count(&mut self.nodes, other.nodes);
+        add_count(&mut self.messages, other.messages);
         add_count(&mut self.micros, other.micros);
         add_count(&mut self.all_micros, other.all_micros);
         add_count(&mut self.search_micros, other.search_micros);

@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use shakmaty::Position as _;
-use tracing::info_span;
 
 use super::clock::RunningClock;
 use super::seat::Request;
-use super::{Choice, Forfeit, Limit, Seat};
-use crate::agents::{LoggedMessages, Recording};
+use super::{Choice, Forfeit, Limit, Seat, Transcript};
+use crate::agents::span_of_move;
 use crate::chess::{ByColor, Color, Ending, Game, Move, Outcome, Score};
 use crate::error::Result;
 use crate::formats::pgn;
@@ -47,8 +46,6 @@ pub(crate) struct Rules {
     pub(crate) is_brief: bool,
     /// The side that begins far behind is never resigned. Otherwise any two players would tie at odds.
     pub(crate) spares_odds: bool,
-    /// Which of their messages the colonies keep, for the log.
-    pub(crate) messages: Option<LoggedMessages>,
 }
 
 /// In centipawns.
@@ -67,7 +64,6 @@ impl Rules {
             varied_plies: 0,
             is_brief: false,
             spares_odds: true,
-            messages: None,
         }
     }
 
@@ -127,6 +123,8 @@ pub(crate) struct Turn<'a> {
     pub(crate) game: &'a Game,
     pub(crate) player: &'a str,
     pub(crate) choice: &'a Choice,
+    /// As a [`Transcript`] has them, if they were asked for.
+    pub(crate) messages: &'a [String],
 }
 
 /// A game in progress.
@@ -181,21 +179,17 @@ impl Referee {
     /// Has `seat` make the next move, or forfeit.
     pub(crate) fn ask(&mut self, seat: &mut Seat, watch: impl FnOnce(Turn<'_>) -> Result<()>) -> Result<()> {
         let us = self.game.position().turn();
-        let _span = info_span!("move", ply = self.game.moves().len() + 1, colony = %us).entered();
+        let span = span_of_move(&self.game).entered();
         let variety = if self.scores.len() < self.rules.varied_plies { OPENING_VARIETY } else { 0 };
         let clocks = self.clocks.map(|running| running.map(|running| running.clock));
         let limits = Limits { clock: clocks[us], variety, ..self.rules.limits[us].limits() };
-        seat.record(Recording { messages: self.rules.messages, ..Recording::default() });
-        let answer = seat.choose(Request {
-            game: &self.game,
-            limits: &limits,
-            opponent_clock: clocks[!us],
-            timeout: self.rules.timeout,
-            is_brief: self.rules.is_brief,
-        })?;
-        match answer.and_then(|choice| self.charge(us, choice.time).map(|()| choice)) {
+        let Rules { timeout, is_brief, .. } = self.rules;
+        let request = Request { game: &self.game, limits: &limits, opponent_clock: clocks[!us], timeout, is_brief };
+        let (answer, messages) = Transcript::of(&span, || seat.choose(request));
+        Transcript::check_whole(&messages);
+        match answer?.and_then(|choice| self.charge(us, choice.time).map(|()| choice)) {
             Ok(choice) => {
-                watch(Turn { game: &self.game, player: seat.name(), choice: &choice })?;
+                watch(Turn { game: &self.game, player: seat.name(), choice: &choice, messages: &messages })?;
                 let assessment = choice
                     .score
                     .map(|score| format!("{}/{} ", pgn::score(score), choice.depth.unwrap_or(0)))

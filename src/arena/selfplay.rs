@@ -5,7 +5,6 @@ use tracing::{info, info_span};
 use super::log::{Log, Record};
 use super::referee::{Finish, Referee, Rules};
 use super::{Limit, Seat, commentary, probe};
-use crate::agents::LoggedMessages;
 use crate::chess::{ByColor, Game};
 use crate::config::Entrant;
 use crate::error::Result;
@@ -27,7 +26,6 @@ pub(crate) struct Plan {
     pub(crate) limits: ByColor<Limit>,
     /// The first moves are drawn from those that are nearly as good as the best.
     pub(crate) is_varied: bool,
-    pub(crate) messages: Option<LoggedMessages>,
 }
 
 pub(crate) struct Selfplay {
@@ -52,7 +50,7 @@ impl Selfplay {
 
     /// Plays every game, and hands each one's PGN to `keep` as it ends.
     pub(crate) fn run(&mut self, log: &Log, mut keep: impl FnMut(&str, Finish) -> Result<()>) -> Result<()> {
-        let Plan { players, openings, games, seed, limits, is_varied, messages } = &self.plan;
+        let Plan { players, openings, games, seed, limits, is_varied } = &self.plan;
         let names = players.as_ref().map(Entrant::name);
         log.write(|| {
             Record::run(
@@ -66,7 +64,6 @@ impl Selfplay {
         let rules = Rules {
             limits: *limits,
             varied_plies: if *is_varied { VARIED_PLIES } else { 0 },
-            messages: *messages,
             timeout: Seat::LONG_TIMEOUT,
             ..Rules::new(limits.white)
         };

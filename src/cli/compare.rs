@@ -7,9 +7,8 @@ use clap::value_parser;
 use super::args::{JobsArgs, LimitArgs, VariantArgs};
 use super::progress::Progress;
 use super::{Context, console, interrupt, report};
-use crate::agents::LoggedMessages;
 use crate::arena::referee::{Adjudication, Rules};
-use crate::arena::{Fingerprint, Limit};
+use crate::arena::{Fingerprint, Limit, LoggedMessages};
 use crate::config::Entrant;
 use crate::error::{Error, Result, refuse};
 use crate::io::Shard;
@@ -65,7 +64,7 @@ pub(super) struct Args {
     log: Option<PathBuf>,
     /// Write the messages between actors to that log too: `all` of them, or those at the `root`
     #[arg(long, value_name = "WHICH", requires = "log", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
-    messages: Option<LoggedMessages>,
+    pub(super) messages: Option<LoggedMessages>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -94,7 +93,6 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     let cancel = interrupt::catch()?;
     let mut run =
         Match::open(manifest, entrants, &folder, args.log.as_deref().map(|path| (path, &context.log)), &cancel)?;
-    run.messages = args.messages;
     let Standing { done, total, .. } = run.standing;
     match done {
         _ if context.quiet => {}
@@ -125,7 +123,8 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         );
     });
     drop(progress);
-    if let Err(error) = played {
+    context.log.close();
+    if let Err(error) = played.and_then(|()| run.search_positions(args.jobs.count(), &cancel)) {
         let after = if matches!(error, Error::Interrupted) { "" } else { ", once that is put right," };
         console::note(format_args!(
             "{} of {total} pairs are kept in {}. The same command{after} resumes the run.",

@@ -64,7 +64,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     console::print_line(boards(&game, &explanation))?;
     console::print(&signals_and_trails(&game, &explanation))?;
     if let Some(terms) = &explanation.position_terms {
-        let values = || terms.iter().map(|(name, value)| (name, value.as_f64().unwrap_or_default()));
+        let values = || terms.iter();
         let parts: Vec<String> = values().map(|(name, value)| format!("{name} {}", short(value, 2))).collect();
         let total = short(values().map(|(_, value)| value).sum(), 2);
         console::print_line(format_args!("The position is worth {total} as it stands: {}.\n", parts.join(", ")))?;
@@ -160,14 +160,13 @@ fn moves(moves: &[MarkedMove], behaviours: &[String], has_remarks: bool) -> Stri
         headings.extend(has_influences.then_some("<messages that moved it most"));
     }
     let mut table = Table::new(headings);
+    let cut = moves.iter().position(|marked| marked.verdict != Treatment::Searched).filter(|&above| above > 0);
     for (index, marked) in moves.iter().enumerate() {
-        if index > 0 && moves[index - 1].verdict != marked.verdict {
-            table.rule(&format!(
-                "the cut: {index} of {} moves are above it, and these are {} ({})",
-                moves.len(),
-                marked.verdict,
-                marked.reason
-            ));
+        if cut == Some(index) {
+            let alike = moves[index..].iter().filter(|below| below.verdict == marked.verdict).count();
+            let those = if index + alike == moves.len() { "these".to_owned() } else { format!("{alike} of these") };
+            let (all, MarkedMove { verdict, reason, .. }) = (moves.len(), marked);
+            table.rule(&format!("the cut: {index} of {all} moves are above it, and {those} are {verdict} ({reason})"));
         }
         let mut cells = vec![marked.rank.to_string(), marked.san.clone(), short(marked.mark, 2)];
         cells.extend(marked.terms().filter(|(name, _)| columns.contains(name)).map(|(_, value)| short(value, 2)));

@@ -9,6 +9,7 @@ mod config;
 mod console;
 mod diagram;
 mod explain;
+mod fields;
 mod gather;
 mod genfens;
 mod interrupt;
@@ -63,7 +64,7 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     uci: UciArgs,
-    /// Log more: -v each piece's best marks and what God pruned, -vv every message at the root, -vvv in the tree too
+    /// Log more: -v each piece's best marks, each iteration and what God pruned, -vv every message at the root, -vvv in the tree too
     #[arg(short, long, global = true, action = clap::ArgAction::Count, display_order = 900)]
     verbose: u8,
     /// Log only warnings, and show no progress
@@ -136,8 +137,15 @@ pub fn main() -> ExitCode {
     let genfens = genfens::among_arguments();
     let cli = if genfens.is_some() { Cli::parse_from(["marchant"]) } else { parse() };
     let context = Context { log: Log::default(), timeline: timeline::Timeline::default(), quiet: cli.quiet };
-    let wants_timeline = matches!(&cli.command, Some(Command::Selfplay(args)) if args.timeline.is_some());
-    logging::start(cli.verbose, cli.quiet, context.log.clone(), wants_timeline.then(|| context.timeline.clone()));
+    let (messages, wants_timeline) = match &cli.command {
+        Some(Command::Selfplay(args)) => (args.messages, args.timeline.is_some()),
+        Some(Command::Compare(args)) => (args.messages, false),
+        #[cfg(feature = "web")]
+        Some(Command::Serve(_)) => (Some(crate::arena::LoggedMessages::Root), false),
+        _ => (None, false),
+    };
+    let timeline = wants_timeline.then(|| context.timeline.clone());
+    logging::start(cli.verbose, cli.quiet, logging::Listeners { log: context.log.clone(), messages, timeline });
     // A piece actor that panics is replaced and play goes on, so a panic is reported like any other fault.
     panic::set_hook(Box::new(|panic| {
         if !crate::error::is_panic_expected() {

@@ -131,6 +131,11 @@ pub(super) fn print(summary: &Summary, folder: &Path, json: bool) -> Result<()> 
     if players.iter().any(|player| player.profile.depth.is_some() || player.forfeits.values().any(|&count| count > 0)) {
         blocks.push(why(&players));
     }
+    blocks.extend(
+        Some(summary.remarks())
+            .filter(|all| !all.is_empty())
+            .map(|all| all.join("\n").replace(|letter: char| letter.is_control() && letter != '\n', " ") + "\n"),
+    );
     blocks.push(format!("The report is {}\n", folder.join(report::PAGE).display()));
     console::print(&blocks.join("\n"))
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::args::{self, LimitArgs, PositionArgs, VariantArgs};
 use super::{Context, console, interrupt};
-use crate::agents::LoggedMessages;
+use crate::arena::LoggedMessages;
 use crate::arena::selfplay::{Plan, Selfplay};
 use crate::arena::{Limit, openings};
 use crate::chess::{ByColor, Outcome};
@@ -47,7 +47,7 @@ pub(super) struct Args {
     log: Option<PathBuf>,
     /// Write the messages between actors to that log too: `all` of them, or those at the `root`
     #[arg(long, value_name = "WHICH", requires = "log", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
-    messages: Option<LoggedMessages>,
+    pub(super) messages: Option<LoggedMessages>,
     /// Write a Chrome trace, in which Perfetto shows God and the pieces at work
     #[arg(long, value_name = "FILE")]
     pub(super) timeline: Option<PathBuf>,
@@ -70,15 +70,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         Some(path) => openings::read(path, args.rules.variant, args.games as usize, args.seed)?,
         None => vec![args.position.game(args.rules.variant)?],
     };
-    let plan = Plan {
-        players,
-        openings,
-        games: args.games,
-        seed: args.seed,
-        limits,
-        is_varied: !args.no_variety,
-        messages: args.messages,
-    };
+    let plan = Plan { players, openings, games: args.games, seed: args.seed, limits, is_varied: !args.no_variety };
     let mut selfplay = Selfplay::new(plan, &interrupt::catch()?)?;
     let [mut pgn_file, log_file, timeline_file] =
         args::create_outputs([&args.pgn, &args.log, &args.timeline], args.overwrite)?;

@@ -51,6 +51,9 @@ pub(super) struct Args {
     /// Where the results go [default: a folder in runs/, named for the file]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Add every move that is played now, and its marks, to this log of JSON lines
+    #[arg(long, value_name = "FILE", conflicts_with = "dry_run")]
+    log: Option<PathBuf>,
     #[command(flatten)]
     jobs: JobsArgs,
     /// Print one JSON document
@@ -81,6 +84,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
         questions: args.questions.clone(),
         shard: args.shard,
         jobs: args.jobs.count(),
+        log: args.log.clone().map(|path| (path, context.log.clone())),
     };
     let cancel = interrupt::catch()?;
     if args.dry_run {
@@ -106,7 +110,8 @@ pub(super) fn print(results: &Results, json: bool) -> Result<()> {
     let mut blocks = Vec::new();
     for answer in &results.questions {
         blocks.push(styled(BOLD, format!("{}. {}", answer.number, plain(&answer.title))) + "\n");
-        for figure in &answer.figures {
+        for figure in answer.figures.iter().filter(|figure| figure.rows().next().is_some() || !figure.notes.is_empty())
+        {
             let (title, [_, quantity, interval, source]) = (format!("<{}", plain(&figure.title)), figure.headings());
             let mut table = Table::new([&title, quantity, interval, source]);
             figure.rows().for_each(|row| table.row(row));

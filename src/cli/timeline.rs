@@ -7,15 +7,15 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::Instant;
-use tracing::{Event, Subscriber};
 
 use serde_json::{Value, json};
-use tracing::span::{Attributes, Id};
-use tracing_subscriber::Layer;
+use tracing::Event;
+use tracing::span::Id;
+use tracing_subscriber::Registry;
 use tracing_subscriber::layer::Context;
-use tracing_subscriber::registry::LookupSpan;
 
-use super::logging::Fields;
+use super::fields::Fields;
+use crate::agents::TIMELINE_TARGET;
 use crate::error::{Error, Result};
 use crate::io::output::Output;
 
@@ -41,7 +41,9 @@ struct Colony {
     is_named: bool,
     tracks: HashMap<String, usize>,
     /// The messages that wait in each mailbox, by their receiver and their kind.
-    in_flight: HashMap<(String, String), VecDeque<Place>>,
+    in_flight: HashMap<(String, String), VecDeque<(Place, Value)>>,
+    /// What each actor has sent since its last task ended.
+    sent: HashMap<String, Vec<Value>>,
     /// Where the Board was last at work.
     board: Option<Place>,
 }
@@ -49,10 +51,8 @@ struct Colony {
 /// A track, and a time in microseconds.
 type Place = (usize, f64);
 
-struct Work {
-    began: Instant,
-    fields: Fields,
-}
+/// When a task began.
+struct Began(Instant);
 
 impl Timeline {
     fn recording(&self) -> MutexGuard<'_, Option<Recording>> {
@@ -72,15 +72,28 @@ impl Timeline {
         });
     }
 
+    pub(super) fn on_new_span(&self, id: &Id, context: &Context<'_, Registry>) {
+        let task = context.span(id).filter(|span| span.metadata().target() == TIMELINE_TARGET);
+        task.iter().for_each(|span| span.extensions_mut().insert(Began(Instant::now())));
+    }
+
+    pub(super) fn on_message(&self, event: &Event<'_>) {
+        self.recording().iter_mut().for_each(|recording| recording.send(&Fields::of_event(event)));
+    }
+
+    pub(super) fn on_close(&self, id: &Id, context: &Context<'_, Registry>) {
+        let Some(span) = context.span(id) else { return };
+        let mut extensions = span.extensions_mut();
+        if let (Some(began), Some(recording)) = (extensions.remove::<Began>(), self.recording().as_mut()) {
+            recording.record(began, extensions.remove().unwrap_or_default());
+        }
+    }
+
     /// Completes the file.
     pub(super) fn finish(&self) -> Result<()> {
         let Some(mut recording) = self.recording().take() else { return Ok(()) };
         recording.failure.map_or_else(|| recording.file.write(&(recording.pending + "\n]\n")), Err)
     }
-}
-
-fn text<'a>(fields: &'a Fields, name: &str) -> &'a str {
-    fields.0.get(name).and_then(Value::as_str).unwrap_or_default()
 }
 
 impl Recording {
@@ -118,7 +131,14 @@ impl Recording {
 
     /// God is at work throughout a round, so a reply's arrow ends at once. Any other ends when its receiver takes it up.
     fn send(&mut self, message: &Fields) {
-        let [kind, from, to] = ["kind", "from", "to"].map(|name| text(message, name));
+        let [kind, from, to] = ["kind", "from", "to"].map(|name| message.text(name));
+        let content = Value::from(message.0.clone());
+        if !["God", "Board"].contains(&from) {
+            self.colony().sent.entry(from.to_owned()).or_default().push(content.clone());
+        }
+        if message.0.contains_key("lost") {
+            return;
+        }
         // It is God that notes the Board's reply, once the Board is done.
         let origin =
             self.colony().board.filter(|_| from == "Board").unwrap_or_else(|| self.place(from, Instant::now()));
@@ -126,18 +146,21 @@ impl Recording {
             let target = self.place(to, Instant::now());
             self.arrow(kind, origin, target);
         } else {
-            self.colony().in_flight.entry((to.to_owned(), kind.to_owned())).or_default().push_back(origin);
+            self.colony().in_flight.entry((to.to_owned(), kind.to_owned())).or_default().push_back((origin, content));
         }
     }
 
-    fn record(&mut self, Work { began, mut fields }: Work) {
-        let [actor, task] = ["actor", "task"].map(|name| text(&fields, name).to_owned());
+    fn record(&mut self, Began(began): Began, mut fields: Fields) {
+        let [actor, task] = ["actor", "task"].map(|name| fields.text(name).to_owned());
         let (start, (_, end)) = (self.place(&actor, began), self.place(&actor, Instant::now()));
         if fields.0.contains_key("player") && !std::mem::replace(&mut self.colony().is_named, true) {
-            let name = format!("Colony of {}", text(&fields, "player"));
+            let name = format!("Colony of {}", fields.text("player"));
             self.write(json!({ "ph": "M", "name": "process_name", "args": { "name": name } }));
         }
         fields.0.retain(|name, _| name != "actor" && name != "task");
+        let cause = self.colony().in_flight.get_mut(&(actor.clone(), task.clone())).and_then(VecDeque::pop_front);
+        fields.0.extend(cause.as_ref().map(|(_, content)| ("received".to_owned(), content.clone())));
+        fields.0.extend(self.colony().sent.remove(&actor).map(|sent| ("sent".to_owned(), sent.into())));
         self.write(
             json!({ "ph": "X", "tid": start.0, "name": task, "ts": start.1, "dur": end - start.1, "args": fields.0 }),
         );
@@ -146,31 +169,8 @@ impl Recording {
         if task.starts_with("round") {
             // Whatever is left was sent to an actor that died.
             colony.in_flight.clear();
-        } else if let Some(origin) = colony.in_flight.get_mut(&(actor, task.clone())).and_then(VecDeque::pop_front) {
+        } else if let Some((origin, _)) = cause {
             self.arrow(&task, origin, start);
-        }
-    }
-}
-
-impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Timeline {
-    fn on_new_span(&self, attributes: &Attributes<'_>, id: &Id, context: Context<'_, S>) {
-        let mut fields = Fields::default();
-        attributes.record(&mut fields);
-        if let Some(span) = context.span(id) {
-            span.extensions_mut().insert(Work { began: Instant::now(), fields });
-        }
-    }
-
-    fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
-        let mut fields = Fields::default();
-        event.record(&mut fields);
-        self.recording().iter_mut().for_each(|recording| recording.send(&fields));
-    }
-
-    fn on_close(&self, id: Id, context: Context<'_, S>) {
-        let work = context.span(&id).and_then(|span| span.extensions_mut().remove::<Work>());
-        if let (Some(work), Some(recording)) = (work, self.recording().as_mut()) {
-            recording.record(work);
         }
     }
 }

@@ -94,6 +94,25 @@ impl StoredEntrant {
         }
     }
 
+    /// Its parameters without any weights. `None` for another engine.
+    fn params(&self) -> Option<Params> {
+        let Self::Marchant { parameters, .. } = self else { return None };
+        let mut params = Params::default();
+        params.store(&parameters.clone().into_iter().collect::<Vec<_>>()).ok().map(|()| params)
+    }
+
+    /// The keys that have no effect on its play.
+    pub(crate) fn idle_keys(&self) -> Vec<String> {
+        let all = self.params().map(|params| params.parameters()).unwrap_or_default();
+        all.iter().filter(|own| own.why_idle(&all).is_some()).map(|own| own.declared.key.clone()).collect()
+    }
+
+    /// Whether its moves depend on its pieces' marks, or on a pioneer's own opinions, which a log gives as marks.
+    pub(crate) fn reads_marks(&self) -> bool {
+        self.params()
+            .is_some_and(|params| params.why_idle("marks.rule").is_none() || params.search.algorithm.is_classic())
+    }
+
     /// Keeps only what tells it from other players. Hashes identify weights better than paths do.
     pub(crate) fn reduce_to_identity(&mut self) {
         if let Self::Marchant { weights, parameters, .. } = self {

@@ -76,8 +76,10 @@ impl Lines {
 
     /// Files joined with `cat` carry a byte-order mark at any line. C strings leave a NUL behind, and DOS an end-of-file character.
     fn clean(&self, line: Vec<u8>) -> Result<String> {
-        let line = String::from_utf8(line).map_err(|cause| Error::input(cause).at(self.place()))?;
-        Ok(line.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']).to_owned())
+        let mut line = String::from_utf8(line).map_err(|cause| Error::input(cause).at(self.place()))?;
+        line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
+        line.truncate(line.trim_end_matches(['\0', '\u{1a}']).len());
+        Ok(line)
     }
 
     fn read_line(&mut self) -> Result<Option<String>> {
@@ -93,7 +95,7 @@ impl Lines {
                 self.reader.consume(1);
                 continue;
             }
-            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
             let taken = end.unwrap_or(buffer.len());
             line.extend_from_slice(&buffer[..taken]);
             self.after_carriage_return = end.is_some_and(|end| buffer[end] == b'\r');

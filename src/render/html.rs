@@ -2,10 +2,10 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::plot::Chart;
+use super::plot::{Chart, Picture};
 
 /// A longer cell is set as text, and may wrap.
-const LONGEST_FIGURE: usize = 48;
+const LONGEST_FIGURE: usize = 32;
 
 pub(crate) fn document(title: &str, body: &Markup) -> String {
     let page = html! {
@@ -45,8 +45,8 @@ pub(crate) fn tiles(tiles: &[(String, String)]) -> Markup {
     html! { div.tiles { @for (label, value) in tiles { div.card { small { (label) } strong { (value) } } } } }
 }
 
-pub(crate) fn figures(figures: impl IntoIterator<Item = Markup>) -> Markup {
-    html! { div.figures { @for figure in figures { figure.card { (figure) } } } }
+pub(crate) fn figures(figures: impl IntoIterator<Item = Picture>) -> Markup {
+    html! { div.figures { @for Picture { title, svg } in figures { figure.card { figcaption { (title) } (PreEscaped(svg)) } } } }
 }
 
 /// Those that have something to show.

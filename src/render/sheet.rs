@@ -4,12 +4,17 @@ pub(crate) struct Sheet(csv::Writer<Vec<u8>>);
 
 impl Sheet {
     pub(crate) fn new(headings: &[&str]) -> Self {
-        let mut sheet = Self(csv::WriterBuilder::new().flexible(true).from_writer(Vec::new()));
+        let mut sheet = Self::without_headings();
         sheet.row(headings.iter().map(|heading| text(heading)));
         sheet
     }
 
-    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = String>) {
+    /// For more rows of one that is written in parts.
+    pub(crate) fn without_headings() -> Self {
+        Self(csv::WriterBuilder::new().flexible(true).from_writer(Vec::new()))
+    }
+
+    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item: AsRef<[u8]>>) {
         // Writing to memory cannot fail.
         let _ = self.0.write_record(cells);
     }

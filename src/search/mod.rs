@@ -26,6 +26,7 @@ pub(crate) mod task;
 #[cfg(test)]
 mod tests;
 mod thread_data;
+mod trace;
 mod update;
 
 pub(crate) use conventional::PruningParams;
@@ -46,3 +47,6 @@ pub(crate) use task::{Setup, Task};
 /// The search was told to stop, or ran into a limit. It travels up with `?`, so no half-finished score is ever stored.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Stopped;
+
+/// The `tracing` target of what the search does at the root.
+pub(crate) const SEARCH_TARGET: &str = "marchant::search";

@@ -57,7 +57,7 @@ impl<W: Watcher> Searcher<'_, W> {
         let mut root = self.list_root();
         let guess = Line { score: self.evaluate(self.task.game.position()), moves: vec![root.moves[0].mv] };
         let mut found = Progress::unsearched(guess, self.task.control.elapsed());
-        let (mut iterations, mut steadiness) = (Vec::new(), 0);
+        let (mut iterations, mut steadiness, mut end) = (Vec::new(), 0, "it reached the limit of depth");
         for depth in (1..=self.task.depth_limit().0).map(Depth) {
             self.iteration = depth;
             let searched = self
@@ -68,6 +68,7 @@ impl<W: Watcher> Searcher<'_, W> {
                 if root.lines == 1 || found.depth == 0 {
                     self.salvage(&mut root, &mut found);
                 }
+                end = self.why_stopped();
                 break;
             }
             root.moves[..root.lines]
@@ -77,12 +78,16 @@ impl<W: Watcher> Searcher<'_, W> {
             found = self
                 .progress(depth.0 as u32, root.moves[..root.lines].iter().map(|leader| self.line_of(leader)).collect());
             iterations.push(Iteration { depth: found.depth, nodes: found.nodes, time: found.time });
+            self.trace_iteration(&found);
             on_progress(&found);
             let signs = Signs { effort: root.moves[0].nodes as f64 / self.nodes.max(1) as f64, steadiness, fall };
-            if self.is_main && self.has_seen_enough(&root, &iterations, found.score(), signs) {
+            if let Some(reason) = self.reason_to_end(&root, &iterations, found.score(), signs).filter(|_| self.is_main)
+            {
+                end = reason;
                 break;
             }
         }
+        self.trace_end(end);
         // A move that takes the lead is searched in full, whatever was first thought of it.
         for leader in
             root.moves[..root.lines].iter_mut().filter(|leader| leader.verdict.treatment() == Treatment::Reduced)
@@ -188,6 +193,7 @@ impl<W: Watcher> Searcher<'_, W> {
                     return self.aspirate(root, line, depth);
                 }
             }
+            self.trace_aspiration(depth, window, score);
             let is_relieved = self.task.setup.pruning.on && score >= window.beta && !score.is_proven();
             relief = if is_relieved { (relief + 1).min(3) } else { 0 };
             reach += reach / 2 + 1;
@@ -250,17 +256,17 @@ impl<W: Watcher> Searcher<'_, W> {
         Ok(tally.best)
     }
 
-    fn has_seen_enough(&self, root: &Root, iterations: &[Iteration], score: Score, signs: Signs) -> bool {
+    fn reason_to_end(&self, root: &Root, iterations: &[Iteration], score: Score, signs: Signs) -> Option<&'static str> {
         let (task, depth) = (self.task, Depth(iterations.len() as i32));
         if task
             .limits
             .mate
             .is_some_and(|wanted| score.mate_in().is_some_and(|moves| moves > 0 && moves as u32 <= wanted))
         {
-            return true;
+            return Some("it found the mate that was asked for");
         }
         if task.control.is_pondering() || task.limits.infinite {
-            return false;
+            return None;
         }
         // With this much depth to spare, no reduction is still hiding a quicker mate.
         let mate_is_certain = root.lines == 1
@@ -272,9 +278,13 @@ impl<W: Watcher> Searcher<'_, W> {
         } else {
             4.0
         };
-        mate_is_certain
-            || is_forced
-            || task.budget.is_spent(task.control.elapsed(), growth.min(8.0), signs, task.setup.time)
+        let is_spent = task.budget.is_spent(task.control.elapsed(), growth.min(8.0), signs, task.setup.time);
+        let reasons = [
+            (mate_is_certain, "the mate is certain"),
+            (is_forced, "there is only one move"),
+            (is_spent, "the next iteration would take more than the move's share of the clock"),
+        ];
+        reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
     }
 
     fn line_of(&self, leader: &RootMove) -> Line {

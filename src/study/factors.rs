@@ -56,8 +56,22 @@ impl Factor {
         if self.is_a_key { format!("{}={value}", self.name) } else { value.to_string() }
     }
 
-    pub(super) fn is_numeric(&self) -> bool {
-        self.levels.iter().all(|level| level.as_number().is_some())
+    /// What an axis of it is called, and each level's place there. `None` unless all are numbers, or limits of one kind.
+    pub(super) fn axis(&self) -> Option<(String, Vec<f64>)> {
+        let place = |level: &Value| {
+            let limit = match self.name.as_str() {
+                "limit" => level.to_string(),
+                "tc" => format!("tc={level}"),
+                name => return Some((name, level.as_number()?)),
+            };
+            Some(match limit.parse().ok()? {
+                Limit::Nodes(nodes) => ("nodes", nodes as f64),
+                Limit::Depth(plies) => ("depth", f64::from(plies)),
+                timed => ("milliseconds a move", 1000.0 * timed.share_of_a_move()?.as_secs_f64()),
+            })
+        };
+        let (names, places): (Vec<&str>, Vec<f64>) = self.levels.iter().map(place).collect::<Option<_>>()?;
+        names.iter().all(|name| *name == names[0]).then(|| Some(((*names.first()?).to_owned(), places)))?
     }
 }
 

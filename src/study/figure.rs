@@ -1,9 +1,8 @@
 //! Some estimates with their intervals, as a plot and as a table.
 
-use maud::Markup;
 use serde::{Deserialize, Serialize};
 
-use crate::render::plot::{self, Finding};
+use crate::render::plot::{self, Finding, Picture};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Figure {
@@ -13,11 +12,12 @@ pub(crate) struct Figure {
     pub(super) findings: Vec<Finding>,
     /// What a reader should know before believing it.
     pub(crate) notes: Vec<String>,
+    /// The main one comes first, and gets a file.
+    #[serde(skip)]
+    pub(super) pictures: Vec<Picture>,
 }
 
 impl Figure {
-    pub(super) const ELO: &'static str = "Elo, with its 95% interval";
-
     pub(super) fn new(name: &str, title: &str, unit: &str) -> Self {
         Self {
             name: name.to_owned(),
@@ -25,6 +25,7 @@ impl Figure {
             unit: unit.to_owned(),
             findings: Vec::new(),
             notes: Vec::new(),
+            pictures: Vec::new(),
         }
     }
 
@@ -33,7 +34,7 @@ impl Figure {
         self.findings.push(Finding { label: label.to_string(), value, low, high, detail });
     }
 
-    pub(super) fn plot(&self) -> Markup {
+    pub(super) fn plot(&self) -> Picture {
         plot::forest(&self.title, &self.unit, &self.findings)
     }
 
@@ -41,8 +42,20 @@ impl Figure {
         ["", self.unit.split(',').next().unwrap_or_default(), "95% interval", "From"]
     }
 
+    /// Elo is in whole numbers, and anything else has three figures.
+    pub(super) fn decimals(&self) -> usize {
+        match self.findings.iter().filter_map(|finding| finding.value).fold(0.0, f64::max) {
+            _ if self.unit.starts_with("Elo") => 0,
+            _ if self.unit.starts_with('%') => 1,
+            100.0.. => 0,
+            10.0.. => 1,
+            1.0.. => 2,
+            _ => 3,
+        }
+    }
+
     pub(crate) fn rows(&self) -> impl Iterator<Item = Vec<String>> {
-        let decimals = usize::from(self.headings()[1].contains('%'));
+        let decimals = self.decimals();
         let number = move |value: Option<f64>| {
             value.map_or("–".to_owned(), |value| format!("{value:.decimals$}").replace('-', "−"))
         };
@@ -57,24 +70,26 @@ impl Figure {
         })
     }
 
-    /// `plot` is the name of its picture's file.
-    pub(super) fn markdown(&self, plot: &str) -> String {
+    pub(super) fn file(&self) -> String {
+        format!("{}.svg", self.name)
+    }
+
+    pub(super) fn markdown(&self) -> String {
         let notes: String = self
             .notes
             .iter()
             .map(|note| format!("\n{}\n", note.split('`').map(as_markdown).collect::<Vec<_>>().join("`")))
             .collect();
+        let title = as_markdown(&self.title);
+        let image = self.pictures.first().map(|_| format!("\n![{title}]({})\n", self.file())).unwrap_or_default();
         if self.findings.is_empty() {
-            return notes;
+            return image + &notes;
         }
         let row = |cells: Vec<String>| {
             format!("| {} |\n", cells.iter().map(|cell| as_markdown(cell)).collect::<Vec<_>>().join(" | "))
         };
-        let (title, rows): (_, String) = (as_markdown(&self.title), self.rows().map(row).collect());
-        format!(
-            "\n![{title}]({plot})\n\n| {title}{} |\n| --- | --- | --- | --- |\n{rows}{notes}",
-            self.headings().join(" | ")
-        )
+        let rows: String = self.rows().map(row).collect();
+        format!("{image}\n| {title}{} |\n| --- | --- | --- | --- |\n{rows}{notes}", self.headings().join(" | "))
     }
 }
 

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::arena::Limit;
-use crate::error::{Result, refuse};
+use crate::arena::profile::Quantity;
+use crate::error::{Result, excerpt, refuse};
 use crate::io::{digest, text, toml_errors};
 
 const FORMAT: u32 = 1;
@@ -33,7 +34,8 @@ pub(super) struct Entry {
     pub(super) vary: Option<toml::Table>,
     pub(super) matches: Option<Vec<[String; 2]>>,
     pub(super) ladder: Option<Vec<String>>,
-    pub(super) measure: Option<Measure>,
+    pub(super) measure: Option<toml::Value>,
+    pub(super) positions: Option<PathBuf>,
     #[serde(default)]
     pub(super) questions: Vec<Spanned<Entry>>,
     #[serde(default)]
@@ -56,6 +58,34 @@ pub(super) enum Measure {
 }
 
 impl Entry {
+    /// Its `measure`, if that takes the place of matches.
+    pub(super) fn instrument(&self) -> Option<Measure> {
+        self.measure.clone()?.try_into().ok()
+    }
+
+    /// What is to be plotted. Without a `measure` that is the Elo, or for positions the nodes and the agreement.
+    pub(super) fn quantities(&self) -> Result<Vec<Quantity>> {
+        let (own, other, usual) = match self.positions {
+            Some(_) => (Quantity::Agreement, Quantity::Elo, vec![Quantity::Nodes, Quantity::Agreement]),
+            None => (Quantity::Elo, Quantity::Agreement, vec![Quantity::Elo]),
+        };
+        let Some(written) = &self.measure else { return Ok(usual) };
+        let (known, mut chosen) = ([&[own][..], &Quantity::OF_A_PLAYER].concat(), Vec::new());
+        for name in written.as_array().map_or(std::slice::from_ref(written), Vec::as_slice) {
+            let name = name.as_str().map_or_else(|| name.to_string(), |name| name.replace("speed", "nps"));
+            match known.iter().find(|quantity| quantity.word() == name) {
+                Some(quantity) => chosen.extend((!chosen.contains(quantity)).then_some(*quantity)),
+                None if name == other.word() => refuse!("`elo` is measured in games, and `agreement` in `positions`"),
+                None => refuse!(
+                    "`measure` has no \"{}\"; it takes any of {}, or else dispatch-speed or human-moves alone",
+                    excerpt(&name),
+                    known.iter().map(|quantity| quantity.word()).collect::<Vec<_>>().join(", ")
+                ),
+            }
+        }
+        Ok(if chosen.is_empty() { usual } else { chosen })
+    }
+
     pub(super) fn within(&self, outer: &Self) -> Self {
         let (own, mut outer) = (self.clone(), outer.clone());
         // These are three ways to say who plays.
@@ -75,6 +105,7 @@ impl Entry {
             matches: own.matches.or(outer.matches),
             ladder: own.ladder.or(outer.ladder),
             measure: own.measure.or(outer.measure),
+            positions: own.positions.or(outer.positions),
             ..own
         }
     }

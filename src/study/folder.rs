@@ -20,7 +20,7 @@ pub(super) const FORMAT: u32 = 1;
 const ANSWERS: &str = "answers";
 const EARLIER: &str = "earlier";
 const PLAN: &str = "plan.json";
-pub(super) const REPORTS: [&str; 4] = ["results.md", "results.json", "results.csv", PAGE];
+pub(super) const REPORTS: [&str; 5] = ["depths.csv", "results.md", "results.json", "results.csv", PAGE];
 const RUNS: &str = "runs";
 
 /// What makes a folder a study's.
@@ -46,6 +46,22 @@ fn read<T: serde::de::DeserializeOwned>(path: &Path, what: &str) -> Result<T> {
 }
 
 impl Folder {
+    /// Refuses a log that the study could write over.
+    pub(super) fn check_is_apart(&self, log: &Path) -> Result<()> {
+        let parent = std::path::absolute(log).ok().and_then(|log| log.parent()?.canonicalize().ok());
+        let below = parent
+            .zip(self.path.canonicalize().ok())
+            .and_then(|(parent, own)| Some(parent.strip_prefix(own).ok()?.to_owned()));
+        if below.is_some_and(|below| !below.as_os_str().is_empty() || log.extension().is_none_or(|end| end != "jsonl"))
+        {
+            refuse!(
+                "inside the study's folder, --log must be at the top and end in .jsonl, which {} does not",
+                log.display()
+            );
+        }
+        Ok(())
+    }
+
     pub(super) fn load(path: &Path) -> Result<Self> {
         if Kind::of(path) != Some(Kind::Study) {
             refuse!("{} is not a study's folder, and a study is reported by itself", path.display());
@@ -92,7 +108,7 @@ impl Folder {
     fn keep_report(&self) -> Result<()> {
         let mut places = (1..).map(|number: u64| self.path.join(EARLIER).join(number.to_string()));
         let place = places.find(|place| !place.exists()).unwrap_or_default();
-        let plots = self.plan()?.parts().flat_map(Part::plot_files).collect::<Vec<_>>();
+        let plots = self.plan()?.parts().flat_map(Part::figure_names).map(|name| name + ".svg").collect::<Vec<_>>();
         let names = REPORTS.into_iter().chain(plots.iter().map(String::as_str));
         for name in names.filter(|name| self.path.join(name).exists()) {
             let moved = fs::create_dir_all(&place).and_then(|()| fs::rename(self.path.join(name), place.join(name)));
@@ -134,11 +150,20 @@ impl Folder {
         })
     }
 
-    /// Where a run is played, whole or in part.
-    pub(super) fn of_run(&self, name: &str, shard: Option<Shard>) -> PathBuf {
+    /// Where a run is played, whole or in part. It keeps its folder when an edit of the study changes its cell's label.
+    pub(super) fn of_run(&self, label: &str, hash: &str, shard: Option<Shard>, index: &RunIndex) -> PathBuf {
         let part = shard.map(|Shard { index, count }| format!(".{index}-of-{count}")).unwrap_or_default();
-        self.path.join(RUNS).join(format!("{name}{part}"))
+        let (runs, end) = (self.path.join(RUNS), format!("{hash}{part}"));
+        let is_it = |path: &&PathBuf| path.parent() == Some(&runs) && path.to_string_lossy().ends_with(&end);
+        index.folders(hash).iter().find(is_it).cloned().unwrap_or_else(|| runs.join(format!("{label}-{end}")))
     }
+}
+
+/// The hash in the name of a run's folder, and whether that is a shard's.
+fn hash_in(path: &Path) -> (String, bool) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let whole = name.rsplit_once('.').filter(|(_, part)| Shard::try_from(part.replace("-of-", "/")).is_ok());
+    (whole.map_or(&*name, |(whole, _)| whole).rsplit('-').next().unwrap_or_default().to_owned(), whole.is_some())
 }
 
 /// The run folders that some studies' folders have, by the name of the run. A whole run comes before its shards.
@@ -149,12 +174,14 @@ impl RunIndex {
         let entries = studies.into_iter().flat_map(|study| study.join(RUNS).read_dir().into_iter().flatten().flatten());
         let mut paths: Vec<PathBuf> =
             entries.map(|entry| entry.path()).filter(|path| path.join(compare::MANIFEST).exists()).collect();
-        paths.sort_by_key(|path| path.file_name().map(ToOwned::to_owned));
-        let mut index: HashMap<String, Vec<PathBuf>> = HashMap::new();
-        for path in paths {
-            index.entry(path.file_stem().unwrap_or_default().display().to_string()).or_default().push(path);
-        }
-        Self(index)
+        paths.sort_by_cached_key(|path| (hash_in(path).1, path.file_name().map(ToOwned::to_owned)));
+        let mut index = Self(HashMap::new());
+        paths.into_iter().for_each(|path| index.add(path));
+        index
+    }
+
+    pub(super) fn add(&mut self, path: PathBuf) {
+        self.0.entry(hash_in(&path).0).or_default().push(path);
     }
 
     pub(super) fn folders(&self, name: &str) -> &[PathBuf] {

@@ -12,6 +12,7 @@ use crate::arena::Limit;
 use crate::config::Entrant;
 use crate::error::{Error, Result, refuse};
 use crate::io::{Cancel, Meter, digest};
+use crate::lab::depths::{self, OnPositions};
 use crate::lab::{bench, stats, suite};
 
 const HUMAN_POSITIONS: usize = 10_000;
@@ -34,6 +35,25 @@ fn command(what: &str, players: &[(Entrant, String)]) -> String {
 }
 
 impl Instruments<'_, '_> {
+    /// Has the players of each cell search the part's positions, if it has any.
+    pub(super) fn search_positions(&mut self, part: &mut Part) -> Result<()> {
+        let Some(set) = &part.positions else { return Ok(()) };
+        let games = depths::positions(set.file.as_deref())?;
+        let games = &games[..set.count.min(games.len())];
+        for index in 0..part.cells.len() {
+            let (cell, label) = (&part.cells[index], part.label(&part.cells[index]));
+            let players = cell.load(self.load)?;
+            let found = self.folder.answer(&format!("positions {}", cell.runs[0].name), || {
+                self.meter.begin("positions", 0, games.len() as u64);
+                Ok(json!(OnPositions::search(&players, games, self.jobs, self.cancel, |done| self
+                    .meter
+                    .show(done, &label))?))
+            })?;
+            part.cells[index].searched = Some(serde_json::from_value(found).map_err(Error::input)?);
+        }
+        Ok(())
+    }
+
     /// `None` if the part has no `measure`.
     pub(super) fn measure(&mut self, part: &Part) -> Result<Option<Figure>> {
         let Some((measure, players)) = &part.measure else { return Ok(None) };

@@ -9,6 +9,7 @@ mod page;
 mod plan;
 mod plots;
 mod results;
+mod spreadsheet;
 mod work;
 
 use std::cell::RefCell;
@@ -23,6 +24,7 @@ pub(crate) use results::Results;
 use work::Work;
 
 use crate::arena::Limit;
+use crate::arena::log::{self, Log};
 use crate::config::Entrant;
 use crate::error::{Error, Result, refuse};
 use crate::io::machine::Build;
@@ -45,6 +47,8 @@ pub(crate) struct Study {
     pub(crate) questions: Vec<usize>,
     pub(crate) shard: Option<Shard>,
     pub(crate) jobs: usize,
+    /// A file, and the handle through which `tracing` events will reach it too.
+    pub(crate) log: Option<(PathBuf, Log)>,
 }
 
 /// Lets the loading of a player and the matches take turns with one audience.
@@ -76,6 +80,10 @@ impl Study {
         let load = &mut |spec: &str, limit: Limit| self.load(spec, limit, cancel, &mut Shared(&audience));
         let mut plan = Plan::of(&self.file, &self.questions, self.is_quick, load)?;
         let folder = &Folder::open(&self.folder, Build::running())?;
+        if let Some((path, _)) = &self.log {
+            folder.check_is_apart(path)?;
+        }
+        let log_file = self.log.as_ref().map(|(path, _)| log::resume_study(path)).transpose()?;
         folder.save_plan(&plan, false)?;
         if self.shard.is_none() {
             work::merge(&plan, &RunIndex::of([&*folder.path]), folder)?;
@@ -84,13 +92,17 @@ impl Study {
         if work.lacking() > 0 {
             let forecast = work.forecast(self.jobs, load, cancel)?;
             audience.borrow_mut().announce(&forecast);
-            work.play(folder, self.jobs, load, cancel, meter)?;
+            let log = self.log.as_ref().map(|(_, log)| log);
+            log.zip(log_file).into_iter().for_each(|(log, file)| log.attach(file));
+            work.play(folder, self.jobs, log, load, cancel, meter)?;
+            log.iter().for_each(|log| log.close());
         }
         if self.shard.is_none() {
             let mut instruments =
                 Instruments { folder, human_games, is_quick: self.is_quick, jobs: self.jobs, load, cancel, meter };
             for part in plan.questions.iter_mut().flat_map(|question| &mut question.parts) {
                 part.measured = instruments.measure(part)?;
+                instruments.search_positions(part)?;
             }
             folder.save_plan(&plan, false)?;
         }
@@ -114,7 +126,7 @@ impl Study {
 }
 
 fn conclude(plan: &Plan, folder: &Folder) -> Result<Results> {
-    folder.alone(|_| Results::read(plan, folder).and_then(|results| results.write(plan, folder).map(|()| results)))
+    folder.alone(|_| Results::read(plan, folder).and_then(|results| results.write(folder).map(|()| results)))
 }
 
 /// Merges the folders of one study into `out`, which may be one of them, and reports on it.

@@ -10,14 +10,18 @@ use super::figure::Figure;
 use super::file::{Entry, Measure, Seeds, Source, StudyFile};
 use crate::arena::Limit;
 use crate::arena::openings::Openings;
+use crate::arena::profile::Quantity;
 use crate::config::Entrant;
 use crate::error::{Result, excerpt, refuse};
 use crate::lab::compare::{Manifest, OpeningSource, Setup};
+use crate::lab::depths::{self, OnPositions};
 use crate::marks::behaviours::check_name;
 
 const USUAL_LIMIT: Limit = Limit::Nodes(10_000);
 const USUAL_PAIRS: u64 = 100;
 const QUICK_PAIRS: u64 = 2;
+const USUAL_DEPTH: Limit = Limit::Depth(6);
+const QUICK_POSITIONS: usize = 4;
 /// A run is one cell's games under one seed.
 const MOST_RUNS: usize = 10_000;
 
@@ -46,6 +50,12 @@ pub(super) struct Part {
     /// Every combination of their levels. The last factor changes fastest.
     pub(super) cells: Vec<Cell>,
     pub(super) pairs: u64,
+    /// What is plotted.
+    #[serde(default = "elo_alone")]
+    pub(super) quantities: Vec<Quantity>,
+    /// Set if its cells search positions, and play no games.
+    #[serde(default)]
+    pub(super) positions: Option<PositionSet>,
     /// Its cells make one rating list.
     pub(super) is_a_ladder: bool,
     pub(super) notes: Vec<String>,
@@ -57,12 +67,36 @@ pub(super) struct Part {
     pub(super) openings: Option<PathBuf>,
 }
 
+fn elo_alone() -> Vec<Quantity> {
+    vec![Quantity::Elo]
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct PositionSet {
+    /// `None` for the bench's.
+    pub(super) file: Option<PathBuf>,
+    /// How many of them are used.
+    pub(super) count: usize,
+    sha256: String,
+}
+
+impl PositionSet {
+    fn new(name: &Path, folder: &Path, quick: bool) -> Result<Self> {
+        let file = Some(folder.join(name)).filter(|path| name != Path::new("bench") || path.is_file());
+        let count = depths::positions(file.as_deref())?.len().min(if quick { QUICK_POSITIONS } else { usize::MAX });
+        Ok(Self { sha256: OpeningSource::new(file.as_deref(), 0)?.sha256, file, count })
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Cell {
     pub(super) levels: Vec<usize>,
     pub(super) players: [String; 2],
     pub(super) limit: Limit,
+    /// For positions there is one, which names the answer.
     pub(super) runs: Vec<Run>,
+    #[serde(default)]
+    pub(super) searched: Option<OnPositions>,
 }
 
 /// It is named for what decides its games, so it is found again however the study around it changes.
@@ -179,8 +213,12 @@ impl Part {
         let (name, title) = (entry.name.clone().unwrap_or_default(), entry.title.clone().unwrap_or_default());
         check_name(&name, "_-")?;
         let mut part = Self { name, title, is_a_ladder: entry.ladder.is_some(), ..Self::default() };
-        let limit = entry.quick_limit.filter(|_| quick).or(entry.limit).unwrap_or(USUAL_LIMIT);
-        if let Some(measure) = entry.measure {
+        let limit = entry.quick_limit.filter(|_| quick).or(entry.limit).unwrap_or(if entry.positions.is_some() {
+            USUAL_DEPTH
+        } else {
+            USUAL_LIMIT
+        });
+        if let Some(measure) = entry.instrument() {
             let Some(base) = &entry.base else { refuse!("a `measure` needs a `base`") };
             let players = factors::labelled("base", base)?;
             players.iter().try_for_each(|(_, spec)| load(spec, limit).map(drop))?;
@@ -188,6 +226,12 @@ impl Part {
         }
         part.pairs = if quick { QUICK_PAIRS } else { entry.pairs.unwrap_or(USUAL_PAIRS) };
         Manifest::check_size(2, part.pairs)?;
+        part.quantities = entry.quantities()?;
+        if part.is_a_ladder && (entry.positions.is_some() || part.quantities != elo_alone()) {
+            refuse!("a `ladder` gives ratings, so it takes no `positions` or `measure`");
+        }
+        part.positions = entry.positions.as_deref().map(|name| PositionSet::new(name, folder, quick)).transpose()?;
+        part.pairs = if part.positions.is_some() { 0 } else { part.pairs };
         part.openings = entry.openings.as_ref().map(|path| folder.join(path));
         let (all, seeds) = (factors::of(entry, quick, &mut part.notes)?, seeds_of(entry)?);
         let runs = all.iter().fold(seeds.len(), |runs, factor| runs.saturating_mul(factor.levels.len()));
@@ -196,7 +240,12 @@ impl Part {
         };
         *room = left;
         let source = |&seed: &u64| Ok((seed, OpeningSource::new(part.openings.as_deref(), seed)?));
-        let sources: Vec<(u64, OpeningSource)> = seeds.iter().map(source).collect::<Result<_>>()?;
+        let sources: Vec<(u64, OpeningSource)> = match &part.positions {
+            Some(set) => {
+                vec![(set.count as u64, OpeningSource { file: None, sha256: format!("positions {}", set.sha256) })]
+            }
+            None => seeds.iter().map(source).collect::<Result<_>>()?,
+        };
         let first_opening = Openings::new(part.openings.as_deref(), 1, 0)?.get(0);
 
         let is_shown = |factor: &Factor| factor.is_a_key || factor.levels.len() > 1;
@@ -239,7 +288,7 @@ impl Part {
             "" if self.cells.iter().all(|cell| cell.players[1] == first.players[1]) => {
                 format!("Against {}", first.players[1])
             }
-            "" => "Elo of the first".to_owned(),
+            "" => "The first against the second".to_owned(),
             title => title.to_owned(),
         };
         if self.cells.iter().all(|cell| cell.limit == first.limit) {
@@ -256,8 +305,23 @@ impl Part {
         if labels.is_empty() { cell.players.join(" against ") } else { labels.join(joint) }
     }
 
-    pub(super) fn plot_files(&self) -> Vec<String> {
-        vec![format!("{}.svg", self.name)]
+    /// The name of each figure's file, without its ending: one for each quantity, and then any against depth.
+    pub(super) fn figure_names(&self) -> Vec<String> {
+        let others = self.quantities.iter().skip(1).map(|quantity| quantity.word());
+        let of_depths = ["nodes-by-depth", "time-by-depth"].into_iter().filter(|_| self.positions.is_some());
+        [self.name.clone()]
+            .into_iter()
+            .chain(others.chain(of_depths).map(|end| format!("{}-{end}", self.name)))
+            .collect()
+    }
+
+    /// What the folder of one of a cell's runs is called, before its hash.
+    pub(super) fn folder_name(&self, cell: &Cell, run: &Run) -> String {
+        let is_safe = |letter: char| letter.is_ascii_alphanumeric() || ".=,+_".contains(letter);
+        let label = self.label(cell).replace(", ", ",").replace("*.", "");
+        let words: Vec<&str> = label.split(|letter| !is_safe(letter)).filter(|word| !word.is_empty()).collect();
+        let name: String = words.join("-").trim_start_matches('.').chars().take(120).collect();
+        if cell.runs.len() > 1 { format!("{name},seed={}", run.seed) } else { name }
     }
 
     /// In each cell, over all seeds.
@@ -289,7 +353,7 @@ impl Cell {
             }
         }
         let players = [format!("{base}{overrides}"), against.unwrap_or(base).to_owned()];
-        Self { levels: Vec::new(), players, limit, runs: Vec::new() }
+        Self { levels: Vec::new(), players, limit, runs: Vec::new(), searched: None }
     }
 
     pub(super) fn load(&self, load: &mut Load<'_>) -> Result<[(Entrant, Limit); 2]> {

@@ -8,14 +8,17 @@ use serde_json::{Map, Value, json};
 use super::figure::{Figure, as_markdown};
 use super::folder::{FORMAT, Folder, RunIndex};
 use super::plan::{Cell, Part, Plan};
-use super::{page, plots};
+use super::{page, plots, spreadsheet};
 use crate::arena::Limit;
+use crate::arena::profile::Quantity;
 use crate::error::Result;
 use crate::io::versioned;
 use crate::lab::compare::Runs;
-use crate::lab::report::{MatchResult, PAGE, Summary, Warning};
-use crate::lab::stats::{self, Conclusion, Estimate};
-use crate::render::sheet::{self, Sheet};
+use crate::lab::depths::OnPositions;
+use crate::lab::measures::Measures;
+use crate::lab::report::{MatchResult, PAGE, PlayerResult, Summary, Warning};
+use crate::lab::stats::{self, Conclusion, Estimate, Interval};
+use crate::render::plot::Finding;
 
 #[derive(Serialize)]
 pub(crate) struct Results {
@@ -27,7 +30,7 @@ pub(crate) struct Results {
     pub(crate) complete: bool,
     pub(crate) folder: PathBuf,
     pub(crate) questions: Vec<Answer>,
-    /// One for each part that has anything to show.
+    /// Those that have a table.
     figures: Vec<Figure>,
 }
 
@@ -40,25 +43,81 @@ pub(crate) struct Answer {
     /// One for each cell that has been begun.
     pub(super) results: Vec<CellResult>,
     warnings: Vec<String>,
-    /// One for each part.
+    /// Those of all its parts.
     #[serde(skip)]
     pub(crate) figures: Vec<Figure>,
 }
 
-/// A cell's games under all of its seeds.
+/// A cell's games under all of its seeds, or its searches of positions.
 #[derive(Serialize)]
 pub(super) struct CellResult {
     #[serde(flatten)]
-    pub(super) result: MatchResult,
+    pub(super) result: Option<MatchResult>,
+    #[serde(flatten)]
+    pub(super) searched: Option<OnPositions>,
     /// Each factor's level.
-    values: Map<String, Value>,
+    pub(super) values: Map<String, Value>,
     pub(super) part: String,
-    limit: Limit,
-    verdict: String,
+    pub(super) limit: Limit,
+    pub(super) verdict: String,
     conclusion: Option<Conclusion>,
+    /// The first player's, and its opponent's.
+    #[serde(flatten, serialize_with = "as_figures")]
+    pub(super) measures: [Measures; 2],
+    /// As `compare` gives them. The searches of positions have their own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    players: Vec<PlayerResult>,
     runs: Vec<RunResult>,
     #[serde(skip)]
+    pub(super) names: [String; 2],
+    #[serde(skip)]
+    pub(super) label: String,
+    #[serde(skip)]
     pub(super) levels: Vec<usize>,
+}
+
+fn as_figures<S: serde::Serializer>(measures: &[Measures; 2], serializer: S) -> Result<S::Ok, S::Error> {
+    let of_player = |(prefix, measures): (&str, &Measures)| {
+        Quantity::OF_A_PLAYER
+            .map(|quantity| (format!("{prefix}{quantity}"), measures.get(&quantity).map(|own| own.value)))
+    };
+    serializer.collect_map(["", "opponent_"].into_iter().zip(measures).flat_map(of_player))
+}
+
+impl CellResult {
+    /// With nothing found yet.
+    fn new(part: &Part, cell: &Cell) -> Self {
+        let levels = part.factors.iter().zip(&cell.levels);
+        Self {
+            result: None,
+            searched: None,
+            values: levels.map(|(factor, &level)| (factor.name.clone(), json!(factor.levels[level]))).collect(),
+            part: part.name.clone(),
+            limit: cell.limit,
+            verdict: String::new(),
+            conclusion: None,
+            measures: Default::default(),
+            players: Vec::new(),
+            runs: Vec::new(),
+            names: cell.players.clone(),
+            label: part.label(cell),
+            levels: cell.levels.clone(),
+        }
+    }
+
+    /// `player` is 0 for the first and 1 for its opponent, which has no Elo or agreement of its own.
+    pub(super) fn finding(&self, quantity: Quantity, player: usize) -> Option<Finding> {
+        let Interval { value, low, high } = match quantity {
+            Quantity::Elo => {
+                return self.result.as_ref().filter(|_| player == 0).map(|own| own.finding(self.label.clone()));
+            }
+            Quantity::Agreement => self.searched.as_ref().filter(|_| player == 0)?.agreement,
+            _ => *self.measures[player].get(&quantity)?,
+        };
+        let games = self.result.as_ref().map(|own| format!("{} games", own.games));
+        let detail = games.or(self.searched.as_ref().map(|own| format!("{} positions", own.positions)))?;
+        Some(Finding { label: self.label.clone(), value: Some(value), low, high, detail })
+    }
 }
 
 #[derive(Serialize)]
@@ -78,26 +137,45 @@ struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    fn part(&mut self, part: &Part) -> Result<Figure> {
-        let mut figure = part.measured.clone().unwrap_or_else(|| Figure::new(&part.name, &part.title, Figure::ELO));
-        figure.notes.extend(part.notes.iter().cloned());
-        if part.cells.is_empty() && part.measured.is_none() {
+    fn part(&mut self, part: &Part) -> Result<Vec<Figure>> {
+        let (first, mut notes, mut all) = (self.cells.len(), part.notes.clone(), Vec::new());
+        let is_unsearched = part.positions.is_some() && part.cells.iter().any(|cell| cell.searched.is_none());
+        if part.cells.is_empty() && part.measured.is_none() || is_unsearched {
             self.results.complete = false;
-            figure.notes.push("This has not been measured yet. `study` without `--shard` does that.".to_owned());
+            notes.push("This has not been measured yet. `study` without `--shard` does that.".to_owned());
         }
-        let mut all = Vec::new();
         for cell in &part.cells {
-            let runs = self.cell(part, cell, &mut figure)?;
-            all.extend(runs.into_iter().filter(|_| part.is_a_ladder));
+            if let Some(found) = &cell.searched {
+                let names = found.players.each_ref().map(|own| own.name.clone());
+                let (measures, searched) =
+                    (found.players.each_ref().map(|own| own.measures.clone()), Some(found.clone()));
+                self.cells.push(CellResult {
+                    searched,
+                    measures,
+                    names,
+                    verdict: found.in_words(),
+                    ..CellResult::new(part, cell)
+                });
+            } else if part.positions.is_none() {
+                all.extend(self.cell(part, cell, &mut notes)?.into_iter().filter(|_| part.is_a_ladder));
+            }
         }
-        if part.is_a_ladder {
-            figure = Figure { notes: figure.notes, ..ratings(part, &Summary::of_runs(&all)?) };
-            figure.notes.push("Each player met only its neighbours, so errors add up along the list, and a gap between two that never shared a point is a guess.".to_owned());
-        }
-        Ok(figure)
+        let alone = |figure: Figure| {
+            vec![Figure { pictures: figure.findings.first().map(|_| figure.plot()).into_iter().collect(), ..figure }]
+        };
+        let mut figures = if part.is_a_ladder {
+            notes.push("Each player met only its neighbours, so errors add up along the list, and a gap between two that never shared a point is a guess.".to_owned());
+            alone(ratings(part, &Summary::of_runs(&all)?))
+        } else if part.cells.is_empty() || part.quantities.is_empty() {
+            alone(part.measured.clone().unwrap_or_else(|| Figure::new(&part.name, &part.title, "")))
+        } else {
+            plots::figures(part, &self.cells[first..])
+        };
+        figures[0].notes.extend(notes);
+        Ok(figures)
     }
 
-    fn cell(&mut self, part: &Part, cell: &Cell, figure: &mut Figure) -> Result<Vec<Runs>> {
+    fn cell(&mut self, part: &Part, cell: &Cell, notes: &mut Vec<String>) -> Result<Vec<Runs>> {
         let (mut played, mut runs) = (Vec::new(), Vec::new());
         for run in &cell.runs {
             let Some(mut games) = self.index.games(&run.name)? else { continue };
@@ -118,30 +196,27 @@ impl Reading<'_> {
         let (mut summary, label) = (Summary::of_runs(&played)?, part.label(cell));
         self.results.complete &= runs.iter().map(|run| run.games).sum::<u64>() == 2 * part.pairs_a_cell();
         let Some(result) = summary.results.pop().filter(|result| result.games > 0) else { return Ok(Vec::new()) };
-        figure.findings.push(result.finding(label.clone()));
         for player in &summary.players {
             let forfeits = player.forfeits.iter().filter(|(_, count)| **count > 0);
-            figure.notes.extend(
+            notes.extend(
                 forfeits
                     .map(|(cause, count)| format!("{} forfeited {count} game(s): {}.", player.name, cause.in_words())),
             );
         }
         let doubts = summary.warnings.iter().filter(|warning| matches!(warning, Warning::Doubt(_)));
-        figure.notes.extend(doubts.map(|warning| format!("{label}: {warning}")));
-        let values = part
-            .factors
-            .iter()
-            .zip(&cell.levels)
-            .map(|(factor, &level)| (factor.name.clone(), json!(factor.levels[level])));
+        notes.extend(doubts.map(|warning| format!("{label}: {warning}")));
+        let names = [result.first.clone(), result.second.clone()];
+        let measures_of =
+            |name: &String| summary.players.iter().find(|own| own.name == *name).map(|own| own.intervals.clone());
         self.cells.push(CellResult {
-            result,
-            values: values.collect(),
-            part: part.name.clone(),
-            limit: cell.limit,
+            measures: names.each_ref().map(|name| measures_of(name).unwrap_or_default()),
+            names,
+            result: Some(result),
             verdict: summary.verdict,
             conclusion: summary.conclusion,
+            players: summary.players,
             runs,
-            levels: cell.levels.clone(),
+            ..CellResult::new(part, cell)
         });
         Ok(played)
     }
@@ -177,7 +252,7 @@ impl Results {
         };
         for question in &plan.questions {
             let mut reading = Reading { index: &index, results: &mut results, cells: Vec::new() };
-            let figures: Vec<Figure> = question.parts.iter().map(|part| reading.part(part)).collect::<Result<_>>()?;
+            let figures = question.parts.iter().map(|part| reading.part(part)).collect::<Result<Vec<_>>>()?.concat();
             let answer = Answer {
                 number: question.number,
                 title: question.title.clone(),
@@ -208,64 +283,24 @@ impl Results {
         self.quick.then_some(quick).into_iter().chain((!self.complete).then_some(incomplete))
     }
 
-    pub(super) fn write(&self, plan: &Plan, folder: &Folder) -> Result<()> {
+    pub(super) fn write(&self, folder: &Folder) -> Result<()> {
         let mut markdown = format!("# {}\n\nMarchant {} on {}.\n", as_markdown(&self.title), self.version, self.cpu);
         markdown.extend(self.caveats().map(|caveat| format!("\n{caveat}\n")));
-        let mut pictures = Vec::new();
-        for (question, answer) in plan.questions.iter().zip(&self.questions) {
+        for answer in &self.questions {
             markdown += &format!("\n## {}. {}\n", answer.number, as_markdown(&answer.title));
-            let of_part = |(part, figure): (&Part, &Figure)| {
-                let (drawn, name) = (plots::of(part, figure, &answer.results), format!("{}.svg", part.name));
-                markdown += &figure.markdown(&name);
-                drawn.first().iter().try_for_each(|main| folder.write(&name, &format!("{}\n", main.0))).map(|()| drawn)
-            };
-            pictures.push(question.parts.iter().zip(&answer.figures).map(of_part).collect::<Result<Vec<_>>>()?);
+            for figure in &answer.figures {
+                markdown += &figure.markdown();
+                figure
+                    .pictures
+                    .first()
+                    .iter()
+                    .try_for_each(|main| folder.write(&figure.file(), &format!("{}\n", main.svg)))?;
+            }
         }
         folder.write("results.md", &markdown)?;
         folder.write("results.json", &versioned::line(self, FORMAT))?;
-        folder.write("results.csv", &self.spreadsheet())?;
-        folder.write(PAGE, &page::render(self, &pictures))
-    }
-
-    /// A row for each cell, and a column for each factor of any question.
-    fn spreadsheet(&self) -> String {
-        let cells = || self.questions.iter().flat_map(|answer| answer.results.iter().map(move |cell| (answer, cell)));
-        let mut factors: Vec<&str> = Vec::new();
-        for name in cells().flat_map(|(_, cell)| cell.values.keys()) {
-            if name != "limit" && !factors.contains(&name.as_str()) {
-                factors.push(name);
-            }
-        }
-        let figures = [
-            "limit",
-            "first",
-            "second",
-            "games",
-            "wins",
-            "draws",
-            "losses",
-            "elo",
-            "elo_error",
-            "elo_low",
-            "elo_high",
-            "p_value",
-        ];
-        let mut sheet = Sheet::new(&[&["question", "title", "part"], &factors[..], &figures].concat());
-        for (answer, CellResult { result, values, part, limit, conclusion, .. }) in cells() {
-            let level = |name: &&str| match values.get(*name) {
-                Some(Value::String(text)) => sheet::text(text),
-                other => other.map(Value::to_string).unwrap_or_default(),
-            };
-            let Estimate { elo, elo_error, elo_low, elo_high, .. } = result.estimate;
-            sheet.row(
-                [answer.number.to_string(), sheet::text(&answer.title), part.clone()]
-                    .into_iter()
-                    .chain(factors.iter().map(level))
-                    .chain([limit.to_string(), sheet::text(&result.first), sheet::text(&result.second)])
-                    .chain([result.games, result.wins, result.draws, result.losses].map(|count| count.to_string()))
-                    .chain([elo, elo_error, elo_low, elo_high, conclusion.map(|own| own.p_value)].map(sheet::number)),
-            );
-        }
-        sheet.finish()
+        folder.write("results.csv", &spreadsheet::results(self))?;
+        spreadsheet::depths(self).iter().try_for_each(|sheet| folder.write("depths.csv", sheet))?;
+        folder.write(PAGE, &page::render(self))
     }
 }

@@ -8,6 +8,7 @@ use indicatif::HumanDuration;
 
 use super::folder::{Folder, RunIndex};
 use super::plan::{Cell, Load, Part, Plan, Run};
+use crate::arena::log::Log;
 use crate::arena::{Limit, Seat};
 use crate::config::Entrant;
 use crate::error::Result;
@@ -85,6 +86,10 @@ impl<'a> Work<'a> {
             self.jobs.len(),
             if is_cut_short { "over" } else { "about" }
         )];
+        let searches = self.plan.parts().filter_map(|part| Some(2 * part.cells.len() * part.positions.as_ref()?.count));
+        lines.extend(
+            searches.reduce(|all, more| all + more).map(|all| format!("Up to {all} searches of positions follow.")),
+        );
         for question in &self.plan.questions {
             let Some(pairs) = question.parts.iter().map(Part::pairs_a_cell).filter(|&pairs| pairs > 0).min() else {
                 continue;
@@ -102,24 +107,28 @@ impl<'a> Work<'a> {
         &self,
         folder: &Folder,
         jobs: usize,
+        log: Option<&Log>,
         load: &mut Load<'_>,
         cancel: &Cancel,
         meter: &mut dyn Meter,
     ) -> Result<()> {
-        let mut done = self.done;
+        let (mut done, mut index) = (self.done, RunIndex::of([&*folder.path]));
         meter.begin("pairs", done, done + self.lacking());
         for &Job { part, cell, run, lacking } in &self.jobs {
-            let (players, path) = (cell.load(load)?, folder.of_run(&run.name, self.shard));
+            let (players, path) =
+                (cell.load(load)?, folder.of_run(&part.folder_name(cell, run), &run.name, self.shard, &index));
             let setup = Setup::usual(&players, OpeningSource::new(part.openings.as_deref(), run.seed)?, run.seed)?;
             // A run never shrinks, so one that was begun for more pairs gets a quota.
             let pairs = RunFolder::load(&path).map_or(part.pairs, |earlier| earlier.manifest.pairs.max(part.pairs));
             let mut manifest = Manifest::new(setup, pairs, self.shard)?;
             manifest.quotas.extend((pairs > part.pairs).then_some(part.pairs));
             let mut playing = Match::open(manifest, players.map(|(entrant, _)| entrant).to_vec(), &path, None, cancel)?;
+            log.iter().try_for_each(|log| playing.share_log(log))?;
             let (before, label) = (playing.standing.done, part.label(cell));
             playing.play(jobs, cancel, |standing| meter.show(done + (standing.done - before).min(lacking), &label))?;
             playing.put_games_in_order()?;
             done += lacking;
+            index.add(path);
         }
         Ok(())
     }
@@ -128,10 +137,10 @@ impl<'a> Work<'a> {
 /// Gives `folder` a whole run for each one that has shards, or that lies in another of the `sources`.
 pub(super) fn merge(plan: &Plan, sources: &RunIndex, folder: &Folder) -> Result<()> {
     let mut seen = HashSet::new();
-    for run in
-        plan.parts().flat_map(|part| &part.cells).flat_map(|cell| &cell.runs).filter(|run| seen.insert(&run.name))
-    {
-        let whole = folder.of_run(&run.name, None);
+    let cells = plan.parts().flat_map(|part| part.cells.iter().map(move |cell| (part, cell)));
+    let runs = cells.flat_map(|(part, cell)| cell.runs.iter().map(move |run| (part.folder_name(cell, run), run)));
+    for (label, run) in runs.filter(|(_, run)| seen.insert(&run.name)) {
+        let whole = folder.of_run(&label, &run.name, None, sources);
         if sources.folders(&run.name).iter().any(|path| *path != whole) {
             sources.games(&run.name)?.iter().try_for_each(|runs| runs.write_whole(&whole))?;
         }

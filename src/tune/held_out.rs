@@ -5,16 +5,10 @@ use serde::Serialize;
 
 use super::data::Sample;
 use super::loss::{Metrics, mean, sum};
-use crate::lab::stats;
+use crate::lab::stats::students_t;
 
 /// Fewer say too little of their own spread.
 const FEWEST_GAMES: usize = 6;
-
-/// The quantile of a two-sided 95% interval, by its expansion around the normal one. From 5 degrees it is within 1%.
-fn students_t(degrees: f64) -> f64 {
-    let z = stats::Z;
-    z + (z.powi(3) + z) / (4.0 * degrees) + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * degrees * degrees)
-}
 
 /// The base and the result on games that the fit never saw.
 #[derive(Debug, Serialize)]

@@ -4,7 +4,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::players::{PlayerRequest, Players};
+use crate::agents::span_of_move;
 use crate::agents::{Engine, Explanation, Inquiry, LostMessage, SentSignal};
+use crate::arena::Transcript;
 use crate::arena::referee::{Referee, Rules, Turn};
 use crate::arena::{Limit, Seat};
 use crate::chess::{Game, Move, Square, role_name};
@@ -118,7 +120,14 @@ pub(super) fn marks(players: &Players, question: &MarksQuestion) -> Result<Value
     if question.seed != 0 {
         engine.new_game(question.seed)?;
     }
-    let mut explanation = engine.inquire(&game, question.inquiry(&game)?)?;
+    let inquiry = question.inquiry(&game)?;
+    let (explanation, messages) = Transcript::of(&span_of_move(&game), || engine.inquire(&game, inquiry));
+    let messages = messages
+        .iter()
+        .filter(|_| question.messages)
+        .filter_map(|own| serde_json::from_str(&format!("{{{own}}}")).ok());
+    let (mut explanation, messages): (_, Vec<Value>) =
+        (explanation?, messages.filter(|own: &Value| own["round"] != 0).collect());
     question.logged.iter().for_each(|logged| logged.lay_on(&mut explanation));
 
     let (ending, lineup) = (game.ending(), game.lineup());
@@ -154,7 +163,7 @@ pub(super) fn marks(players: &Players, question: &MarksQuestion) -> Result<Value
         "absentees": player.rulebook().absentees(&game).map(|id| id.to_string()).collect::<Vec<_>>(),
         "svg": picture::draw(&game, &explanation, &question.look),
         "in_check": position.in_check(),
-        "messages": question.messages.then_some(&explanation.messages),
+        "messages": question.messages.then_some(messages),
         "explanation": explanation,
     }))
 }
@@ -179,7 +188,7 @@ pub(super) fn search(players: &Players, question: &SearchQuestion, cancel: &Canc
     let varied_plies = usize::from(question.seed.is_some() && game.moves().len() < Rules::VARIED_FOR_PEOPLE);
     let mut referee = Referee::new(game, Rules { varied_plies, ..Rules::new(Limit::MoveTime(question.movetime)) });
     let mut thought = None;
-    referee.ask(&mut seat, |Turn { game, player, choice }| {
+    referee.ask(&mut seat, |Turn { game, player, choice, .. }| {
         let line = notation::parse_line(game.position(), &choice.pv);
         thought = Some(json!({
             "player": player,

@@ -195,8 +195,8 @@ fn from_log(lines: Lines, page: &mut Page, cancel: &Cancel) -> Result<()> {
                     Err(cause) => page.remark(format!("game {number}: {cause}; skipped that game")),
                 }
             }
-            (Record::Message(message), Some(logged)) if page.is_open() && message.get("round") == Some(&json!(1)) => {
-                logged.messages.push(message.into());
+            (Record::Message(message), Some(logged)) if page.is_open() => {
+                logged.messages.extend(serde_json::from_str(&message).ok().filter(|own: &Value| own["round"] == 1));
             }
             (Record::Move(turn), Some(logged)) if turn.game == logged.number => {
                 if let Err(cause) = logged.play(*turn, page.is_open()) {

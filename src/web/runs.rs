@@ -146,7 +146,7 @@ impl RunsFolder {
     }
 }
 
-/// A study's runs are named by hashes, and its results say who played in each.
+/// A study's results say who played in each.
 fn of_study(path: String, results: &Value) -> Games {
     fn items<'a>(owner: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
         owner[key].as_array().into_iter().flatten()

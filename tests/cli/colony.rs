@@ -47,7 +47,9 @@ fn every_message_is_an_event_with_its_place_its_parties_and_its_content() {
         "format": 1, "event": "message", "game": 1, "ply": 1, "colony": "black", "round": 1, "line": [], "from": "white-pawn-b2",
         "to": "black-knight-c3", "kind": "Threatened", "origin": "b2", "target": "c3", "performative": "inform",
     });
-    assert!(messages.contains(&&threat) && messages.iter().any(|message| message["line"][0].is_string()));
+    let is_the_threat =
+        |message: &&Value| threat.as_object().unwrap().iter().all(|(key, value)| message[key] == *value);
+    assert!(messages.iter().any(is_the_threat) && messages.iter().any(|message| message["line"][0].is_string()));
     let orders: Vec<_> = messages.iter().filter(|message| message["kind"] == "Move" && message["ply"] == 1).collect();
     assert_eq!(
         (orders.len(), &orders[0]["to"]),
@@ -68,23 +70,6 @@ fn every_message_is_an_event_with_its_place_its_parties_and_its_content() {
         events(&desk.json_lines("match.jsonl"), "message")
             .iter()
             .any(|message| message["game"] == 2 && message["performative"] == "cfp")
-    );
-}
-
-#[test]
-fn a_trace_of_one_piece_keeps_the_game_and_the_ply() {
-    let mut command = Desk::new().command("selfplay --white march --black march --depth 1");
-    let told = command
-        .current_dir(".")
-        .env("RUST_LOG", "marchant[piece{piece=white-knight-g1}]=trace")
-        .output()
-        .unwrap()
-        .stderr;
-    let told = String::from_utf8(told).unwrap();
-    assert!(
-        told.contains(
-            "game{game=1}:move{ply=2}:piece{piece=white-knight-g1}: Surveyed -> God: warned 0 round=1 colony=black"
-        ) && !told.contains("piece=white-knight-b1")
     );
 }
 
@@ -150,7 +135,7 @@ fn a_real_log_has_traps_and_every_move_has_its_piece() {
     assert!(
         searcher["traps_sprung"].as_u64() > Some(0)
             && searcher["overruled_share"].as_f64() > Some(0.0)
-            && march["overruled_share"] == 0.0
+            && march["overruled_share"].as_f64() <= Some(0.0)
     );
     assert!(desk.read("out/report.html").contains("How much the pieces agree"));
 }

@@ -20,6 +20,7 @@ mod selfplay;
 mod serve;
 mod stored;
 mod study;
+mod tracing;
 mod train;
 mod tune;
 mod uci;

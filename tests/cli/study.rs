@@ -21,11 +21,22 @@ fn desk() -> Desk {
     desk
 }
 
-/// Without where their games lie.
+/// Without where their games lie, or how fast they were played.
 fn cells(found: &Value) -> Vec<Value> {
     let mut cells = found["questions"][0]["results"].as_array().unwrap().clone();
-    cells.iter_mut().for_each(|cell| cell["runs"] = Value::Null);
+    cells.iter_mut().for_each(forget);
     cells
+}
+
+fn forget(value: &mut Value) {
+    match value {
+        Value::Object(own) => {
+            own.retain(|key, _| !["runs", "nps", "time_ms", "search_ms"].contains(&key.as_str()));
+            own.values_mut().for_each(forget);
+        }
+        Value::Array(own) => own.iter_mut().for_each(forget),
+        _ => {}
+    }
 }
 
 #[test]
@@ -85,10 +96,12 @@ fn shards_give_the_result_of_a_single_run_in_one_folder_or_in_several() {
     assert_eq!(desk.read("shared/results.md"), desk.read("whole/results.md"));
     std::fs::remove_file(desk.path("s.toml")).unwrap();
     assert_eq!(cells(&desk.json("report a b --out both")), cells(&whole));
-    assert_eq!(
-        [desk.read("shared/results.csv"), desk.read("both/results.csv")],
-        [0; 2].map(|_| desk.read("whole/results.csv"))
-    );
+    let untimed = |folder: &str| {
+        let mut rows = desk.rows(&format!("{folder}/results.csv"));
+        rows.iter_mut().for_each(|row| row.retain(|name, _| !name.contains("nps") && !name.contains("time_ms")));
+        rows
+    };
+    assert_eq!(["shared", "both"].map(untimed), ["whole"; 2].map(untimed));
 }
 
 #[test]
@@ -164,4 +177,74 @@ fn every_player_of_our_own_study_loads() {
     // Tuning the constants takes a minute.
     desk.write("own.toml", desk.ok("study --show").out.replace("tuned:quick", "bold-knights"));
     assert!(desk.ok("study own.toml --quick --dry-run").out.contains("Question 6"));
+}
+
+#[test]
+fn a_cell_measures_both_players_and_a_limit_gives_a_curve() {
+    let desk = Desk::new();
+    let question = "base = 'mab-cmgs'\nagainst = 'plain'\nvary.nodes = [100, 400]\nmeasure = ['nodes', 'pruned_share']";
+    desk.write("s.toml", format!("limit = 'nodes=200'\npairs = 2\n[[questions]]\n{question}"));
+    desk.ok("study s.toml --out out --log study.jsonl");
+    let rows = desk.rows("out/results.csv");
+    let figure = |row: usize, name: &str| rows[row][name].parse::<f64>().unwrap();
+    assert!(figure(0, "measured_nodes") <= 101.0 && (200.0..=401.0).contains(&figure(1, "measured_nodes")));
+    assert!(figure(1, "nodes_low") < figure(1, "measured_nodes") && figure(1, "opponent_nodes") <= 201.0);
+    assert!(
+        figure(1, "pruned_share") > 0.0 && figure(1, "opponent_pruned_share") == 0.0 && figure(1, "messages") > 0.0
+    );
+    let page = desk.read("out/report.html");
+    assert!(page.contains("Nodes a move") && page.contains("Share of moves pruned") && !rows[0]["verdict"].is_empty());
+
+    let runs: Vec<_> = desk.path("out/runs").read_dir().unwrap().map(|run| run.unwrap().file_name()).collect();
+    let run = runs.iter().filter_map(|run| run.to_str()).find(|run| run.contains("400")).unwrap();
+    let (games, moves) =
+        (desk.rows(&format!("out/runs/{run}/games.csv")), desk.rows(&format!("out/runs/{run}/moves.csv")));
+    let logged = desk.json_lines("study.jsonl").iter().filter(|record| record["event"] == "result").count();
+    assert_eq!((games.len(), logged), (4, 8));
+    let log = desk.json_lines("study.jsonl");
+    let logged: Vec<_> = log.iter().filter(|own| own["event"] == "move" && own["run"] == run).collect();
+    assert_eq!(logged.len(), moves.len());
+    for row in &moves {
+        let record = logged
+            .iter()
+            .find(|own| [&own["game"], &own["ply"]].map(Value::to_string) == [&*row["game"], &row["ply"]])
+            .unwrap();
+        assert!(
+            record["player"] == *row["player"]
+                && record["uci"] == *row["uci"]
+                && record["nodes"].to_string() == row["nodes"]
+        );
+    }
+    let points = |game: &std::collections::BTreeMap<String, String>| {
+        let of_white = game["white_points"].parse::<f64>().unwrap();
+        if game["white"] == "plain" { 1.0 - of_white } else { of_white }
+    };
+    assert_eq!(games.iter().map(points).sum::<f64>(), figure(1, "wins") + figure(1, "draws") / 2.0);
+    desk.ok("report study.jsonl --out pieces");
+    desk.refuses("study s.toml --out out --log s.toml", "already exists");
+    desk.refuses("study s.toml --out out --log out/results.csv", "end in .jsonl");
+}
+
+#[test]
+fn a_question_of_positions_gives_nodes_to_each_depth_and_agreement() {
+    let desk = Desk::new();
+    desk.write("p.epd", "r3k3/8/8/3N4/8/8/4P3/4K3 w - -\n4k3/pp6/8/8/8/8/PP6/R3K3 b - -\n");
+    let question = "positions = 'p.epd'\nmatches = [['plain', 'plain,name=twin'], ['agent-pruned', 'full-width']]";
+    desk.write("s.toml", format!("limit = 'depth=5'\n[[questions]]\n{question}")).ok("study s.toml --out out");
+    let (cells, depths) = (desk.rows("out/results.csv"), desk.rows("out/depths.csv"));
+    assert_eq!((cells[0]["positions"].as_str(), cells[0]["agreement"].parse(), depths.len()), ("2", Ok(1.0), 20));
+    let deepest =
+        |player: &str| depths.iter().rfind(|row| row["player"] == player).unwrap()["nodes"].parse::<f64>().unwrap();
+    assert!(deepest("plain") == deepest("twin") && deepest("agent-pruned") < deepest("full-width"));
+    desk.write("p.epd", "k7/1Q6/1K6/8/8/8/8/8 b - -\n").refuses("study s.toml --out other", "have a legal move");
+}
+
+#[test]
+fn agent_pruned_and_full_width_differ_only_in_how_they_use_the_marks() {
+    let desk = Desk::new();
+    let found = desk.json("compare agent-pruned full-width --nodes 300 --pairs 1 --out out");
+    let keys: Vec<_> =
+        found["differences"].as_array().unwrap().iter().map(|own| own["key"].as_str().unwrap()).collect();
+    assert!(!keys.is_empty() && keys.iter().all(|key| key.starts_with("select.")), "{keys:?}");
+    assert!(desk.read("out/nodes.svg").contains("Depth in plies"));
 }

@@ -118,7 +118,7 @@ fn each_generation_is_taught_by_the_one_before() {
 #[test]
 fn a_network_learns_from_epd_and_too_little_data_is_refused() {
     let desk = with_recipe(&format!(
-        "base = 'plain'\nmethod = 'train-eval'\ncheck.pairs = 0\ntrain.held_out = 0.4\ntrain.eval = {TINY}\n[[data]]\nfile = 'd.epd'"
+        "base = 'plain'\nmethod = 'train-eval'\ncheck.pairs = 0\ntrain.held_out = 0.4\ntrain.eval = {TINY}\n[[data]]\nfile = 'd.epd'\ncheck_labels = false"
     ));
     // Here the side with the extra knight always loses.
     let line = "4k3/pppp4/8/8/8/8/PPPP4/4K1N1 w - - ce -300;\n";

@@ -157,7 +157,7 @@ fn killed_tuning_resumes_to_the_result_of_an_unbroken_run() {
     assert_resumes(
         &format!("base = 'mab-cmgs'\nmethod = 'sweep'\nparameters = ['select.order']\n{games}"),
         "sweep/pairs.jsonl",
-        &["player.toml", "sweep/results.csv"],
+        &["player.toml", "sweep/elo.csv", "sweep/games.csv"],
     );
     assert_resumes(
         &format!("base = 'plain-pruned'\nmethod = 'fit-marks'\nfit.batch = 600\n{OWN_GAMES}"),

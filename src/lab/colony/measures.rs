@@ -122,7 +122,7 @@ impl Colonies {
         if let Some(agreement) = agreement(&record.moves, sharpness) {
             (counts.debates, counts.agreement) = (counts.debates + 1, counts.agreement + agreement);
         }
-        counts.choices += u64::from(record.moves.len() > 1 && !record.varied);
+        counts.choices += u64::from(record.could_overrule());
         counts.overruled += u64::from(record.overruled().is_some());
         let is_news = |&square: &Square| {
             is_in_danger(position, square) && !turn.before().is_some_and(|before| is_in_danger(before, square))

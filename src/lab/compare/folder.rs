@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Manifest;
 use super::manifest::FORMAT;
+use super::tables::TABLES;
 use crate::arena::pair::Pair;
 use crate::error::{Error, Result, refuse};
 use crate::io::folder::{Kind, ResultFolder};
@@ -16,6 +17,7 @@ use crate::lab::report;
 pub(crate) const MANIFEST: &str = Kind::Match.manifest();
 pub(crate) const GAMES: &str = "games.pgn";
 pub(super) const JOURNAL: &str = "pairs.jsonl";
+pub(super) const POSITIONS: &str = "positions.json";
 
 /// A line of the journal.
 #[derive(Serialize, Deserialize)]
@@ -33,7 +35,7 @@ pub(crate) struct RunFolder {
 
 /// Whether a run would write over a file of this name.
 pub(super) fn is_ours(name: &str) -> bool {
-    [MANIFEST, GAMES, JOURNAL].contains(&name) || report::FILES.contains(&name)
+    [MANIFEST, GAMES, JOURNAL, POSITIONS].contains(&name) || TABLES.contains(&name) || report::FILES.contains(&name)
 }
 
 impl RunFolder {

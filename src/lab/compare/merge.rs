@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::folder::{Entry, JOURNAL};
+use super::folder::{Entry, JOURNAL, POSITIONS};
 use super::games_file::GamesFile;
 use super::{GAMES, Manifest, RunFolder, Standing};
 use crate::arena::pair::Pair;
@@ -11,7 +11,8 @@ use crate::config::StoredEntrant;
 use crate::error::{Result, refuse};
 use crate::io::folder::{Kind, ResultFolder};
 use crate::io::journal::{self, Journal};
-use crate::io::output;
+use crate::io::{output, text, versioned};
+use crate::lab::depths::OnPositions;
 
 pub(crate) struct Runs {
     folders: Vec<RunFolder>,
@@ -38,6 +39,13 @@ impl Runs {
     /// The first of its folders.
     pub(crate) fn path(&self) -> &Path {
         &self.folders[0].path
+    }
+
+    /// What [`Match::search_positions`](super::Match::search_positions) found, if it was called.
+    pub(crate) fn on_positions(&self) -> Result<Option<OnPositions>> {
+        let path = self.path().join(POSITIONS);
+        let read = || versioned::parse(&text::read_whole(&path, 16 << 20)?, "a run's searches of positions", 1);
+        path.exists().then(read).transpose().map_err(|cause| cause.at(path.display()))
     }
 
     pub(crate) fn has_pair(&self, index: u64) -> bool {
@@ -114,10 +122,13 @@ impl Runs {
         GamesFile::of(self.path(), self).map(drop)
     }
 
-    /// Writes `games.pgn`. One that its owner has edited is left as it is, or set aside if it lacks games or `will_grow`.
+    /// Writes the tables and `games.pgn`. A PGN that its owner has edited is left as it is, or set aside if it lacks games or `will_grow`.
     pub(super) fn write_games(&self, will_grow: bool) -> Result<()> {
-        let path = self.path().join(GAMES);
-        match GamesFile::of(self.path(), self)? {
+        let (path, found) = (self.path().join(GAMES), GamesFile::of(self.path(), self)?);
+        if !will_grow {
+            super::tables::write(self)?;
+        }
+        match found {
             GamesFile::Unchanged => {}
             GamesFile::Edited { is_whole: true } if !will_grow => return Ok(()),
             GamesFile::Edited { .. } => {

@@ -7,6 +7,7 @@ mod merge;
 mod run;
 mod series;
 mod standing;
+mod tables;
 
 pub(crate) use folder::{GAMES, MANIFEST, RunFolder};
 pub(crate) use manifest::{Contestant, Crowding, Manifest, OpeningSource, Setup, difference};

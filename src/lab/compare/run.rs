@@ -9,7 +9,6 @@ use tracing::warn;
 
 use super::folder::{self, Entry};
 use super::{GAMES, Manifest, RunFolder, Runs, Standing};
-use crate::agents::LoggedMessages;
 use crate::arena::log::{self, Log, Record};
 use crate::arena::openings::Openings;
 use crate::arena::pair::Pairing;
@@ -21,21 +20,23 @@ use crate::error::{Error, Result, refuse};
 use crate::io::folder::{Kind, LOCK, ResultFolder};
 use crate::io::journal::Journal;
 use crate::io::output::{self, Output};
-use crate::io::{Cancel, Meter, machine, pool};
+use crate::io::{Cancel, Meter, machine, pool, versioned};
+use crate::lab::depths::{self, OnPositions};
 use crate::lab::report::{self, Sources, Summary};
 use crate::random;
+use crate::search::Algorithm;
 
 /// A run that is ready to play.
 pub(crate) struct Match {
     pub(crate) folder: RunFolder,
     pub(crate) standing: Standing,
-    /// Which messages go into the log.
-    pub(crate) messages: Option<LoggedMessages>,
     entrants: Vec<Entrant>,
     openings: Openings,
     journal: Journal,
     finished: HashSet<u64>,
     log: Option<Log>,
+    /// In a log that several runs share, what each line says its `run` is.
+    label: Option<String>,
     _lock: ResultFolder,
 }
 
@@ -106,14 +107,24 @@ impl Match {
         Ok(Self {
             folder,
             standing,
-            messages: None,
             entrants,
             openings,
             journal,
             finished,
             log: log.map(|(_, log)| log.clone()),
+            label: None,
             _lock: locked,
         })
+    }
+
+    /// Adds the games that it plays from now on to a log of several runs, under the name of its folder.
+    pub(crate) fn share_log(&mut self, log: &Log) -> Result<()> {
+        let (setup, label) = (&self.folder.manifest.setup, self.folder.path.file_name().unwrap_or_default());
+        let (limits, label) = (setup.players.iter().map(|player| player.limit).collect(), label.display().to_string());
+        let header = Record::run("study", setup.seed, limits, &self.entrants, None);
+        log.write_lines(&log::labelled(&header.to_line(), &label))?;
+        (self.log, self.label) = (Some(log.clone()), Some(label));
+        Ok(())
     }
 
     /// Changes how many pairs each match is to play. Those already played are kept.
@@ -143,6 +154,19 @@ impl Match {
         self.play(jobs, cancel, |standing| meter.show(standing.done, ""))
     }
 
+    /// Sets two of our searching players on the bench's positions, which costs about as much as half a game.
+    pub(crate) fn search_positions(&self, jobs: usize, cancel: &Cancel) -> Result<()> {
+        let (Manifest { setup, shard, .. }, path) = (&self.folder.manifest, self.folder.path.join(folder::POSITIONS));
+        let searches = |entrant: &Entrant| matches!(entrant, Entrant::Own(player) if player.params().search.algorithm == Algorithm::Pvs);
+        let [first, second] = &self.entrants[..] else { return Ok(()) };
+        if path.exists() || shard.is_some() || !setup.variant.is_standard() || !searches(first) || !searches(second) {
+            return Ok(());
+        }
+        let players = [(first.clone(), setup.players[0].limit), (second.clone(), setup.players[1].limit)];
+        let found = OnPositions::search(&players, &depths::positions(None)?, jobs, cancel, |_| {})?;
+        output::replace_with(&path, &versioned::line(&found, 1))
+    }
+
     /// Puts the games in order, and writes the report.
     pub(crate) fn conclude(&mut self) -> Result<Summary> {
         self.put_games_in_order()?;
@@ -163,7 +187,7 @@ impl Match {
         // While the run lasts the games are added as they end. `conclude` puts them in order afterwards.
         Runs::new(self.folder.clone())?.write_games(true)?;
         let mut games = Output::resume(&self.folder.path.join(GAMES))?;
-        let Self { folder, standing, messages, entrants, openings, journal, finished, log, .. } = self;
+        let Self { folder, standing, entrants, openings, journal, finished, log, label, .. } = self;
         let (setup, matches) = (&folder.manifest.setup, folder.manifest.setup.matches());
         let spawn = |cancel: &Cancel| Ok(Seats::new(entrants, cancel));
         let play = |seats: &mut Seats<'_>, index: u64| {
@@ -173,7 +197,6 @@ impl Match {
                 limits,
                 adjudication: setup.adjudication,
                 timeout: Duration::from_millis(setup.timeout_ms),
-                messages: *messages,
                 ..Rules::new(limits.white)
             };
             Pairing {
@@ -186,7 +209,10 @@ impl Match {
             .play(seats.of([first, second])?)
         };
         let already = finished.clone();
-        pool::run(jobs, cancel, lacking(&folder.manifest, &already), spawn, play, |pair| {
+        pool::run(jobs, cancel, lacking(&folder.manifest, &already), spawn, play, |mut pair| {
+            if let Some(label) = label {
+                pair.log = log::labelled(&pair.log, label);
+            }
             log.iter().try_for_each(|log| log.write_lines(&pair.log))?;
             let entry = Entry { log_length: log.as_ref().and_then(Log::length), pair };
             journal.append(&entry)?;

@@ -34,7 +34,7 @@ pub(super) fn of_results(tally: &Tally, results: &[MatchResult], sprt: Option<&S
         (repeated > 0, format!("{repeated} game(s) repeat an earlier one move for move. They count as wins, draws and losses, but a pair that was played before adds nothing to the Elo or to any test.")),
         (stray > 0, format!("{stray} game(s) have no partner with the colours reversed. They count as wins, draws and losses, but not in the Elo.")),
         (results.iter().any(|result| result.pentanomial.is_none() && result.games > 0), "Where games were not played in pairs, the statistics take each game alone.".to_owned()),
-        (sprt.is_some_and(|sprt| sprt.accepted.is_some()), "The SPRT stopped when the results looked decisive, so this Elo is biased. Quote one from a fresh match of fixed length.".to_owned()),
+        (sprt.is_some_and(|sprt| sprt.accepted.is_some()), "The SPRT stopped when the results looked decisive, so this Elo is biased, and its interval is widened. Quote one from a fresh match of fixed length.".to_owned()),
     ];
     let plain = doubts.into_iter().filter_map(|(applies, doubt)| applies.then_some(doubt));
     plain.chain(of_forfeits(tally, results)).collect()

@@ -1,6 +1,8 @@
 //! The plots of a report.
 
 use super::{MatchResult, PlayerResult, Summary};
+use crate::arena::profile::Quantity;
+use crate::lab::depths;
 use crate::render::plot::{Chart, Point, Shape};
 
 pub(super) fn elo(result: Option<&MatchResult>) -> Chart {
@@ -46,6 +48,13 @@ pub(super) fn depth(summary: &Summary) -> Chart {
         chart.series.push((player.name.clone(), shares.filter(|point| point.y >= 0.3).collect()));
     }
     chart
+}
+
+pub(super) fn to_depth(summary: &Summary, quantity: Quantity) -> Chart {
+    depths::chart(
+        quantity,
+        summary.positions.iter().flat_map(|found| &found.players).map(|own| (own.name.clone(), own)),
+    )
 }
 
 pub(super) fn kept(summary: &Summary) -> Chart {

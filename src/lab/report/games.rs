@@ -6,8 +6,9 @@ use std::path::Path;
 
 use super::Tally;
 use crate::arena::Forfeit;
-use crate::arena::pair::GameResult;
-use crate::chess::{Color, Outcome};
+use crate::arena::pair::{GameEnd, GameResult};
+use crate::arena::referee::Termination;
+use crate::chess::{Color, Game, Outcome};
 use crate::error::{Result, refuse};
 use crate::formats::pgn::Record;
 use crate::formats::positions::{self, Entry};
@@ -49,7 +50,7 @@ impl Pairer {
                 refuse!("{} holds positions, and a report needs games in PGN", path.display())
             };
             match (record.outcome(), record.forfeit()) {
-                (Some(outcome), _) => self.count(&record, game.start().turn(), outcome, tally),
+                (Some(outcome), _) => self.count(&record, &game, outcome, tally),
                 (None, Some(result)) => *skipped.entry(format!("scored {result}, as a forfeit")).or_default() += 1,
                 (None, None) => *skipped.entry("with no result".to_owned()).or_default() += 1,
             }
@@ -65,7 +66,7 @@ impl Pairer {
         Ok(())
     }
 
-    fn count(&mut self, record: &Record, starter: Color, outcome: Outcome, tally: &mut Tally) {
+    fn count(&mut self, record: &Record, game: &Game, outcome: Outcome, tally: &mut Tally) {
         let (white, black) = (record.tag("White").unwrap_or("?"), record.tag("Black").unwrap_or("?"));
         let names = if white == black {
             [format!("{white} (White)"), format!("{black} (Black)")]
@@ -82,7 +83,7 @@ impl Pairer {
         let is_mixed = has_another_limit((players[0], "White")) | has_another_limit((players[1], "Black"));
         self.limits.1 += u64::from(is_mixed);
 
-        let first_mover = usize::from(starter == Color::Black);
+        let first_mover = usize::from(game.start().turn().is_black());
         let book = record.moves.iter().take_while(|ply| ply.is_book()).count();
         for (index, ply) in record.moves.iter().enumerate().skip(book) {
             tally.players[players[(index + first_mover) % 2]]
@@ -101,10 +102,13 @@ impl Pairer {
             .find(|forfeit| record.tag("Termination").is_some_and(|tag| tag.eq_ignore_ascii_case(forfeit.tag())));
         // Games with no moves are not repeats of each other.
         let fingerprint = if record.moves.is_empty() { self.games } else { line(record.moves.len()) };
+        let by_rule = game.ending().map(|ending| GameEnd::of(Termination::Rule(ending)));
+        let is_adjudicated = record.tag("Termination").is_some_and(|tag| tag.eq_ignore_ascii_case("adjudication"));
         let result = GameResult {
             points: outcome.points_for(Color::White),
             forfeit: forfeit.map(|forfeit| (loser as u8, forfeit)),
             fingerprint,
+            end: forfeit.map(|_| GameEnd::Forfeit).or(by_rule).or(is_adjudicated.then_some(GameEnd::Adjudication)),
         };
         let (meeting, points) = tally.count_game(players, Color::White, result);
 

@@ -16,15 +16,17 @@ use std::path::Path;
 pub(crate) use doubts::Warning;
 pub(crate) use side_by_side::Tuning;
 pub(crate) use sources::Sources;
+pub(crate) use spreadsheet::{ending_columns, measure_columns};
 pub(crate) use summary::{MatchResult, PlayerResult, Summary};
 pub(crate) use tally::Tally;
 
+use crate::arena::profile::Quantity;
 use crate::error::Result;
 use crate::io::output;
 
 pub(crate) const PAGE: &str = "report.html";
 /// Everything that [`write`] writes.
-pub(crate) const FILES: [&str; 10] = [
+pub(crate) const FILES: [&str; 11] = [
     PAGE,
     "results.json",
     "results.csv",
@@ -35,6 +37,7 @@ pub(crate) const FILES: [&str; 10] = [
     "pairs.svg",
     "depth.svg",
     "kept.svg",
+    "nodes.svg",
 ];
 
 /// Writes the page, and its figures as SVG, CSV and JSON.
@@ -47,10 +50,11 @@ pub(crate) fn write(summary: &Summary, folder: &Path) -> Result<()> {
         spreadsheet::elo(summary),
         spreadsheet::pairs(summary),
         spreadsheet::depth(summary),
-        figures::elo(headline).render().into_string(),
-        figures::outcomes(headline).render().into_string(),
-        figures::depth(summary).render().into_string(),
-        figures::kept(summary).render().into_string(),
+        figures::elo(headline).render().svg,
+        figures::outcomes(headline).render().svg,
+        figures::depth(summary).render().svg,
+        figures::kept(summary).render().svg,
+        figures::to_depth(summary, Quantity::Nodes).render().svg,
     ];
     FILES.iter().zip(contents).try_for_each(|(name, text)| output::replace_with(&folder.join(name), &text))
 }

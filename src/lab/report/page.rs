@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::{MatchResult, PlayerResult, Summary, Tuning, figures};
+use crate::arena::profile::Quantity;
 use crate::render::html::{self, table};
 use crate::render::plot::{self, Chart};
 
@@ -22,6 +23,8 @@ pub(super) fn render(summary: &Summary) -> String {
         @if let Some(sprt) = &summary.sprt { p { (sprt.in_words()) } }
         @for warning in &summary.warnings { p.warning { (warning) } }
         @if let [only] = &summary.results[..] { (headline(only)) }
+        @for remark in summary.remarks() { p { (remark) } }
+        (html::charts(&[Quantity::Nodes, Quantity::Time].map(|quantity| figures::to_depth(summary, quantity))))
         @if !summary.runs.is_empty() { (side_by_side(summary)) }
         @for tuning in &summary.tunings { (tuned(tuning)) }
         @if summary.results.len() > 1 { (standings(summary, &players)) }
@@ -124,7 +127,7 @@ fn why(summary: &Summary, players: &[&PlayerResult]) -> Markup {
     let colonies: Vec<_> = players.iter().filter(|player| !player.profile.roles.is_empty()).collect();
     html! {
         h2 { "Why: how each player searched" }
-        p { "Depth leaves out moves whose result was already proven." }
+        p { "Nodes and messages are for each move. Depth leaves out moves whose result was already proven." }
         (table(["player"].into_iter().chain(PlayerResult::WHY), searches))
         (html::charts(&[figures::depth(summary), figures::kept(summary)]))
         @if !colonies.is_empty() {

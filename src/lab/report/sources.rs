@@ -74,6 +74,7 @@ impl Sources {
             );
             summary.warnings.push(doubts::Warning::Doubt(note));
         }
+        summary.positions = self.only_run().map(Runs::on_positions).transpose()?.flatten();
         summary.take_in(self.tunings.clone());
         Ok(summary)
     }

@@ -8,9 +8,12 @@ use super::doubts;
 use super::side_by_side::{RunSummary, Tuning};
 use super::tally::{MatchTally, Tally};
 use crate::arena::Forfeit;
+use crate::arena::pair::GameEnd;
 use crate::arena::profile::Averages;
 use crate::config::StoredEntrant;
 use crate::lab::compare::{Contestant, Manifest, Standing};
+use crate::lab::depths::OnPositions;
+use crate::lab::measures::Measures;
 use crate::lab::stats::{self, Conclusion, Estimate, Hypothesis, Pentanomial, Sample, Sprt};
 
 const FORMAT: u32 = 1;
@@ -32,6 +35,9 @@ pub(crate) struct Summary {
     /// Each setting in which the players differ, with each player's value.
     pub(crate) differences: BTreeMap<String, Vec<Option<String>>>,
     pub(crate) warnings: Vec<doubts::Warning>,
+    /// The two players of a run on the bench's positions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) positions: Option<OnPositions>,
     /// Each run by itself, if there are several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) runs: Vec<RunSummary>,
@@ -58,6 +64,11 @@ pub(crate) struct MatchResult {
     #[serde(flatten)]
     pub(crate) estimate: Estimate,
     pub(crate) repeated_games: u64,
+    /// How many games ended in each way, as far as that is known.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) endings: BTreeMap<GameEnd, u64>,
+    #[serde(skip)]
+    pub(crate) conclusion: Conclusion,
     /// The estimate after so many games.
     #[serde(skip)]
     pub(crate) history: Vec<(u64, Estimate)>,
@@ -74,6 +85,8 @@ pub(crate) struct PlayerResult {
     pub(crate) forfeits: BTreeMap<Forfeit, u64>,
     #[serde(flatten)]
     pub(crate) profile: Averages,
+    /// Over its distinct pairs.
+    pub(crate) intervals: Measures,
     /// How many moves reached each depth.
     #[serde(skip)]
     pub(crate) depths: Vec<u64>,
@@ -94,7 +107,7 @@ impl MatchResult {
     }
 
     /// With it comes the sample of its distinct games, on which every figure but the counts rests.
-    fn new(games: &MatchTally, tally: &Tally) -> (Self, Sample) {
+    fn new(games: &MatchTally, tally: &Tally, standing: Option<&Standing>) -> (Self, Sample) {
         let is_paired = !games.pairs.is_empty() && 2 * games.pairs.len() >= games.singles.len();
         let (trials, mut counts) = if is_paired { (&games.pairs, vec![0; 5]) } else { (&games.singles, vec![0; 3]) };
         let mut history = Vec::new();
@@ -105,6 +118,7 @@ impl MatchResult {
             }
         }
         let sample = Sample::of(if is_paired { &counts } else { &games.distinct });
+        let sample = standing.and_then(|own| Some(sample.stopped_by(own.sprt?, own.accepted))).unwrap_or(sample);
         let ([first, second], [losses, draws, wins]) =
             (games.players.map(|player| tally.players[player].name.clone()), games.outcomes);
         let (pentanomial, estimate) = (counts.try_into().ok(), sample.estimate());
@@ -119,6 +133,8 @@ impl MatchResult {
                 pentanomial,
                 estimate,
                 repeated_games: games.repeated,
+                endings: games.endings.clone(),
+                conclusion: Conclusion::of(&sample),
                 history,
             },
             sample,
@@ -129,9 +145,8 @@ impl MatchResult {
 impl Summary {
     pub(super) fn new(mut tally: Tally, standing: Option<&Standing>) -> Self {
         let (results, samples): (Vec<_>, Vec<_>) =
-            tally.matches.iter().map(|games| MatchResult::new(games, &tally)).collect();
-        let stopping = standing.and_then(|standing| Some((standing.sprt?, standing.accepted)));
-        let conclusion = samples.first().filter(|_| samples.len() == 1).map(|only| Conclusion::of(only, stopping));
+            tally.matches.iter().map(|games| MatchResult::new(games, &tally, standing)).collect();
+        let conclusion = results.first().filter(|_| results.len() == 1).map(|only: &MatchResult| only.conclusion);
         let (players, is_linked) = (rate(&tally, &results, samples), is_linked(&tally));
         let sprt = standing.and_then(|standing| {
             let bounds = standing.sprt?;
@@ -147,7 +162,7 @@ impl Summary {
         let unfinished = std::mem::take(&mut tally.unfinished).into_iter().map(doubts::Warning::Unfinished);
         let warnings = unfinished.chain(doubts.into_iter().map(doubts::Warning::Doubt)).collect();
         let verdict = match (&conclusion, players.iter().max_by(|a, b| a.rating.total_cmp(&b.rating))) {
-            (Some(conclusion), _) => results[0].verdict(conclusion),
+            (Some(_), _) => results[0].verdict(),
             _ if !is_linked => {
                 format!(
                     "These {} matches do not link all {} players, so there is no one ranking.",
@@ -168,6 +183,7 @@ impl Summary {
             format: FORMAT,
             verdict,
             conclusion,
+            positions: None,
             runs: Vec::new(),
             tunings: Vec::new(),
             is_linked,
@@ -249,6 +265,7 @@ fn rate(tally: &Tally, results: &[MatchResult], samples: Vec<Sample>) -> Vec<Pla
                 .map(|forfeit| (forfeit, player.forfeits.get(&forfeit).copied().unwrap_or(0)))
                 .collect(),
             profile: player.profile.averages(),
+            intervals: player.trials.measures(),
             depths: player.profile.depths.clone(),
         })
         .collect();
@@ -269,11 +286,14 @@ fn differences(manifest: &Manifest) -> BTreeMap<String, Vec<Option<String>>> {
             player.entrant.settings().into_iter().chain([("limit".to_owned(), player.limit.to_string())]).collect()
         })
         .collect();
+    let idle: Vec<Vec<String>> = players.iter().map(|player| player.entrant.idle_keys()).collect();
     let keys: BTreeSet<&String> = settings.iter().flat_map(BTreeMap::keys).collect();
     let differs = |key: &&String| {
         // Another engine has none of our parameters, and that is no news.
         let is_marchant = |player: &Contestant| matches!(player.entrant, StoredEntrant::Marchant { .. });
-        let values = || players.iter().zip(&settings).map(|(player, own)| (is_marchant(player), own.get(*key)));
+        // Nor is the value of a key that has no effect on a player.
+        let affected = || players.iter().zip(&settings).zip(&idle).filter(|(_, idle)| !idle.contains(key));
+        let values = || affected().map(|((player, own), _)| (is_marchant(player), own.get(*key)));
         let is_ours = values().any(|(is_marchant, value)| is_marchant && value.is_some());
         let telling = values().filter(|&(is_marchant, value)| value.is_some() || !is_ours || is_marchant);
         telling.map(|(_, value)| value).collect::<BTreeSet<_>>().len() > 1

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::arena::Forfeit;
-use crate::arena::pair::{GameResult, Pair, SeenGames};
+use crate::arena::pair::{GameEnd, GameResult, Pair, SeenGames};
 use crate::arena::profile::SearchProfile;
 use crate::chess::Color;
 use crate::lab::compare::Manifest;
+use crate::lab::measures::Trials;
 
 #[derive(Default)]
 pub(crate) struct Tally {
@@ -27,6 +28,8 @@ pub(crate) struct Tally {
 pub(super) struct PlayerTally {
     pub(super) name: String,
     pub(super) profile: SearchProfile,
+    /// One for each distinct pair.
+    pub(super) trials: Trials,
     pub(super) forfeits: BTreeMap<Forfeit, u64>,
 }
 
@@ -44,6 +47,7 @@ pub(super) struct MatchTally {
     pub(super) singles: Vec<u8>,
     pub(super) repeated: u64,
     pub(super) forfeits: u64,
+    pub(super) endings: BTreeMap<GameEnd, u64>,
     seen: SeenGames,
 }
 
@@ -76,6 +80,7 @@ impl Tally {
         let (tally, points) = (&mut self.matches[index], if is_reversed { 2 - game.points } else { game.points });
         tally.outcomes[usize::from(points)] += 1;
         tally.forfeits += u64::from(game.forfeit.is_some());
+        game.end.into_iter().for_each(|end| *tally.endings.entry(end).or_default() += 1);
         tally.repeated += u64::from(tally.seen.has(game));
         let is_new = tally.seen.is_new(game, color.is_white() != is_reversed);
         tally.distinct[usize::from(points)] += u64::from(is_new);
@@ -88,6 +93,9 @@ impl Tally {
         self.matches[index].pairs.extend(first.zip(second).map(|(first, second)| first + second));
         for (player, profile) in players.into_iter().zip(&pair.profiles) {
             self.players[player].profile += profile;
+            if first.and(second).is_some() {
+                self.players[player].trials.add(profile);
+            }
         }
     }
 }

@@ -4,12 +4,13 @@ use super::summary::{MatchResult, PlayerResult, SprtResult, Summary};
 use crate::arena::{Limit, Resources};
 use crate::config::StoredEntrant;
 use crate::lab::compare::{Contestant, Manifest};
-use crate::lab::stats::{Conclusion, Estimate, Hypothesis, Sprt};
+use crate::lab::depths::OnPositions;
+use crate::lab::stats::{Estimate, Hypothesis, Sprt};
 use crate::render::plot::Finding;
 
 impl MatchResult {
-    pub(crate) fn verdict(&self, conclusion: &Conclusion) -> String {
-        let Self { first, second, games, estimate, .. } = self;
+    pub(crate) fn verdict(&self) -> String {
+        let Self { first, second, games, estimate, conclusion, .. } = self;
         let lead = |estimate: Estimate| estimate.in_words().replace('+', "");
         let advice = conclusion.advice(estimate.elo).unwrap_or_default();
         match conclusion.first_is_stronger {
@@ -28,6 +29,17 @@ impl MatchResult {
         }
     }
 
+    /// `12 by checkmate, 3 by repetition`, the commonest first. It is empty if nothing is known.
+    pub(crate) fn endings_in_words(&self) -> String {
+        let mut endings: Vec<_> = self.endings.iter().collect();
+        endings.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+        endings
+            .iter()
+            .map(|(end, count)| format!("{count} by {}", end.word().replace('_', " ")))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
     /// Its Elo as a line of a forest plot.
     pub(crate) fn finding(&self, label: String) -> Finding {
         let Estimate { elo: value, elo_low: low, elo_high: high, .. } = self.estimate;
@@ -36,6 +48,13 @@ impl MatchResult {
 }
 
 impl Summary {
+    /// Sentences on how the games of a single match ended, and on any searches of positions.
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        let only = self.results.first().filter(|only| self.results.len() == 1 && !only.endings.is_empty());
+        let endings = only.map(|only| format!("The games ended: {}.", only.endings_in_words()));
+        endings.into_iter().chain(self.positions.as_ref().map(OnPositions::in_words)).collect()
+    }
+
     /// One player's points and games against another, as `12.5/20`.
     pub(crate) fn cross_cell(&self, player: &str, opponent: &str) -> String {
         let points = |result: &MatchResult| match (result.first.as_str(), result.second.as_str()) {
@@ -89,23 +108,26 @@ impl SprtResult {
 
 impl PlayerResult {
     /// The headings of [`PlayerResult::why`].
-    pub(crate) const WHY: [&str; 10] = [
+    pub(crate) const WHY: [&str; 12] = [
         "depth",
+        "nodes",
+        "messages",
         "nodes/s",
         "branching",
         "root pruned",
         "tree pruned",
         "reduced",
-        "first-move cutoffs",
+        "first cutoffs",
         "checks",
         "captures",
         "forfeits",
     ];
 
     /// How it searched, as text.
-    pub(crate) fn why(&self) -> [String; 10] {
+    pub(crate) fn why(&self) -> [String; 12] {
         let shown = |figure: Option<f64>, show: &dyn Fn(f64) -> String| figure.map_or_else(|| "-".to_owned(), show);
         let percent = |share: Option<f64>| shown(share, &|share| format!("{:.1}%", 100.0 * share));
+        let count = |count: Option<f64>| shown(count, &|count| indicatif::HumanCount(count.round() as u64).to_string());
         let forfeits: Vec<String> = self
             .forfeits
             .iter()
@@ -115,7 +137,9 @@ impl PlayerResult {
         let profile = &self.profile;
         [
             shown(profile.depth, &|depth| format!("{depth:.1}")),
-            shown(profile.nps, &|nps| indicatif::HumanCount(nps as u64).to_string()),
+            count(profile.nodes),
+            count(profile.messages),
+            count(profile.nps),
             shown(profile.branching_factor, &|factor| format!("{factor:.2}")),
             percent(profile.root_pruned_share),
             percent(profile.pruned_share),

@@ -1,26 +1,20 @@
 //! Whether a match shows that one player is stronger, and if not, how many games would.
 
-use std::f64::consts::SQRT_2;
-
 use serde::Serialize;
 
-use super::elo::elo_of;
+use super::elo::{Level, elo_of};
 use super::{Hypothesis, Sample, Sprt, Z};
 
-/// Two equal players get a false verdict at most this often.
-const LEVEL: f64 = 0.05;
 /// An SPRT that accepts after many pairs is always past this. One that accepts after a few errs more often than it should.
-const LEVEL_WITH_SPRT: f64 = 0.02;
+const LEVEL_WITH_SPRT: Level = Level { share: 0.02, z: 2.326_348 };
 /// A run that may stop at any pair has many chances to look decisive. A result this unlikely is beyond them all.
-const LEVEL_AT_ANY_STOP: f64 = 0.0001;
+const LEVEL_AT_ANY_STOP: Level = Level { share: 0.0001, z: 3.890_592 };
 /// How many standard errors a lead must be to show four times in five.
 const CLEAR: f64 = Z + 0.841_621;
 /// The variance of a pair's score in fast games between players of like strength.
 const USUAL_VARIANCE: f64 = 0.08;
 /// A score of 10 Elo. A smaller lead is not worth the games.
 const LEAST_LEAD: f64 = 0.014_387;
-/// Past this many decided trials the normal approximation is as good as the exact sum.
-const MOST_EXACT: u64 = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub(crate) struct Conclusion {
@@ -33,16 +27,9 @@ pub(crate) struct Conclusion {
 }
 
 impl Conclusion {
-    /// `stopping` is the test that decided when the match would end, with what it accepted.
-    pub(crate) fn of(sample: &Sample, stopping: Option<(Sprt, Option<Hypothesis>)>) -> Self {
-        let p_value = sample.p_value();
-        let level = match stopping {
-            Some((sprt, Some(Hypothesis::High))) if sprt.low >= 0.0 && sample.mean > 0.5 => LEVEL_WITH_SPRT,
-            Some((sprt, Some(Hypothesis::Low))) if sprt.high <= 0.0 && sample.mean < 0.5 => LEVEL_WITH_SPRT,
-            Some(_) => LEVEL_AT_ANY_STOP,
-            None => LEVEL,
-        };
-        let first_is_stronger = sample.estimate().is_stronger().filter(|_| p_value <= level);
+    /// The verdict is what the interval says.
+    pub(crate) fn of(sample: &Sample) -> Self {
+        let (first_is_stronger, p_value) = (sample.estimate().is_stronger(), sample.p_value());
         Self { first_is_stronger, p_value, games_needed: first_is_stronger.is_none().then(|| sample.games_needed()) }
     }
 
@@ -58,29 +45,15 @@ pub(crate) fn detectable_elo(pairs: u64) -> Option<f64> {
     elo_of(0.5 + CLEAR * libm::sqrt(USUAL_VARIANCE / pairs as f64)).filter(|_| pairs > 5)
 }
 
-/// The chance of each number of heads in so many tosses.
-fn binomial(tosses: u64) -> Vec<f64> {
-    let next = |&(heads, chance): &(u64, f64)| {
-        (heads < tosses).then(|| (heads + 1, chance * (tosses - heads) as f64 / (heads + 1) as f64))
-    };
-    std::iter::successors(Some((0, libm::pow(0.5, tosses as f64))), next).map(|(_, chance)| chance).collect()
-}
-
 impl Sample {
-    /// The sign-flip test: between equal players, each decided trial was as likely to go the other way by as much.
-    fn p_value(&self) -> f64 {
-        let [narrow, wide] = self.decided;
-        let lead = libm::round((self.mean - 0.5).abs() * self.trials * 2.0 * self.games_each);
-        if narrow + wide > MOST_EXACT {
-            return libm::erfc((lead - 1.0).max(0.0) / libm::sqrt((narrow + 4 * wide) as f64) / SQRT_2);
-        }
-        let mut at_least = binomial(narrow);
-        (1..at_least.len()).rev().for_each(|heads| at_least[heads - 1] += at_least[heads]);
-        let reaches = |(won, chance): (usize, f64)| {
-            let lacking = lead - 2.0 * (2.0 * won as f64 - wide as f64);
-            chance * at_least.get(libm::ceil((lacking + narrow as f64) / 2.0) as usize).unwrap_or(&0.0)
+    /// The same with the wider interval of a match that an SPRT could end, given what that accepted.
+    pub(crate) fn stopped_by(self, sprt: Sprt, accepted: Option<Hypothesis>) -> Self {
+        let level = match accepted {
+            Some(Hypothesis::High) if sprt.low >= 0.0 && self.mean > 0.5 => LEVEL_WITH_SPRT,
+            Some(Hypothesis::Low) if sprt.high <= 0.0 && self.mean < 0.5 => LEVEL_WITH_SPRT,
+            _ => LEVEL_AT_ANY_STOP,
         };
-        (2.0 * binomial(wide).into_iter().enumerate().map(reaches).sum::<f64>()).min(1.0)
+        Self { level, ..self }
     }
 
     /// To two figures, and always more than have been played.
@@ -101,20 +74,25 @@ mod tests {
     use super::*;
     use crate::random::{self, Generator};
 
+    const LEVEL: f64 = 0.05;
+
     fn conclude(counts: &[u64]) -> Conclusion {
-        Conclusion::of(&Sample::of(counts), None)
+        Conclusion::of(&Sample::of(counts))
     }
 
     #[test]
-    fn the_p_value_is_the_share_of_all_sign_flips_that_lead_as_far() {
-        // Margins of −1, 1, 1, 2 and 2 lead by 5. Of their 32 flips, 4 lead by 5 or more for each side.
+    fn the_verdict_the_interval_and_the_p_value_agree_for_every_small_match() {
+        for number in 0..9u64.pow(5) {
+            let counts = [0, 1, 2, 3, 4].map(|digit| number / 9u64.pow(digit) % 9);
+            let (found, estimate) = (conclude(&counts), Sample::of(&counts).estimate());
+            let excludes_zero = estimate.elo_low > Some(0.0) || estimate.elo_high.is_some_and(|high| high < 0.0);
+            assert_eq!([found.first_is_stronger.is_some(), found.p_value < LEVEL], [excludes_zero; 2], "{counts:?}");
+        }
+        // +3 =2 −15, and then +14 =2 −4.
         assert_eq!(
-            [&[0, 1, 7, 2, 2][..], &[0, 3, 6], &[0, 0, 9, 0, 0]].map(|counts| conclude(counts).p_value),
-            [8.0 / 32.0, 2.0 / 64.0, 1.0]
+            [[6, 2, 1, 0, 1], [0, 0, 4, 2, 4]].map(|counts| conclude(&counts).first_is_stronger),
+            [Some(false), Some(true)]
         );
-        let [exact, normal] =
-            [[200, 270, 0, 310, 220], [200, 270, 0, 311, 220]].map(|counts| conclude(&counts).p_value);
-        assert!((exact - normal).abs() < 0.01, "{exact} {normal}");
     }
 
     #[test]
@@ -162,7 +140,7 @@ mod tests {
                 play(&EQUALS[1], &mut counts, chance);
                 sprt.accepted(&counts)
             });
-            Conclusion::of(&Sample::of(&counts), Some((sprt, accepted)))
+            Conclusion::of(&Sample::of(&counts).stopped_by(sprt, accepted))
         });
         println!("SPRT: {rate}");
         assert!(rate > 0.0 && rate <= LEVEL, "{rate}");

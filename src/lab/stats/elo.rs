@@ -12,6 +12,17 @@ pub(super) const NORMALISED: f64 = 800.0 / LN_10;
 /// How many pairs of games scored 0, ½, 1, 1½ and 2. Counting by pairs keeps the bias of each opening out of the error.
 pub(crate) type Pentanomial = [u64; 5];
 
+/// How often an interval may miss, and the normal quantile that goes with that.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Level {
+    pub(super) share: f64,
+    pub(super) z: f64,
+}
+
+impl Level {
+    pub(super) const USUAL: Self = Self { share: 0.05, z: Z };
+}
+
 /// The scores of some independent trials, each a pair of games or a single one, scaled to lie from 0 to 1.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Sample {
@@ -19,8 +30,9 @@ pub(crate) struct Sample {
     pub(super) games_each: f64,
     pub(super) mean: f64,
     pub(super) variance: f64,
-    /// How many trials ended one step from level, and two, whoever won them.
-    pub(super) decided: [u64; 2],
+    /// Half the least by which the mean could differ if one trial had gone the other way.
+    pub(super) half_step: f64,
+    pub(super) level: Level,
 }
 
 /// Each figure is `None` where it is undefined, as after a clean sweep.
@@ -41,19 +53,6 @@ pub(super) fn elo_of(score: f64) -> Option<f64> {
     (score > 0.0 && score < 1.0).then(|| 400.0 * libm::log10(score / (1.0 - score)))
 }
 
-/// The true mean that gives `found` or more at most one time in twenty, by Hoeffding's bound, which holds for any scores
-/// from 0 to 1 and any number of trials.
-fn least_mean(found: f64, trials: f64) -> f64 {
-    let surprise =
-        |mean: f64| found * libm::log(found / mean) + (1.0 - found) * libm::log((1.0 - found) / (1.0 - mean));
-    let (mut below, mut above) = (0.0, found);
-    for _ in 0..50 {
-        let middle = (below + above) / 2.0;
-        *(if trials * surprise(middle) > libm::log(20.0) { &mut below } else { &mut above }) = middle;
-    }
-    below
-}
-
 impl Sample {
     /// From counts of evenly spaced scores, worst first: five for pairs, or three for single games.
     pub(crate) fn of(counts: &[u64]) -> Self {
@@ -64,41 +63,51 @@ impl Sample {
                 / trials.max(1.0)
         };
         let mean = average(&|score| score);
-        let off_by = |steps: usize| {
-            let those = counts.iter().enumerate().filter(|(step, _)| step.abs_diff(counts.len() / 2) == steps);
-            those.map(|(_, count)| count).sum()
-        };
         let variance = average(&|score| (score - mean) * (score - mean));
-        Self { trials, games_each: steps / 2.0, mean, variance, decided: [1, 2].map(off_by) }
+        let has_narrow_wins = counts.len() == 5 && counts[1] + counts[3] > 0;
+        let half_step = if has_narrow_wins { 0.25 } else { 0.5 } / trials.max(1.0);
+        Self { trials, games_each: steps / 2.0, mean, variance, half_step, level: Level::USUAL }
+    }
+
+    /// How often players whose true score is a half would end this far from it. It is under the level exactly when
+    /// [`Sample::interval`] leaves a half out.
+    pub(super) fn p_value(&self) -> f64 {
+        let lead = (self.mean - 0.5).abs();
+        if lead <= self.half_step || self.trials == 0.0 {
+            return 1.0;
+        }
+        let z = (lead - self.half_step) / libm::sqrt((self.variance + lead * lead) / self.trials);
+        libm::erfc(z / SQRT_2).max(libm::pow(0.5 / (0.5 + lead), self.trials))
+    }
+
+    /// The true scores that a score test with a continuity correction does not reject.
+    ///
+    /// A few trials can all miss a bad result that is common, and then show no spread. So the interval also reaches as
+    /// far as such unseen results could take the mean.
+    fn interval(&self) -> [f64; 2] {
+        let (share, step) = (self.level.z * self.level.z / self.trials, self.half_step);
+        if share >= 1.0 {
+            return [0.0, 1.0];
+        }
+        let reach = (step + libm::sqrt(share * (step * step + self.variance * (1.0 - share)))) / (1.0 - share);
+        let seen = libm::pow(self.level.share, 1.0 / self.trials);
+        [(self.mean - reach).min(seen * self.mean), (self.mean + reach).max(1.0 - seen * (1.0 - self.mean))]
     }
 
     pub(crate) fn estimate(&self) -> Estimate {
-        let elo = elo_of(self.mean);
-        if self.variance <= 0.0 {
-            // With no spread there is no error to measure. But if no trial in n went the other way,
-            // then with 95% confidence fewer than 1 - 0.05^(1/n) of them would, which gives a bound.
-            let surely = libm::pow(0.05, 1.0 / self.trials);
-            let (elo_low, elo_high) = (elo_of(surely * self.mean), elo_of(1.0 - surely * (1.0 - self.mean)));
-            return Estimate { elo, elo_low, elo_high, ..Estimate::default() };
-        }
-        let error = libm::sqrt(self.variance / self.trials);
-        let normalise = |lead: f64| NORMALISED * lead / libm::sqrt(self.games_each * self.variance);
-        let best = self.mean.max(1.0 - self.mean);
-        if best > 0.5 && best + if best > 0.75 { 3.0 } else { Z } * error >= 1.0 {
-            // The loser's points are too few for the normal approximation, and no bound on the far side is worth giving.
-            let (elo_low, nelo) = (elo_of(least_mean(best, self.trials)), Some(normalise(best - 0.5)));
-            let of_winner = Estimate { elo: elo_of(best), elo_low, nelo, ..Estimate::default() };
-            return if self.mean > 0.5 { of_winner } else { of_winner.reversed() };
-        }
-        let (elo_low, elo_high) = (elo_of(self.mean - Z * error), elo_of(self.mean + Z * error));
+        let [low, high] = self.interval();
+        let (elo_low, elo_high) = (elo_of(low), elo_of(high));
+        let elo_error = elo_low.zip(elo_high).map(|(low, high)| (high - low) / 2.0);
+        let normalise =
+            |lead: f64| (self.variance > 0.0).then(|| NORMALISED * lead / libm::sqrt(self.games_each * self.variance));
         Estimate {
-            elo,
-            elo_error: elo_low.zip(elo_high).map(|(low, high)| (high - low) / 2.0),
+            elo: elo_of(self.mean),
+            elo_error,
             elo_low,
             elo_high,
-            nelo: Some(normalise(self.mean - 0.5)),
-            nelo_error: Some(normalise(Z * error)),
-            los: Some(0.5 * libm::erfc((0.5 - self.mean) / error / SQRT_2)),
+            nelo: normalise(self.mean - 0.5),
+            nelo_error: elo_error.and(normalise((high - low) / 2.0)),
+            los: elo_error.map(|_| 0.5 + (0.5 - self.p_value() / 2.0).copysign(self.mean - 0.5)),
         }
     }
 }
@@ -112,9 +121,12 @@ impl Estimate {
         Self { elo, elo_low, elo_high, nelo, los: self.los.map(|los| 1.0 - los), ..*self }
     }
 
-    /// `+35 ± 12`, or as much of that as is known.
+    /// `+35 ± 12`, or as much of that as is known. Where a lopsided interval would mislead in that form, its ends are given.
     pub(crate) fn in_words(&self) -> String {
         match (self.elo, self.elo_error, self.elo_low, self.elo_high) {
+            (Some(elo), Some(error), Some(low), Some(high)) if (elo.abs() > error) != self.is_stronger().is_some() => {
+                format!("{elo:+.0} ({low:+.0} to {high:+.0})")
+            }
             (Some(elo), Some(error), ..) if error < 10.0 => format!("{elo:+.1} ± {error:.1}"),
             (Some(elo), Some(error), ..) => format!("{elo:+.0} ± {error:.0}"),
             (Some(elo), _, Some(low), None) => format!("{elo:+.0} (at least {low:+.0})"),
@@ -150,27 +162,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_figures_match_published_fastchess_output() {
-        for (counts, expected) in [
+    fn long_matches_agree_with_published_fastchess_output() {
+        for (counts, [elo, error, nelo, los]) in [
             ([835, 6884, 13116, 7201, 852], [2.1108, 1.7011, 3.5154, 99.2494]),
             ([244, 1980, 3630, 2067, 263], [2.6534, 3.2424, 4.3559, 94.5643]),
-            ([78, 64, 64, 14, 4], [-164.9170, 28.8134, -213.8510, 0.0]),
         ] {
             let found = Sample::of(&counts).estimate();
-            for (found, expected) in
-                [found.elo, found.elo_error, found.nelo, found.los.map(|los| 100.0 * los)].into_iter().zip(expected)
-            {
-                assert!((found.unwrap() - expected).abs() < 1e-4, "{counts:?}: {found:?} is not {expected}");
-            }
+            assert!((found.elo.unwrap() - elo).abs() < 1e-4 && (found.nelo.unwrap() - nelo).abs() < 1e-4, "{found:?}");
+            assert!((1.0..1.01).contains(&(found.elo_error.unwrap() / error)), "{found:?}");
+            assert!((100.0 * found.los.unwrap() - los).abs() < 0.2, "{found:?}");
         }
-    }
-
-    #[test]
-    fn a_lopsided_match_gives_a_one_sided_bound() {
-        // 8·(⅞·ln(⅞/m) + ⅛·ln(⅛/(1 − m))) is ln 20 at m = 0.4632, which is −26 Elo.
-        let words = |counts: Pentanomial| Sample::of(&counts).estimate().in_words();
-        assert_eq!([words([0, 0, 1, 2, 5]), words([5, 2, 1, 0, 0])], ["+338 (at least -26)", "-338 (at most +26)"]);
-        assert_eq!(Sample::of(&[0, 0, 1, 2, 5]).estimate().los, None);
     }
 
     #[test]
@@ -178,7 +179,8 @@ mod tests {
         let words = |counts: Pentanomial| Sample::of(&counts).estimate().in_words();
         // 0.05^(1/20) is 0.861, which is 317 Elo.
         assert_eq!([words([0, 0, 0, 0, 20]), words([20, 0, 0, 0, 0])], ["at least +317", "at most -317"]);
-        assert_eq!([words([0, 0, 9, 0, 0]), words([0, 0, 0, 1, 0]), words([0; 5])], ["+0 ± n/a", "+191 ± n/a", "n/a"]);
-        assert_eq!(Sample::of(&[0, 0, 0, 0, 1]).estimate().is_stronger(), None);
+        assert_eq!([words([0, 0, 0, 1, 0]), words([0; 5])], ["+191 ± n/a", "n/a"]);
+        // Six heads in a row have a two-sided chance of 1 in 32, and five of 1 in 16.
+        assert_eq!([5, 6].map(|pairs| Sample::of(&[0, 0, 0, 0, pairs]).estimate().is_stronger()), [None, Some(true)]);
     }
 }

@@ -1,15 +1,14 @@
-//! The colony's messages as data: who told whom what. The logs, the timeline and the page all draw on these.
+//! Who tells whom what. Each message is one `tracing` event, to which the console, the log, the timeline and the page
+//! subscribe.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use serde::{Serialize, Serializer};
 
-use super::LoggedMessages;
+use super::{MESSAGE_TARGET, TREE_TARGET};
 use crate::chess::{Bitboard, Move, PieceId, Square};
-
-/// One move's messages are held until it is played. This many take some 200 MB.
-const MOST_MESSAGES: usize = 1_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Party {
@@ -59,7 +58,7 @@ pub(crate) struct MoveMark {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(tag = "kind")]
+#[serde(untagged)]
 pub(crate) enum Content {
     Survey,
     Strength {
@@ -146,9 +145,9 @@ impl Content {
 impl fmt::Display for Content {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Survey | Self::Respond | Self::Look | Self::Announce { .. } | Self::Propose { .. } => {
-                f.write_str("from God")
-            }
+            Self::Survey | Self::Respond | Self::Look => f.write_str("from God"),
+            Self::Announce { signal } => write!(f, "{signal}, if it holds"),
+            Self::Propose { moves } => f.write_str(&moves.join(" ")),
             Self::Strength { squares, amount, .. } => write!(f, "+{amount} on {}", in_words(*squares)),
             Self::Threatened(route) | Self::Protected(route) => write!(f, "from {}", route.origin),
             Self::Surveyed { warned } => write!(f, "warned {warned}"),
@@ -168,82 +167,69 @@ impl fmt::Display for Content {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub(crate) struct Envelope {
+/// All that a message has besides its content.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Envelope<'a> {
     /// Of this move's rounds the root's is 1. The roster's messages are outside them all, and have 0.
-    pub(crate) round: u64,
-    /// The moves from the root to the position that the round is about.
-    line: Vec<String>,
-    #[serde(serialize_with = "as_text")]
-    from: Party,
-    #[serde(serialize_with = "as_text")]
-    to: Party,
-    #[serde(flatten)]
-    content: Content,
-    performative: &'static str,
+    pub(super) round: u64,
+    /// The moves from the root to the position that the round is about, with `None` for a pass. The root has no line.
+    pub(super) line: Option<&'a [Option<Move>]>,
+    pub(super) parties: [Party; 2],
+    pub(super) in_reply_to: Option<u64>,
     /// `agents.message_loss` kept it from arriving.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    lost: bool,
+    pub(super) is_lost: bool,
 }
 
-/// Where the actors note the messages of one move. It takes nothing unless someone has asked for them.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Transcript {
-    messages: Option<Arc<Mutex<Vec<Envelope>>>>,
-    reaches_the_tree: bool,
+/// The messages of one move.
+#[derive(Debug)]
+pub(super) struct Conversation {
+    began: Instant,
+    sent: AtomicU64,
     is_chess960: bool,
 }
 
-impl Transcript {
-    pub(super) fn new(wanted: Option<LoggedMessages>, is_chess960: bool) -> Self {
-        Self {
-            messages: wanted.map(|_| Arc::default()),
-            reaches_the_tree: wanted == Some(LoggedMessages::All),
-            is_chess960,
-        }
-    }
-
-    pub(super) fn below_the_root(&self) -> Self {
-        Self { messages: self.messages.clone().filter(|_| self.reaches_the_tree), ..*self }
-    }
-
-    pub(super) fn is_kept(&self) -> bool {
-        self.messages.is_some()
+impl Conversation {
+    pub(super) fn new(is_chess960: bool) -> Self {
+        Self { began: Instant::now(), sent: AtomicU64::new(0), is_chess960 }
     }
 
     pub(super) fn uci(&self, mv: Move) -> String {
         mv.uci(self.is_chess960)
     }
 
-    pub(super) fn note(
-        &self,
-        round: u64,
-        line: &[Option<Move>],
-        [from, to]: [Party; 2],
-        lost: bool,
-        content: impl Fn() -> Content,
-    ) {
-        let Some(messages) = &self.messages else { return };
-        let mut messages = messages.lock().unwrap_or_else(PoisonError::into_inner);
-        if messages.len() < MOST_MESSAGES {
-            let (content, line) =
-                (content(), line.iter().map(|mv| mv.map_or("0000".to_owned(), |mv| self.uci(mv))).collect());
-            messages.push(Envelope { round, line, from, to, performative: content.names().1, content, lost });
-            if messages.len() == MOST_MESSAGES {
-                tracing::warn!("a move has over {MOST_MESSAGES} messages, and the rest are not logged");
-            }
-        }
-    }
-
-    pub(super) fn take(&self) -> Vec<Envelope> {
-        let take = |messages: &Arc<Mutex<Vec<Envelope>>>| {
-            std::mem::take(&mut *messages.lock().unwrap_or_else(PoisonError::into_inner))
+    /// Gives a message its id, from 1, and traces it. Its content is made only if someone is listening.
+    pub(super) fn say(&self, envelope: Envelope<'_>, content: impl FnOnce() -> Content) -> u64 {
+        let (id, Envelope { round, line, parties: [from, to], in_reply_to, is_lost }) =
+            (self.sent.fetch_add(1, Relaxed) + 1, envelope);
+        let content = std::cell::LazyCell::new(content);
+        let words = |line: &[Option<Move>]| {
+            line.iter().map(|mv| mv.map_or("0000".to_owned(), |mv| self.uci(mv))).collect::<Vec<_>>()
         };
-        self.messages.as_ref().map(take).unwrap_or_default()
+        macro_rules! event {
+            ($target:expr) => {
+                tracing::trace!(
+                    target: $target,
+                    kind = content.names().0,
+                    performative = content.names().1,
+                    from = %from,
+                    to = %to,
+                    round,
+                    line = line.map(|line| words(line).join(" ")),
+                    id,
+                    in_reply_to,
+                    lost = is_lost.then_some(true),
+                    time_ms = self.began.elapsed().as_micros() as f64 / 1000.0,
+                    content = serde_json::to_string(&*content).unwrap_or_default(),
+                    "{}",
+                    *content
+                )
+            };
+        }
+        if line.is_none() {
+            event!(MESSAGE_TARGET)
+        } else {
+            event!(TREE_TARGET)
+        }
+        id
     }
-}
-
-/// Has the timeline draw an arrow.
-pub(super) fn draw([from, to]: [Party; 2], content: impl Fn() -> Content) {
-    tracing::trace!(target: super::TIMELINE_TARGET, parent: None, kind = content().names().0, from = %from, to = %to);
 }
