@@ -136,7 +136,7 @@ impl Decision {
         for (proposal, (verdict, score)) in self.answers.proposals.iter().zip(&self.findings.report.root) {
             tracing::trace!(
                 target: SEARCH_TARGET,
-                piece = %proposal.piece,
+                proposer = %proposal.piece,
                 mark = proposal.mark.natural(),
                 verdict = %verdict.treatment(),
                 reason = %verdict.reason,

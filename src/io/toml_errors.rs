@@ -63,15 +63,15 @@ fn floats<'a, 'i>(value: &'a mut DeValue<'i>, found: &mut Vec<&'a mut DeValue<'i
 
 /// Reads a document in which `2e3` serves for 2000.
 fn with_whole_numbers<T: DeserializeOwned>(toml: &str) -> Result<T, toml::de::Error> {
-    // The document borrows these.
-    let digits: Vec<Option<String>>;
+    // The document borrows these, so they must outlive it.
+    let mut digits: Vec<Option<String>> = Vec::new();
     let (mut root, mut numbers) = (DeTable::parse(toml)?, Vec::new());
     root.get_mut().iter_mut().for_each(|(_, item)| floats(item.get_mut(), &mut numbers));
     let whole = |number: &DeValue<'_>| {
         let number: f64 = number.as_float().filter(|text| text.as_str().contains(['e', 'E']))?.as_str().parse().ok()?;
         (number.fract() == 0.0 && number.abs() < 1e18).then(|| format!("{number:.0}"))
     };
-    digits = numbers.iter().map(|number| whole(number)).collect();
+    digits.extend(numbers.iter().map(|number| whole(number)));
     for (number, digits) in numbers.into_iter().zip(&digits) {
         if let Some(digits) = digits {
             *number = DeValue::parse(digits)?.into_inner();

@@ -31,7 +31,7 @@ fn cells(found: &Value) -> Vec<Value> {
 fn forget(value: &mut Value) {
     match value {
         Value::Object(own) => {
-            own.retain(|key, _| !["runs", "nps", "time_ms", "search_ms"].contains(&key.as_str()));
+            own.retain(|key, _| !["runs", "nps", "_ms"].iter().any(|word| key.contains(word)));
             own.values_mut().for_each(forget);
         }
         Value::Array(own) => own.iter_mut().for_each(forget),
@@ -188,7 +188,7 @@ fn a_cell_measures_both_players_and_a_limit_gives_a_curve() {
     let rows = desk.rows("out/results.csv");
     let figure = |row: usize, name: &str| rows[row][name].parse::<f64>().unwrap();
     assert!(figure(0, "measured_nodes") <= 101.0 && (200.0..=401.0).contains(&figure(1, "measured_nodes")));
-    assert!(figure(1, "nodes_low") < figure(1, "measured_nodes") && figure(1, "opponent_nodes") <= 201.0);
+    assert!(figure(1, "depth_low") < figure(1, "depth") && figure(1, "opponent_nodes") <= 201.0);
     assert!(
         figure(1, "pruned_share") > 0.0 && figure(1, "opponent_pruned_share") == 0.0 && figure(1, "messages") > 0.0
     );
@@ -212,7 +212,7 @@ fn a_cell_measures_both_players_and_a_limit_gives_a_curve() {
         assert!(
             record["player"] == *row["player"]
                 && record["uci"] == *row["uci"]
-                && record["nodes"].to_string() == row["nodes"]
+                && record["nodes"].as_u64() == row["nodes"].parse().ok()
         );
     }
     let points = |game: &std::collections::BTreeMap<String, String>| {
@@ -243,8 +243,7 @@ fn a_question_of_positions_gives_nodes_to_each_depth_and_agreement() {
 fn agent_pruned_and_full_width_differ_only_in_how_they_use_the_marks() {
     let desk = Desk::new();
     let found = desk.json("compare agent-pruned full-width --nodes 300 --pairs 1 --out out");
-    let keys: Vec<_> =
-        found["differences"].as_array().unwrap().iter().map(|own| own["key"].as_str().unwrap()).collect();
+    let keys: Vec<_> = found["differences"].as_object().unwrap().keys().collect();
     assert!(!keys.is_empty() && keys.iter().all(|key| key.starts_with("select.")), "{keys:?}");
     assert!(desk.read("out/nodes.svg").contains("Depth in plies"));
 }

@@ -25,7 +25,8 @@ fn trace(desk: &Desk, directives: &str) -> (Vec<String>, Vec<Value>) {
 fn each_directive_selects_exactly_its_part_of_the_full_trace() {
     let desk = Desk::new();
     let (_, all) = trace(&desk, "trace");
-    let table: [(&str, fn(&Value) -> bool); 8] = [
+    type Selects = fn(&Value) -> bool;
+    let table: [(&str, Selects); 8] = [
         ("marchant::search=trace", |own| own["target"] == "marchant::search"),
         ("marchant::message=trace", |own| own["target"] == "marchant::message"),
         ("marchant=debug", |own| own["level"] != "trace"),
@@ -76,5 +77,19 @@ fn the_search_tells_its_iterations_its_windows_and_why_it_ended() {
         ["DEBUG marchant::search move{ply=7}: iteration: ", "aspiration window failed", "limit of nodes", "verdict="]
     {
         assert!(told.contains(words), "{words}: {told}");
+    }
+}
+
+#[test]
+fn the_manual_follows_a_real_decision() {
+    let blocks: Vec<_> =
+        include_str!("../../docs/logs.md").split("```").filter_map(|own| own.strip_prefix("console\n")).collect();
+    assert_eq!(blocks.len(), 3);
+    for block in blocks {
+        let (command, shown) = block.split_once('\n').unwrap();
+        let (directives, arguments) = command.trim_start_matches("$ RUST_LOG='").split_once("' marchant ").unwrap();
+        let told = Desk::new().command(arguments).current_dir(".").env("RUST_LOG", directives).output().unwrap().stderr;
+        let told = String::from_utf8(told).unwrap();
+        shown.lines().for_each(|line| assert!(told.contains(line), "{line}: {told}"));
     }
 }
