@@ -27,10 +27,22 @@ pub enum Error {
     /// The input was sound, but the work failed.
     #[error("{0}")]
     Failed(String),
+    /// An agent program failed. In a game that is a forfeit.
+    #[doc(hidden)]
+    #[error("{1}")]
+    Program(Lapse, String),
     /// The work was cancelled before it was done.
     #[doc(hidden)]
     #[error("interrupted")]
     Interrupted,
+}
+
+/// How an agent program failed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lapse {
+    Exited,
+    Silent,
+    BadAnswer,
 }
 
 impl Error {
@@ -57,6 +69,7 @@ impl Error {
         match self {
             Self::Input(cause) => Self::Input(format!("{place}: {cause}")),
             Self::Failed(cause) => Self::Failed(format!("{place}: {cause}")),
+            Self::Program(lapse, cause) => Self::Program(lapse, format!("{place}: {cause}")),
             other @ (Self::Write { .. } | Self::Interrupted) => other,
         }
     }

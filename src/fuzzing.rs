@@ -5,13 +5,16 @@ use std::fs;
 use std::io::Cursor;
 use std::path::Path;
 
+use crate::agents::program::answer::Answer;
 use crate::arena::{Limit, Seat};
 use crate::chess::Game;
+use crate::config::Greeting;
 use crate::config::{Entrant, Player};
 use crate::error::{Error, Result};
 use crate::formats::polyglot::Book;
 use crate::formats::uci::{self, Command, Line, Reply};
 use crate::formats::{fen, typed};
+use crate::io::dialogue;
 use crate::io::text::Lines;
 use crate::io::{Cancel, Meter};
 use crate::lab::compare::{Manifest, RunFolder};
@@ -24,7 +27,8 @@ use crate::tune::{self, Recipe, TuneContext};
 type Target = fn(&[u8], &Path) -> Result<()>;
 
 /// Each has a folder of samples by its name in `tests/fuzz/seeds`.
-const TARGETS: [(&str, Target); 16] = [
+const TARGETS: [(&str, Target); 17] = [
+    ("agent-answers", agent_answers),
     ("uci-commands", uci_commands),
     ("uci-replies", uci_replies),
     ("epd", positions),
@@ -60,11 +64,20 @@ fn put(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> Result<String> {
 fn harmless(bytes: &[u8]) -> Result<String> {
     let lines = Lines::new(Cursor::new(bytes.to_vec()), Path::new("input"))?.at_most(1 << 20);
     let text = lines.collect::<Result<Vec<_>>>()?.join("\n");
-    if ["/", "\\", "..", "uci:"].iter().any(|sign| text.contains(sign)) {
+    if ["/", "\\", "..", "uci:", "agents:"].iter().any(|sign| text.contains(sign)) {
         Err(Error::input("it names a path"))
     } else {
         Ok(text)
     }
+}
+
+/// The first line answers `hello`, and each other a knight's turn.
+fn agent_answers(bytes: &[u8], _: &Path) -> Result<()> {
+    let mut lines = lines_of(bytes);
+    let greeting: Greeting = dialogue::parse(&lines.next().unwrap_or_default()).map_err(Error::Input)?;
+    greeting.checked(Path::new("program"))?;
+    let moves = ["g1f3", "g1h3"].map(str::to_owned);
+    lines.try_for_each(|line| dialogue::parse::<Answer>(&line)?.checked(&moves, &[3]).map(drop)).map_err(Error::Input)
 }
 
 fn lines_of(bytes: &[u8]) -> impl Iterator<Item = String> {

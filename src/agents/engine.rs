@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use actix::Addr;
 use tracing::subscriber::NoSubscriber;
 use tracing::{Span, dispatcher, info_span};
 
-use super::god::{Explain, God, Interrupt, Prepare, Think};
+use super::god::{Explain, GameOver, God, Interrupt, Prepare, Think};
 use super::influence::Inquiry;
 use super::{Decision, Explanation, Recording, worker};
 use crate::chess::Game;
@@ -31,11 +32,15 @@ pub struct Engine {
     player: Player,
     /// For the searches that are started from now on.
     pub(crate) recording: Recording,
+    /// How long an agent program may take over a move that has no limit of time.
+    pub(crate) timeout: Duration,
     god: Addr<God>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Engine {
+    pub(crate) const TIMEOUT: Duration = Duration::from_secs(20);
+
     /// Starts a colony for `player`, on a thread of its own.
     pub fn new(player: Player) -> Result<Self> {
         let cannot_start = |cause: std::io::Error| Error::Failed(format!("cannot start a colony: {cause}"));
@@ -50,8 +55,13 @@ impl Engine {
             worker::serve(runtime, first_player, born);
         };
         let thread = thread.spawn(serve).map_err(cannot_start)?;
-        let engine =
-            Self { player, recording: Recording::default(), god: birth.recv().map_err(stopped)?, thread: Some(thread) };
+        let engine = Self {
+            player,
+            recording: Recording::default(),
+            timeout: Self::TIMEOUT,
+            god: birth.recv().map_err(stopped)?,
+            thread: Some(thread),
+        };
         engine.prepare(engine.player.clone(), None)?;
         Ok(engine)
     }
@@ -89,7 +99,13 @@ impl Engine {
 
     pub(crate) fn inquire(&mut self, game: &Game, inquiry: Inquiry) -> Result<Explanation> {
         let (reply, explanation) = mpsc::sync_channel(1);
-        self.god.do_send(Explain { game: game.clone(), inquiry, span: span_of_move(game), reply });
+        self.god.do_send(Explain {
+            game: game.clone(),
+            inquiry,
+            patience: self.timeout,
+            span: span_of_move(game),
+            reply,
+        });
         explanation.recv().map_err(stopped)?
     }
 
@@ -114,10 +130,18 @@ impl Engine {
             game: Arc::new(game.clone()),
             limits: limits.clone(),
             recording: self.recording.clone(),
+            patience: limits.time_allowed().filter(|_| !limits.ponder).unwrap_or(self.timeout),
             span: span_of_move(game),
             on_progress: Box::new(on_progress),
             on_decision: Box::new(on_decision),
         });
+    }
+
+    /// Tells an agent program how the game ended.
+    pub(crate) fn end_game(&self, result: &'static str, termination: String) {
+        if self.player.program().is_some() {
+            self.god.do_send(GameOver { result, termination, patience: self.timeout });
+        }
     }
 
     /// Asks for the move now.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::influence::{self, Evaluation, Influence, Inquiry};
-use super::message::as_text;
+use super::message::{SentMail, as_text};
 use super::piece::Proposal;
 use super::round::{Answers, Broadcast};
 use super::terms::{Terms, rounded};
@@ -37,7 +37,10 @@ pub struct Explanation {
     pub(crate) threats: Vec<Threat>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) signals: Vec<SentSignal>,
-    /// Every `Threatened` and `Protected` that did not.
+    /// What an agent program's pieces sent each other.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) mail: Vec<SentMail>,
+    /// Every `Threatened` and `Protected` that did not arrive.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) lost: Vec<LostMessage>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -179,7 +182,15 @@ impl Explanation {
     ) -> Self {
         let (position, classic) = (game.position(), &player.params().classic);
         let san = notation::speller(position);
-        let names = || player.rulebook().terms().iter().map(String::as_str);
+        let terms = |proposal: &Proposal| -> Terms {
+            let of_base = player.rulebook().terms().iter().map(String::as_str).zip(proposal.terms.iter().copied());
+            let of_program =
+                [("program", proposal.last_word), ("goal", Some(proposal.goal).filter(|goal| goal.0 != 0))];
+            (of_base.filter(|_| proposal.last_word.is_none()))
+                .chain(of_program.into_iter().filter_map(|(name, value)| Some((name, value?))))
+                .map(|(name, value)| (name, value.natural()))
+                .collect()
+        };
         let mut moves: Vec<MarkedMove> = (answers.proposals.iter().zip(fates))
             .map(|(proposal, &(verdict, score))| MarkedMove {
                 uci: game.uci(proposal.mv),
@@ -187,7 +198,7 @@ impl Explanation {
                 piece: proposal.piece.to_string(),
                 role: role_name(position.mover(proposal.mv)).to_owned(),
                 mark: proposal.mark.natural(),
-                terms: names().zip(proposal.terms.iter().map(|term| term.natural())).collect(),
+                terms: terms(proposal),
                 rank: 0,
                 verdict: verdict.treatment(),
                 reason: verdict.reason.to_string(),
@@ -224,6 +235,7 @@ impl Explanation {
             moves,
             threats,
             signals: signals(player.rulebook().behaviours(), answers),
+            mail: answers.mail.clone(),
             trails: trails(player.rulebook().behaviours(), answers),
             lost: missed.map(|(from, to)| LostMessage { from: from.to_string(), to: to.to_string() }).collect(),
             position_terms,
@@ -241,6 +253,10 @@ impl Explanation {
         inquiry: &Inquiry,
     ) -> Self {
         self.term_descriptions = player.rulebook().terms_of_rule().iter().map(|term| (term.name, term.doc)).collect();
+        if player.program().is_some() {
+            self.term_descriptions
+                .extend([("program", "What its own program decided."), ("goal", "The square is one of its goals.")]);
+        }
         self.evaluation = influence::on_the_evaluation(game, player, inquiry);
         for (proposal, mut influences) in answers.proposals.iter().zip(influence::on_the_marks(game, player, answers)) {
             let uci = game.uci(proposal.mv);

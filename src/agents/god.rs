@@ -1,6 +1,7 @@
 //! God: gathers the marks, has the best of them searched, and tells the chosen piece to move.
 
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use actix::{Actor, ActorContext, ActorFutureExt, AsyncContext, Context, Handler, Message, ResponseFuture, WrapFuture};
 use rand::RngExt;
@@ -12,8 +13,8 @@ use super::board::Board;
 use super::influence::Inquiry;
 use super::message::{Conversation, Route};
 use super::roster::{Align, Roster};
-use super::round::{Answers, Fault, Question, Rounds};
-use super::worker::{Findings, Job, Search};
+use super::round::{Answers, Fault, Question, Round, Rounds};
+use super::worker::{Findings, Job, Root, Search};
 use super::{Decision, Explanation, Recording};
 use crate::chess::{Game, Move, Position, Square};
 use crate::config::Player;
@@ -39,10 +40,8 @@ struct Thought {
     span: Span,
     conversation: Arc<Conversation>,
     on_decision: Box<dyn FnOnce(Result<Decision>) + Send>,
-    /// The root's marks, once the pieces have given them.
-    answers: Option<Answers>,
-    /// The search's result, while it has to be kept back.
-    findings: Option<Result<Findings>>,
+    /// The root's marks and the search's result, while they have to be kept back.
+    findings: Option<Result<(Answers, Findings)>>,
 }
 
 impl God {
@@ -70,7 +69,7 @@ impl God {
         withheld: Vec<Route>,
         span: &Span,
         conversation: &Arc<Conversation>,
-    ) -> impl Future<Output = Result<Answers>> + use<> {
+    ) -> impl Future<Output = Result<(Answers, Arc<Round>)>> + use<> {
         self.rounds.roster.do_send(self.alignment(game, None, span, conversation));
         let position = game.position().clone();
         let (moves, fault) = (position.legal_moves().to_vec(), self.plan_fault(&position));
@@ -105,14 +104,13 @@ impl God {
         let Some(thought) = self.thought.take_if(|thought| thought.findings.is_some() && may_speak(thought)) else {
             return;
         };
-        let decision = match (thought.findings, thought.answers) {
-            (Some(Ok(findings)), Some(answers)) => {
-                Ok(Decision::new(thought.game.clone(), self.player.clone(), answers, findings))
+        let decision = match thought.findings {
+            Some(Ok((answers, findings))) => {
+                Decision::new(thought.game.clone(), self.player.clone(), answers, findings)
             }
-            (Some(Err(error)), _) => Err(error),
-            _ => Err(Error::failed("the search ended before it began")),
+            Some(Err(error)) => return (thought.on_decision)(Err(error)),
+            None => return,
         };
-        let Ok(decision) = decision else { return (thought.on_decision)(decision) };
         thought.span.in_scope(|| decision.log_selection());
         let order = self.alignment(&thought.game, decision.found().best(), &thought.span, &thought.conversation);
         // The order to move is the last of this move's messages, and is traced before the move is known outside.
@@ -123,7 +121,7 @@ impl God {
         });
     }
 
-    fn finish(&mut self, findings: Result<Findings>) {
+    fn finish(&mut self, findings: Result<(Answers, Findings)>) {
         if let Some(thought) = &mut self.thought {
             thought.findings = Some(findings);
         }
@@ -140,6 +138,8 @@ pub(super) struct Think {
     pub(super) game: Arc<Game>,
     pub(super) limits: Limits,
     pub(super) recording: Recording,
+    /// How long an agent program may take.
+    pub(super) patience: Duration,
     pub(super) control: Arc<Control>,
     pub(super) span: Span,
     pub(super) on_progress: Box<dyn FnMut(&Progress) + Send>,
@@ -155,7 +155,7 @@ impl Handler<Think> for God {
 
     fn handle(
         &mut self,
-        Think { game, limits, recording, control, span, on_progress, on_decision }: Think,
+        Think { game, limits, recording, patience, control, span, on_progress, on_decision }: Think,
         context: &mut Context<Self>,
     ) {
         if self.thought.is_some() {
@@ -170,32 +170,16 @@ impl Handler<Think> for God {
             game: game.clone(),
             control: control.clone(),
             infinite: limits.infinite,
-            span: span.clone(),
-            conversation: conversation.clone(),
+            span,
+            conversation,
             on_decision,
-            answers: None,
             findings: None,
         });
-        context.spawn(asking.into_actor(self).map(|answers, god: &mut Self, context: &mut Context<Self>| {
-            let started = answers.and_then(|answers| {
-                let root = answers.proposals.iter().map(|proposal| (proposal.mv, proposal.mark)).collect();
-                let search = Search {
-                    player: god.player.clone(),
-                    game,
-                    context: answers.context.clone(),
-                    limits,
-                    recording,
-                    root,
-                    seed: god.seed,
-                    control,
-                    on_progress,
-                    span,
-                    conversation,
-                    god: context.address(),
-                };
-                if let Some(thought) = &mut god.thought {
-                    thought.answers = Some(answers);
-                }
+        context.spawn(asking.into_actor(self).map(move |answers, god: &mut Self, context: &mut Context<Self>| {
+            let started = answers.and_then(|(answers, round)| {
+                let (player, seed, address) = (god.player.clone(), god.seed, context.address());
+                let root = Root { player, game, seed, answers, round, patience };
+                let search = Search { root, limits, recording, control, on_progress, god: address };
                 god.searcher.send(Job::Search(Box::new(search))).map_err(|_| Error::failed("the searcher has stopped"))
             });
             if let Err(error) = started {
@@ -217,12 +201,13 @@ impl Handler<Consult> for God {
 
     fn handle(&mut self, Consult(mut question): Consult, _: &mut Context<Self>) -> Self::Result {
         question.fault = self.plan_fault(&question.position);
-        Box::pin(self.rounds.clone().ask(question))
+        let asking = self.rounds.clone().ask(question);
+        Box::pin(async { asking.await.map(|(answers, _)| answers) })
     }
 }
 
 /// The searcher is done.
-pub(super) struct Searched(pub(super) Result<Findings>);
+pub(super) struct Searched(pub(super) Result<(Answers, Findings)>);
 
 impl Message for Searched {
     type Result = ();
@@ -268,6 +253,7 @@ impl Handler<Interrupt> for God {
 pub(super) struct Explain {
     pub(super) game: Game,
     pub(super) inquiry: Inquiry,
+    pub(super) patience: Duration,
     pub(super) span: Span,
     pub(super) reply: mpsc::SyncSender<Result<Explanation>>,
 }
@@ -279,15 +265,41 @@ impl Message for Explain {
 impl Handler<Explain> for God {
     type Result = ();
 
-    fn handle(&mut self, Explain { game, inquiry, span, reply }: Explain, _: &mut Context<Self>) {
+    fn handle(&mut self, Explain { game, inquiry, patience, span, reply }: Explain, _: &mut Context<Self>) {
         if let Err(refusal) = self.player.accept(&game) {
             return drop(reply.send(Err(refusal)));
         }
         let conversation = Arc::new(Conversation::new(game.is_chess960()));
         let (asking, player) = (self.ask_at_root(&game, inquiry.routes(), &span, &conversation), self.player.clone());
+        let (searcher, seed) = (self.searcher.clone(), self.seed);
         actix::spawn(async move {
-            reply.send(asking.await.map(|answers| Explanation::before_search(&game, &player, &answers, &inquiry)))
+            match asking.await {
+                Ok((answers, round)) => {
+                    let root = Box::new(Root { player, game: Arc::new(game), seed, answers, round, patience });
+                    let _ = searcher.send(Job::Explain { root, inquiry, reply });
+                }
+                Err(error) => drop(reply.send(Err(error))),
+            }
         });
+    }
+}
+
+/// The game has ended so. Only an agent program cares.
+pub(super) struct GameOver {
+    pub(super) result: &'static str,
+    pub(super) termination: String,
+    pub(super) patience: Duration,
+}
+
+impl Message for GameOver {
+    type Result = ();
+}
+
+impl Handler<GameOver> for God {
+    type Result = ();
+
+    fn handle(&mut self, GameOver { result, termination, patience }: GameOver, _: &mut Context<Self>) {
+        let _ = self.searcher.send(Job::GameOver { result, termination, patience });
     }
 }
 

@@ -2,10 +2,12 @@
 //! subscribe.
 
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use serde::{Serialize, Serializer};
+use serde_json::{Map, Value, json};
 
 use super::{MESSAGE_TARGET, TREE_TARGET};
 use crate::chess::{Bitboard, Move, PieceId, Square};
@@ -104,6 +106,24 @@ pub(crate) enum Content {
     Marks {
         marks: Vec<MoveMark>,
     },
+    /// An agent program is to act for the piece.
+    Turn {
+        step: i32,
+    },
+    Mail {
+        #[serde(skip)]
+        performative: &'static str,
+        step: i32,
+        #[serde(flatten)]
+        route: Route,
+        content: Arc<Value>,
+    },
+    /// What a piece's program has made of its marks, by move, and of its goals, by square.
+    Decided {
+        step: i32,
+        new_marks: Map<String, Value>,
+        goals: Option<Map<String, Value>>,
+    },
     Move {
         #[serde(flatten)]
         route: Route,
@@ -135,6 +155,9 @@ impl Content {
             Self::Announced { .. } => ("Announced", "inform"),
             Self::Propose { .. } => ("Propose", "cfp"),
             Self::Marks { .. } => ("Marks", "propose"),
+            Self::Turn { .. } => ("Turn", "request"),
+            Self::Mail { performative, .. } => ("Mail", performative),
+            Self::Decided { .. } => ("Decided", "propose"),
             Self::Move { .. } => ("Move", "request"),
             Self::Dismiss { .. } => ("Dismiss", "cancel"),
         }
@@ -161,10 +184,36 @@ impl fmt::Display for Content {
             Self::Marks { marks } => {
                 f.write_str(&marks.iter().map(|own| format!("{} {}", own.san, own.mark)).collect::<Vec<_>>().join(", "))
             }
+            Self::Turn { step } => write!(f, "step {step}"),
+            Self::Mail { performative, content, .. } => write!(f, "{performative} {content}"),
+            Self::Decided { new_marks, goals: None, .. } => write!(f, "marks {}", json!(new_marks)),
+            Self::Decided { new_marks, goals, .. } => write!(f, "marks {}, goals {}", json!(new_marks), json!(goals)),
             Self::Move { route, role } => write!(f, "{} to {}, as a {role}", route.origin, route.target),
             Self::Dismiss { square } => write!(f, "on {square}"),
         }
     }
+}
+
+/// One of an agent program's messages, as its receiver is shown it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct Letter {
+    pub(crate) id: u64,
+    #[serde(serialize_with = "as_text")]
+    pub(crate) from: PieceId,
+    pub(crate) performative: &'static str,
+    pub(crate) content: Arc<Value>,
+    pub(super) reply_to: Option<u64>,
+}
+
+/// The same as an explanation has it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct SentMail {
+    pub(crate) step: i32,
+    #[serde(serialize_with = "as_text")]
+    pub(crate) to: PieceId,
+    #[serde(flatten)]
+    pub(crate) letter: Letter,
+    pub(crate) lost: bool,
 }
 
 /// All that a message has besides its content.

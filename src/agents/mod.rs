@@ -9,6 +9,7 @@ mod god;
 mod influence;
 mod message;
 mod piece;
+pub(crate) mod program;
 mod recording;
 mod roster;
 mod round;
@@ -23,6 +24,7 @@ pub(crate) use engine::span_of_move;
 pub use explanation::{Explanation, MarkedMove};
 pub(crate) use explanation::{LostMessage, SentSignal};
 pub(crate) use influence::{Evaluation, Influence, Inquiry};
+pub(crate) use message::SentMail;
 pub(crate) use recording::Recording;
 
 /// The `tracing` target of the messages at the root, and of the roster's.

@@ -8,7 +8,7 @@ use tracing::{Span, debug, debug_span};
 
 use super::at_work;
 use super::board::{Board, BoardState, Post, Strength};
-use super::message::{Content, MoveMark, Party, Route};
+use super::message::{Content, Letter, MoveMark, Party, Route};
 use super::round::{Broadcast, Fault, PATIENCE, Round, RoundId};
 use crate::chess::{Bitboard, Move, PieceId, Role, Square, attacks_of};
 use crate::formats::notation;
@@ -16,21 +16,23 @@ use crate::marks::behaviours::{Agent, Heard};
 use crate::marks::{Breakdown, Channel, Inbox, Mark, MarkList, Me, Rulebook, Sink, Sum, threat};
 
 pub(super) struct Piece {
-    id: PieceId,
+    pub(super) id: PieceId,
     /// Where it stands in the game. A line of the search may have carried it elsewhere.
     square: Square,
     role: Role,
     rulebook: Arc<Rulebook>,
     board: Addr<Board>,
-    round: RoundId,
-    mail: Mail,
+    pub(super) round: RoundId,
+    pub(super) mail: Mail,
 }
 
 /// What a piece has been told in the current round.
 #[derive(Default)]
-struct Mail {
+pub(super) struct Mail {
     inbox: Inbox,
     heard: Heard,
+    /// From an agent program's pieces, and not yet read.
+    pub(super) letters: Vec<Letter>,
 }
 
 /// Enters a move's span, and a piece's within it. A subscriber's filter goes by the spans that its thread has entered.
@@ -45,7 +47,7 @@ impl Piece {
     }
 
     /// Joins a round, unless a later one has begun, and says what the piece is in its position.
-    fn join(&mut self, round: &Round) -> Option<(Me, [EnteredSpan; 2])> {
+    pub(super) fn join(&mut self, round: &Round) -> Option<(Me, [EnteredSpan; 2])> {
         let square = round.addresses.carried(self.square).filter(|_| self.round.admit(round.id, &mut self.mail))?;
         let piece = round.position.piece_at(square)?;
         let me = Me {
@@ -57,7 +59,7 @@ impl Piece {
         Some((me, enter(self.id, &round.span)))
     }
 
-    fn as_agent(&self, round: &Round, me: Me) -> Agent {
+    pub(super) fn as_agent(&self, round: &Round, me: Me) -> Agent {
         self.rulebook.agent(round.past(), self.id.born_as.color, me, self.mail.heard)
     }
 
@@ -282,6 +284,9 @@ pub(super) struct Proposal {
     pub(super) mark: Mark,
     /// The parts of the mark, given at the root only.
     pub(super) terms: Vec<Mark>,
+    /// What an agent program put in the place of those, and what a goal of its added.
+    pub(super) last_word: Option<Mark>,
+    pub(super) goal: Mark,
 }
 
 pub(super) struct Marks(pub(super) Vec<Proposal>);
@@ -296,7 +301,14 @@ impl Handler<Propose> for Piece {
     fn handle(&mut self, Propose { round, field, moves }: Propose, _: &mut Context<Self>) -> Option<Marks> {
         let (me, _entered) = self.join(&round)?;
         let _work = at_work!(self.id, "Propose");
-        let proposal = |mv: Move, mark: Mark, terms: Vec<Mark>| Proposal { mv, piece: self.id, mark, terms };
+        let proposal = |mv: Move, mark: Mark, terms: Vec<Mark>| Proposal {
+            mv,
+            piece: self.id,
+            mark,
+            terms,
+            last_word: None,
+            goal: Mark(0),
+        };
         let proposals: Vec<Proposal> = if round.is_root {
             let mut breakdown = Breakdown::new(self.rulebook.terms().len());
             self.mark(&round, &field, me, &moves, &mut breakdown);
@@ -308,6 +320,7 @@ impl Handler<Propose> for Piece {
         } else {
             let mut marks = MarkList::new();
             self.mark(&round, &field, me, &moves, &mut Sum::into(&mut marks));
+            round.past().add_goals(&moves, &mut marks);
             moves.iter().zip(marks).map(|(&mv, mark)| proposal(mv, mark, Vec::new())).collect()
         };
         if round.is_root {

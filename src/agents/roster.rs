@@ -17,8 +17,8 @@ use crate::marks::Rulebook;
 pub(super) struct Member {
     pub(super) id: PieceId,
     pub(super) address: Addr<Piece>,
-    square: Square,
-    role: Role,
+    pub(super) square: Square,
+    pub(super) role: Role,
 }
 
 pub(super) struct Roster {

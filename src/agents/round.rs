@@ -13,7 +13,7 @@ use tracing::{Span, warn};
 
 use super::at_work;
 use super::board::{Board, BoardState, Look};
-use super::message::{Content, Conversation, Envelope, Party, Route};
+use super::message::{Content, Conversation, Envelope, Party, Route, SentMail};
 use super::piece::{Announce, Marks, Piece, Proposal, Propose, Respond, Survey, Surveyed};
 use super::roster::{Addresses, Locate, Replace, Roster};
 use crate::chess::{Bitboard, Move, PieceId, Position, Square};
@@ -114,10 +114,18 @@ impl Round {
         parties: [Party; 2],
         content: impl Fn() -> Content,
     ) -> bool {
-        let is_lost = (matches!(channel, Channel::Threats) && self.withheld.contains(&route))
-            || self.addresses.rulebook.loss(&self.position, self.past()).drops(channel, route.origin, route.target);
+        let is_lost = self.loses(channel, route);
         self.report(parties, None, is_lost, content);
         !is_lost
+    }
+
+    pub(super) fn loses(&self, channel: Channel, route: Route) -> bool {
+        (matches!(channel, Channel::Threats) && self.withheld.contains(&route))
+            || self.addresses.rulebook.loss(&self.position, self.past()).drops(channel, route.origin, route.target)
+    }
+
+    pub(super) fn messages(&self) -> u64 {
+        self.messages.load(Relaxed)
     }
 
     pub(super) fn report(
@@ -141,6 +149,7 @@ pub(super) struct Answers {
     /// What each piece said of its survey, in the order of their squares.
     pub(super) surveys: Vec<Surveyed>,
     pub(super) signals: Vec<Broadcast>,
+    pub(super) mail: Vec<SentMail>,
     pub(super) context: Arc<GameContext>,
     pub(super) messages: u64,
 }
@@ -183,7 +192,7 @@ impl Rounds {
     }
 
     /// Holds rounds until one is complete, replacing the pieces that fail.
-    pub(super) async fn ask(self, mut question: Question) -> Result<Answers> {
+    pub(super) async fn ask(self, mut question: Question) -> Result<(Answers, Arc<Round>)> {
         if question.line.is_none() {
             self.earlier_rounds.set(self.rounds.get());
         }
@@ -202,7 +211,7 @@ impl Rounds {
         Err(Error::Failed(format!("the pieces failed to mark their moves {MOST_ATTEMPTS} times running")))
     }
 
-    async fn hold_round(&self, question: &mut Question) -> Result<Answers, Setback> {
+    async fn hold_round(&self, question: &mut Question) -> Result<(Answers, Arc<Round>), Setback> {
         let _work = at_work!("God", if question.line.is_none() { "round at the root" } else { "round in the tree" });
         self.rounds.set(self.rounds.get() + 1);
         let line = question.line.clone().unwrap_or_default();
@@ -245,14 +254,8 @@ impl Rounds {
 
         let mut proposals: Vec<Proposal> = marks.into_iter().flat_map(|Marks(proposals)| proposals).collect();
         proposals.sort_by_cached_key(|proposal| question.moves.iter().position(|&mv| mv == proposal.mv));
-        Ok(Answers {
-            proposals,
-            field,
-            surveys,
-            signals,
-            context: question.context.clone(),
-            messages: round.messages.load(Relaxed),
-        })
+        let (context, messages) = (question.context.clone(), round.messages());
+        Ok((Answers { proposals, field, surveys, signals, mail: Vec::new(), context, messages }, round))
     }
 }
 

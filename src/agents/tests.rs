@@ -75,7 +75,7 @@ fn ask_so(player: &Player, game: &Game, back: usize, change: impl FnOnce(Questio
     System::new().block_on(async {
         let rounds = assemble(player);
         align(&rounds, player, &root);
-        rounds.ask(change(question)).await.unwrap()
+        rounds.ask(change(question)).await.unwrap().0
     })
 }
 

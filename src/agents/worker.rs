@@ -10,16 +10,16 @@ use std::time::{Duration, Instant};
 use actix::{Actor, Addr, System, SystemRunner};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::unbounded_channel;
-use tracing::Span;
 
-use super::Recording;
 use super::dispatch::{Dispatcher, Traffic};
 use super::god::{God, Searched};
-use super::message::Conversation;
-use crate::chess::{Game, Move};
+use super::influence::Inquiry;
+use super::program::{Patience, Session};
+use super::round::{Answers, Round};
+use super::{Explanation, Recording};
+use crate::chess::Game;
 use crate::config::Player;
 use crate::error::{Error, Result};
-use crate::marks::{GameContext, Mark};
 use crate::search::task::sample::{SampledMove, Sampler};
 use crate::search::task::watch::{Follower, Step, Unwatched};
 use crate::search::{Control, Limits, Progress, Report, SearchState, Task};
@@ -27,20 +27,27 @@ use crate::search::{Control, Limits, Progress, Report, SearchState, Task};
 pub(super) enum Job {
     Prepare { player: Player, forget: bool, reply: mpsc::SyncSender<Result<()>> },
     Search(Box<Search>),
+    Explain { root: Box<Root>, inquiry: Inquiry, reply: mpsc::SyncSender<Result<Explanation>> },
+    GameOver { result: &'static str, termination: String, patience: Duration },
+}
+
+/// A game's position, which the pieces have marked.
+pub(super) struct Root {
+    pub(super) player: Player,
+    pub(super) game: Arc<Game>,
+    pub(super) seed: u64,
+    pub(super) answers: Answers,
+    pub(super) round: Arc<Round>,
+    /// How long an agent program may take.
+    pub(super) patience: Duration,
 }
 
 pub(super) struct Search {
-    pub(super) player: Player,
-    pub(super) game: Arc<Game>,
-    pub(super) context: Arc<GameContext>,
+    pub(super) root: Root,
     pub(super) limits: Limits,
     pub(super) recording: Recording,
-    pub(super) root: Vec<(Move, Mark)>,
-    pub(super) seed: u64,
     pub(super) control: Arc<Control>,
     pub(super) on_progress: Box<dyn FnMut(&Progress) + Send>,
-    pub(super) span: Span,
-    pub(super) conversation: Arc<Conversation>,
     pub(super) god: Addr<God>,
 }
 
@@ -60,41 +67,71 @@ pub(super) fn serve(runtime: Runtime, player: Player, born: mpsc::SyncSender<Add
     let actors = System::with_tokio_rt(|| runtime);
     let (sender, mut jobs) = unbounded_channel();
     let _ = born.send(actors.block_on(async { God::new(player, sender).start() }));
-    let mut state = SearchState::default();
+    let (mut state, mut session) = (SearchState::default(), Session::default());
     while let Some(job) = actors.block_on(jobs.recv()) {
         match job {
             Job::Prepare { player, forget, reply } => {
                 if forget {
                     state.clear();
                 }
-                let _ = reply.send(state.prepare(player.setup()));
+                let _ = reply.send(state.prepare(player.setup()).and_then(|()| session.prepare(&player, forget)));
             }
-            Job::Search(mut search) => {
-                let findings = catch_unwind(AssertUnwindSafe(|| search.run(&mut state, &actors)));
-                search.god.do_send(Searched(findings.unwrap_or_else(|_| Err(Error::failed("the search crashed")))));
+            Job::Search(search) => {
+                let god = search.god.clone();
+                let findings = catch_unwind(AssertUnwindSafe(|| search.decide(&mut state, &mut session, &actors)));
+                god.do_send(Searched(findings.unwrap_or_else(|_| Err(Error::failed("the search crashed")))));
+            }
+            Job::Explain { mut root, inquiry, reply } => {
+                let conferred = root.confer(&mut session, &actors, None);
+                let Root { game, player, answers, .. } = *root;
+                let _ = reply.send(conferred.map(|()| Explanation::before_search(&game, &player, &answers, &inquiry)));
+            }
+            Job::GameOver { result, termination, patience } => {
+                session.report_result(result, &termination, Patience::new(patience, &actors, None));
             }
         }
     }
 }
 
+impl Root {
+    fn confer(&mut self, session: &mut Session, actors: &SystemRunner, control: Option<&Control>) -> Result<()> {
+        let (_entered, patience) = (self.round.span.enter(), || Patience::new(self.patience, actors, control));
+        session.confer((&self.player, &self.game, self.seed), &self.round, &mut self.answers, patience)
+    }
+}
+
 impl Search {
+    fn decide(
+        mut self,
+        state: &mut SearchState,
+        session: &mut Session,
+        actors: &SystemRunner,
+    ) -> Result<(Answers, Findings)> {
+        self.root.confer(session, actors, Some(&self.control))?;
+        let findings = self.run(state, actors)?;
+        let patience = || Patience::new(self.root.patience, actors, Some(&self.control));
+        session.report_move(&self.root.answers, &findings.report, patience)?;
+        Ok((self.root.answers, findings))
+    }
+
     fn run(&mut self, state: &mut SearchState, actors: &SystemRunner) -> Result<Findings> {
-        let _work =
-            super::at_work!("God", "search", player = self.player.name(), ply = self.game.moves().len() as u64 + 1);
-        let (_entered, started) = (self.span.enter(), Instant::now());
+        let Root { player, game, seed, answers, round, .. } = &self.root;
+        let _work = super::at_work!("God", "search", player = player.name(), ply = game.moves().len() as u64 + 1);
+        let (_entered, started) = (round.span.enter(), Instant::now());
+        let root: Vec<_> = answers.proposals.iter().map(|proposal| (proposal.mv, proposal.mark)).collect();
         let task = Task {
-            setup: self.player.setup(),
-            game: &self.game,
-            context: &self.context,
+            setup: player.setup(),
+            game,
+            context: &answers.context,
             limits: &self.limits,
-            root: &self.root,
-            seed: self.seed,
+            root: &root,
+            seed: *seed,
             control: &self.control,
         };
-        let mut dispatcher = Dispatcher::new(&self.player, &self.context, &self.conversation, actors, &self.god);
-        let mut watchers = (Follower::new(&self.recording.line), Sampler::new(self.recording.cuts, self.seed));
-        let report = if task.setup.search.algorithm.is_classic() && !self.root.is_empty() {
-            self.player.params().classic.think(&task, &mut dispatcher, &mut self.on_progress)?
+        let mut dispatcher = Dispatcher::new(player, &answers.context, &round.conversation, actors, &self.god);
+        let mut watchers = (Follower::new(&self.recording.line), Sampler::new(self.recording.cuts, *seed));
+        let report = if task.setup.search.algorithm.is_classic() && !root.is_empty() {
+            player.params().classic.think(&task, &mut dispatcher, &mut self.on_progress)?
         } else if self.recording.line.is_empty() && self.recording.cuts == 0 {
             state.think(&task, &mut dispatcher, &mut Unwatched, &mut self.on_progress)?
         } else {

@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::Forfeit;
-use super::process::{Heard, Process};
 use super::seen::Seen;
 use crate::chess::{Game, Position, Variant};
 use crate::config::Program;
@@ -16,13 +15,12 @@ use crate::formats::fen;
 use crate::formats::uci::Reply;
 use crate::io::Cancel;
 use crate::io::pause::Deadline;
+use crate::io::process::{Heard, Process, locate};
 
 /// How long an engine may take to start, or to get ready. Some load large files.
 const START_PATIENCE: Duration = Duration::from_secs(20);
 const LIMIT_STRENGTH: &str = "UCI_LimitStrength";
 const MOST_REMARKS: usize = 8;
-/// Debian installs chess engines here, and leaves it off the `PATH` of root and of scripts.
-const GAMES_FOLDERS: [&str; 2] = ["/usr/games", "/usr/local/games"];
 
 /// A running engine. Dropping it ends the process.
 pub(super) struct External {
@@ -52,14 +50,6 @@ impl Silence {
             Self::Cancelled => Err(Error::Interrupted),
         }
     }
-}
-
-pub(crate) fn locate(command: &str) -> Option<PathBuf> {
-    if command.contains(['/', '\\']) {
-        return Some(PathBuf::from(command));
-    }
-    let among_games = || which::which_in(command, std::env::join_paths(GAMES_FOLDERS).ok(), ".");
-    which::which(command).or_else(|_| among_games()).ok()
 }
 
 /// Has Stockfish write its network into `folder`, and gives the engine's name and the file.

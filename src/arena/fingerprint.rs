@@ -10,13 +10,13 @@ use super::external::{self, External};
 use crate::chess::Tablebases;
 use crate::config::{Entrant, Program};
 use crate::error::Result;
-use crate::io::{Cancel, digest};
+use crate::io::{Cancel, digest, process};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fingerprint {
     /// Of another engine's program, or of our player's book.
     pub(crate) sha256: Option<String>,
-    /// What another engine calls itself. It shows most changes behind a wrapper script.
+    /// What another engine or an agent program calls itself. It shows most changes behind a wrapper script.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) id_name: Option<String>,
     /// A hash of what each option names on the disk, by the option's name in small letters.
@@ -29,11 +29,12 @@ impl Fingerprint {
         match entrant {
             Entrant::Own(player) => {
                 let knowledge = &player.params().knowledge;
-                let tables = knowledge.syzygy.as_deref().and_then(of_tables);
+                let (tables, program) = (knowledge.syzygy.as_deref().and_then(of_tables), player.program());
+                let files = [("knowledge.syzygy", tables), ("program", program.map(|own| own.sha256.clone()))];
                 Ok(Self {
                     sha256: knowledge.book.as_deref().filter(|book| book.is_file()).map(digest::of_file).transpose()?,
-                    id_name: None,
-                    files: tables.map(|hash| ("knowledge.syzygy".to_owned(), hash)).into_iter().collect(),
+                    id_name: program.map(|own| own.name.clone()),
+                    files: files.into_iter().filter_map(|(key, hash)| Some((key.to_owned(), hash?))).collect(),
                 })
             }
             Entrant::External(program) => Self::of_program(program),
@@ -55,7 +56,7 @@ impl Fingerprint {
             let hash = file.as_deref().map(digest::of_file).transpose()?.or_else(|| of_tables(Path::new(value)));
             files.extend(hash.map(|hash| (name.to_lowercase(), hash)));
         }
-        let sha256 = external::locate(&program.command).as_deref().map(digest::of_file).transpose()?;
+        let sha256 = process::locate(&program.command).as_deref().map(digest::of_file).transpose()?;
         let found = Self { sha256, id_name, files };
         known.push((program.clone(), found.clone()));
         Ok(found)
@@ -72,7 +73,7 @@ impl Fingerprint {
 
 /// What an option's value names, if that is on the disk. Engines look in the current folder, and then beside themselves.
 pub(super) fn named_file(program: &Program, value: &str) -> Option<PathBuf> {
-    let beside = external::locate(&program.command).map(|path| path.with_file_name(value));
+    let beside = process::locate(&program.command).map(|path| path.with_file_name(value));
     std::env::split_paths(value)
         .chain([PathBuf::from(value)])
         .chain(beside)

@@ -1,5 +1,6 @@
 //! Losing a game by a fault, and not on the board.
 
+use crate::error::Lapse;
 use crate::params::choice;
 
 choice! {
@@ -10,11 +11,22 @@ choice! {
         IllegalMove = "illegal_move",
         Crash = "crash",
         Hang = "hang",
+        BadAnswer = "bad_answer",
+    }
+}
+
+impl From<Lapse> for Forfeit {
+    fn from(lapse: Lapse) -> Self {
+        match lapse {
+            Lapse::Exited => Self::Crash,
+            Lapse::Silent => Self::Hang,
+            Lapse::BadAnswer => Self::BadAnswer,
+        }
     }
 }
 
 impl Forfeit {
-    pub(crate) const ALL: [Self; 4] = [Self::Time, Self::IllegalMove, Self::Crash, Self::Hang];
+    pub(crate) const ALL: [Self; 5] = [Self::Time, Self::IllegalMove, Self::Crash, Self::Hang, Self::BadAnswer];
 
     pub(crate) fn in_words(self) -> String {
         self.to_string().replace('_', " ")
@@ -27,6 +39,7 @@ impl Forfeit {
             Self::IllegalMove => "illegal move",
             Self::Crash => "abandoned",
             Self::Hang => "stalled connection",
+            Self::BadAnswer => "rules infraction",
         }
     }
 }

@@ -52,6 +52,7 @@ impl HumanGame {
                 Ok(())
             })?;
         }
+        self.finish().into_iter().for_each(|finish| self.opponent.end_game(finish.outcome, finish.termination.word()));
         Ok(played)
     }
 

@@ -11,7 +11,6 @@ pub(crate) mod log;
 pub(crate) mod openings;
 pub(crate) mod pair;
 pub(crate) mod probe;
-mod process;
 pub(crate) mod profile;
 pub(crate) mod referee;
 mod seat;

@@ -9,7 +9,7 @@ use shakmaty::Position as _;
 use super::clock::RunningClock;
 use super::seat::Request;
 use super::{Choice, Forfeit, Limit, Seat, Transcript};
-use crate::agents::span_of_move;
+use crate::agents::{Engine, span_of_move};
 use crate::chess::{ByColor, Color, Ending, Game, Move, Outcome, Score};
 use crate::error::Result;
 use crate::formats::pgn;
@@ -54,7 +54,7 @@ const OPENING_VARIETY: i32 = 30;
 impl Rules {
     /// Enough that a person does not meet the same opening in every game.
     pub(crate) const VARIED_FOR_PEOPLE: usize = 6;
-    pub(crate) const TIMEOUT: Duration = Duration::from_secs(20);
+    pub(crate) const TIMEOUT: Duration = Engine::TIMEOUT;
 
     pub(crate) fn new(limit: Limit) -> Self {
         Self {
@@ -170,6 +170,7 @@ impl Referee {
         }
         loop {
             if let Some(finish) = self.finish() {
+                seats.iter().for_each(|seat| seat.end_game(finish.outcome, finish.termination.word()));
                 return Ok(finish);
             }
             self.ask(seats[self.game.position().turn()], &mut watch)?;

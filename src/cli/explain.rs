@@ -7,10 +7,12 @@ use anstyle::{Ansi256Color, Style};
 use super::args::{PositionArgs, create_outputs};
 use super::console::{self, BOLD, DIM, styled};
 use super::table::Table;
+use crate::agents::SentMail;
 use crate::agents::{Engine, Evaluation, Explanation, Influence, MarkedMove};
 use crate::chess::{Game, Square, Variant};
 use crate::config::Player;
 use crate::error::Result;
+use crate::error::long_excerpt;
 use crate::render::picture::{self, Look};
 use crate::search::{Algorithm, Treatment};
 
@@ -119,7 +121,7 @@ fn boards(game: &Game, explanation: &Explanation) -> String {
     text + &format!("  {}   {1}   {1}\n", files(3), files(width))
 }
 
-/// A line for each signal that was sent, and for each colour's share of each trail.
+/// A line for each signal and each piece of mail that was sent, and for each colour's share of each trail.
 fn signals_and_trails(game: &Game, explanation: &Explanation) -> String {
     let piece = |square: &String| {
         let letter = square.parse().ok().and_then(|square| game.position().piece_at(square)).map(|piece| piece.char());
@@ -130,6 +132,10 @@ fn signals_and_trails(game: &Game, explanation: &Explanation) -> String {
     for signal in &explanation.signals {
         let listeners = listed(signal.to.iter().map(piece).collect(), "nobody");
         lines.push(format!("Signal {}, from {} to {listeners}.\n", signal.name, piece(&signal.from)));
+    }
+    for SentMail { step, to, letter, lost } in &explanation.mail {
+        let (content, fate) = (long_excerpt(&letter.content.to_string()), if *lost { " (lost)" } else { "" });
+        lines.push(format!("Step {step}, {} to {to}: {} {content}{fate}\n", letter.from, letter.performative));
     }
     for trail in &explanation.trails {
         for (side, amounts) in [("White", &trail.white), ("Black", &trail.black)] {

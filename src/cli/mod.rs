@@ -168,7 +168,7 @@ pub fn main() -> ExitCode {
             ExitCode::from(match error {
                 Error::Input(_) => 2,
                 Error::Interrupted => 130,
-                Error::Write { .. } | Error::Failed(_) => 1,
+                Error::Write { .. } | Error::Failed(_) | Error::Program(..) => 1,
             })
         }
     }

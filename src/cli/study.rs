@@ -10,7 +10,7 @@ use super::{Context, interrupt};
 use crate::error::{Error, Result};
 use crate::io::Shard;
 use crate::lab::report::PAGE;
-use crate::study::{Folder, OUR_OWN, Results, Study, StudyFile};
+use crate::study::{Folder, Results, Study, StudyFile, our_own};
 
 const NOTES: &str = "\
 A file can be as short as this:
@@ -73,7 +73,7 @@ impl Args {
 
 pub(super) fn run(args: &Args, context: &Context) -> Result<()> {
     if args.show {
-        return console::print(OUR_OWN);
+        return console::print(our_own());
     }
     let file = StudyFile::load(args.file.as_deref())?;
     let study = Study {

@@ -89,7 +89,7 @@ fn describe(outcome: &Outcome) -> String {
     blocks.push(format!("{}\n{}\n", styled(BOLD, &outcome.summary), outcome.evidence.join("\n")));
     blocks.push(format!(
         "The player is {}\nThe report is {}\n",
-        outcome.short_player.display(),
+        outcome.spec,
         outcome.player.with_file_name("report.html").display()
     ));
     blocks.join("\n")

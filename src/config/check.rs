@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::file::{self, Layer, Setting};
 use super::params::{defines, own_table};
-use super::{Entrant, Params, Player};
+use super::spec::Parts;
+use super::{Params, Player};
 use crate::chess::Game;
 use crate::error::{Result, nearest, refuse};
 use crate::eval::EvaluatorName;
@@ -43,6 +44,7 @@ pub(super) fn plays_los_alamos(player: &Player) -> Result<()> {
         (matters("eval.evaluator") && params.eval.evaluator == EvaluatorName::Network, "network is"),
         (matters("marks.rule") && (has_fitted_marks || behaviours.custom().is_some()), "`marks.rule` is"),
         (matters("marks.rule") && behaviours.names().len() > 0, "behaviours are"),
+        (player.program().is_some(), "program's facts are"),
         (book.is_some() || syzygy.is_some(), "book or endgame tables are"),
     ];
     match hindrances.into_iter().find(|&(is_so, _)| is_so) {
@@ -56,8 +58,8 @@ pub(super) fn plays_los_alamos(player: &Player) -> Result<()> {
 
 /// Loads a player, and lists what has no effect in its file and among its overrides.
 pub(crate) fn check_player(spec: &str) -> Result<(Player, Vec<String>)> {
-    let (player, (base, overrides)) = (Player::load(spec)?, Entrant::split(spec, Path::new(""))?);
-    let layers = file::chain(base, Path::new(""))?;
+    let (player, Parts { base, folder, overrides, .. }) = (Player::load(spec)?, Parts::of(spec, Path::new(""))?);
+    let layers = file::chain(&base, &folder)?;
     let mut remarks = [
         idle_keys(&layers[0], player.params()),
         idle_tables(&layers[0], &player),

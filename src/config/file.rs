@@ -244,7 +244,8 @@ fn explain_unknown(key: &str, unknown: Error) -> Error {
 pub(super) fn write_heir(preset: &str, keys: &[String], params: &Params) -> Result<String> {
     let (mut text, mut open) =
         (format!("format = {FORMAT}\nextends = {}\n", Value::from(preset).to_toml()), String::new());
-    let mut parameters = keys.iter().map(|key| params.find(key)).collect::<Result<Vec<_>>>()?;
+    let mut parameters =
+        keys.iter().filter(|key| key.contains('.')).map(|key| params.find(key)).collect::<Result<Vec<_>>>()?;
     let table_of = |parameter: &Parameter| parameter.declared.key.rsplit_once('.').unwrap_or_default().0.to_owned();
     parameters.sort_by_cached_key(|parameter| (table_of(parameter), parameter.declared.key.clone()));
     parameters.dedup_by(|one, other| one.declared.key == other.declared.key);
@@ -264,7 +265,14 @@ pub(super) fn write(name: &str, params: &Params) -> String {
         "format = {FORMAT}\nname = {}\n",
         Value::Text(name[..name.floor_char_boundary(LONGEST_NAME)].to_owned()).to_toml()
     );
-    let mut parameters = params.parameters();
+    if let Some(program) = &params.program.0 {
+        let _ = writeln!(
+            text,
+            "# A file cannot start a program. Play this one as {},base=FILE",
+            program.spec().replace(char::is_control, "?")
+        );
+    }
+    let mut parameters = params.without_program().parameters();
     let table_of = |key: &str| key.rsplit_once('.').unwrap_or_default().0.to_owned();
     let tables: Vec<String> = parameters.iter().map(|parameter| table_of(&parameter.declared.key)).collect();
     // TOML lets a table be opened only once.

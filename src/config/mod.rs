@@ -6,6 +6,7 @@ mod file;
 mod params;
 mod player;
 pub(crate) mod presets;
+mod program;
 mod spec;
 mod stored;
 #[cfg(test)]
@@ -17,5 +18,6 @@ pub(crate) use colony::{AgentsParams, Dispatch};
 pub(crate) use file::checked_name;
 pub(crate) use params::Params;
 pub use player::Player;
+pub(crate) use program::{AgentProgram, Greeting};
 pub(crate) use spec::{Entrant, Program};
 pub(crate) use stored::StoredEntrant;

@@ -1,6 +1,7 @@
 //! Every parameter of a player.
 
 use super::AgentsParams;
+use super::program::{PROGRAM, ProgramParams};
 use super::upgrade::explain_old_key;
 use crate::classic::{self, ClassicParams, Evaluation};
 use crate::error::{Result, excerpt, nearest, refuse};
@@ -24,6 +25,7 @@ params! {
         knowledge: KnowledgeParams, when searches();
         time: TimeParams, when searches();
         agents: AgentsParams;
+        program: ProgramParams;
     }
 }
 
@@ -43,8 +45,15 @@ pub(super) fn defines<'a>(keys: impl IntoIterator<Item = &'a String>, table: &st
 
 impl Params {
     pub(crate) fn rules(&self) -> Rules<'_> {
-        let Self { marks, behaviours, signals, trails, agents, .. } = self;
-        Rules { marks, behaviours, signals, trails, message_loss: agents.message_loss }
+        let Self { marks, behaviours, signals, trails, agents, program, .. } = self;
+        Rules {
+            marks,
+            behaviours,
+            signals,
+            trails,
+            message_loss: agents.message_loss,
+            has_program: program.0.is_some(),
+        }
     }
 
     /// The parameters that a pattern sets together, with those that have an effect first. Keys of a rule that the player
@@ -92,6 +101,11 @@ impl Params {
         refuse!("the player has no [{}]; {hint}a new one needs its `who`, `when` or `amount` first", excerpt(table))
     }
 
+    /// Those that a player file can hold.
+    pub(super) fn without_program(&self) -> Self {
+        Self { program: ProgramParams::default(), ..self.clone() }
+    }
+
     /// Stores checked values as they are.
     pub(super) fn store(&mut self, values: &[(String, Value)]) -> Result<()> {
         values.iter().try_for_each(|(key, _)| self.make_room(key))?;
@@ -102,6 +116,9 @@ impl Params {
     /// Stores the values of one file or one list of overrides. A change to a key of a rule or an evaluator that the
     /// player does not have is refused, unless they name that choice too.
     pub(super) fn apply(&mut self, values: &[(String, Value)]) -> Result<()> {
+        if values.iter().any(|(key, _)| key == PROGRAM) {
+            refuse!("a program is named by `agents:PROGRAM`, and cannot be set");
+        }
         let all = self.parameters();
         let is_changed =
             |own: &&Parameter| values.iter().any(|(key, value)| *key == own.declared.key && *value != own.value);

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Entrant, Params, check, file};
+use super::{AgentProgram, Entrant, Params, check, file};
 use crate::chess::Game;
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::eval::Model;
@@ -34,7 +34,7 @@ pub struct Player {
 
 impl Player {
     /// Loads a preset (`mab-cmgs`) or a TOML file (`my/player.toml`), with any overrides after commas
-    /// (`mab-cmgs,select.keep=8`).
+    /// (`mab-cmgs,select.keep=8`). `agents:PROGRAM` starts that program, so do not pass on a stranger's text.
     pub fn load(spec: &str) -> Result<Self> {
         match Entrant::parse(spec, Path::new(""))? {
             Entrant::Own(player) => Ok(player),
@@ -140,6 +140,15 @@ impl Player {
 
     pub(crate) fn params(&self) -> &Params {
         &self.params
+    }
+
+    pub(crate) fn program(&self) -> Option<&AgentProgram> {
+        self.params.program.0.as_ref()
+    }
+
+    /// How to name it on a command line, once its parameters are in `file`.
+    pub(crate) fn spec_with(&self, file: &Path) -> String {
+        self.program().map(|program| program.spec() + ",base=").unwrap_or_default() + &file.display().to_string()
     }
 
     pub(crate) fn rulebook(&self) -> &Arc<Rulebook> {

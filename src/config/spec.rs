@@ -1,11 +1,12 @@
-//! A player as it is written on a command line: `mab-cmgs,select.keep=8`, `my/player.toml` or `uci:stockfish,Hash=16`.
+//! A player as it is written on a command line: `mab-cmgs,select.keep=8`, `my/player.toml`, `agents:./scouts.py`
+//! or `uci:stockfish,Hash=16`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::params::own_table;
-use super::{Player, check, file, presets};
+use super::{AgentProgram, Player, check, file, presets};
 use crate::error::{Error, Result, excerpt, refuse};
 
 const LONGEST_SPEC: usize = 16 << 10;
@@ -30,6 +31,36 @@ impl Program {
     /// The last value that it gives an option, whose name has no case.
     pub(crate) fn option(&self, name: &str) -> Option<&str> {
         self.options.iter().rfind(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+}
+
+/// What one of our own players is built from.
+pub(super) struct Parts {
+    /// A preset, or a file relative to `folder`.
+    pub(super) base: String,
+    pub(super) folder: PathBuf,
+    pub(super) overrides: Vec<(String, String)>,
+    program: Option<AgentProgram>,
+}
+
+impl Parts {
+    pub(super) fn of(spec: &str, folder: &Path) -> Result<Self> {
+        let (base, mut overrides) = Entrant::split(spec.trim(), folder)?;
+        overrides.retain(|(key, _)| key != "name");
+        let Some(command) = base.strip_prefix("agents:") else {
+            return Ok(Self { base: base.to_owned(), folder: folder.to_owned(), overrides, program: None });
+        };
+        let program = AgentProgram::greet(command, folder)?;
+        let chosen = overrides.extract_if(.., |(key, _)| key == "base").last();
+        let (spec, folder) = chosen
+            .as_ref()
+            .map_or((&program.base, program.path.parent().unwrap_or(folder)), |(_, base)| (base, folder));
+        let (base, first) = Entrant::split(spec, folder)?;
+        if base.starts_with("agents:") || base.starts_with("uci:") {
+            refuse!("the `base` of an agent program must be a preset or a player file, not {}", excerpt(base));
+        }
+        let (base, folder, overrides) = (base.to_owned(), folder.to_owned(), [first, overrides].concat());
+        Ok(Self { base, folder, overrides, program: Some(program) })
     }
 }
 
@@ -63,13 +94,16 @@ impl Entrant {
             };
             return Ok(Self::External(Program { name, command, options: overrides }));
         }
-        let layers = file::chain(base, folder)?;
+        let parts = Parts::of(spec, folder)?;
+        let layers = file::chain(&parts.base, &parts.folder)?;
         let mut params = file::resolve(&layers)?;
+        let name = name(parts.program.as_ref().map_or(&layers[0].name, |program| &program.name));
+        params.program.0 = parts.program;
         let checked = |(key, text): &(String, String)| {
             let parameter = params.find(key)?;
             Ok((key.clone(), file::anchor(&parameter, parameter.parse(text)?, folder)))
         };
-        let values = overrides.iter().map(checked).collect::<Result<Vec<_>>>()?;
+        let values = parts.overrides.iter().map(checked).collect::<Result<Vec<_>>>()?;
         params.apply_overrides(&values)?;
         check::expressions(&layers, &params)?;
         for layer in &layers {
@@ -77,15 +111,19 @@ impl Entrant {
                 tracing::warn!("{}:{line}: {remark}", layer.origin);
             }
         }
-        Ok(Self::Own(Player::new(name(&layers[0].name), params)?))
+        if params.program.0.is_some()
+            && (params.why_idle("marks.rule").is_some() || params.search.algorithm.is_classic())
+        {
+            tracing::warn!("the program of {name} cannot change its play, since {} reads no marks", layers[0].name);
+        }
+        Ok(Self::Own(Player::new(name, params)?))
     }
 
-    /// What a file would extend to get the player that `spec` names, apart from its overrides.
+    /// What a file would extend to get the player that `spec` names, apart from its overrides and any program.
     pub(crate) fn origin(spec: &str, folder: &Path) -> Result<String> {
-        let (base, _) = Self::split(spec.trim(), folder)?;
-        let path =
-            || std::path::absolute(folder.join(base)).map(|path| path.display().to_string()).map_err(Error::input);
-        if presets::find(base).is_some() { Ok(base.to_owned()) } else { path() }
+        let Parts { base, folder, .. } = Parts::of(spec, folder)?;
+        let path = std::path::absolute(folder.join(&base)).map(|path| path.display().to_string());
+        if presets::find(&base).is_some() { Ok(base) } else { path.map_err(Error::input) }
     }
 
     /// Numbers any players that have the same name.
@@ -119,11 +157,11 @@ impl Entrant {
         let end = ends[1..]
             .iter()
             .rev()
-            .find(|&&end| folder.join(spec[..end].trim_start_matches("uci:")).is_file())
+            .find(|&&end| folder.join(spec[..end].trim_start_matches("uci:").trim_start_matches("agents:")).is_file())
             .unwrap_or(&ends[0]);
         let (base, rest) = spec.split_at(*end);
         if base.trim().is_empty() {
-            refuse!("a player needs a preset, a file or `uci:ENGINE`");
+            refuse!("a player needs a preset, a file, `agents:PROGRAM` or `uci:ENGINE`");
         }
         let mut overrides: Vec<(String, String)> = Vec::new();
         for part in rest.split(',').filter(|part| !part.trim().is_empty()) {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Entrant, Params, Player, Program, upgrade};
+use super::program::PROGRAM;
+use super::{AgentProgram, Entrant, Params, Player, Program, upgrade};
 use crate::error::{Result, excerpt, refuse};
 use crate::io::{digest, folder, output};
 use crate::params::{Catalogue, Field, Value};
@@ -94,10 +95,17 @@ impl StoredEntrant {
         }
     }
 
+    /// The path of its agent program, if it has one.
+    pub(crate) fn program(&self) -> Option<String> {
+        let Self::Marchant { parameters, .. } = self else { return None };
+        parameters.get(PROGRAM).map(Value::to_string)
+    }
+
     /// Its parameters without any weights. `None` for another engine.
     fn params(&self) -> Option<Params> {
         let Self::Marchant { parameters, .. } = self else { return None };
         let mut params = Params::default();
+        params.program.0 = self.program().map(|_| AgentProgram::default());
         params.store(&parameters.clone().into_iter().collect::<Vec<_>>()).ok().map(|()| params)
     }
 
@@ -116,17 +124,19 @@ impl StoredEntrant {
     /// Keeps only what tells it from other players. Hashes identify weights better than paths do.
     pub(crate) fn reduce_to_identity(&mut self) {
         if let Self::Marchant { weights, parameters, .. } = self {
-            parameters.retain(|key, _| !weights.contains_key(key));
+            parameters.retain(|key, _| !weights.contains_key(key) && key != PROGRAM);
         }
     }
 
     /// The player again, with the copies of its weights in `folder` wherever those differ from the built-in ones.
+    /// Any agent program is started.
     pub(crate) fn restore(&self, folder: &Path) -> Result<Entrant> {
         let (name, weights, parameters) = match self {
             Self::Marchant { name, weights, parameters } => (name, weights, parameters),
             Self::Uci(program) => return Ok(Entrant::External(program.clone())),
         };
         let mut params = Params::default();
+        params.program.0 = self.program().map(|path| AgentProgram::greet(&path, folder)).transpose()?;
         let mut known = Catalogue::of(params.clone());
         let checked = |(key, value): (&String, &Value)| Ok((key.clone(), known.find(key)?.accept(value)?));
         let values = parameters.iter().filter(|(key, _)| !weights.contains_key(*key));

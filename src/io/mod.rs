@@ -1,6 +1,7 @@
-//! Plumbing that knows no chess: reading and writing files safely, journals, digests, and work spread over threads.
+//! Plumbing that knows no chess: reading and writing files safely, journals, digests, other programs, and work spread over threads.
 
 mod cancel;
+pub(crate) mod dialogue;
 pub(crate) mod digest;
 pub(crate) mod folder;
 mod interned;
@@ -11,6 +12,7 @@ mod meter;
 pub(crate) mod output;
 pub(crate) mod pause;
 pub(crate) mod pool;
+pub(crate) mod process;
 mod shard;
 pub(crate) mod shell;
 pub(crate) mod text;

@@ -40,7 +40,9 @@ pub(crate) struct Direct {
 impl Direct {
     /// Appends the mark of each move to `marks`.
     pub(crate) fn mark(&mut self, rulebook: &Rulebook, query: Query<'_>, marks: &mut MarkList) {
+        let first = marks.len();
         self.judge(rulebook, query, &mut Sum::into(marks));
+        query.past.add_goals(query.moves, &mut marks[first..]);
     }
 
     /// Hands the terms of each move to a sink.

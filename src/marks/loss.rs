@@ -9,6 +9,8 @@ pub(crate) enum Channel {
     /// `Threatened` and `Protected`. One piece sends another at most one of the two.
     Threats,
     Signal(usize),
+    /// With how many the piece has sent before it in this move.
+    Mail(usize),
 }
 
 /// It goes by the seed and the position alone, so actors and direct calls lose the same messages.
@@ -36,6 +38,7 @@ impl Loss {
         let channel = match channel {
             Channel::Threats => 0,
             Channel::Signal(number) => 1 + number,
+            Channel::Mail(number) => 1024 + number,
         };
         random::derive(self.salt, (channel << 12 | from.to_usize() << 6 | to.to_usize()) as u64) >> 32 < self.share
     }

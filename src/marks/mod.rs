@@ -41,7 +41,7 @@ pub(crate) use individuals::key_of_role;
 pub(crate) use loss::{Channel, Loss};
 pub(crate) use mark::{Mark, MarkList};
 pub(crate) use params::MarksParams;
-pub(crate) use past::{GameContext, Identity, Past};
+pub(crate) use past::{GameContext, Goals, Identity, Past};
 pub(crate) use reports::Reports;
 pub(crate) use rule_name::RuleName;
 pub use rule_name::register_rule;

@@ -1,4 +1,5 @@
-//! What a position does not tell about its game: which piece is which, how often each has moved, and the trails.
+//! What a position does not tell about its game: which piece is which, how often each has moved, the trails,
+//! the positions so far, and the pieces' goals.
 
 use super::{Direct, Mark, Query, Rulebook};
 use crate::chess::{AttackMap, ByColor, Color, Game, Move, Piece, PieceId, Position, Square};
@@ -30,10 +31,18 @@ pub(crate) struct GameContext {
     identities: Vec<Option<Identity>>,
     /// Each colour keeps its own of each trail.
     trails: Vec<ByColor<[Mark; 64]>>,
+    /// The keys of the positions that could come again.
+    keys: Vec<u64>,
+    /// What an agent program's pieces have handed over, by their squares at the root. It is empty if none has.
+    goals: Vec<Goals>,
 }
 
+/// What a piece's moves gain by the square that they go to.
+pub(crate) type Goals = [Mark; 64];
+
 impl GameContext {
-    const UNKNOWN: Self = Self { seed: 0, identities: Vec::new(), trails: Vec::new() };
+    const UNKNOWN: Self =
+        Self { seed: 0, identities: Vec::new(), trails: Vec::new(), keys: Vec::new(), goals: Vec::new() };
 
     pub(crate) fn of(rulebook: &Rulebook, game: &Game, seed: u64) -> Self {
         let mut context = Self::at_start(rulebook, game.start(), seed);
@@ -50,12 +59,17 @@ impl GameContext {
             context.identities = Square::ALL.map(at_home).to_vec();
         }
         context.trails = vec![ByColor::new_with(|_| [Mark(0); 64]); rulebook.behaviours().trail_names().len()];
+        context.keys.extend(rulebook.reads_the_past().then(|| position.key()));
         context.lay(rulebook, position, None);
         context
     }
 
     /// Takes in a move of the game, which led to `position`.
     pub(crate) fn play(&mut self, rulebook: &Rulebook, mv: Move, position: &Position) {
+        if position.halfmoves() == 0 {
+            self.keys.clear();
+        }
+        self.keys.push(position.key());
         if !self.identities.is_empty() {
             let mut lift = |square: Square| self.identities[square.to_usize()].take().map(|piece| piece.after(1));
             let (mover, met) = (lift(mv.from()), lift(mv.victim_square()));
@@ -84,6 +98,11 @@ impl GameContext {
         }
     }
 
+    pub(crate) fn set_goals(&mut self, square: Square, goals: Goals) {
+        self.goals.resize(64, [Mark(0); 64]);
+        self.goals[square.to_usize()] = goals;
+    }
+
     pub(crate) fn at_root(&self) -> Past<'_> {
         self.after(&[])
     }
@@ -108,9 +127,9 @@ impl Past<'_> {
         self.game.seed
     }
 
-    /// Follows the piece on `square` back along the line.
-    pub(super) fn identity(self, piece: Piece, square: Square) -> Identity {
-        let (at_root, moves) = self.line.iter().rev().flatten().fold((square, 0), |(square, moves), mv| {
+    /// Follows the piece on `square` back along the line: where it stood at the root, and how often it has moved since.
+    fn trace_back(self, square: Square) -> (Square, u16) {
+        self.line.iter().rev().flatten().fold((square, 0), |(square, moves), mv| {
             if mv.landing() == square {
                 (mv.from(), moves + 1)
             } else if mv.is_castle() && mv.rook_landing() == square {
@@ -118,7 +137,32 @@ impl Past<'_> {
             } else {
                 (square, moves)
             }
-        });
+        })
+    }
+
+    pub(super) fn occurrences(self, position: &Position) -> usize {
+        self.game.keys.iter().filter(|&&key| key == position.key()).count()
+    }
+
+    /// Adds what each of `moves` gains by its piece's goals to its mark.
+    #[inline(always)]
+    pub(crate) fn add_goals(self, moves: &[Move], marks: &mut [Mark]) {
+        if !self.game.goals.is_empty() {
+            self.look_up_goals(moves, marks);
+        }
+    }
+
+    #[inline(never)]
+    fn look_up_goals(self, moves: &[Move], marks: &mut [Mark]) {
+        let mut marks = marks.iter_mut();
+        for own in moves.chunk_by(|one, next| one.from() == next.from()) {
+            let goals = &self.game.goals[self.trace_back(own[0].from()).0.to_usize()];
+            own.iter().zip(&mut marks).for_each(|(mv, mark)| *mark = *mark + goals[mv.landing().to_usize()]);
+        }
+    }
+
+    pub(super) fn identity(self, piece: Piece, square: Square) -> Identity {
+        let (at_root, moves) = self.trace_back(square);
         let known = self.game.identities.get(at_root.to_usize()).copied().flatten();
         known.unwrap_or(Identity::at_home(piece, at_root)).after(moves)
     }

@@ -66,7 +66,7 @@ impl Rulebook {
         let individuals: Vec<_> = params.individuals().map(|(id, own)| (id, Profile::new(&own, &weights))).collect();
         let mut needs = behaviours.needs();
         needs.strengths |= params.rule == RuleName::MARCH;
-        needs.identities |= !individuals.is_empty();
+        needs.identities |= !individuals.is_empty() || rules.has_program;
         needs.past |= needs.identities || rules.message_loss > 0.0;
 
         let of_rule =

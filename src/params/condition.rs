@@ -43,11 +43,11 @@ pub(crate) fn is_none_of(key: &'static str, values: impl IntoIterator<Item: Into
     Condition::Value { key, values: values.into_iter().map(Into::into).collect(), is_among: false }
 }
 
-/// It names no key that could take the blame, so it goes before an `or`. So does [`reads`].
 pub(crate) fn has_any(start: &'static str) -> Condition {
     Condition::HasAny(start)
 }
 
+/// It names no key that could take the blame, so it goes before an `or`.
 pub(crate) fn reads(words: &'static [&'static str]) -> Condition {
     Condition::Reads(words)
 }
@@ -124,7 +124,9 @@ impl Parameter {
                 .or_else(|| {
                     switches.find(|switch| switch != key && value_of(all, switch) == Some(&Value::Switch(false)))
                 })?;
-        let value = value_of(all, &cause)?.to_string();
+        let Some(value) = value_of(all, &cause).map(Value::to_string) else {
+            return (!cause.is_empty()).then(|| format!("the player has no {}", cause.trim_end_matches('.')));
+        };
         Some(format!("`{cause}` is {}", if value.is_empty() { "empty" } else { &value }))
     }
 }

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::file::Entry;
-use crate::arena::{Limit, external};
+use crate::arena::Limit;
 use crate::error::{Error, Result, excerpt, refuse};
+use crate::io::process;
 use crate::params::{self, Value};
 
 const MOST_LEVELS: usize = 1000;
@@ -148,7 +149,7 @@ fn of_keys(table: &toml::Table, prefix: &str, factors: &mut Vec<Factor>) -> Resu
 fn of_ladder(rungs: &[String], reach: usize, notes: &mut Vec<String>) -> Result<Factor> {
     let is_at_hand = |spec: &&String| {
         let program = spec.strip_prefix("uci:").and_then(|rest| rest.split(',').next());
-        program.is_none_or(|program| external::locate(program).is_some())
+        program.is_none_or(|program| process::locate(program).is_some())
     };
     let (rungs, missing): (Vec<&String>, Vec<&String>) = rungs.iter().partition(is_at_hand);
     notes.extend(missing.iter().map(|spec| format!("`{spec}` is not installed.")));

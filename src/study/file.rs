@@ -8,11 +8,18 @@ use toml::Spanned;
 use crate::arena::Limit;
 use crate::arena::profile::Quantity;
 use crate::error::{Result, excerpt, refuse};
-use crate::io::{digest, text, toml_errors};
+use crate::io::dialogue::PYTHON;
+use crate::io::{digest, process, text, toml_errors};
 
 const FORMAT: u32 = 1;
 const LARGEST_FILE: usize = 1 << 20;
-pub(crate) const OUR_OWN: &str = include_str!("../../config/study/paper.toml");
+
+/// Marchant's own study. Its last question needs the example programs, and is left out if they cannot be run.
+pub(crate) fn our_own() -> &'static str {
+    let whole = include_str!("../../config/study/paper.toml");
+    let can_run_them = Path::new("examples/agents/marchant.py").is_file() && process::locate(PYTHON).is_some();
+    whole.split_once("# This question is asked only").filter(|_| !can_run_them).map_or(whole, |(rest, _)| rest)
+}
 
 /// The whole file, a question, or a part of one. Each takes what it lacks from the one that it is in.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -138,7 +145,7 @@ pub(crate) struct StudyFile {
 impl StudyFile {
     /// Without a path it is Marchant's own.
     pub(crate) fn load(path: Option<&Path>) -> Result<Self> {
-        let toml = path.map_or_else(|| Ok(OUR_OWN.to_owned()), |path| text::read_whole(path, LARGEST_FILE))?;
+        let toml = path.map_or_else(|| Ok(our_own().to_owned()), |path| text::read_whole(path, LARGEST_FILE))?;
         let origin = path.map_or_else(|| "the built-in study".to_owned(), |path| path.display().to_string());
         let top: Entry = toml_errors::parse(&origin, &toml, FORMAT)?;
         if top.questions.is_empty() {

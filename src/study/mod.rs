@@ -15,7 +15,7 @@ mod work;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-pub(crate) use file::{OUR_OWN, StudyFile};
+pub(crate) use file::{StudyFile, our_own};
 pub(crate) use folder::Folder;
 use folder::RunIndex;
 use measures::Instruments;
@@ -117,11 +117,17 @@ impl Study {
         let recipe = Recipe::load(&if path.is_file() { path.to_string_lossy() } else { reference.into() })?;
         let name = Path::new("tuned").join(recipe.default_folder()?.file_name().unwrap_or_default());
         let (folder, out) = (Folder::open(&self.folder, Build::running())?, self.folder.join(&name));
-        folder.answer(&format!("tune {}", name.display()), || {
+        let program = folder.answer(&format!("tune {}", name.display()), || {
             let context = &mut TuneContext { jobs: self.jobs, data_folder: self.folder.join("data"), cancel, meter };
-            Ok(tune::run(&recipe, &out, context)?.summary.into())
+            Ok(tune::run(&recipe, &out, context)?
+                .spec
+                .rsplit_once(",base=")
+                .filter(|_| recipe.has_a_program())
+                .map(|(program, _)| program)
+                .into())
         })?;
-        limit.unless_own(&format!("{}{overrides}", name.join("player.toml").display()), &self.folder)
+        let program = program.as_str().map(|program| format!("{program},base=")).unwrap_or_default();
+        limit.unless_own(&format!("{program}{}{overrides}", name.join("player.toml").display()), &self.folder)
     }
 }
 

@@ -45,7 +45,7 @@ pub(crate) fn run(recipe: &Recipe, path: &Path, context: &mut TuneContext<'_>) -
     };
     let player = folder.save_player(recipe, &tuned)?;
     let played = if tuned.is_a_change(recipe) { check::play(recipe, &player, &folder, context)? } else { None };
-    let outcome = Outcome::new(recipe, tuned, played, &folder);
+    let outcome = Outcome::new(recipe, tuned, &player, played, &folder);
     outcome.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     folder.save_report(&outcome).map(|()| outcome)
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::held_out::HeldOut;
 use super::method::Method;
 use super::{Folder, Recipe};
+use crate::config::Player;
 use crate::lab::report::{MatchResult, Summary};
 use crate::lab::stats::{Conclusion, Estimate};
 use crate::params::Value;
@@ -125,6 +126,8 @@ pub(crate) struct Outcome {
     /// In full, and as the changes to its base.
     pub(crate) player: PathBuf,
     pub(crate) short_player: PathBuf,
+    /// What to write for it on a command line: that file, with any agent program and its options.
+    pub(crate) spec: String,
     pub(crate) base: String,
     pub(super) method: Method,
     pub(crate) changes: Vec<Change>,
@@ -147,7 +150,13 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     /// A match has the last word, since play is what the tuning is for.
-    pub(super) fn new(recipe: &Recipe, tuned: Tuned, played: Option<Summary>, folder: &Folder) -> Self {
+    pub(super) fn new(
+        recipe: &Recipe,
+        tuned: Tuned,
+        player: &Player,
+        played: Option<Summary>,
+        folder: &Folder,
+    ) -> Self {
         let is_a_change = tuned.is_a_change(recipe);
         let (check, conclusion, sprt, mut warnings) = played.map_or_else(Default::default, |mut played| {
             (
@@ -206,6 +215,7 @@ impl Outcome {
             evidence,
             player: folder.player_path(),
             short_player: folder.short_player_path(),
+            spec: player.spec_with(&folder.short_player_path()),
             base,
             method: recipe.method,
             changes,

@@ -162,6 +162,10 @@ impl Recipe {
         })
     }
 
+    pub(crate) fn has_a_program(&self) -> bool {
+        self.base.program().is_some()
+    }
+
     /// Everything that decides the result, with players resolved and files hashed. Comments and the closing match do not.
     pub(super) fn identity(&self) -> Result<serde_json::Value> {
         Ok(json!({

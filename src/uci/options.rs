@@ -102,7 +102,10 @@ impl Options {
         lines.push(format!("option name {CLEAR_HASH} type button"));
         // The default is not spelled `default`, which python-chess would take for the keyword.
         lines.extend([PLAYER, LOG_FILE].map(|name| format!("option name {name} type string default <empty>")));
-        let tunables = of_player.iter().filter(|parameter| self.declares_tunables && parameter.declared.step.is_some());
+        let tunables = of_player.iter().filter(|Parameter { declared, kind, .. }| {
+            let is_of_a_program = !declared.key.contains('.') && *kind != Kind::Path;
+            is_of_a_program || self.declares_tunables && declared.step.is_some()
+        });
         lines.extend(tunables.map(|parameter| declare(&parameter.declared.key, parameter)));
         lines
     }
@@ -130,7 +133,10 @@ impl Options {
             let strength = self.settings.strength();
             self.settings.assign(&[assignment]);
             if strength == self.settings.strength() { Ok(()) } else { self.seat_player() }
-        } else if key_in(&PLAYER_OPTIONS).is_some() || name.contains('.') {
+        } else if key_in(&PLAYER_OPTIONS).is_some()
+            || name.contains('.')
+            || self.player.value_of(&self.key_spelled(name)).is_some()
+        {
             let key = key_in(&PLAYER_OPTIONS).map_or_else(|| self.key_spelled(name), str::to_owned);
             let (key, mut value) = assignment(&self.player.params().find(&key)?)?;
             if key.ends_with(".network") {

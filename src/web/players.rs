@@ -39,8 +39,9 @@ fn is_harmless(parameter: &Parameter) -> bool {
     let key = parameter.declared.key.as_str();
     let tables =
         ["marks.", "behaviours.", "signals.", "trails.", "select.", "search.", "pruning.", "classic.", "eval."];
+    let of_agents = ["agents.message_loss", "agents.steps", "agents.message_budget"];
     parameter.kind != Kind::Path
-        && (key == "agents.message_loss" || tables.iter().any(|table| key.starts_with(table)))
+        && (of_agents.contains(&key) || !key.contains('.') || tables.iter().any(|table| key.starts_with(table)))
         && !["search.hash", "search.threads"].contains(&key)
 }
 

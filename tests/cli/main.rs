@@ -15,6 +15,7 @@ mod labels;
 mod los_alamos;
 mod manual;
 mod play;
+mod programs;
 mod report;
 mod selfplay;
 mod serve;

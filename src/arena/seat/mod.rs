@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Forfeit;
 use super::external::External;
 use crate::agents::{Decision, Engine, Recording};
-use crate::chess::{Game, Move, Score};
+use crate::chess::{Game, Move, Outcome, Score};
 use crate::config::{Entrant, Player, Program};
 use crate::error::{Error, Result, refuse};
 use crate::io::Cancel;
@@ -39,7 +39,7 @@ pub(crate) struct Request<'a> {
     pub(crate) game: &'a Game,
     pub(crate) limits: &'a Limits,
     pub(crate) opponent_clock: Option<Clock>,
-    /// How long another engine may take under a node or depth limit.
+    /// How long another engine or an agent program may take under a node or depth limit.
     pub(crate) timeout: Duration,
     /// Another engine is sent only the moves since the last capture or pawn move.
     pub(crate) is_brief: bool,
@@ -137,6 +137,12 @@ impl Seat {
         Ok(())
     }
 
+    pub(crate) fn end_game(&self, outcome: Outcome, termination: String) {
+        if let Occupant::Colony(engine) = &self.occupant {
+            engine.end_game(outcome.word(), termination);
+        }
+    }
+
     /// What a colony is to keep of its next searches. Another engine keeps nothing.
     pub(crate) fn record(&mut self, recording: Recording) {
         if let Occupant::Colony(engine) = &mut self.occupant {
@@ -150,7 +156,14 @@ impl Seat {
         let started = Instant::now();
         match &mut self.occupant {
             Occupant::Colony(engine) => {
-                let decision = think(engine, request.game, request.limits, &self.cancel, |_| {})?;
+                engine.timeout = request.timeout;
+                let decision = match think(engine, request.game, request.limits, &self.cancel, |_| {}) {
+                    Err(Error::Program(lapse, cause)) => {
+                        tracing::warn!("{cause}");
+                        return Ok(Err(lapse.into()));
+                    }
+                    decision => decision?,
+                };
                 let Some(mv) = decision.found().best() else {
                     refuse!("there is no legal move in {}", request.game.fen())
                 };

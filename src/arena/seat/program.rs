@@ -21,8 +21,7 @@ pub(super) fn ask(
     let Request { game, limits, timeout, .. } = request;
     let recent = if request.is_brief { game.position().halfmoves().into() } else { usize::MAX };
     process.go(game, recent, &go_arguments(request));
-    // Engines treat a move time as a target, so only a gross overrun is late.
-    let allowed = limits.clock.map(|clock| clock.remaining).or(limits.movetime.map(|time| 2 * time + GRACE / 2));
+    let allowed = limits.time_allowed();
     let mut seen = Seen::default();
     let text = match process.best_move(Deadline::after(allowed.unwrap_or(timeout)), &mut seen) {
         Ok(text) => text,

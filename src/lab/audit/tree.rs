@@ -113,6 +113,10 @@ impl LoggedPlayer {
             }
             Ok(Self { as_logged, unhindered })
         };
+        if stored.program().is_some() {
+            tracing::warn!("the searches of {} are not repeated, since a log cannot start a program", stored.name());
+            return None;
+        }
         let restored = stored.restore(Path::new("")).and_then(|entrant| match entrant {
             Entrant::Own(player) => build(player).map(Some),
             Entrant::External(_) => Ok(None),

@@ -1,6 +1,7 @@
 //! From a player's tables to its [`Behaviours`].
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use super::check::Scope;
 use super::expression::Expression;
@@ -23,13 +24,15 @@ pub(crate) struct Rules<'a> {
     pub(crate) signals: &'a Named<SignalParams>,
     pub(crate) trails: &'a Named<TrailParams>,
     pub(crate) message_loss: f64,
+    /// An agent program reads every fact at the root.
+    pub(crate) has_program: bool,
 }
 
 #[cfg(test)]
 impl<'a> From<&'a MarksParams> for Rules<'a> {
     fn from(marks: &'a MarksParams) -> Self {
         let (behaviours, signals, trails) = Box::leak(Box::default()) as &(_, _, _);
-        Self { marks, behaviours, signals, trails, message_loss: 0.0 }
+        Self { marks, behaviours, signals, trails, message_loss: 0.0, has_program: false }
     }
 }
 
@@ -135,6 +138,6 @@ impl Behaviours {
         let signals = rules.signals.iter().enumerate().map(signal).collect::<Result<_, Mistake>>()?;
         let signals = signals::in_order(signals).map_err(circle)?;
         let trails = rules.trails.iter().map(trail).collect::<Result<_, Mistake>>()?;
-        Ok(Self { behaviours, signals, trails, lexicon, custom: None })
+        Ok(Self { behaviours, signals, trails, lexicon, custom: None, every_fact: OnceLock::new() })
     }
 }

@@ -111,6 +111,8 @@ facts! {
         "protects": Count = |p, _, _| sense::protected(p);
         /// It takes a piece that has just captured.
         "recaptures": Truth needs Past = |p, _, _| whole(sense::recaptures(p));
+        /// How often the game has had the position that it leads to. Positions inside the search do not count.
+        "repeats": Count needs Past = |p, _, _| whole(p.all.past.occurrences(&p.position().after(p.mv)));
     }
     OF_THE_INBOX {
         /// How many of that signal arrived.

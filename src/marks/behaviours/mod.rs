@@ -17,6 +17,8 @@ mod syntax;
 mod tests;
 mod who;
 
+use std::sync::OnceLock;
+
 use arrayvec::ArrayVec;
 pub(crate) use compile::{Mistake, Rules};
 pub(crate) use custom::Custom;
@@ -28,7 +30,7 @@ pub(crate) use prospect::Agent;
 pub use prospect::Prospect;
 pub(crate) use signals::{Heard, Signal};
 pub(crate) use syntax::{DEEPEST, LONGEST};
-use who::Who;
+pub(crate) use who::Who;
 
 use crate::chess::{Bitboard, Color, Move, PieceId, Square};
 use crate::marks::{Mark, Objective, Sink, Surroundings};
@@ -45,6 +47,7 @@ pub(crate) struct Behaviours {
     /// In the order in which they are sent.
     signals: Vec<Signal>,
     trails: Vec<Trail>,
+    every_fact: OnceLock<Vec<(String, Fact)>>,
 }
 
 #[derive(Debug, Clone)]
@@ -173,6 +176,14 @@ impl Behaviours {
     #[inline(always)]
     fn prospect<'a>(&'a self, all: &'a Surroundings<'a>, agent: &'a Agent, mv: Move, fellows: Lanes) -> Prospect<'a> {
         Prospect { all, lexicon: &self.lexicon, agent, mv, landing: mv.landing(), fellows }
+    }
+
+    /// Every fact that a behaviour could read about one move, by name.
+    pub(crate) fn read_facts(&self, all: &Surroundings<'_>, agent: &Agent, mv: Move) -> Vec<(&str, Mark)> {
+        let look_up = |name: String| self.lexicon.fact(&name).ok().map(|fact| (name, fact));
+        let facts = self.every_fact.get_or_init(|| self.lexicon.names().into_iter().filter_map(look_up).collect());
+        let prospect = self.prospect(all, agent, mv, 1);
+        facts.iter().map(|(name, fact)| (name.as_str(), fact.of(&prospect))).collect()
     }
 
     /// A lane for each agent, with no move.

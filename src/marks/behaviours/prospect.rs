@@ -15,7 +15,7 @@ pub(crate) struct Agent {
     pub(in crate::marks) color: Color,
     pub(in crate::marks) identity: Identity,
     pub(in crate::marks) heard: Heard,
-    pub(in crate::marks) sight: Bitboard,
+    pub(crate) sight: Bitboard,
     pub(in crate::marks) objectives: [Mark; Objective::ALL.len()],
 }
 

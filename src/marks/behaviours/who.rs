@@ -1,19 +1,19 @@
-//! The pieces that a behaviour, a signal or a trail belongs to.
+//! The pieces that a behaviour, a signal, a trail or an agent program belongs to.
 
 use super::prospect::Agent;
 use crate::chess::{Bitboard, ByRole, PieceId, Position, Role, role_name, role_named};
 use crate::error::{excerpt, nearest};
 use crate::params::{List, words};
 
-#[derive(Debug, Clone)]
-pub(super) struct Who {
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Who {
     /// A promoted pawn goes by its new role.
     roles: ByRole<bool>,
     pieces: Vec<PieceId>,
 }
 
 impl Who {
-    pub(super) fn parse(List(list): &List) -> Result<Self, String> {
+    pub(crate) fn parse(List(list): &List) -> Result<Self, String> {
         let mut who = Self { roles: ByRole::new_with(|_| list.is_empty()), pieces: Vec::new() };
         for word in words(list) {
             match (role_named(word), PieceId::parse(word)) {
@@ -38,7 +38,12 @@ impl Who {
 
     #[inline(always)]
     pub(super) fn includes(&self, agent: &Agent) -> bool {
-        *self.roles.get(agent.me.role) || self.pieces.contains(&agent.identity.id)
+        self.has(agent.identity.id, agent.me.role)
+    }
+
+    #[inline(always)]
+    pub(crate) fn has(&self, id: PieceId, role: Role) -> bool {
+        *self.roles.get(role) || self.pieces.contains(&id)
     }
 
     /// The pieces that it may include, as far as the position tells.

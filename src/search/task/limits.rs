@@ -57,6 +57,12 @@ impl Limits {
         }
     }
 
+    /// How long another program may take before it is late. Engines treat a move time as a target, so only a gross
+    /// overrun counts.
+    pub(crate) fn time_allowed(&self) -> Option<Duration> {
+        self.clock.map(|clock| clock.remaining).or(self.movetime.map(|time| 2 * time + Duration::from_millis(500)))
+    }
+
     pub(crate) fn for_analysis(self) -> Self {
         Self { is_analysis: true, ..self }
     }

@@ -10,7 +10,8 @@
  * @typedef {{uci: string, from: string, to: string, rook: ?string, promotion: ?string}} LegalMove
  * @typedef {{name: string, from: string, to: string[]}} Signal
  * @typedef {{kind: string, from: string, to: string, origin?: string, target?: string, squares?: string[], amount?: number,
- *   is_a_call?: boolean, signal?: string, marks?: {san: string, mark: number}[], senders?: string[], lost?: boolean, worth?: number}} Message
+ *   is_a_call?: boolean, signal?: string, marks?: {san: string, mark: number}[], senders?: string[], lost?: boolean, worth?: number,
+ *   step?: number, performative?: string, content?: unknown, new_marks?: Record<string, number>, goals?: ?Record<string, number>}} Message
  * @typedef {{player?: string, color: string, uci?: string, san?: string, score: ?Score, depth: ?number, nodes?: number,
  *   pv_san?: string, moves: MarkedMove[], wish?: Player, seed?: number,
  *   signals?: Signal[], lost?: {from: string, to: string}[], messages?: Message[]}} Thought What a search found.

@@ -64,7 +64,7 @@ export function drawPicture(messages, { marks: { pieces }, selected, flipped }, 
   const sizes = messages.map(({ worth = 0 }) => Math.abs(worth)).sort((one, next) => next - one);
 
   /** @type {(message: Message) => SVGElement[]} */
-  const shapes = ({ kind, from, origin, target, squares = [], is_a_call: isCall, marks = [], worth, lost }) => {
+  const shapes = ({ kind, from, origin, target, squares = [], is_a_call: isCall, marks = [], worth, lost, performative = "" }) => {
     const [x, y] = centre(squareOf.get(from));
     if (worth !== undefined) return [arrow([x, y], centre(target), lost ? 5 : 1.5 + (14 * Math.abs(worth)) / sizes[0], 24)];
     switch (kind) {
@@ -75,6 +75,10 @@ export function drawPicture(messages, { marks: { pieces }, selected, flipped }, 
         return [svg("circle", { class: "ring", cx: x, cy: y + 2, r: 45 })];
       case "Marks":
         return [arrow([x, y], GOD, 2.5, 36), ...marks.slice(0, 1).map(({ san, mark }) => label([x, y + 34], `${san} ${short(mark, Math.abs(mark) < 100 ? 1 : 0)}`))];
+      case "Mail":
+        return [arrow([x, y], centre(target), 3.5, 24), label([x, y + 34], performative.replace("-proposal", ""))];
+      case "Decided":
+        return [arrow([x, y], GOD, 2.5, 36)];
       case "Move":
         return [arrow(GOD, centre(origin), 3, 36), arrow(centre(origin), centre(target), 15, 12)];
       default:

@@ -42,8 +42,24 @@ const STEPS = [
     caption: () => "Each piece that can move marks its moves, and sends them to God. The board shows each one's best.",
     has: ({ kind }) => kind === "Marks",
   },
+  { name: "Decided", caption: () => "The pieces' own program changes these marks and goals.", has: ({ kind }) => kind === "Decided" },
   { name: "Order", caption: (_, scene) => orderInWords(scene), has: ({ kind }) => kind === "Move" },
 ];
+
+/** An agent program's mail has as many steps as it took, after the marks. @type {(messages: Message[]) => Step[]} */
+function withMail(messages) {
+  const numbers = new Set(messages.filter(({ kind }) => kind === "Mail").map(({ step }) => step));
+  /** @type {Step[]} */
+  const mail = [...numbers].map((number) => ({
+    name: `Mail ${number}`,
+    caption: (sent) => `The pieces' own program has them write to each other: ${[...new Set(sent.map(({ performative }) => performative))].join(", ")}. Choose a piece to read its mail.`,
+    has: ({ kind, step }) => kind === "Mail" && step === number,
+  }));
+  return STEPS.toSpliced(-2, 0, ...mail);
+}
+
+/** @type {(values?: ?Record<string, number>) => string} */
+const listed = (values) => Object.entries(values ?? {}).map(([name, value]) => `${name} ${short(value, 2)}`).join(", ");
 
 /** Room for what stands above the first message of a step in an inbox. */
 const HEADING_PX = 40;
@@ -83,7 +99,7 @@ function orderInWords({ thought, moves }) {
 }
 
 /** @type {(message: Message, named: (party: string) => string, isSent: boolean) => string} */
-function inWords({ kind, from, to, squares = [], amount = 0, is_a_call: isCall, signal, marks = [], senders, target, lost }, named, isSent) {
+function inWords({ kind, from, to, squares = [], amount = 0, is_a_call: isCall, signal, marks = [], senders, target, lost, ...own }, named, isSent) {
   const party = isSent ? `To ${named(to)}` : `From ${named(from)}`;
   const content = {
     Strength: `${isCall ? "I want a friend on" : `+${short(amount, 2)} on`} ${squares.join(" ") || "no square"}`,
@@ -92,6 +108,8 @@ function inWords({ kind, from, to, squares = [], amount = 0, is_a_call: isCall, 
     Vector: senders ? `I have heard from ${senders.join(" ") || "nobody"}` : "my vector",
     Signal: `“${signal}”`,
     Marks: marks.map(({ san, mark }) => `${san} ${short(mark, 2)}`).join(", "),
+    Mail: `${own.performative} ${JSON.stringify(own.content)}`,
+    Decided: [listed(own.new_marks), own.goals && `my goals are ${listed(own.goals) || "none"}`].filter(Boolean).join("; "),
     Move: `go to ${target}`,
   }[kind];
   return `${party}: ${content}${lost ? " (lost on the way)" : ""}`;
@@ -106,7 +124,7 @@ function mailOf({ pieces }, square, messages) {
   };
   /** @type {(title: string, isSent: boolean) => Node[]} */
   const box = (title, isSent) => {
-    const own = messages.filter((message) => (isSent ? message.from : message.to) === pieces[square].name && STEPS.some(({ has }) => has(message)));
+    const own = messages.filter((message) => (isSent ? message.from : message.to) === pieces[square].name && (message.kind === "Mail" || STEPS.some(({ has }) => has(message))));
     const items = own.map((message) => html("li", { class: current.has(message) && "now" }, inWords(message, named, isSent)));
     return [html("h3", {}, title), html("ul", {}, ...(items.length ? items : [html("li", {}, "Nothing.")]))];
   };
@@ -122,8 +140,8 @@ export function drawRound(scene) {
   const { messages, remark } = messagesOf(scene);
   // God's order is still to come in a position that has not been searched.
   const hasWorth = Boolean(scene.marks.explanation.evaluation) && !isLogged(scene.thought);
-  const steps = STEPS.filter((step) => step.name === "Order" || (step === WORTH ? hasWorth : messages.some(step.has)));
-  if (!steps.includes(current)) current = steps[0];
+  const steps = withMail(messages).filter((step) => step.name === "Order" || (step === WORTH ? hasWorth : messages.some(step.has)));
+  current = steps.find(({ name }) => name === current.name) ?? steps[0];
   /** @type {(step: Step) => void} */
   const go = (step) => {
     current = step;

@@ -5,9 +5,13 @@
 //! shallow search does.
 
 use std::collections::VecDeque;
+use std::future::poll_fn;
 use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
+use std::pin::pin;
 use std::process::{Child, ChildStderr, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::task::Poll;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -24,10 +28,22 @@ const WRITE_PATIENCE: Duration = Duration::from_secs(1);
 const MOST_COMPLAINTS: usize = 4;
 const LONGEST_COMPLAINT: u64 = 4096;
 
+/// Debian installs chess engines here, and leaves it off the `PATH` of root and of scripts.
+const GAMES_FOLDERS: [&str; 2] = ["/usr/games", "/usr/local/games"];
+
+/// The file that a path or a bare name stands for.
+pub(crate) fn locate(command: &str) -> Option<PathBuf> {
+    if command.contains(['/', '\\']) {
+        return Some(PathBuf::from(command));
+    }
+    let among_games = || which::which_in(command, std::env::join_paths(GAMES_FOLDERS).ok(), ".");
+    which::which(command).or_else(|_| among_games()).ok()
+}
+
 /// Dropping it kills the program.
-pub(super) struct Process {
+pub(crate) struct Process {
     group: Group,
-    input: ChildStdin,
+    input: Option<ChildStdin>,
     output: BufReader<ChildStdout>,
     /// As much of the next line as has come.
     line: Vec<u8>,
@@ -41,7 +57,7 @@ pub(super) struct Process {
 }
 
 /// What came of waiting for a line.
-pub(super) enum Heard {
+pub(crate) enum Heard {
     Line(String),
     /// Part of a line that is over [`LONGEST_LINE`].
     TooLong,
@@ -51,7 +67,7 @@ pub(super) enum Heard {
 
 impl Process {
     /// `on_complaint` hears each line of its standard error, on another thread.
-    pub(super) fn spawn(mut command: Command, on_complaint: impl FnMut(&str) + Send + 'static) -> io::Result<Self> {
+    pub(crate) fn spawn(mut command: Command, on_complaint: impl FnMut(&str) + Send + 'static) -> io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut group = Group::spawn(command)?;
@@ -67,7 +83,7 @@ impl Process {
             thread::Builder::new().name("stderr".to_owned()).spawn(move || listen(errors, &kept, on_complaint))?;
         Ok(Self {
             group,
-            input,
+            input: Some(input),
             output,
             line: Vec::new(),
             is_overlong: false,
@@ -79,12 +95,12 @@ impl Process {
     }
 
     /// Whether its output has ended, as it does when it exits.
-    pub(super) fn has_closed(&self) -> bool {
+    pub(crate) fn has_closed(&self) -> bool {
         self.has_closed
     }
 
     /// The last few lines of its standard error. The very last may be on their way just after it has exited.
-    pub(super) fn complaints(&self) -> Vec<String> {
+    pub(crate) fn complaints(&self) -> Vec<String> {
         let deadline = Instant::now() + Duration::from_millis(if self.has_closed { 500 } else { 20 });
         while !self.listener.is_finished() && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(2));
@@ -93,16 +109,21 @@ impl Process {
     }
 
     /// A write that fails shows up as a reply that never comes.
-    pub(super) fn write(&mut self, text: &str) {
+    pub(crate) fn write(&mut self, text: &str) {
+        let Some(input) = &mut self.input else { return };
         let writing = async {
-            self.input.write_all(text.as_bytes()).await?;
-            self.input.flush().await
+            input.write_all(text.as_bytes()).await?;
+            input.flush().await
         };
         let _ = self.runtime.block_on(async { timeout(WRITE_PATIENCE, writing).await });
     }
 
+    pub(crate) fn close_input(&mut self) {
+        self.input = None;
+    }
+
     /// Waits for the next line.
-    pub(super) fn read_line(&mut self, patience: Duration) -> Heard {
+    pub(crate) fn read_line(&mut self, patience: Duration) -> Heard {
         let mut output = (&mut self.output).take((LONGEST_LINE + 1 - self.line.len()) as u64);
         match self.runtime.block_on(async { timeout(patience, output.read_until(b'\n', &mut self.line)).await }) {
             Err(_) => Heard::Nothing,
@@ -120,8 +141,18 @@ impl Process {
         }
     }
 
+    /// Whether it has written something that has not been read.
+    pub(crate) fn has_spoken(&mut self) -> bool {
+        self.runtime.block_on(async {
+            // This lets the runtime look at the pipe.
+            tokio::task::yield_now().await;
+            let mut reading = pin!(self.output.fill_buf());
+            poll_fn(|context| Poll::Ready(matches!(reading.as_mut().poll(context), Poll::Ready(Ok([_, ..]))))).await
+        })
+    }
+
     /// Gives the program this long to exit by itself, which closes its output, and then kills it.
-    pub(super) fn end(&mut self, patience: Duration) {
+    pub(crate) fn end(&mut self, patience: Duration) {
         let deadline = Instant::now() + patience;
         while let Some(left) = deadline.checked_duration_since(Instant::now())
             && !matches!(self.read_line(left), Heard::Closed)

@@ -1,0 +1,135 @@
+//! A program that answers each line of JSON with one line of JSON.
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use tracing::{dispatcher, info, warn};
+
+use super::Cancel;
+use super::pause::Deadline;
+use super::process::{Heard, Process};
+use super::text::LONGEST_LINE;
+use crate::error::{Error, Lapse, Result, excerpt, long_excerpt};
+
+pub(crate) const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+/// The `tracing` target of what a program writes to its standard error.
+const PROGRAM_TARGET: &str = "marchant::program";
+/// Lines of its standard error that are logged for one question.
+const MOST_REMARKS: u32 = 1000;
+
+/// Dropping it ends the program.
+pub(crate) struct Dialogue {
+    process: Process,
+    name: String,
+    /// How many lines it has answered with, and the last of them.
+    answers: (u64, String),
+    remarks: Arc<AtomicU32>,
+}
+
+/// A Python file needs neither a first line that names its interpreter, nor a system that reads one.
+fn command_for(path: &Path) -> Command {
+    let is_a_script = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("py"));
+    let names_its_interpreter =
+        || which::which(path).is_ok() && std::fs::read(path).is_ok_and(|own| own.starts_with(b"#!"));
+    if !is_a_script || cfg!(unix) && names_its_interpreter() {
+        return Command::new(path);
+    }
+    let mut python = Command::new(PYTHON);
+    python.arg(path);
+    python
+}
+
+/// One line's object, or what is wrong with it.
+pub(crate) fn parse<T: DeserializeOwned>(line: &str) -> Result<T, String> {
+    if !line.starts_with('{') {
+        return Err("it is not a JSON object, and anything else belongs on standard error".to_owned());
+    }
+    serde_json::from_str(line).map_err(|cause| long_excerpt(&cause.to_string().replace(" line 1", "")))
+}
+
+impl Dialogue {
+    pub(crate) fn start(path: &Path) -> Result<Self> {
+        let (name, remarks) = (path.file_name().unwrap_or_default().display().to_string(), Arc::new(AtomicU32::new(0)));
+        let (speaker, count, subscriber) = (name.clone(), remarks.clone(), dispatcher::get_default(Clone::clone));
+        let log = move |line: &str| {
+            dispatcher::with_default(&subscriber, || match count.fetch_add(1, Relaxed) {
+                ..MOST_REMARKS => info!(target: PROGRAM_TARGET, "{speaker}: {}", line.replace(char::is_control, " ")),
+                MOST_REMARKS => warn!(
+                    "{speaker} wrote over {MOST_REMARKS} lines to standard error in one turn; the rest are dropped"
+                ),
+                _ => {}
+            });
+        };
+        let mut command = command_for(path);
+        // Python would otherwise keep its answers in a buffer, and on Windows write them in a code page.
+        command.env("PYTHONUNBUFFERED", "1").env("PYTHONUTF8", "1");
+        let runner = command.get_program().display().to_string();
+        let process =
+            Process::spawn(command, log).map_err(|cause| Error::Input(format!("cannot start {runner}: {cause}")))?;
+        Ok(Self { process, name, answers: (0, String::new()), remarks })
+    }
+
+    /// Sends `line`, and reads the answer. `about` names the question in an error. While it waits it asks `may_wait`
+    /// whether to go on.
+    pub(crate) fn ask<T: DeserializeOwned>(
+        &mut self,
+        about: &dyn std::fmt::Display,
+        line: String,
+        deadline: Deadline,
+        may_wait: &mut dyn FnMut() -> bool,
+    ) -> Result<T> {
+        let is_out_of_turn = self.answers.0 > 0 && self.process.has_spoken();
+        self.remarks.store(0, Relaxed);
+        if !is_out_of_turn {
+            self.process.write(&(line + "\n"));
+        }
+        let heard = loop {
+            match self.process.read_line(deadline.left().unwrap_or_default().min(Cancel::POLL)) {
+                Heard::Nothing if deadline.left().is_some() && may_wait() => {}
+                heard => break heard,
+            }
+        };
+        self.answers.0 += 1;
+        match heard {
+            Heard::Closed => Err(self.lapse(Lapse::Exited, format!("exited without answering {about}"))),
+            Heard::Nothing => Err(self.lapse(Lapse::Silent, format!("did not answer {about} in time"))),
+            Heard::TooLong => {
+                let cause = format!("answered {about} with a line of over {LONGEST_LINE} bytes");
+                Err(self.lapse(Lapse::BadAnswer, cause))
+            }
+            Heard::Line(line) => {
+                let answer = if is_out_of_turn { Err("it came out of turn".to_owned()) } else { parse(&line) };
+                self.answers.1 = line;
+                answer.map_err(|cause| self.reject(about, &cause))
+            }
+        }
+    }
+
+    /// Why its last line will not do.
+    pub(crate) fn reject(&self, about: &dyn std::fmt::Display, cause: &str) -> Error {
+        let (number, line) = (self.answers.0, excerpt(&self.answers.1));
+        self.lapse(
+            Lapse::BadAnswer,
+            format!("gave a bad answer to {about}: {cause}; line {number} of its output is `{line}`"),
+        )
+    }
+
+    fn lapse(&self, lapse: Lapse, what: String) -> Error {
+        let said: Vec<String> =
+            self.process.complaints().iter().map(|line| format!("\n  {}", long_excerpt(line))).collect();
+        let end = if said.is_empty() { "" } else { "; its standard error ends:" };
+        Error::Program(lapse, format!("{} {what}{end}{}", excerpt(&self.name), said.concat()))
+    }
+}
+
+impl Drop for Dialogue {
+    /// The end of its input tells it to save whatever it has learned.
+    fn drop(&mut self) {
+        self.process.close_input();
+        self.process.end(Duration::from_secs(1));
+    }
+}
