@@ -1,10 +1,12 @@
 //! The log that `--log` writes: one JSON object a line. `docs/logs.md` gives the schema.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Limit;
@@ -204,16 +206,37 @@ pub(crate) fn read(path: &Path) -> Result<impl Iterator<Item = Result<Record>> +
     Lines::open(path).map(records)
 }
 
+/// Nearly all of a report's time goes in parsing, so lines are parsed on every core, this many bytes at a time.
+const BATCH: usize = 1 << 20;
+
+/// The next records, each with its place.
+fn batch(lines: &mut Lines) -> VecDeque<(String, Result<Record>)> {
+    let (mut batch, mut size) = (Vec::new(), 0);
+    while size < BATCH
+        && let Some(line) = lines.find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))
+    {
+        size += line.as_ref().map_or(BATCH, String::len);
+        batch.push((lines.place(), line));
+    }
+    let parse = |(place, line): (String, Result<String>)| {
+        let record = line.and_then(|line| Record::parse(line).map_err(|cause| cause.at(&place)));
+        (place, record)
+    };
+    batch.into_par_iter().map(parse).collect::<Vec<_>>().into()
+}
+
 pub(crate) fn records(mut lines: Lines) -> impl Iterator<Item = Result<Record>> + Send {
-    let (mut is_first, mut unmarked) = (true, Vec::<String>::new());
+    let (mut is_first, mut unmarked, mut parsed) = (true, Vec::<String>::new(), VecDeque::new());
     std::iter::from_fn(move || {
-        let mut record = lines
-            .find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))?
-            .and_then(|line| Record::parse(line).map_err(|cause| cause.at(lines.place())));
+        if parsed.is_empty() {
+            parsed = batch(&mut lines);
+        }
+        let (place, mut record) = parsed.pop_front()?;
         let may_be_cut = !std::mem::take(&mut is_first)
+            && parsed.is_empty()
             && record.as_ref().is_err_and(|error| error.to_string().contains("EOF while"));
         if may_be_cut && lines.peek_content(|line| line.trim().is_empty()).is_ok_and(str::is_empty) {
-            tracing::warn!("{}: skipped the last line, which is cut short", lines.place());
+            tracing::warn!("{place}: skipped the last line, which is cut short");
             return None;
         }
         match &mut record {
