@@ -190,3 +190,13 @@ fn a_player_and_a_network_of_format_2_keep_their_values() {
     assert_eq!(found["evaluation"]["score"], json!({ "cp": -146 }));
     assert_eq!((&found["moves"][0]["san"], &found["moves"][0]["mark"]), (&json!("Rxa2"), &json!(0.0)));
 }
+
+#[test]
+fn training_data_of_format_2_is_read_whole() {
+    let desk = Desk::new();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/2"), &desk.path(""));
+    let recipe = "base = 'march'\nmethod = 'fit-marks'\nparameters = ['marks.check']\ncheck.pairs = 0\nfit = { epochs = 1, held_out = 0.3 }";
+    let run = desk.write("r.toml", format!("{recipe}\n[[data]]\nfile = 'data.bin'")).ok("tune r.toml --json");
+    let found: serde_json::Value = serde_json::from_str(&run.out).unwrap();
+    assert_eq!((&found["held_out"]["positions"], run.err.contains("warning")), (&json!(63), false));
+}
