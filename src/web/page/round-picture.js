@@ -76,7 +76,7 @@ export function drawPicture(messages, { marks: { pieces }, selected, flipped }, 
       case "Marks":
         return [arrow([x, y], GOD, 2.5, 36), ...marks.slice(0, 1).map(({ san, mark }) => label([x, y + 34], `${san} ${short(mark, Math.abs(mark) < 100 ? 1 : 0)}`))];
       case "Mail":
-        return [arrow([x, y], centre(target), 3.5, 24), label([x, y + 34], performative.replace("-proposal", ""))];
+        return [...(origin === target ? [] : [arrow([x, y], centre(target), 3.5, 24)]), label([x, y + 34], performative.replace("-proposal", ""))];
       case "Decided":
         return [arrow([x, y], GOD, 2.5, 36)];
       case "Move":
