@@ -25,7 +25,10 @@ pub(crate) struct Record {
 
 pub(super) fn is_comment(line: &str) -> bool {
     let is_remark = ["#", "//", ";", "%"].iter().any(|comment| line.trim_start().starts_with(comment));
-    line.trim().is_empty() || is_remark && !Heading::parse(line).is_some_and(|heading| heading.is_of_a_table())
+    // A spreadsheet writes an empty row as its separators, and Excel may begin by naming them.
+    let is_empty =
+        line.trim_start_matches("sep=").chars().all(|letter| letter.is_whitespace() || ",;|\"".contains(letter));
+    is_empty || is_remark && !Heading::parse(line).is_some_and(|heading| heading.is_of_a_table())
 }
 
 /// The next record of a file. `heading` is the latest that the file has had.

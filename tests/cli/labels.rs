@@ -89,7 +89,8 @@ fn each_kind_of_table_gives_the_same_labels() {
         format!("fen {}\nscore {}\nply 9\nresult {}\ne", ply.fen, ply.score, 2.0 * ply.points_of_mover() - 1.0)
     };
     let scores_alone = "FEN,Evaluation\n".to_owned() + &lines(|ply| format!("{},{:+}", ply.fen, ply.for_white()));
-    for data in [";fen;score;result\n".to_owned() + &lines(row), lines(plain), scores_alone] {
+    let of_excel = format!("sep=,\n{scores_alone},\n,\n");
+    for data in [";fen;score;result\n".to_owned() + &lines(row), of_excel, lines(plain), scores_alone] {
         assert_eq!(loss(&data, ""), expected, "{}", &data[..200]);
     }
 }
