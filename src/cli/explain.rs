@@ -156,7 +156,10 @@ pub(super) fn short(number: f64, decimals: usize) -> String {
 
 /// `has_remarks` if each move's reason is worth a column. If the terms are too many for columns, the `behaviours` still get theirs.
 fn moves(moves: &[MarkedMove], behaviours: &[String], has_remarks: bool) -> String {
-    let mut columns: Vec<&str> = moves.iter().take(1).flat_map(|first| first.terms().map(|(name, _)| name)).collect();
+    let mut columns: Vec<&str> = Vec::new();
+    for (name, _) in moves.iter().flat_map(MarkedMove::terms) {
+        columns.extend((!columns.contains(&name)).then_some(name));
+    }
     let shows_all = columns.len() <= MOST_COLUMNS;
     columns.retain(|&name| shows_all || behaviours.iter().any(|behaviour| behaviour == name));
     let has_influences = moves.iter().any(|marked| !marked.influences.is_empty());
@@ -175,7 +178,8 @@ fn moves(moves: &[MarkedMove], behaviours: &[String], has_remarks: bool) -> Stri
             table.rule(&format!("the cut: {index} of {all} moves are above it, and {those} are {verdict} ({reason})"));
         }
         let mut cells = vec![marked.rank.to_string(), marked.san.clone(), short(marked.mark, 2)];
-        cells.extend(marked.terms().filter(|(name, _)| columns.contains(name)).map(|(_, value)| short(value, 2)));
+        let term = |column: &&str| marked.terms().find(|(name, _)| name == column).map(|(_, value)| short(value, 2));
+        cells.extend(columns.iter().map(|column| term(column).unwrap_or_default()));
         cells.push(if has_remarks {
             format!("{}: {}", marked.verdict, marked.reason)
         } else {

@@ -85,7 +85,7 @@ export function agentOf(marks, square, own) {
   const line = (name, values, kind) => html("tr", { class: kind }, html("th", { scope: "row" }, termName(name), html("small", {}, termDescription(marks, name))), ...values.map(cell));
   const table = html("table", {},
     html("thead", {}, html("tr", {}, html("th", { class: "left" }, "Term"), ...own.map((move) => html("th", {}, move.san)))),
-    html("tbody", {}, line("mark", own.map((move) => move.mark), "total"), ...names.map((name) => line(name, own.map((move) => move.terms[name])))));
+    html("tbody", {}, line("mark", own.map((move) => move.mark), "total"), ...names.map((name) => line(name, own.map((move) => move.terms[name] ?? 0)))));
   const heard = own.filter((move) => move.influences?.length).map((move) => {
     const words = move.influences.map(({ square: sender, kind, to, change }) =>
       `${named(sender)} ${kind === "Threatened" ? "threatens" : "protects"} ${named(to)} (${change > 0 ? "+" : ""}${short(change, 2)})`);
