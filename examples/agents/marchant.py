@@ -144,7 +144,7 @@ def run(
     who: Sequence[str] | None = None,
     options: Mapping[str, Option] | None = None,
 ) -> None:
-    """Serves one colony until Marchant closes the pipe. `make` is a subclass of `Piece`, or a function that gives one."""
+    """Serves one colony until Marchant closes the pipe. `make` is a subclass of `Piece`, or gives one."""
     # `print` would otherwise be taken for an answer.
     pipe, sys.stdout = sys.stdout, sys.stderr
     pieces: dict[str, Piece] = {}

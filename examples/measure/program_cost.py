@@ -1,4 +1,4 @@
-"""What an agent program adds to a move, with all sixteen pieces and three steps of mail, and how much of it is Marchant's.
+"""What an agent program adds to a move, with sixteen pieces and three steps of mail, and how much of it is Marchant's.
 
     python examples/measure/program_cost.py BINARY
 """
@@ -34,7 +34,7 @@ run(Neighbour, name="ring", base="march")
 def main(marchant: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "ring.py").write_text(PROGRAM)
-        words = "compare agents:./ring.py march --nodes 1 --pairs 40 --jobs 1 --out run".split()
+        words = ["compare", "agents:./ring.py", "march", "--nodes=1", "--pairs=40", "--jobs=1", "--out=run"]
         told = subprocess.run([marchant, *words], cwd=folder, check=True, capture_output=True, text=True).stderr
         with Path(folder, "run", "moves.csv").open() as file:
             moves = list(csv.DictReader(file))
@@ -42,10 +42,11 @@ def main(marchant: str) -> None:
     ring = [move for move in moves if move["player"] == "ring"]
     # Early in a game nearly all sixteen are on the board.
     early = [n for n, move in enumerate(ring) if n > 0 and 10 < int(move["ply"]) <= 20]
-    base = statistics.median(float(own["time_ms"]) for own in moves if own["player"] == "march" and int(own["ply"]) <= 20)
+    of_base = [move for move in moves if move["player"] == "march" and int(move["ply"]) <= 20]
+    base = statistics.median(float(move["time_ms"]) for move in of_base)
     more = statistics.median(float(ring[n]["time_ms"]) - base for n in early)
     ours = statistics.median(float(ring[n]["time_ms"]) - base - (clock[n] - clock[n - 1]) for n in early)
-    print(f"In {len(early)} moves, the median is {more:.2f} ms more than the base's {base:.2f}; {ours:.2f} is not the program's.")
+    print(f"Medians of {len(early)} moves: {more:.2f} ms over the base's {base:.2f}, of which {ours:.2f} is ours.")
 
 
 main(str(Path(sys.argv[1]).resolve()))

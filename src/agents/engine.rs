@@ -102,7 +102,7 @@ impl Engine {
         self.god.do_send(Explain {
             game: game.clone(),
             inquiry,
-            patience: self.timeout,
+            patience: self.patience(),
             span: span_of_move(game),
             reply,
         });
@@ -130,17 +130,24 @@ impl Engine {
             game: Arc::new(game.clone()),
             limits: limits.clone(),
             recording: self.recording.clone(),
-            patience: limits.time_allowed().filter(|_| !limits.ponder).unwrap_or(self.timeout),
+            patience: limits.time_allowed().unwrap_or(self.patience()),
             span: span_of_move(game),
             on_progress: Box::new(on_progress),
             on_decision: Box::new(on_decision),
         });
     }
 
+    fn patience(&self) -> Duration {
+        match self.player.params().agents.timeout {
+            0 => self.timeout,
+            seconds => Duration::from_secs(seconds as u64),
+        }
+    }
+
     /// Tells an agent program how the game ended.
     pub(crate) fn end_game(&self, result: &'static str, termination: String) {
         if self.player.program().is_some() {
-            self.god.do_send(GameOver { result, termination, patience: self.timeout });
+            self.god.do_send(GameOver { result, termination, patience: self.patience() });
         }
     }
 

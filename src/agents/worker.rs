@@ -94,8 +94,13 @@ pub(super) fn serve(runtime: Runtime, player: Player, born: mpsc::SyncSender<Add
 }
 
 impl Root {
-    fn confer(&mut self, session: &mut Session, actors: &SystemRunner, control: Option<&Control>) -> Result<()> {
-        let (_entered, patience) = (self.round.span.enter(), || Patience::new(self.patience, actors, control));
+    fn confer(
+        &mut self,
+        session: &mut Session,
+        actors: &SystemRunner,
+        search: Option<(&Control, Option<Duration>)>,
+    ) -> Result<()> {
+        let (_entered, patience) = (self.round.span.enter(), || Patience::new(self.patience, actors, search));
         session.confer((&self.player, &self.game, self.seed), &self.round, &mut self.answers, patience)
     }
 }
@@ -107,10 +112,10 @@ impl Search {
         session: &mut Session,
         actors: &SystemRunner,
     ) -> Result<(Answers, Findings)> {
-        self.root.confer(session, actors, Some(&self.control))?;
+        self.root.confer(session, actors, Some((&self.control, self.limits.movetime)))?;
         let findings = self.run(state, actors)?;
-        let patience = || Patience::new(self.root.patience, actors, Some(&self.control));
-        session.report_move(&self.root.answers, &findings.report, patience)?;
+        let patience = || Patience::new(self.root.patience, actors, Some((&self.control, None)));
+        self.root.round.span.in_scope(|| session.report_move(&self.root.answers, &findings.report, patience))?;
         Ok((self.root.answers, findings))
     }
 

@@ -52,8 +52,14 @@ impl HumanGame {
                 Ok(())
             })?;
         }
-        self.finish().into_iter().for_each(|finish| self.opponent.end_game(finish.outcome, finish.termination.word()));
+        self.tell_the_result();
         Ok(played)
+    }
+
+    fn tell_the_result(&self) {
+        if let Some(finish) = self.finish() {
+            self.opponent.end_game(finish.outcome, finish.termination.word());
+        }
     }
 
     fn check_not_over(&self) -> Result<()> {
@@ -70,7 +76,10 @@ impl HumanGame {
     }
 
     pub(crate) fn resign(&mut self) -> Result<()> {
-        self.check_not_over().map(|()| self.referee.resign(self.person))
+        self.check_not_over()?;
+        self.referee.resign(self.person);
+        self.tell_the_result();
+        Ok(())
     }
 
     /// Takes back the person's resignation, or else their last move and any reply to it.

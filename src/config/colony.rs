@@ -35,5 +35,7 @@ params! {
         steps: i32 = 8, 1..=64, when has_a_program();
         /// The most messages that one of an agent program's pieces may send in a move, counting one for each receiver.
         message_budget: i32 = 256, 0..=1024, when has_a_program();
+        /// The seconds that an agent program may take over a move with no limit of time. 0 leaves that to the command.
+        timeout: i32 = 0, 0..=1000000, when has_a_program();
     }
 }

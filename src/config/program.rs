@@ -33,6 +33,7 @@ pub(crate) struct Greeting {
 }
 
 #[derive(Deserialize)]
+#[serde(expecting = "an option such as {\"default\": 3}")]
 struct DeclaredOption {
     default: Value,
     min: Option<Value>,
@@ -64,7 +65,8 @@ impl Greeting {
     /// Starts a program, and says hello.
     pub(crate) fn hear(path: &Path) -> Result<(Dialogue, Self)> {
         let (mut dialogue, hello) = (Dialogue::start(path)?, r#"{"type":"hello","protocol":1}"#.to_owned());
-        let greeting = dialogue.ask(&"`hello`", hello, Deadline::after(START_PATIENCE), &mut || true);
+        let deadline = Deadline::after(START_PATIENCE);
+        let greeting = dialogue.ask(&"`hello`", hello, &mut || deadline.left().is_some());
         Ok((dialogue, greeting.map_err(Error::input)?))
     }
 

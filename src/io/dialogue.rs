@@ -2,15 +2,13 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
-use tracing::{dispatcher, info, warn};
+use tracing::{Span, dispatcher, info, warn};
 
 use super::Cancel;
-use super::pause::Deadline;
 use super::process::{Heard, Process};
 use super::text::LONGEST_LINE;
 use crate::error::{Error, Lapse, Result, excerpt, long_excerpt};
@@ -21,13 +19,15 @@ const PROGRAM_TARGET: &str = "marchant::program";
 /// Lines of its standard error that are logged for one question.
 const MOST_REMARKS: u32 = 1000;
 
-/// Dropping it ends the program.
+/// Dropping it ends the program. It must stay on the thread that started it.
 pub(crate) struct Dialogue {
     process: Process,
     name: String,
     /// How many lines it has answered with, and the last of them.
     answers: (u64, String),
-    remarks: Arc<AtomicU32>,
+    /// The span of the latest question, and how many lines of standard error it has had.
+    remarks: Arc<Mutex<(Span, u32)>>,
+    is_answering: bool,
 }
 
 /// A Python file needs neither a first line that names its interpreter, nor a system that reads one.
@@ -43,6 +43,18 @@ fn command_for(path: &Path) -> Command {
     python
 }
 
+/// A program that hangs never sees its input end, so it would outlive a Marchant that is killed.
+#[cfg(target_os = "linux")]
+fn end_with_this_thread(command: &mut Command) {
+    // SAFETY: `prctl` is safe to call between `fork` and `exec`, and touches no memory.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            Ok(())
+        });
+    }
+}
+
 /// One line's object, or what is wrong with it.
 pub(crate) fn parse<T: DeserializeOwned>(line: &str) -> Result<T, String> {
     if !line.starts_with('{') {
@@ -53,24 +65,31 @@ pub(crate) fn parse<T: DeserializeOwned>(line: &str) -> Result<T, String> {
 
 impl Dialogue {
     pub(crate) fn start(path: &Path) -> Result<Self> {
-        let (name, remarks) = (path.file_name().unwrap_or_default().display().to_string(), Arc::new(AtomicU32::new(0)));
-        let (speaker, count, subscriber) = (name.clone(), remarks.clone(), dispatcher::get_default(Clone::clone));
+        let (name, remarks) =
+            (path.file_name().unwrap_or_default().display().to_string(), Arc::new(Mutex::new((Span::none(), 0u32))));
+        let (speaker, latest, subscriber) = (name.clone(), remarks.clone(), dispatcher::get_default(Clone::clone));
         let log = move |line: &str| {
-            dispatcher::with_default(&subscriber, || match count.fetch_add(1, Relaxed) {
-                ..MOST_REMARKS => info!(target: PROGRAM_TARGET, "{speaker}: {}", line.replace(char::is_control, " ")),
-                MOST_REMARKS => warn!(
-                    "{speaker} wrote over {MOST_REMARKS} lines to standard error in one turn; the rest are dropped"
-                ),
-                _ => {}
-            });
+            let (span, count) = {
+                let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+                latest.1 = latest.1.saturating_add(1);
+                latest.clone()
+            };
+            let (_subscribed, _entered) = (dispatcher::set_default(&subscriber), span.enter());
+            if count <= MOST_REMARKS {
+                info!(target: PROGRAM_TARGET, "{speaker}: {}", line.replace(char::is_control, " "));
+            } else if count == MOST_REMARKS + 1 {
+                warn!("{speaker} wrote over {MOST_REMARKS} lines to standard error in one turn; the rest are dropped");
+            }
         };
         let mut command = command_for(path);
         // Python would otherwise keep its answers in a buffer, and on Windows write them in a code page.
         command.env("PYTHONUNBUFFERED", "1").env("PYTHONUTF8", "1");
+        #[cfg(target_os = "linux")]
+        end_with_this_thread(&mut command);
         let runner = command.get_program().display().to_string();
         let process =
             Process::spawn(command, log).map_err(|cause| Error::Input(format!("cannot start {runner}: {cause}")))?;
-        Ok(Self { process, name, answers: (0, String::new()), remarks })
+        Ok(Self { process, name, answers: (0, String::new()), remarks, is_answering: true })
     }
 
     /// Sends `line`, and reads the answer. `about` names the question in an error. While it waits it asks `may_wait`
@@ -79,21 +98,20 @@ impl Dialogue {
         &mut self,
         about: &dyn std::fmt::Display,
         line: String,
-        deadline: Deadline,
         may_wait: &mut dyn FnMut() -> bool,
     ) -> Result<T> {
         let is_out_of_turn = self.answers.0 > 0 && self.process.has_spoken();
-        self.remarks.store(0, Relaxed);
+        *self.remarks.lock().unwrap_or_else(PoisonError::into_inner) = (Span::current(), 0);
         if !is_out_of_turn {
             self.process.write(&(line + "\n"));
         }
         let heard = loop {
-            match self.process.read_line(deadline.left().unwrap_or_default().min(Cancel::POLL)) {
-                Heard::Nothing if deadline.left().is_some() && may_wait() => {}
+            match self.process.read_line(Cancel::POLL) {
+                Heard::Nothing if may_wait() => {}
                 heard => break heard,
             }
         };
-        self.answers.0 += 1;
+        (self.answers.0, self.is_answering) = (self.answers.0 + 1, matches!(heard, Heard::Line(_)));
         match heard {
             Heard::Closed => Err(self.lapse(Lapse::Exited, format!("exited without answering {about}"))),
             Heard::Nothing => Err(self.lapse(Lapse::Silent, format!("did not answer {about} in time"))),
@@ -130,6 +148,6 @@ impl Drop for Dialogue {
     /// The end of its input tells it to save whatever it has learned.
     fn drop(&mut self) {
         self.process.close_input();
-        self.process.end(Duration::from_secs(1));
+        self.process.end(Duration::from_secs(self.is_answering.into()));
     }
 }

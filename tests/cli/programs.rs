@@ -35,6 +35,7 @@ fn the_manual_goes_from_an_empty_file_to_a_tuned_program() {
     let commands = blocks("sh\n").into_iter().flat_map(str::lines).map(|line| line.split(" #").next().unwrap());
     let said: Vec<String> = commands.map(|line| desk.ok(line.strip_prefix("marchant ").unwrap()).out).collect();
     assert!(said[0].contains("white-king-e1 to white-knight-g1: request {\"hunt\":\"e8\"}"), "{}", said[0]);
+    assert_eq!(said[0].lines().filter(|line| line.starts_with("--")).count(), 1, "{}", said[0]);
     let tuned = said[3].lines().find_map(|line| line.strip_prefix("The player is ")).unwrap();
     assert!(tuned.starts_with("agents:") && tuned.contains(",greed="), "{tuned}");
     desk.ok(&format!("analyse --player '{tuned}' --nodes 1"));
@@ -226,4 +227,26 @@ fn a_move_knows_how_often_the_game_has_had_its_position() {
     for marked in found["moves"].as_array().unwrap() {
         assert_eq!(marked["terms"]["again"], if marked["san"] == "Ng8" { 2.0 } else { 0.0 }, "{marked}");
     }
+}
+
+#[test]
+fn stop_ends_the_steps_of_a_slow_program_and_a_hung_one_dies_with_marchant() {
+    let desk = Desk::new();
+    let turn = "time.sleep(600 if said['ply'] == 2 else 0.1)\nanswer = {'send': [{'to': 'friends'}]}";
+    desk.write(
+        "p.py",
+        format!("import os\nos.chdir(os.path.dirname(__file__))\n{}", bare(json!({ "base": "march" }), turn)),
+    );
+    let mut gui = Gui::start(&format!("uci --player 'agents:{},agents.steps=64'", desk.path("p.py").display()));
+    let has_heard =
+        |words: &str| std::fs::read_to_string(desk.path("heard.jsonl")).is_ok_and(|heard| heard.contains(words));
+    gui.send("position startpos;go infinite");
+    wait_for("a turn", || has_heard("\"ply\":1,"));
+    assert_ne!(gui.best("stop").0, "0000");
+    gui.send("position startpos moves e2e4;go infinite");
+    wait_for("the turn that hangs", || has_heard("\"ply\":2,"));
+    drop(gui);
+    let is_running =
+        |pid: &str| std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|own| !own.contains(") Z"));
+    wait_for("the program to end", || !desk.read("pids").lines().any(is_running));
 }

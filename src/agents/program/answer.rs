@@ -47,6 +47,7 @@ pub(crate) struct Answer {
 }
 
 #[derive(Deserialize)]
+#[serde(expecting = "a message such as {\"to\": \"king\"}")]
 struct Written {
     to: String,
     performative: Option<String>,

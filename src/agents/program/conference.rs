@@ -7,7 +7,8 @@ use serde_json::{Map, json};
 
 use super::answer::{Acts, Address, Answer, Draft};
 use super::mail::{Collect, Perceive, Post};
-use super::session::{Mind, Patience};
+use super::patience::Patience;
+use super::session::Mind;
 use crate::agents::message::{Content, Letter};
 use crate::agents::piece::{self, Piece};
 use crate::agents::roster::Member;
@@ -45,7 +46,7 @@ impl<'a> Conference<'a> {
             round.position.side(round.position.turn()).into_iter().filter_map(|square| round.addresses.at(square));
         let members: Vec<&Member> = own.filter(|member| program.who.has(member.id, member.role)).collect();
         let mut delegates = members.iter().map(|member| self.seat(member)).collect::<Result<Vec<_>>>()?;
-        for step in 1..=self.params.steps {
+        'steps: for step in 1..=self.params.steps {
             let inboxes = members.iter().map(|member| self.ask(member, Collect)).collect::<Result<Vec<_>>>()?;
             if step > 1 && inboxes.iter().all(Vec::is_empty) {
                 break;
@@ -53,6 +54,9 @@ impl<'a> Conference<'a> {
             for (delegate, inbox) in
                 delegates.iter_mut().zip(inboxes).filter(|(_, inbox)| step == 1 || !inbox.is_empty())
             {
+                if patience.is_hurried() {
+                    break 'steps;
+                }
                 let Acts { drafts, marks, goals } = self.turn(delegate, step, &inbox, mind, patience)?;
                 self.post(delegate, step, drafts, &members)?;
                 for &(place, mark) in &marks {
@@ -108,6 +112,7 @@ impl<'a> Conference<'a> {
         let (inbox, percept) = (json!(inbox), &delegate.percept);
         let line = format!(r#"{{"type":"turn","ply":{ply},"step":{step},"budget":{budget},"inbox":{inbox},{percept}"#);
         let about = format_args!("the `turn` of {id} in step {step} of ply {ply}");
+        let _entered = piece::enter(id, &self.round.span);
         let answer: Answer = mind.ask(&about, line, patience)?;
         answer.checked(&delegate.moves, &delegate.received).map_err(|cause| mind.dialogue.reject(&about, &cause))
     }

@@ -6,6 +6,8 @@
 pub(crate) mod answer;
 mod conference;
 mod mail;
+mod patience;
 mod session;
 
-pub(super) use session::{Patience, Session};
+pub(super) use patience::Patience;
+pub(super) use session::Session;

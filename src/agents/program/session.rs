@@ -3,48 +3,19 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
-use std::time::Duration;
 
-use actix::SystemRunner;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Map, Value, json};
 
 use super::conference::Conference;
+use super::patience::Patience;
 use crate::agents::round::{Answers, Round};
 use crate::chess::{Game, Square};
 use crate::config::{AgentProgram, Greeting, Player};
 use crate::error::Result;
 use crate::io::dialogue::Dialogue;
-use crate::io::pause::Deadline;
 use crate::marks::Goals;
-use crate::search::{Control, Report};
-
-/// How long a program gets to finish once the move is wanted at once.
-const GRACE: Duration = Duration::from_secs(1);
-
-/// How long the colony waits for its program.
-pub(crate) struct Patience<'a> {
-    deadline: Deadline,
-    actors: &'a SystemRunner,
-    /// It is taken once it has been told to stop.
-    control: Option<&'a Control>,
-    grace: Option<Deadline>,
-}
-
-impl<'a> Patience<'a> {
-    pub(crate) fn new(allowed: Duration, actors: &'a SystemRunner, control: Option<&'a Control>) -> Self {
-        Self { deadline: Deadline::after(allowed), actors, control, grace: None }
-    }
-
-    fn lasts(&mut self) -> bool {
-        // God must read its mail to hear of a stop.
-        self.actors.block_on(tokio::task::yield_now());
-        if self.control.take_if(|control| control.is_stopped()).is_some() {
-            self.grace = Some(Deadline::after(GRACE));
-        }
-        self.grace.is_none_or(|grace| grace.left().is_some())
-    }
-}
+use crate::search::Report;
 
 /// A running program.
 pub(super) struct Mind {
@@ -64,7 +35,7 @@ impl Mind {
         line: String,
         patience: &mut Patience<'_>,
     ) -> Result<T> {
-        self.dialogue.ask(about, line, patience.deadline, &mut || patience.lasts())
+        self.dialogue.ask(about, line, &mut || patience.lasts())
     }
 
     fn tell(&mut self, news: &Value, patience: &mut Patience<'_>) -> Result<()> {
