@@ -7,7 +7,7 @@ macro_rules! recipes {
     };
 }
 
-recipes! { "quick" "sweep-width" "spsa-selection" "spsa-default" "spsa-conventional" "march-constants" "marks" "eval" "network-quick" "networks" "self-taught" }
+recipes! { "quick" "sweep-width" "spsa-selection" "spsa-default" "spsa-conventional" "march-constants" "marks" "eval" "network-quick" "networks" "networks-more" "self-taught" }
 
 pub(crate) fn find(name: &str) -> Option<&'static str> {
     ALL.iter().find(|(known, _)| *known == name).map(|(_, toml)| *toml)
